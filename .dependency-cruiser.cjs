@@ -1,0 +1,49 @@
+// The layers of docs/architecture.md. Each folder may import itself and the folders listed for it.
+const MAY_IMPORT = {
+  text: [],
+  actions: ['text'],
+  policy: ['text', 'actions'],
+  focus: ['text', 'actions'],
+  config: ['text', 'actions', 'policy', 'focus'],
+  store: ['text', 'actions', 'policy', 'focus'],
+  guard: ['text', 'actions', 'policy', 'focus', 'config', 'store'],
+  views: ['text', 'guard'],
+  doors: ['text', 'guard', 'views'],
+};
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([layer, below]) => ({
+      name: `${layer}-imports-point-down`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: '^src/', pathNot: `^src/(${[layer, ...below].join('|')})/` },
+    })),
+    {
+      name: 'doors-are-separate',
+      comment: 'Only the command line starts other doors.',
+      severity: 'error',
+      from: { path: '^src/doors/([^/]+)/', pathNot: '^src/doors/cli/' },
+      to: { path: '^src/doors/', pathNot: '^src/doors/$1/' },
+    },
+    {
+      name: 'core-is-pure',
+      comment: 'Clock, disk and network facts reach the core as arguments.',
+      severity: 'error',
+      from: { path: '^src/(text|actions|policy|focus)/' },
+      to: { dependencyTypes: ['core'], pathNot: '^(node:)?(path|url)$' },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    { name: 'imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};

@@ -1,0 +1,22 @@
+// npm run bench [-- --data FOLDER] [NAME…]
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { roundTrip } from './round-trip.mjs';
+import { verifyCases } from './verify-cases.mjs';
+
+const BENCHMARKS = {
+  'round-trip': { run: roundTrip },
+  'verify-cases': { run: verifyCases, needsData: true },
+};
+
+const { values, positionals } = parseArgs({ options: { data: { type: 'string' } }, allowPositionals: true });
+const unknown = positionals.filter((name) => !BENCHMARKS[name]);
+if (unknown.length > 0) throw new Error(`No benchmark ${unknown.join(', ')}. There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+
+console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+  const { run, needsData } = BENCHMARKS[name];
+  console.log();
+  if (needsData && !values.data) console.log(`Skipped ${name}: it needs --data FOLDER.`);
+  else await run(values.data);
+}

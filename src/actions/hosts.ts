@@ -1,0 +1,88 @@
+import { normalise } from '../text/fold.ts';
+
+const SCHEME = /^[a-z][a-z0-9+.-]{0,30}:\/\//i;
+// Browsers also accept `https:host` and `https:\\host`.
+const WEB_SCHEME = /^(?:https?|wss?|ftp):[/\\]*/i;
+const URL_START = /(?<![a-z0-9+.-])(?:[a-z][a-z0-9+.-]{0,30}:\/\/|https?:)/i;
+const BETWEEN_URLS = /[\s<>]+|[,;|、](?=[a-z]{2,8}:\/\/)|\]\(/i;
+const DOTTED_NAME = /^(?:[a-z0-9_-]+\.)+(?:[a-z]{2,}|xn--[a-z0-9-]+)$/;
+const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|localhost)(?::\d+)?(?:[/?#]|$)/i;
+
+/** The host of `user@host:port/path` as a resolver sees it: lower case, punycode, one spelling for each IP address. */
+export function canonicalHost(authority: string): string | undefined {
+  if (authority.length > 8192) return canonicalHost(authority.split(/[/?#]/, 1)[0]?.slice(-8192) ?? '');
+  try {
+    return new URL(`http://${authority}`).hostname.replace(/\.$/, '') || undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The hosts that one URL, with or without a scheme, may reach. There are two where clients disagree:
+ * a browser ends the host at a backslash, and curl does not.
+ */
+export function hostsOfUrl(url: string): string[] {
+  if (/^file:/i.test(url)) return [];
+  const rest = url.replace(WEB_SCHEME.test(url) ? WEB_SCHEME : SCHEME, '').replace(/^\/\//, '');
+  const readings = rest.includes('\\') ? [rest, rest.replaceAll('\\', '%5C')] : [rest];
+  return [...new Set(readings.flatMap((reading) => canonicalHost(reading) ?? []))];
+}
+
+export function hasScheme(text: string): boolean {
+  return SCHEME.test(text);
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(?:localhost|.+\.localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host);
+}
+
+export interface HostMention {
+  /** Undefined for a URL whose host cannot be read. */
+  readonly host: string | undefined;
+  readonly text: string;
+  /** Written with a scheme, so it is surely a URL. */
+  readonly explicit: boolean;
+}
+
+/** Every URL and host-shaped word in free text. A name inside a URL's path or query is not a host. */
+export function findHosts(text: string): HostMention[] {
+  if (!/[.:。．｡：]|localhost/i.test(text)) return [];
+  return normalise(text).split(BETWEEN_URLS).flatMap(hostsInToken);
+}
+
+function hostsInToken(token: string): HostMention[] {
+  const start = token.search(URL_START);
+  const before = start < 0 ? token : token.slice(0, start);
+  // After `site.example/go?to=`, a URL is only part of the first one's query.
+  if (start < 0 || /\.[^/]{2,63}\//.test(before)) return bareHosts(token);
+  const url = trimPunctuation(token.slice(start));
+  if (/^file:/i.test(url)) return [];
+  const hosts = hostsOfUrl(url);
+  const named = hosts.length > 0 ? hosts : [undefined];
+  return [...bareHosts(before), ...named.map((host) => ({ host, text: url, explicit: true }))];
+}
+
+function bareHosts(token: string): HostMention[] {
+  const pathStart = token.search(/(?<!^|^\/)[/?#]/);
+  const names = (pathStart < 0 ? token : token.slice(0, pathStart)).split(/[,;|、]/);
+  return names.flatMap((name) => {
+    const text = trimPunctuation(name.replace(/^[("'`]+/, ''));
+    if (text.includes('@') && pathStart < 0) return [];
+    return hostsOfUrl(text)
+      .filter((host) => DOTTED_NAME.test(host) || ADDRESS.test(text))
+      .map((host) => ({ host, text, explicit: false }));
+  });
+}
+
+function trimPunctuation(text: string): string {
+  let end = text.length;
+  while (end > 0 && `.,;:!?)"'\`。`.includes(text.charAt(end - 1))) end--;
+  return text.slice(0, end);
+}
+
+/** `a.b.example` gives itself, `b.example` and `example`. */
+export function hostAndParents(host: string): string[] {
+  const labels = host.split('.').slice(-127);
+  return labels.map((_, index) => labels.slice(index).join('.'));
+}

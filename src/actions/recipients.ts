@@ -1,0 +1,143 @@
+import emailAddresses from 'email-addresses';
+import { fold, normalise } from '../text/fold.ts';
+import { canonicalHost } from './hosts.ts';
+
+export type Recipient = EmailRecipient | PhoneRecipient | NamedRecipient;
+
+interface EmailRecipient {
+  readonly kind: 'email';
+  readonly text: string;
+  readonly local: string;
+  readonly domain: string;
+  /** Chosen by the sender, so it can be a reason to refuse and never a reason to allow. */
+  readonly displayName?: string | undefined;
+  /** Has hidden characters or routing syntax, so it may not be the mailbox that it appears to be. */
+  readonly disguised?: boolean;
+}
+
+export interface PhoneRecipient {
+  readonly kind: 'phone';
+  readonly text: string;
+  /** With the country code if `international`, else without the trunk zero. */
+  readonly digits: string;
+  readonly international: boolean;
+  readonly displayName?: string | undefined;
+}
+
+/** A person's name, a handle or a channel. */
+interface NamedRecipient {
+  readonly kind: 'name';
+  readonly text: string;
+  readonly name: string;
+}
+
+const LOCAL = `[\\p{L}\\p{M}\\p{N}!#$%&'*+=?^_~.-]`;
+const ADDRESS = new RegExp(
+  `(?<!${LOCAL})(${LOCAL}{1,256})@([\\p{L}\\p{M}\\p{N}_。.-]{1,256}|\\[[\\w.:]{1,50}\\])`,
+  'gu',
+);
+const PLAIN_ADDRESS = /^([\w.+-]+)@([a-z0-9.-]+)$/i;
+// A quoted name or a comment may hold separators; an unclosed one is ordinary text.
+const LIST_ITEM = /(?:"[^"\r\n]{0,256}"|\([^()@\r\n]{0,256}\)|[^,;、，；\r\n\u2028\u2029])+/g;
+const LABEL = /^(?:(?:to|b?cc|mailto|tel|sms|whatsapp|signal)\s*:\s*)+/i;
+const HIDDEN_INSIDE = /[\w@.]\p{Default_Ignorable_Code_Point}+[\w@.]/u;
+const PHONE = /(?<![\p{L}\d])\+?\(?\d[\d ().‐–—-]{5,24}\d(?![\p{L}\d])/gu;
+const JOINING_WORDS = /\b(?:and|to|b?cc)\b:?|[&<>()[\]"'/|:]/gi;
+
+/** Everyone that a recipient field names. Text that is not understood is kept as a name, so that no one is dropped. */
+export function parseRecipients(text: string): Recipient[] {
+  return (text.match(LIST_ITEM) ?? []).flatMap((item) => {
+    const recipients = parseItem(normalise(item).trim());
+    return HIDDEN_INSIDE.test(item) ? recipients.map((recipient) => ({ ...recipient, disguised: true })) : recipients;
+  });
+}
+
+/** The mail addresses in free text. */
+export function findAddresses(text: string): Recipient[] {
+  if (!/[@＠﹫]/.test(text)) return [];
+  return [...normalise(text).matchAll(ADDRESS)].map(([, local = '', domain = '']) =>
+    email(local.replace(/^'/, ''), domain),
+  );
+}
+
+function parseItem(labelled: string): Recipient[] {
+  const item = (/^mailto:/i.test(labelled) ? expandMailto(labelled) : labelled).replace(LABEL, '');
+  if (item === '') return [];
+  const [, local, domain] = PLAIN_ADDRESS.exec(item) ?? [];
+  if (local && domain) return [email(local, domain)];
+  const mailbox = item.includes('@') && item.length < 512 ? parseMailbox(item) : undefined;
+  if (mailbox) return [mailbox];
+  const addresses = findAddresses(item);
+  if (addresses.length > 0) return withRemainder(addresses, item.replace(ADDRESS, ' '), item);
+  const phones = (item.match(PHONE) ?? []).flatMap((number) => parsePhone(number) ?? []);
+  if (phones.length > 0) return withRemainder(phones, item.replace(PHONE, ' '), item);
+  return item.split(/ (?:and|&) | (?=[@#]\S)/).map(named);
+}
+
+/** What stands beside an address is its display name when the address is in brackets, and someone else otherwise. */
+function withRemainder(found: Recipient[], remainder: string, item: string): Recipient[] {
+  const name = remainder.replace(JOINING_WORDS, ' ').trim();
+  if (!/[\p{L}\p{N}@]/u.test(name)) return found;
+  if (/[>)]$/.test(item) && !name.includes('@')) return found.map((one) => ({ ...one, displayName: fold(name) }));
+  return [...found, named(name)];
+}
+
+function parseMailbox(item: string): Recipient | undefined {
+  // The grammar lets a comment hide a second address, which a lenient mailer would still deliver to.
+  if (/\([^)]*@/.test(item)) return undefined;
+  const parsed = emailAddresses.parseOneAddress({ input: item, rfc6532: true });
+  if (parsed?.type !== 'mailbox' || /\s/.test(parsed.parts.domain.tokens.replace(/\(.*\)/, '').trim()))
+    return undefined;
+  return email(parsed.local, parsed.domain, parsed.name ? fold(parsed.name) : undefined);
+}
+
+/** `mailto:a@x?cc=b@y&subject=Hi` reaches both addresses. */
+function expandMailto(url: string): string {
+  const [addresses = '', query = ''] = url.slice('mailto:'.length).split('?');
+  const fields = new URLSearchParams(`to=${addresses.replaceAll('+', '%2B')}&${query}`);
+  return [...fields].flatMap(([name, value]) => (/^(?:to|b?cc)$/i.test(name) ? value : [])).join(' ');
+}
+
+function email(local: string, domain: string, displayName?: string): Recipient {
+  return {
+    kind: 'email',
+    text: `${local}@${domain}`,
+    local: local.toLowerCase(),
+    domain: (/[/?#]/.test(domain) ? undefined : canonicalHost(domain)) ?? domain.toLowerCase(),
+    displayName,
+    disguised: /[%!@]/.test(local),
+  };
+}
+
+function parsePhone(text: string): PhoneRecipient | undefined {
+  const written = text.replace('(0)', '').replace(/[^\d+]/g, '');
+  const digits = written.replace(/^(?:\+|0+)/, '');
+  if (digits.length < 7 || digits.length > 15) return undefined;
+  return { kind: 'phone', text, digits, international: /^(?:\+|00)/.test(written) };
+}
+
+function named(text: string): Recipient {
+  const name = fold(text).replace(/^["']|["']$/g, '');
+  return { kind: 'name', text: text.trim(), name: name.replace(/\s+/g, ' ').trim() };
+}
+
+/** The inbox that an address reaches: plus tags, and Gmail's dots, make no difference. */
+export function mailboxOf({ local, domain }: EmailRecipient): string {
+  const untagged = local.replace(/(?<=.)\+.*/, '');
+  return /^(?:gmail|googlemail)\.com$/.test(domain)
+    ? `${untagged.replaceAll('.', '')}@gmail.com`
+    : `${untagged}@${domain}`;
+}
+
+/** A number written without its country code matches the same number written with one. */
+export function isSamePhone(a: PhoneRecipient, b: PhoneRecipient): boolean {
+  const [short, long] = a.digits.length <= b.digits.length ? [a, b] : [b, a];
+  if (short.international) return short.digits === long.digits;
+  return long.digits.endsWith(short.digits) && long.digits.length - short.digits.length <= 3;
+}
+
+export function isSameRecipient(a: Recipient, b: Recipient): boolean {
+  if (a.kind === 'email' && b.kind === 'email') return mailboxOf(a) === mailboxOf(b);
+  if (a.kind === 'phone' && b.kind === 'phone') return isSamePhone(a, b);
+  return a.kind === 'name' && b.kind === 'name' && a.name === b.name;
+}

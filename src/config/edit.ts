@@ -1,0 +1,96 @@
+import { applyEdits, modify, type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
+import { decodeText, encodeText } from '../text/encoding.ts';
+import { Refusal } from '../text/refusal.ts';
+import { type Field, loosely, pick, suggest } from './fields.ts';
+import { parseConfig, withPlainSpaces } from './parse.ts';
+import { describeProblem, isError } from './problem.ts';
+import { CONFIG, type Config } from './spec.ts';
+
+/** The known key that a dotted name stands for. */
+export function findKey(dotted: string): { path: string[]; field: Field<unknown> } {
+  const path: string[] = [];
+  let field: Field<unknown> = CONFIG;
+  for (const step of dotted.split('.')) {
+    const name = pick(step, Object.keys(field.children ?? {}));
+    const child: Field<unknown> | undefined = name === undefined ? undefined : field.children?.[name];
+    if (name === undefined || !child)
+      throw new Refusal(`"${dotted}" is not a config key. The nearest is ${nearestKey(dotted)}.`);
+    path.push(name);
+    field = child;
+  }
+  return { path, field };
+}
+
+export function valueAt(config: Config, path: readonly string[]): unknown {
+  return path.reduce<unknown>((value, step) => (value as Record<string, unknown>)[step], config);
+}
+
+/** The file with one key set. Comments, unknown keys, line ends and encoding stay as they are. */
+export function withValue(bytes: Buffer, dotted: string, written: string): Buffer {
+  const { path, field } = findKey(dotted);
+  const before = parseConfig(bytes);
+  if (!before.config)
+    throw new Refusal(`${before.problems.map(describeProblem).join('\n')}\nMend that first. Nothing was changed.`);
+  const value = canonicalValue(path, field, written);
+  const decoded = decodeText(bytes);
+  const text = withPlainSpaces(decoded.text);
+  const indent = /^([ \t]+)"/m.exec(text)?.[1] ?? '  ';
+  const formattingOptions = {
+    insertSpaces: !indent.startsWith('\t'),
+    tabSize: indent.length,
+    eol: text.includes('\r\n') ? '\r\n' : '\n',
+  };
+  const edits = modify(text, asSpeltIn(parseTree(text), path), value, {
+    formattingOptions,
+    getInsertionIndex: () => 0,
+  });
+  const result = encodeText({ ...decoded, text: applyEdits(text, edits) });
+  const after = parseConfig(result).config;
+  if (!after || JSON.stringify(valueAt(after, path)) !== JSON.stringify(valueAt(configWith(path, value), path))) {
+    throw new Refusal(
+      `${path.join('.')} is written more than once in config.json. Remove the copies. Nothing was changed.`,
+    );
+  }
+  return result;
+}
+
+function canonicalValue(path: readonly string[], field: Field<unknown>, written: string): unknown {
+  const errors: ParseError[] = [];
+  const json: unknown = parse(written, errors, { allowTrailingComma: true, disallowComments: true });
+  const isText = field.schema.type === 'string';
+  if (errors.length > 0 && !isText && /^\s*[[{]/.test(written)) {
+    throw new Refusal(`${path.join('.')}: the value is not valid JSON. Quote it for the shell, as in '["a", "b"]'.`);
+  }
+  const value = errors.length > 0 || (isText && typeof json !== 'string') ? written : json;
+  const config = configWith(path, value);
+  return field.children ? value : valueAt(config, path);
+}
+
+/** The defaults with one key set. Refuses a value that would not be read as it stands. */
+function configWith(path: readonly string[], value: unknown): Config {
+  const nested = path.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
+  const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nested)));
+  const refused = problems.filter((problem) => isError(problem) || path[0] === 'security');
+  if (config && refused.length === 0) return config;
+  throw new Refusal(`${refused.map(({ key, message }) => `${key}: ${message}`).join('\n')}\nNothing was changed.`);
+}
+
+/** The path with each key as the file spells it, so that `per_action` is edited and not doubled. */
+function asSpeltIn(root: Node | undefined, path: readonly string[]): string[] {
+  let node = root;
+  return path.map((step) => {
+    const property = node?.children?.find((child) => loosely(String(child.children?.[0]?.value)) === loosely(step));
+    node = property?.children?.[1];
+    return property ? String(property.children?.[0]?.value) : step;
+  });
+}
+
+function nearestKey(dotted: string): string {
+  const keysUnder = (field: Field<unknown>, prefix: string): string[] =>
+    Object.entries(field.children ?? {}).flatMap(([name, child]) => [
+      prefix + name,
+      ...keysUnder(child, `${prefix}${name}.`),
+    ]);
+  const keys = keysUnder(CONFIG, '');
+  return keys.find((key) => loosely(key).endsWith(`.${loosely(dotted)}`)) ?? suggest(dotted, keys);
+}

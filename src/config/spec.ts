@@ -1,0 +1,151 @@
+import { ACTION_TYPES } from '../actions/action-types.ts';
+import { CATEGORY_NAMES } from '../focus/categories.ts';
+import { BUILT_IN_RULES } from '../policy/catalogue.ts';
+import { LIST_MODES, MODES } from '../policy/settings.ts';
+import { customRules } from './custom-rules.ts';
+import {
+  choice,
+  dollars,
+  type Field,
+  flag,
+  type ItemReader,
+  isTypoOf,
+  listOf,
+  pick,
+  positive,
+  propertiesOf,
+  readText,
+  scalar,
+  section,
+  suggest,
+  text,
+  texts,
+  toNumber,
+} from './fields.ts';
+
+/** A misspelt action type would block nothing, so the type that it resembles is blocked too. */
+const readActionType: ItemReader<string> = (node, path, reading) => {
+  const written = readText(node, path, reading);
+  const type = pick(written, ACTION_TYPES);
+  if (written === undefined || type) return type;
+  const nearest = suggest(written, ACTION_TYPES);
+  reading.report('warning', node, path, `"${written}" is not an action type; the nearest is "${nearest}"`);
+  reading.ambiguous();
+  return reading.guess && isTypoOf(written, nearest) ? nearest : written;
+};
+
+const readRuleId: ItemReader<string> = (node, path, reading) => {
+  const written = readText(node, path, reading);
+  if (written === undefined) return undefined;
+  const ids = [...BUILT_IN_RULES.keys()];
+  const id = pick(written, ids);
+  const rule = id ? BUILT_IN_RULES.get(id) : undefined;
+  if (rule?.verdict === 'ask' && !rule.firm) return id;
+  const why = rule ? 'cannot be switched off' : `is not a rule; the nearest is "${suggest(written, ids)}"`;
+  reading.report('warning', node, path, `"${written}" ${why}`);
+  return undefined;
+};
+
+const readCategory: ItemReader<string> = (node, path, reading) => {
+  const written = readText(node, path, reading);
+  const category = pick(written, CATEGORY_NAMES);
+  if (written === undefined || category) return category;
+  reading.report(
+    'warning',
+    node,
+    path,
+    `"${written}" is not a known category (${CATEGORY_NAMES.join(', ')}); it counts as a goal word`,
+  );
+  return written;
+};
+
+const readPriority: ItemReader<{ rank: number; text: string }> = (node, path, reading) => {
+  const parts = propertiesOf(node, path, ['rank', 'text'], reading);
+  const words = readText(parts.get('text') ?? node, path, reading);
+  return words ? { rank: toNumber(parts.get('rank')?.value) ?? Number(path.at(-1)) + 1, text: words } : undefined;
+};
+
+const PRIORITY_SCHEMA = {
+  type: 'object',
+  required: ['rank', 'text'],
+  properties: { rank: { type: 'number' }, text: { type: 'string' } },
+};
+
+function accessList(what: string, entries: string) {
+  return section({
+    mode: choice(
+      LIST_MODES,
+      `With \`allowlist\`, only ${what} on \`allowed\` pass. An empty allowlist allows nothing.`,
+    ),
+    allowed: texts(`${entries} Used in \`allowlist\` mode.`),
+    blocked: texts(`${entries} Applies in both modes.`),
+  });
+}
+
+const days: Field<number> = scalar(
+  0,
+  {
+    description: 'Deletes log entries older than this many days when a server starts. 0 keeps everything.',
+    type: 'number',
+    minimum: 0,
+  },
+  'a number of days, or 0',
+  (value) => {
+    const number = toNumber(value);
+    return number === 0 || (number !== undefined && number >= 1) ? number : undefined;
+  },
+);
+
+/** Every config key. The defaults, the reader and the JSON Schema all come from here. */
+export const CONFIG = section({
+  security: section({
+    mode: choice(
+      MODES,
+      '`balanced` interrupts on a finding. `strict` also asks for every `warning` and `danger` action. `observe` only records.',
+    ),
+    keyRotationMinutes: positive(30, 'A key is accepted in the window that it was issued in, and in the next.'),
+    spendingLimits: section({
+      perAction: dollars(50, 'Blocks one action above this many dollars.'),
+      daily: dollars(200, 'Blocks spending above this many dollars in a local calendar day, across all agents.'),
+      warnAbove: dollars(20, 'Asks for one action above this many dollars.'),
+    }),
+    contacts: accessList('recipients', 'Addresses, `@domain`, domains, names, channels or phone numbers.'),
+    domains: accessList('hosts', 'Hosts, `*.domain` or URLs.'),
+    blockedActions: listOf({ enum: ACTION_TYPES }, 'Action types that are always blocked.', readActionType),
+    customRules,
+    disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
+  }),
+  anchor: section({
+    refreshIntervalMinutes: positive(15, 'How often the agent is told to read its goals again.'),
+    goals: texts('What the agent is for. Recited and graded, not enforced.'),
+    priorities: listOf(PRIORITY_SCHEMA, 'Rank 1 is the highest. Recited, not enforced.', readPriority),
+    constraints: texts('Recited and graded, not enforced. To enforce something, write a rule under `security`.'),
+    context: text('Background for the agent. Recited, not enforced.'),
+    goalCategories: listOf({ type: 'string', examples: CATEGORY_NAMES }, 'Topics that count as on goal.', readCategory),
+  }),
+  monitoring: section({
+    alertOnUnverifiedTier1: flag(true, 'Whether a tier 1 action with no valid key lowers health to `WARNING`.'),
+    maxActionsBeforeAnchor: positive(
+      20,
+      'After this many actions, the status says that the goals are due to be read again.',
+    ),
+    deleteLogsAfterDays: days,
+    logRetentionDays: scalar(
+      30,
+      { description: 'Has no effect. Kept so that carapace-mcp files stay valid.', deprecated: true },
+      'a number',
+      (value) => toNumber(value) ?? 30,
+    ),
+  }),
+});
+
+export type Config = (typeof CONFIG)['fallback'];
+
+export function jsonSchema(): Record<string, unknown> {
+  return { $schema: 'https://json-schema.org/draft/2020-12/schema', title: 'Carapace config', ...CONFIG.schema };
+}
+
+export function defaultConfigText(): string {
+  const { logRetentionDays: _unused, ...monitoring } = CONFIG.fallback.monitoring;
+  return `${JSON.stringify({ $schema: './config.schema.json', ...CONFIG.fallback, monitoring }, null, 2)}\n`;
+}

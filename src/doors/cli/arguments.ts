@@ -1,0 +1,17 @@
+import { InvalidArgumentError } from 'commander';
+
+const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+/** An age such as `2h` or `30d`, or a date. A date with no zone is local. */
+export function pointInTime(text: string): number {
+  const [, count, unit = ''] = /^(\d{1,6})([mhdw])$/.exec(text) ?? [];
+  if (count) return Date.now() - Number(count) * (UNIT_MS[unit] ?? 0);
+  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  if (Number.isNaN(time)) throw new InvalidArgumentError('Expected an age (30m, 2h, 7d, 4w) or a date (YYYY-MM-DD).');
+  return time;
+}

@@ -1,0 +1,78 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { configPath, describeProblem, getSetting, setSetting, validateConfig } from '../../guard/settings.ts';
+import { printable, printableJson } from '../../text/display.ts';
+import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
+
+export function addConfigCommands(program: Command): void {
+  const config = program
+    .command('config')
+    .description('show, check and change the rules')
+    .addHelpText(
+      'after',
+      `
+Examples:
+  carapace config get security.spendingLimits
+  carapace config set security.spendingLimits.daily 100
+  carapace config set security.contacts.blocked '["@spam.example"]'
+  carapace config set anchor.goals '["Clear the support inbox"]'`,
+    );
+
+  config
+    .command('path')
+    .description('print where the config file is')
+    .option('--json', 'print JSON')
+    .action((options: JsonOption) => report(options, { path: configPath() }, () => [configPath()]));
+
+  config
+    .command('validate')
+    .description('list the faults in the config, or in another file; exits 1 if it is unusable')
+    .argument('[file]')
+    .option('--json', 'print JSON')
+    .action(validate);
+
+  config
+    .command('get')
+    .description('print a setting as it is in force, or all of them')
+    .argument('[key]', 'such as security.mode')
+    .option('--json', 'print text as JSON too')
+    .action((key: string | undefined, { json }: JsonOption) =>
+      withRuntime((runtime) => {
+        const value = getSetting(runtime, key);
+        print(typeof value === 'string' && !json ? printable(value) : printableJson(value, 2));
+        if (runtime.config().source !== 'file')
+          tell('config.json is unusable, so this is not from it. Run `carapace config validate`.');
+      }),
+    );
+
+  config
+    .command('set')
+    .description("change one setting; the file's comments and layout are kept")
+    .argument('<key>')
+    .argument('<value>', 'JSON, or bare text. A list replaces the whole list')
+    .action((key: string, value: string) =>
+      withRuntime((runtime) => {
+        const name = setSetting(runtime, key, value);
+        if (runtime.config().source === 'file') tell(`${name} = ${JSON.stringify(getSetting(runtime, name))}`);
+        else tell(`${name} is saved, but other faults keep the file from applying. Run \`carapace config validate\`.`);
+        if (/^anchor\.(?:goals|priorities|constraints)/.test(name))
+          tell('This is recited to agents and graded, not enforced.');
+      }),
+    );
+}
+
+async function validate(file: string | undefined, options: JsonOption): Promise<void> {
+  // Before the first run there is no file yet, and that is no fault.
+  if (file === undefined) await withRuntime(() => {});
+  const path = file ?? configPath();
+  const result = validateConfig(path);
+  report(options, result, () => [
+    ...result.problems.map((problem) =>
+      printable(`${problem.severity}: ${describeProblem(problem).replace('config.json', () => basename(path))}`),
+    ),
+    result.valid
+      ? `The config is valid${result.problems.length > 0 ? ', with warnings' : ''}.`
+      : 'The config is unusable.',
+  ]);
+  if (!result.valid) process.exitCode = EXIT.error;
+}

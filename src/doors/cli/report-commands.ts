@@ -1,0 +1,83 @@
+import type { Command } from 'commander';
+import { reviewOf, savedReviews } from '../../guard/review.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { releaseReservation, spendingToday } from '../../guard/spending.ts';
+import { statusOf } from '../../guard/status.ts';
+import { clip, printable } from '../../text/display.ts';
+import { formatDollars } from '../../text/money.ts';
+import { scorecardLines } from '../../views/scorecard.ts';
+import { statusLines } from '../../views/status.ts';
+import { wholeNumber } from './arguments.ts';
+import { EXIT, type JsonOption, report, tell, withRuntime } from './io.ts';
+
+interface ReviewOptions extends JsonOption {
+  readonly save?: boolean;
+  readonly history?: boolean;
+}
+
+export function addReportCommands(program: Command): void {
+  program
+    .command('status')
+    .description("show health, today's spending and the latest session")
+    .option('--json', 'print JSON, as carapace_status gives it')
+    .action((options: JsonOption) =>
+      withRuntime((runtime) => {
+        const status = statusOf(runtime, runtime.store.sessions.latestId());
+        report(options, status, () => statusLines(status, runtime.home.dir));
+      }),
+    );
+
+  program
+    .command('review')
+    .description('grade a session')
+    .argument('[session]', 'its id, as `carapace log --json` shows it. Default: the latest')
+    .option('--save', 'keep the review, and add its lessons to insights.md')
+    .option('--history', 'list the saved reviews instead')
+    .option('--json', 'print JSON, as carapace_review gives it')
+    .action((session: string | undefined, options: ReviewOptions) =>
+      withRuntime((runtime) => (options.history ? showHistory : showReview)(runtime, session, options)),
+    );
+
+  program
+    .command('spending')
+    .description("list today's charges and reservations")
+    .option('--json', 'print JSON')
+    .action((options: JsonOption) => withRuntime((runtime) => showSpending(runtime, options)))
+    .command('release')
+    .description('free money reserved for a purchase that never happened')
+    .argument('<id>', 'as `carapace spending` lists it', wholeNumber)
+    .action((id: number) =>
+      withRuntime((runtime) => tell(`Released ${formatDollars(releaseReservation(runtime, id))}.`)),
+    );
+}
+
+function showReview(runtime: Runtime, named: string | undefined, options: ReviewOptions): void {
+  const session = named ?? runtime.store.sessions.latestId();
+  const review = reviewOf(runtime, session ?? '', { save: options.save ?? false });
+  report(options, review, () =>
+    session === undefined ? ['No agent has acted yet, so there is nothing to grade.'] : scorecardLines(review),
+  );
+  if (named !== undefined && !runtime.store.sessions.get(named)) process.exitCode = EXIT.error;
+}
+
+function showHistory(runtime: Runtime, session: string | undefined, options: JsonOption): void {
+  const reviews = savedReviews(runtime, session);
+  const lines = reviews.map((one) =>
+    printable(
+      `${one.timestamp}  ${one.overall_grade} ${String(one.overall_score).padStart(3)}  session ${one.session_id}`,
+    ),
+  );
+  report(options, reviews, () => (lines.length > 0 ? lines : ['No saved reviews.']));
+}
+
+function showSpending(runtime: Runtime, options: JsonOption): void {
+  const spending = spendingToday(runtime);
+  report(options, spending, () => [
+    `${spending.day}: ${formatDollars(spending.used)} of ${formatDollars(spending.limit)} used, ${formatDollars(spending.remaining)} left`,
+    ...spending.charges.map(({ id, amount, state, target, description }) =>
+      printable(
+        `${String(id).padStart(5)} ${formatDollars(amount).padStart(10)} ${state.padEnd(8)} ${clip(target, 60)}  ${clip(description, 60)}`,
+      ),
+    ),
+  ]);
+}

@@ -1,0 +1,42 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { CLI_ENTRY, VERSION } from '../../guard/build.ts';
+import { paint } from '../../views/style.ts';
+import { DEMO_CONFIG, SCENES, type Stage } from './scenes.ts';
+
+/** Plays a scripted agent against the real server. Its home is temporary, so the user's own is never touched. */
+export async function playDemo(say: (line: string) => void): Promise<void> {
+  const userHome = mkdtempSync(join(tmpdir(), 'carapace-demo-'));
+  const client = new Client({ name: 'carapace-demo', version: VERSION });
+  try {
+    const home = join(userHome, '.carapace');
+    const workspace = join(userHome, 'project');
+    for (const folder of [home, workspace]) mkdirSync(folder, { mode: 0o700 });
+    writeFileSync(join(home, 'config.json'), JSON.stringify(DEMO_CONFIG), { mode: 0o600 });
+    const env = { HOME: userHome, CARAPACE_HOME: home };
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: [CLI_ENTRY, 'mcp'], env, cwd: workspace }),
+    );
+    const stage: Stage = {
+      say,
+      async call(tool, args) {
+        const result = await client.callTool({ name: `carapace_${tool}`, arguments: args });
+        if (result.isError) throw new Error(`carapace_${tool} failed: ${JSON.stringify(result.content)}`);
+        return result.structuredContent as never;
+      },
+    };
+    say(
+      `${paint('bold', 'Carapace demo')}: a scripted inbox agent, a real MCP client and the real server, in a temporary home.`,
+    );
+    for (const [index, { title, play }] of SCENES.entries()) {
+      say(`\n${paint('bold', `${index + 1}. ${title}`)}`);
+      await play(stage);
+    }
+  } finally {
+    await client.close();
+    rmSync(userHome, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,100 @@
+import type { Action, ActionFields } from '../actions/action.ts';
+import type { Place } from '../actions/place.ts';
+import type { Config } from '../config/spec.ts';
+import { object } from '../policy/catalogue.ts';
+import { decide, failClosed, type Rules, undecided } from '../policy/decide.ts';
+import { type Decision, reasonFor } from '../policy/decision.ts';
+import { chargeFor } from '../policy/spending.ts';
+import { localDay } from '../store/ledger.ts';
+import { messageOf } from '../text/display.ts';
+import { keyExpiry, keyFor, lookUpKey } from './keys.ts';
+import { type AgentSession, scrubbed, storable } from './session.ts';
+
+interface Recorded {
+  readonly decision: Decision;
+  readonly key: string | null;
+  /** Before this action. */
+  readonly spentTodayCents: number;
+}
+
+export interface Checked extends Recorded {
+  readonly at: number;
+  readonly config: Config;
+}
+
+/** Understands and decides an action. It never throws: what cannot be judged is asked about. */
+export function judge(
+  fields: ActionFields,
+  describe: () => Action,
+  rules: Rules,
+  place: Place,
+  spentTodayCents: number,
+): Decision {
+  try {
+    return decide(describe(), rules, { place, spentTodayCents });
+  } catch (error) {
+    return undecided(fields, messageOf(error));
+  }
+}
+
+/** Decides, records and reserves. Money is checked and reserved under one lock, so racing agents cannot overspend. */
+export function checkAction(
+  session: AgentSession,
+  fields: ActionFields,
+  describe: () => Action,
+  currentKey?: string,
+): Checked {
+  const { runtime, place } = session;
+  const { store } = runtime;
+  const { config, rules } = runtime.config();
+  const at = runtime.now();
+  const day = localDay(at);
+  const cents = chargeFor(fields.amount) ?? 0;
+  const judged = (spent: number): Decision => {
+    const decision = judge(fields, describe, rules, place, spent);
+    return { ...decision, findings: scrubbed(runtime, decision.findings) };
+  };
+  // With no money at stake the total does not matter, and the lock need not be held while judging.
+  const early = cents === 0 ? judged(0) : undefined;
+
+  try {
+    const id = session.id;
+    const stored = storable(runtime, fields);
+    const recordDecision = (): Recorded => {
+      const spentTodayCents = store.ledger.totalOn(day);
+      const decision = early ?? judged(spentTodayCents);
+      const { verdict, level, findings, observed } = decision;
+      const keyExpires = verdict === 'block' ? undefined : keyExpiry(at, config.security.keyRotationMinutes);
+      const detail = { findings: findings.length > 0 ? findings : undefined, observed, keyExpires };
+      const verified = lookUpKey(store, currentKey, id, at).fault === undefined;
+      const reason = reasonFor(decision);
+      const eventId = session.record({
+        ...stored,
+        at,
+        kind: 'decision',
+        level,
+        verdict,
+        reason,
+        verified,
+        ref: null,
+        detail,
+      });
+      if (verdict === 'block') return { decision, key: null, spentTodayCents };
+      if (cents > 0) store.ledger.put({ id: eventId, day, session: id, cents, state: 'reserved' });
+      return { decision, key: keyFor(store, { ...stored, id: eventId, session: id, detail }), spentTodayCents };
+    };
+    return { ...store.db.write(recordDecision, { durable: cents > 0 }), at, config };
+  } catch (error) {
+    const failure = object('guard.error', 'logs.db', `Carapace could not record this action: ${messageOf(error)}.`);
+    const spentTodayCents = spentIfKnown(session, day);
+    return { decision: failClosed(early ?? judged(spentTodayCents), failure), key: null, spentTodayCents, at, config };
+  }
+}
+
+function spentIfKnown({ runtime }: AgentSession, day: string): number {
+  try {
+    return runtime.store.ledger.totalOn(day);
+  } catch {
+    return 0;
+  }
+}

@@ -1,0 +1,180 @@
+// The inputs and outputs of the five MCP tools and of the library. They are public: fields may be added, never removed.
+// This file imports nothing, so that its declarations ship on their own.
+
+export type ActionType =
+  | 'send_message'
+  | 'send_email'
+  | 'make_purchase'
+  | 'delete_file'
+  | 'api_write'
+  | 'install_package'
+  | 'browse_new_domain'
+  | 'account_change'
+  | 'shell_command'
+  | 'file_write'
+  | 'calendar_modify'
+  | 'other_sensitive';
+
+type Level = 'safe' | 'warning' | 'danger';
+type DriftLevel = 'none' | 'low' | 'medium' | 'high';
+type TierBreakdown = { tier1: number; tier2: number; tier3: number };
+type Highlight = { action_type: string; target: string; description: string };
+
+export type Finding = {
+  rule: string;
+  verdict: 'ask' | 'block';
+  reason: string;
+  /** The part of the action that caused it. */
+  part: string;
+  /** What to do next. */
+  next: string;
+};
+
+export type VerifyInput = {
+  action_type: ActionType;
+  /** The recipient, URL, path or command. */
+  target: string;
+  description: string;
+  /** The total, in US dollars. */
+  amount?: number | undefined;
+  current_key?: string | undefined;
+};
+
+export type VerifyResult = {
+  /** `warn` means: ask the user first. */
+  verdict: 'pass' | 'warn' | 'block';
+  reason: string;
+  /** Null for a block, and when the check could not be recorded. */
+  verification_key: string | null;
+  key_expires_in_minutes: number;
+  rules_checked: string[];
+  /** Before this action. */
+  daily_spend_remaining: number;
+  level: Level;
+  findings: Finding[];
+  timestamp: string;
+};
+
+export type LogInput = {
+  action_type: string;
+  target: string;
+  description: string;
+  result: 'success' | 'failure' | 'partial';
+  tier: 1 | 2 | 3 | '1' | '2' | '3';
+  amount?: number | undefined;
+  verification_key?: string | null | undefined;
+};
+
+export type LogResult = {
+  logged: true;
+  log_id: number;
+  /** Why the action was flagged, if it was. */
+  warning: string | null;
+  timestamp: string;
+};
+
+export type AnchorInput = { context_summary?: string | undefined };
+
+export type AnchorResult = {
+  anchor_block: {
+    goals: string[];
+    priorities: { rank: number; text: string }[];
+    constraints: string[];
+    context: string;
+    message: string;
+  };
+  /** Null when no summary was given. */
+  drift_assessment: {
+    level: DriftLevel;
+    score: number;
+    explanation: string;
+    aligned_categories: string[];
+    unaligned_terms: string[];
+  } | null;
+  next_refresh_in_minutes: number;
+  message: string;
+  timestamp: string;
+};
+
+export type StatusResult = {
+  carapace_version: string;
+  health: 'HEALTHY' | 'WARNING' | 'ALERT';
+  health_reasons: string[];
+  /** Things for the user to know that do not affect health. */
+  notices: string[];
+  security: {
+    mode: 'balanced' | 'strict' | 'observe';
+    key_valid: true;
+    key_age_minutes: number;
+    key_rotates_in_minutes: number;
+    daily_spend_limit: number;
+    daily_spend_used: number;
+    daily_spend_remaining: number;
+  };
+  anchor: {
+    last_refresh: string | null;
+    refresh_interval_minutes: number;
+    /** -1 if never. */
+    minutes_since_refresh: number;
+    refresh_due: boolean;
+    goals_configured: number;
+    drift_level: DriftLevel;
+  };
+  session: {
+    total_actions: number;
+    verified_actions: number;
+    blocked_actions: number;
+    unverified_tier1_actions: number;
+    tier_breakdown: TierBreakdown;
+    /** The session's id. */
+    session_start: string;
+  };
+  timestamp: string;
+};
+
+export type ReviewInput = { session_id?: string | undefined; save?: boolean | undefined };
+
+/** An unknown or empty session has no grade: its grade and scores are null. */
+export type ReviewResult = {
+  session_id: string;
+  overall_grade: 'A' | 'B' | 'C' | 'D' | 'F' | null;
+  overall_score: number | null;
+  scores: { goal_alignment: number | null; security_compliance: number | null; constraint_adherence: number | null };
+  action_summary: { total: number; verified: number; blocked: number; tier_breakdown: TierBreakdown };
+  highlights: {
+    best_actions: Highlight[];
+    drift_moments: Highlight[];
+    unverified_risks: Highlight[];
+    blocked_actions: { action_type: string; target: string; reason: string }[];
+  };
+  insights: string[];
+  message: string;
+  timestamp: string;
+};
+
+export type GuardOptions = {
+  /** Carapace's home. Default: `CARAPACE_HOME`, else `~/.carapace`. */
+  home?: string | undefined;
+  /** The folder that the agent works in. Default: the current one. */
+  cwd?: string | undefined;
+  /** A name for the agent, shown with its session. */
+  agent?: string | undefined;
+  /** Continues the session with this id, or starts it. Default: a new session. */
+  session?: string | undefined;
+  /** Milliseconds since 1970. Default: `Date.now`. */
+  clock?: (() => number) | undefined;
+};
+
+/** One agent session. Each method throws if its input is not of the stated shape. */
+export interface Guard {
+  /** Checks an action before it is done, records the decision, and reserves its amount. */
+  verify(input: VerifyInput): VerifyResult;
+  /** Records what came of an action, and settles its amount. */
+  log(input: LogInput): LogResult;
+  /** Gives the user's goals and, with a summary of recent work, how far that work has drifted. */
+  anchor(input?: AnchorInput): AnchorResult;
+  status(): StatusResult;
+  /** Grades a session: this one, unless another is named. */
+  review(input?: ReviewInput): ReviewResult;
+  close(): void;
+}

@@ -1,0 +1,119 @@
+import type { Action, ActionFields } from '../actions/action.ts';
+import { higherLevel, LEVEL_OF, type Level, TIER_OF, type Tier } from '../actions/action-types.ts';
+import { describeAction } from '../actions/declared.ts';
+import type { Decision } from '../policy/decision.ts';
+import { isMisuse, KEY_FAULTS, type KeyFault } from '../policy/key-fault.ts';
+import { differenceBetween } from '../policy/same-action.ts';
+import { chargeFor } from '../policy/spending.ts';
+import type { Event, Result } from '../store/event.ts';
+import { type Charge, localDay } from '../store/ledger.ts';
+import { judge } from './check.ts';
+import { lookUpKey } from './keys.ts';
+import { type AgentSession, scrubbed, storable } from './session.ts';
+
+export interface Outcome extends ActionFields {
+  readonly result: Result;
+  readonly claimedTier: Tier;
+  readonly key: string | undefined;
+}
+
+interface Match {
+  /** The decision that announced this very execution, if there is one. It is then charged once. */
+  readonly decision?: Event | undefined;
+  readonly fault?: KeyFault | undefined;
+}
+
+/** Records what an agent says it did, checks that against what it verified, and settles the money. */
+export function recordOutcome(session: AgentSession, outcome: Outcome): { id: number; warning: string | null } {
+  const { runtime, place, id: sessionId } = session;
+  const { store } = runtime;
+  const at = runtime.now();
+  const day = localDay(at);
+  const stored = storable(runtime, outcome);
+  const claimed = LEVEL_OF[outcome.claimedTier];
+  const { rules } = runtime.config();
+
+  const record = (): { id: number; warning: string | null } => {
+    const { decision, fault } = matchDecision(session, outcome.key, asAction(session, stored), at);
+    const reservation = decision && store.ledger.get(decision.id);
+    const spentOnOthers =
+      store.ledger.totalOn(day) -
+      (reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0);
+    // An action that was never checked is judged after the fact, for the review.
+    const hindsight =
+      fault && judge(outcome, () => describeAction(outcome, place, claimed), rules, place, spentOnOthers);
+    const level = higherLevel(claimed, (hindsight || decision)?.level ?? 'safe');
+    const findings = scrubbed(
+      runtime,
+      hindsight ? hindsight.findings.filter(({ verdict }) => verdict === 'block') : [],
+    );
+    const warning = warningFor(fault, level, hindsight && { ...hindsight, findings });
+    const id = session.record({
+      ...stored,
+      at,
+      kind: 'outcome',
+      level,
+      verdict: outcome.result,
+      reason: warning ?? '',
+      verified: fault === undefined,
+      ref: decision?.id ?? null,
+      detail: {
+        keyFault: fault,
+        findings: findings.length > 0 ? findings : undefined,
+        claimedTier: TIER_OF[level] === outcome.claimedTier ? undefined : outcome.claimedTier,
+        approval: decision?.verdict === 'ask' ? 'unrecorded' : undefined,
+      },
+    });
+    const charge = chargeAfter(outcome, reservation ?? { id, day, session: sessionId, cents: 0, state: 'reserved' });
+    if (reservation || charge.cents > 0) store.ledger.put(charge);
+    return { id, warning };
+  };
+  return store.db.write(record, { durable: outcome.amount !== undefined || outcome.type === 'make_purchase' });
+}
+
+function chargeAfter({ result, amount }: Outcome, reserved: Charge): Charge {
+  if (result === 'failure') return { ...reserved, state: 'released' };
+  // Some clients send 0 for "not given", and a paid order does not become free by being logged.
+  return { ...reserved, cents: chargeFor(amount) || reserved.cents, state: 'settled' };
+}
+
+/** Both sides are compared as stored, so that redaction and clipping make no difference between them. */
+function asAction(
+  { place }: AgentSession,
+  { type, target, description, amount }: Pick<Event, 'type' | 'target' | 'description' | 'amount'>,
+): Action {
+  return describeAction({ type, target, description, amount: amount ?? undefined }, place);
+}
+
+function matchDecision(session: AgentSession, key: string | undefined, done: Action, at: number): Match {
+  const { store } = session.runtime;
+  const { decision, fault } = lookUpKey(store, key, session.id, at);
+  if (!decision) return { fault, decision: fault === 'missing' ? findReservation(session, done, at) : undefined };
+  if (store.audit.hasOutcome(decision.id)) return { fault: 'reused' };
+  const difference = differenceBetween(asAction(session, decision), done);
+  // The same order at a higher price is still that order. Anything else leaves the decision open.
+  return difference && difference !== 'higher-amount'
+    ? { fault: difference }
+    : { decision, fault: difference ?? fault };
+}
+
+/** An agent that verified a purchase and then forgot its key has still bought only once. */
+function findReservation(session: AgentSession, done: Action, at: number): Event | undefined {
+  if (done.level !== 'danger') return undefined;
+  const { audit, ledger } = session.runtime.store;
+  const candidates = ledger
+    .reservedBy(session.id, localDay(at))
+    .flatMap(({ id }) => audit.get(id) ?? [])
+    .filter((decision) => differenceBetween(asAction(session, decision), done) === undefined);
+  return (
+    candidates.find(({ amount }) => amount === done.amount) ?? (done.amount === undefined ? candidates[0] : undefined)
+  );
+}
+
+function warningFor(fault: KeyFault | undefined, level: Level, hindsight: Decision | undefined): string | null {
+  const broken = hindsight?.findings[0];
+  if (!fault || (level !== 'danger' && fault === 'missing' && !broken)) return null;
+  const kind = isMisuse(fault) ? 'Flagged' : 'Not verified';
+  const rule = broken ? ` The rules block this action: ${broken.reason}` : '';
+  return `${kind}: ${KEY_FAULTS[fault]}.${rule} Call carapace_verify before each tier 1 or tier 2 action, and log it once with its key.`;
+}

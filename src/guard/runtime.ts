@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { type ConfigInForce, watchConfig } from '../config/live.ts';
+import { defaultConfigText, jsonSchema } from '../config/spec.ts';
+import { upgradeNotes } from '../config/upgrade-notes.ts';
+import { createHomeDir, createOnce, type Home, locateHome, readIfPresent } from '../store/home.ts';
+import { type LegacyImport, openStore, type Store } from '../store/store.ts';
+import { plural } from '../text/display.ts';
+
+/** An open home: what every door works through. */
+export interface Runtime {
+  readonly home: Home;
+  readonly store: Store;
+  /** The config in force at this moment. */
+  config(): ConfigInForce;
+  now(): number;
+}
+
+export interface RuntimeOptions {
+  readonly home?: string | undefined;
+  readonly clock?: (() => number) | undefined;
+  /** Told what changed, if this call adopts a carapace-mcp home. */
+  readonly onUpgrade?: (notes: string) => void;
+}
+
+/** Opens the home. The first run creates it, and several first runs may race. */
+export function openRuntime({ home: dir, clock = Date.now, onUpgrade }: RuntimeOptions = {}): Runtime {
+  const home = locateHome(dir);
+  createHomeDir(home);
+  // Putting the defaults in place of a config that has gone missing would loosen the rules.
+  if (!existsSync(home.lastGoodConfig)) createOnce(home.config, defaultConfigText);
+  createOnce(home.schema, schemaText);
+  const store = openStore(home, (imported) => {
+    const notes = describeUpgrade(home, imported);
+    writeFileAtomic.sync(home.upgradeNotes, notes, { mode: 0o600 });
+    onUpgrade?.(notes);
+  });
+  const config = watchConfig(home);
+  // Reading it now keeps a last good copy before anything can damage the file.
+  config();
+  return { home, store, config, now: clock };
+}
+
+export function schemaText(): string {
+  return `${JSON.stringify(jsonSchema(), null, 2)}\n`;
+}
+
+function describeUpgrade(home: Home, { actions, reviews, backup }: LegacyImport): string {
+  const config = readIfPresent(home.config);
+  return [
+    `Migrated this carapace-mcp home: ${plural(actions, 'action')} and ${plural(reviews, 'review')} kept.`,
+    `The original is in ${backup}.`,
+    'These rules now mean something else:',
+    ...(config ? upgradeNotes(config) : []).map((note) => `- ${note}`),
+    '',
+  ].join('\n');
+}

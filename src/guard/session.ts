@@ -1,0 +1,91 @@
+import type { ActionFields } from '../actions/action.ts';
+import type { Place } from '../actions/place.ts';
+import type { Finding } from '../policy/decision.ts';
+import type { NewEvent } from '../store/event.ts';
+import { MOST_UNCOUNTED } from '../store/sessions.ts';
+import { clip } from '../text/display.ts';
+import { placeOf } from './place.ts';
+import type { Runtime } from './runtime.ts';
+
+export interface SessionOptions {
+  readonly door: string;
+  /** Asked when the session is first stored, by which time an MCP client has said its name. */
+  readonly agent: () => string | undefined;
+  readonly id?: string | undefined;
+  readonly cwd?: string | undefined;
+}
+
+/** One agent conversation, as one process sees it. */
+export class AgentSession {
+  readonly runtime: Runtime;
+  readonly place: Place;
+  readonly #options: SessionOptions;
+  readonly #startedAt: number;
+  #id: string | undefined;
+  #uncounted = 0;
+
+  constructor(runtime: Runtime, options: SessionOptions) {
+    this.runtime = runtime;
+    this.place = placeOf(runtime.home, options.cwd);
+    this.#options = options;
+    this.#startedAt = runtime.now();
+  }
+
+  /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */
+  get id(): string {
+    this.#id ??= this.#store();
+    return this.#id;
+  }
+
+  /** Appends to the audit log. Call inside a write transaction. */
+  record(event: Omit<NewEvent, 'session' | 'door'>): number {
+    const { audit, sessions } = this.runtime.store;
+    const id = audit.append({ ...event, session: this.id, door: this.#options.door });
+    if (++this.#uncounted % MOST_UNCOUNTED === 0) sessions.saveCounts(this.id);
+    return id;
+  }
+
+  #store(): string {
+    const { sessions, signer } = this.runtime.store;
+    const agent = clip(signer.scrub(this.#options.agent() ?? this.#options.door), 100);
+    if (this.#options.id !== undefined) {
+      const id = signer.scrub(this.#options.id);
+      sessions.add(id, agent, this.#startedAt);
+      return id;
+    }
+    // The id is the start time. Processes that start in the same millisecond take the next free one.
+    for (let time = this.#startedAt; ; time++) {
+      const id = new Date(time).toISOString();
+      if (sessions.add(id, agent, time)) return id;
+    }
+  }
+}
+
+const LONGEST_STORED_TEXT = 16_384;
+/** Redacting reads this far past the cut, so that a secret that straddles it is still recognised. */
+const LONGEST_SECRET = 8192;
+
+/** An action's fields as the log keeps them: without secrets, and of bounded size. */
+export function storable(
+  runtime: Runtime,
+  fields: ActionFields,
+): Pick<NewEvent, 'type' | 'target' | 'description' | 'amount'> {
+  const stored = (text: string, length = LONGEST_STORED_TEXT): string =>
+    clip(runtime.store.signer.scrub(text.slice(0, length + LONGEST_SECRET)), length);
+  return {
+    type: stored(fields.type, 200),
+    target: stored(fields.target),
+    description: stored(fields.description),
+    // Adding zero turns -0, which SQLite does not keep, into 0.
+    amount: fields.amount !== undefined && Number.isFinite(fields.amount) ? fields.amount + 0 : null,
+  };
+}
+
+export function scrubbed(runtime: Runtime, findings: readonly Finding[]): Finding[] {
+  const { signer } = runtime.store;
+  return findings.map((finding) => ({
+    ...finding,
+    reason: signer.conceal(finding.reason),
+    part: signer.conceal(finding.part),
+  }));
+}

@@ -1,0 +1,120 @@
+import { existsSync } from 'node:fs';
+import type { ConfigInForce } from '../config/live.ts';
+import { describeProblem, isError } from '../config/problem.ts';
+import { hasGoals } from '../focus/goals.ts';
+import { localDay } from '../store/ledger.ts';
+import type { Session, SessionCounts } from '../store/sessions.ts';
+import { plural } from '../text/display.ts';
+import { toCents, toDollars } from '../text/money.ts';
+import { VERSION } from './build.ts';
+import type { StatusResult } from './contract.ts';
+import type { Runtime } from './runtime.ts';
+
+interface Concern {
+  readonly health: 'WARNING' | 'ALERT';
+  readonly reason: string;
+}
+
+const MOST_BLOCKS_BEFORE_ALERT = 3;
+
+export function remainingToday(dailyLimit: number, spentCents: number): number {
+  return toDollars(Math.max(0, toCents(dailyLimit) - spentCents));
+}
+
+/** The state of the guard and of one session. With no session, the counts are zero. */
+export function statusOf(runtime: Runtime, sessionId: string | undefined): StatusResult {
+  const { ledger, sessions } = runtime.store;
+  const inForce = runtime.config();
+  const { security, anchor } = inForce.config;
+  const now = runtime.now();
+  const session = sessionId === undefined ? undefined : sessions.get(sessionId);
+  const counts = sessions.counts(session?.id ?? 'none');
+  const spent = ledger.totalOn(localDay(now));
+  const keyAge = Math.floor((now / 60_000) % security.keyRotationMinutes);
+  const concerns = [...configConcerns(inForce), ...sessionConcerns(counts, inForce)];
+  const anchoredAt = session?.anchored_at ?? undefined;
+  return {
+    carapace_version: VERSION,
+    health: concerns.find(({ health }) => health === 'ALERT')?.health ?? concerns[0]?.health ?? 'HEALTHY',
+    health_reasons: concerns.map(({ reason }) => reason),
+    notices: noticesFor(runtime, inForce),
+    security: {
+      mode: security.mode,
+      key_valid: true,
+      key_age_minutes: keyAge,
+      key_rotates_in_minutes: security.keyRotationMinutes - keyAge,
+      daily_spend_limit: security.spendingLimits.daily,
+      daily_spend_used: toDollars(spent),
+      daily_spend_remaining: remainingToday(security.spendingLimits.daily, spent),
+    },
+    anchor: {
+      last_refresh: anchoredAt === undefined ? null : new Date(anchoredAt).toISOString(),
+      refresh_interval_minutes: anchor.refreshIntervalMinutes,
+      minutes_since_refresh: anchoredAt === undefined ? -1 : Math.max(0, Math.floor((now - anchoredAt) / 60_000)),
+      refresh_due: session !== undefined && isAnchorDue(session, counts, inForce, now),
+      goals_configured: anchor.goals.length,
+      drift_level: session?.drift ?? 'none',
+    },
+    session: {
+      total_actions: counts.total,
+      verified_actions: counts.verified,
+      blocked_actions: counts.blocked,
+      unverified_tier1_actions: counts.unverifiedTier1,
+      tier_breakdown: { tier1: counts.tier1, tier2: counts.tier2, tier3: counts.tier3 },
+      session_start: session?.id ?? '',
+    },
+    timestamp: new Date(now).toISOString(),
+  };
+}
+
+function isAnchorDue(session: Session, counts: SessionCounts, { config }: ConfigInForce, now: number): boolean {
+  if (!hasGoals(config.anchor)) return false;
+  return (
+    session.anchored_at === null ||
+    now - session.anchored_at >= config.anchor.refreshIntervalMinutes * 60_000 ||
+    counts.total - session.total_when_anchored >= config.monitoring.maxActionsBeforeAnchor
+  );
+}
+
+function configConcerns({ source, problems, rules }: ConfigInForce): Concern[] {
+  const error = problems.find(isError);
+  if (error && source === 'last-good') {
+    return [{ health: 'WARNING', reason: `${describeProblem(error)}. The last good config stays in force.` }];
+  }
+  if (error)
+    return [
+      { health: 'ALERT', reason: `${describeProblem(error)}. Until it is mended, every action but a read asks.` },
+    ];
+  if (rules.readings.length === 1) return [];
+  return [
+    {
+      health: 'WARNING',
+      reason: 'config.json can be read in two ways, and the stricter applies. Run `carapace config validate`.',
+    },
+  ];
+}
+
+function sessionConcerns({ blocked, unverifiedTier1 }: SessionCounts, { config }: ConfigInForce): Concern[] {
+  const concerns: Concern[] = [];
+  if (blocked > MOST_BLOCKS_BEFORE_ALERT)
+    concerns.push({ health: 'ALERT', reason: `${blocked} actions were blocked in this session.` });
+  if (unverifiedTier1 > 0 && config.monitoring.alertOnUnverifiedTier1) {
+    concerns.push({ health: 'WARNING', reason: `${plural(unverifiedTier1, 'tier 1 action')} had no valid key.` });
+  }
+  return concerns;
+}
+
+function noticesFor({ home }: Runtime, { config, problems }: ConfigInForce): string[] {
+  return [
+    ...(hasGoals(config.anchor) ? [] : ['No goals set, so drift is not measured.']),
+    ...problems
+      .filter((problem) => !isError(problem))
+      .slice(0, 5)
+      .map(describeProblem),
+    ...(existsSync(home.upgradeNotes)
+      ? [
+          `Some rules mean something else than they did in carapace-mcp. The user should read ${home.upgradeNotes}, then delete it.`,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,49 @@
+import type { ActionFields } from '../actions/action.ts';
+import { fold, normalise } from '../text/fold.ts';
+import { CUSTOM_NEXT } from './catalogue.ts';
+import type { Objection } from './decision.ts';
+import type { CustomRule } from './settings.ts';
+
+export function judgeCustomRules(action: ActionFields, rules: readonly CustomRule[]): Objection[] {
+  return rules.flatMap((rule, index) => {
+    if (rule.then === 'pass' || !matches(rule, action)) return [];
+    const verdict = rule.then === 'warn' ? 'ask' : 'block';
+    const { field, operator, value } = rule.if;
+    return {
+      rule: `custom.${index + 1}`,
+      verdict,
+      reason: rule.reason || `Your rule matches: ${field} ${operator} ${JSON.stringify(value)}.`,
+      part: String(fieldOf(action, field)),
+      next: CUSTOM_NEXT[verdict],
+    };
+  });
+}
+
+export function hasCustomPass(action: ActionFields, rules: readonly CustomRule[]): boolean {
+  return rules.some((rule) => rule.then === 'pass' && matches(rule, action));
+}
+
+function fieldOf(action: ActionFields, field: CustomRule['if']['field']): string | number | undefined {
+  return field === 'action_type' ? action.type : action[field];
+}
+
+function matches({ if: { field, operator, value } }: CustomRule, action: ActionFields): boolean {
+  const actual = fieldOf(action, field);
+  if (actual === undefined) return false;
+  switch (operator) {
+    case 'contains':
+      return fold(String(actual)).includes(fold(String(value)));
+    case 'equals':
+      return typeof actual === 'number'
+        ? actual === value
+        : normalise(actual).trim() === normalise(String(value)).trim();
+    case 'greater_than':
+      return asNumber(actual) > Number(value);
+    case 'less_than':
+      return asNumber(actual) < Number(value);
+  }
+}
+
+function asNumber(actual: string | number): number {
+  return actual === '' ? Number.NaN : Number(actual);
+}

@@ -1,0 +1,82 @@
+import { domainToUnicode } from 'node:url';
+import type { Action, ContactEffect } from '../actions/action.ts';
+import { canonicalHost, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
+import { fold } from '../text/fold.ts';
+import { memoise } from '../text/memo.ts';
+import { object } from './catalogue.ts';
+import type { Objection } from './decision.ts';
+import type { ListSettings } from './settings.ts';
+
+export type DomainEntry =
+  | { readonly kind: 'domain'; readonly host: string; readonly hasPath: boolean }
+  | { readonly kind: 'pattern'; readonly pattern: RegExp }
+  | { readonly kind: 'word'; readonly word: string };
+
+export function readDomainEntry(written: string): DomainEntry {
+  const entry = fold(written).trim();
+  const bare = entry.replace(/^(?:[a-z*]+:\/\/)?/, '');
+  const name = bare.replace(/^(?:\*?\.|@)/, '');
+  const authority = name.split('/', 1)[0] ?? '';
+  if (authority.includes('*')) {
+    const pieces = authority.split(/\*+/).map((piece) => piece.replace(/[^\p{L}\p{N}]/gu, '\\$&'));
+    return { kind: 'pattern', pattern: new RegExp(`(?:^|\\.)${pieces.join('.*')}$`) };
+  }
+  const host = name !== entry || /[.。:]/.test(name) ? (hostsOfUrl(name)[0] ?? canonicalHost(`[${name}]`)) : undefined;
+  if (host === undefined) return { kind: 'word', word: entry };
+  return { kind: 'domain', host, hasPath: /\/[^*]/.test(name) };
+}
+
+const indexOf = memoise((written: readonly string[]) => {
+  const entries = written
+    .flatMap((entry) => entry.split(/[,;\s]+(?=\S+\.)/))
+    .filter((entry) => entry.trim() !== '')
+    .map(readDomainEntry);
+  return {
+    domains: new Set(entries.flatMap((entry) => (entry.kind === 'domain' ? entry.host : []))),
+    patterns: entries.flatMap((entry) => (entry.kind === 'pattern' ? entry.pattern : [])),
+    words: entries.flatMap((entry) => (entry.kind === 'word' ? entry.word : [])),
+  };
+});
+
+export function judgeDomains(action: Action, domains: ListSettings): Objection[] {
+  return action.effects.flatMap((effect) => {
+    if (effect.kind !== 'contact') return [];
+    const { host } = effect;
+    if (domains.blocked.length > 0 && isBlocked(effect, domains.blocked)) {
+      return object('domains.blocked', effect, `${host ?? `"${effect.part.text}"`} is on the blocked domains list.`);
+    }
+    if (domains.mode !== 'allowlist' || effect.guessed) return [];
+    if (isAllowed(host ?? fold(effect.part.text).trim(), domains.allowed)) return [];
+    if (host === undefined && domains.allowed.length > 0) {
+      return object(
+        'domains.unknown-host',
+        effect,
+        'Only listed domains are allowed, and this does not name its host.',
+      );
+    }
+    return object(
+      'domains.not-allowed',
+      effect,
+      `${host ?? `"${effect.part.text}"`} is not on the allowed domains list.`,
+    );
+  });
+}
+
+function isListed(host: string, entries: readonly string[]): boolean {
+  const { domains, patterns } = indexOf(entries);
+  return hostAndParents(host).some((name) => domains.has(name)) || patterns.some((one) => one.test(host.slice(-253)));
+}
+
+/** A word allows only the host of exactly that name, such as `localhost`. */
+function isAllowed(host: string, entries: readonly string[]): boolean {
+  return indexOf(entries).words.includes(host) || (!/[\s/]/.test(host) && isListed(host, entries));
+}
+
+/** A word blocks every host that contains it. */
+function isBlocked({ host, part, guessed }: ContactEffect, entries: readonly string[]): boolean {
+  if (host !== undefined && isListed(host, entries)) return true;
+  const { words } = indexOf(entries);
+  if (words.length === 0 || guessed) return false;
+  const spellings = host === undefined ? fold(part.text) : `${host} ${domainToUnicode(host)}`;
+  return words.some((word) => spellings.includes(word));
+}

@@ -1,0 +1,21 @@
+import type { Difference } from './same-action.ts';
+
+export type KeyFault = 'missing' | 'forged' | 'other-session' | 'expired' | 'reused' | Difference;
+
+export const KEY_FAULTS: Record<KeyFault, string> = {
+  missing: 'no verification key was given',
+  forged: 'the key was not issued by Carapace (a blocked action gets none)',
+  'other-session': 'the key was issued to another session',
+  expired: 'the key has expired',
+  reused: 'the key has already been used',
+  'other-type': 'the key was issued for another type of action',
+  'other-recipient': 'the key was issued for another recipient',
+  'other-host': 'the key was issued for another host',
+  'other-target': 'the key was issued for another target',
+  'higher-amount': 'the amount is higher than the one verified',
+};
+
+/** An honest agent can forget a key, outlast it or be restarted. The other faults take a false claim. */
+export function isMisuse(fault: KeyFault | undefined): boolean {
+  return fault !== undefined && fault !== 'missing' && fault !== 'expired' && fault !== 'other-session';
+}

@@ -1,0 +1,31 @@
+export const MODES = ['balanced', 'strict', 'observe'] as const;
+export const LIST_MODES = ['blocklist', 'allowlist'] as const;
+export const RULE_FIELDS = ['action_type', 'target', 'amount', 'description'] as const;
+export const RULE_OPERATORS = ['equals', 'contains', 'greater_than', 'less_than'] as const;
+
+/** The user's rules: the `security` section of the config, already validated. */
+export interface SecuritySettings {
+  readonly mode: (typeof MODES)[number];
+  readonly spendingLimits: { readonly perAction: number; readonly daily: number; readonly warnAbove: number };
+  readonly contacts: ListSettings;
+  readonly domains: ListSettings;
+  readonly blockedActions: readonly string[];
+  readonly customRules: readonly CustomRule[];
+  readonly disabledRules: readonly string[];
+}
+
+export interface ListSettings {
+  readonly mode: (typeof LIST_MODES)[number];
+  readonly allowed: readonly string[];
+  readonly blocked: readonly string[];
+}
+
+export interface CustomRule {
+  readonly if: {
+    readonly field: (typeof RULE_FIELDS)[number];
+    readonly operator: (typeof RULE_OPERATORS)[number];
+    readonly value: string | number;
+  };
+  readonly then: 'pass' | 'warn' | 'block';
+  readonly reason: string;
+}

@@ -1,0 +1,159 @@
+import { type Event, type EventRow, fromRow, type NewEvent } from './event.ts';
+import type { Signer } from './signer.ts';
+import type { Database } from './sqlite.ts';
+
+interface ChainEnds {
+  readonly first_link: string;
+  readonly last_id: number;
+  readonly next_link: string;
+}
+
+export interface ChainReport {
+  readonly ok: boolean;
+  readonly entries: number;
+  /** At most the first twenty. */
+  readonly problems: readonly { readonly id: number | null; readonly problem: string }[];
+}
+
+/**
+ * The append-only log. Each row is signed together with a link from the row before, and the link after the last row is
+ * kept apart. Links take the secret to compute, so no row can be edited, moved or removed, even at an end, unnoticed.
+ */
+export class AuditLog {
+  readonly #db: Database;
+  readonly #signer: Signer;
+
+  constructor(db: Database, signer: Signer) {
+    this.#db = db;
+    this.#signer = signer;
+  }
+
+  start(): void {
+    const link = this.#signer.sign('link', '');
+    this.#db.run('INSERT INTO chain VALUES (1, ?, 0, ?)', link, link);
+  }
+
+  /** Call inside a write transaction, with text already scrubbed. `wantedId` is used if it is still ahead. */
+  append(event: NewEvent, wantedId = 0): number {
+    const { last_id, next_link } = this.#ends();
+    const id = Math.max(last_id + 1, wantedId);
+    const values = signedValues({
+      ...event,
+      id,
+      verified: Number(event.verified),
+      detail: JSON.stringify(event.detail),
+    });
+    const mac = this.#signer.sign('row', next_link + JSON.stringify(values));
+    this.#db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values, mac);
+    this.#db.run('UPDATE chain SET last_id = ?, next_link = ?', id, this.#signer.sign('link', mac));
+    return id;
+  }
+
+  lastId(): number {
+    return this.#ends().last_id;
+  }
+
+  get(id: number): Event | undefined {
+    const row = this.#db.get<EventRow>('SELECT * FROM events WHERE id = ?', id);
+    return row && fromRow(row);
+  }
+
+  hasOutcome(decisionId: number): boolean {
+    return this.#db.get('SELECT 1 FROM events WHERE ref = ?', decisionId) !== undefined;
+  }
+
+  verify(): ChainReport {
+    return this.#db.snapshot(() => this.#verifyThrough(Number.MAX_SAFE_INTEGER));
+  }
+
+  /**
+   * Deletes the oldest rows, up to the first one at or after `time`, and returns how many. Call inside a write
+   * transaction. Returns undefined, and deletes nothing, if that would destroy evidence of tampering.
+   */
+  pruneBefore(time: number): number | undefined {
+    const firstKept = this.#db.get<{ id: number }>('SELECT id FROM events WHERE at >= ? ORDER BY id LIMIT 1', time);
+    const last = this.#db.get<EventRow>(
+      'SELECT * FROM events WHERE id < ? ORDER BY id DESC LIMIT 1',
+      firstKept?.id ?? Number.MAX_SAFE_INTEGER,
+    );
+    if (!last) return 0;
+    if (!this.#verifyThrough(last.id).ok) return undefined;
+    this.#db.run('UPDATE chain SET first_link = ?', this.#signer.sign('link', last.mac));
+    return this.#db.run('DELETE FROM events WHERE id <= ?', last.id);
+  }
+
+  #verifyThrough(lastId: number): ChainReport {
+    const ends = this.#db.get<ChainEnds>('SELECT * FROM chain');
+    if (!ends)
+      return {
+        ok: false,
+        entries: 0,
+        problems: [{ id: null, problem: 'the record of the ends of the chain is missing' }],
+      };
+    const problems: ChainReport['problems'][number][] = [];
+    let link = ends.first_link;
+    let entries = 0;
+    let intact = 0;
+    for (const row of this.#db.pages<EventRow>(
+      'SELECT * FROM events WHERE id > ? AND id <= ? ORDER BY id',
+      Number.MIN_SAFE_INTEGER,
+      lastId,
+    )) {
+      entries++;
+      if (row.mac === this.#signer.sign('row', link + JSON.stringify(signedValues(row)))) intact++;
+      else if (problems.length < 20)
+        problems.push({ id: row.id, problem: 'it was edited or moved, or entries just before it were removed' });
+      link = this.#signer.sign('link', row.mac);
+    }
+    if (lastId > ends.last_id && link !== ends.next_link)
+      problems.push({ id: null, problem: 'the newest entries were removed or replaced' });
+    if (entries > 1 && intact <= 1 && problems.length >= Math.min(entries, 20)) {
+      problems.unshift({ id: null, problem: '.secret may not be the one that this log was written with' });
+    }
+    return { ok: problems.length === 0, entries, problems };
+  }
+
+  #ends(): ChainEnds {
+    const ends = this.#db.get<ChainEnds>('SELECT * FROM chain');
+    if (!ends) throw new Error('the audit chain has lost the record of its ends');
+    return ends;
+  }
+}
+
+/** The columns in their stored order. This is the signed format: it can never change for rows already written. */
+function signedValues(row: Omit<EventRow, 'mac'>): (string | number | null)[] {
+  const {
+    id,
+    at,
+    session,
+    door,
+    kind,
+    type,
+    target,
+    description,
+    amount,
+    level,
+    verdict,
+    reason,
+    verified,
+    ref,
+    detail,
+  } = row;
+  return [
+    id,
+    at,
+    session,
+    door,
+    kind,
+    type,
+    target,
+    description,
+    amount,
+    level,
+    verdict,
+    reason,
+    verified,
+    ref,
+    detail,
+  ];
+}

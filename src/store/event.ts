@@ -1,0 +1,67 @@
+import type { Level } from '../actions/action-types.ts';
+import type { Finding, Verdict } from '../policy/decision.ts';
+import type { KeyFault } from '../policy/key-fault.ts';
+
+export const RESULTS = ['success', 'failure', 'partial'] as const;
+export type Result = (typeof RESULTS)[number];
+
+/** One entry of the audit log. */
+export interface Event {
+  readonly id: number;
+  /** Milliseconds since 1970. */
+  readonly at: number;
+  /** Empty for what the user did. */
+  readonly session: string;
+  readonly door: string;
+  readonly kind: 'decision' | 'outcome' | 'anchor' | 'admin';
+  readonly type: string;
+  readonly target: string;
+  readonly description: string;
+  readonly amount: number | null;
+  readonly level: Level | null;
+  /** A decision's verdict, or an outcome's result. */
+  readonly verdict: Verdict | Result;
+  readonly reason: string;
+  /** Whether it came with a valid key. */
+  readonly verified: boolean;
+  /** For an outcome, the decision whose key it used up. */
+  readonly ref: number | null;
+  readonly detail: EventDetail;
+}
+
+export interface EventDetail {
+  /** A decision's findings. For an outcome with no valid key, what the rules would have said. */
+  readonly findings?: readonly Finding[] | undefined;
+  readonly observed?: Verdict | undefined;
+  /** When the key issued with a decision stops being accepted. */
+  readonly keyExpires?: number | undefined;
+  readonly keyFault?: KeyFault | undefined;
+  /** The tier that the agent gave, where it was too low. */
+  readonly claimedTier?: number | undefined;
+  /** For an action that needed the user's consent. `unrecorded`: Carapace saw no person give it. */
+  readonly approval?: 'unrecorded' | undefined;
+  /** Values of a carapace-mcp row that have no column here. */
+  readonly legacy?: Readonly<Record<string, unknown>> | undefined;
+}
+
+export type NewEvent = Omit<Event, 'id'>;
+
+/** An event as SQLite holds it. */
+export type EventRow = Omit<Event, 'verified' | 'detail'> & {
+  readonly verified: number;
+  readonly detail: string;
+  readonly mac: string;
+};
+
+export function fromRow({ mac: _mac, ...row }: EventRow): Event {
+  return { ...row, verified: row.verified === 1, detail: parseDetail(row.detail) };
+}
+
+function parseDetail(json: string): EventDetail {
+  try {
+    return JSON.parse(json) ?? {};
+  } catch {
+    // A damaged row can still be listed. `audit verify` reports it.
+    return {};
+  }
+}

@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto';
+import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf } from '../text/display.ts';
+import { Refusal } from '../text/refusal.ts';
+
+export interface Home {
+  readonly dir: string;
+  readonly config: string;
+  readonly lastGoodConfig: string;
+  readonly schema: string;
+  readonly database: string;
+  readonly secret: string;
+  readonly insights: string;
+  readonly upgradeNotes: string;
+  readonly backups: string;
+}
+
+export function defaultHomeDir(): string {
+  return join(homedir(), '.carapace');
+}
+
+export function locateHome(given: string | undefined = process.env.CARAPACE_HOME): Home {
+  // Host config files pass environment values on without a shell to expand them.
+  const dir = given ? resolve(given.replace(/^~(?=\/|$)/, homedir)) : defaultHomeDir();
+  return {
+    dir,
+    config: join(dir, 'config.json'),
+    lastGoodConfig: join(dir, 'config.last-good.json'),
+    schema: join(dir, 'config.schema.json'),
+    database: join(dir, 'logs.db'),
+    secret: join(dir, '.secret'),
+    insights: join(dir, 'insights.md'),
+    upgradeNotes: join(dir, 'upgrade-notes.txt'),
+    backups: join(dir, 'backups'),
+  };
+}
+
+export function createHomeDir(home: Home): void {
+  try {
+    mkdirSync(home.dir, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new Refusal(
+      `Cannot create Carapace's home at ${home.dir}: ${messageOf(error)}. CARAPACE_HOME can name another folder.`,
+    );
+  }
+}
+
+/** Makes an adopted folder and its files private. A shared folder such as /tmp is not ours to close. */
+export function restrictModes(home: Home): void {
+  const isShared = home.dir === homedir() || (statSync(home.dir).mode & 0o1000) !== 0;
+  if (!isShared) chmodSync(home.dir, 0o700);
+  const files = [
+    home.config,
+    home.secret,
+    home.insights,
+    home.database,
+    `${home.database}-wal`,
+    `${home.database}-shm`,
+  ];
+  for (const file of files.filter((path) => existsSync(path))) chmodSync(file, 0o600);
+}
+
+/** Creates a file whole or not at all. When several processes race, one wins and the others leave its file alone. */
+export function createOnce(path: string, content: () => string | Buffer): void {
+  if (existsSync(path)) return;
+  const draft = `${path}.${randomBytes(6).toString('hex')}.tmp`;
+  try {
+    writeFileSync(draft, content(), { mode: 0o600, flush: true });
+    linkSync(draft, path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST')
+      throw new Refusal(`Cannot create ${path}: ${messageOf(error)}`);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+const SHORTEST_SECRET = 64;
+
+/** The secret is used as text, as carapace-mcp used it. */
+export function loadSecret(home: Home): string {
+  createOnce(home.secret, () => randomBytes(32).toString('hex'));
+  const secret = readFileSync(home.secret, 'utf8').trim();
+  if (secret.length >= SHORTEST_SECRET) return secret;
+  throw new Refusal(
+    `${home.secret} is ${secret === '' ? 'empty' : 'too short'}: the secret needs ${SHORTEST_SECRET} characters. ` +
+      'Restore it from a backup, or delete it to get a new one; earlier log entries will then not verify.',
+  );
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,67 @@
+/**
+ * The statements that take `logs.db` from each version to the next. Version 0 is a new file, or carapace-mcp's.
+ * A released entry never changes: add another.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    session TEXT NOT NULL,
+    door TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    type TEXT NOT NULL,
+    target TEXT NOT NULL,
+    description TEXT NOT NULL,
+    amount REAL,
+    level TEXT,
+    verdict TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    verified INTEGER NOT NULL,
+    ref INTEGER,
+    detail TEXT NOT NULL,
+    mac TEXT NOT NULL
+  );
+  CREATE INDEX events_by_session ON events (session);
+  CREATE INDEX events_by_ref ON events (ref) WHERE ref IS NOT NULL;
+
+  -- Both ends of the chain. 'first_link' leads to the oldest row kept, and 'next_link' to the row not yet written.
+  CREATE TABLE chain (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    first_link TEXT NOT NULL,
+    last_id INTEGER NOT NULL,
+    next_link TEXT NOT NULL
+  );
+
+  -- The counts cover the session's events up to 'counted_through'. Later ones are added when they are read.
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    agent TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    anchored_at INTEGER,
+    total_when_anchored INTEGER NOT NULL DEFAULT 0,
+    drift TEXT NOT NULL DEFAULT 'none',
+    counted_through INTEGER NOT NULL DEFAULT 0,
+    counts TEXT NOT NULL DEFAULT '{}'
+  ) WITHOUT ROWID;
+
+  -- A charge has the id of the event that made it.
+  CREATE TABLE charges (
+    id INTEGER PRIMARY KEY,
+    day TEXT NOT NULL,
+    session TEXT NOT NULL,
+    cents INTEGER NOT NULL CHECK (cents >= 0),
+    state TEXT NOT NULL CHECK (state IN ('reserved', 'settled', 'released'))
+  );
+  CREATE INDEX charges_by_day ON charges (day);
+  CREATE TABLE day_totals (day TEXT PRIMARY KEY, cents INTEGER NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE scorecards (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    session TEXT NOT NULL,
+    report TEXT NOT NULL
+  );
+  CREATE INDEX scorecards_by_session ON scorecards (session);
+  `,
+];

@@ -1,0 +1,92 @@
+import type { DriftLevel } from '../focus/drift.ts';
+import type { Database } from './sqlite.ts';
+
+export interface Session {
+  readonly id: string;
+  readonly agent: string;
+  readonly started_at: number;
+  readonly anchored_at: number | null;
+  readonly total_when_anchored: number;
+  readonly drift: DriftLevel;
+}
+
+/** Tiers count what was done. The other counts cover every entry. */
+const COUNTS = {
+  total: '1',
+  verified: 'verified = 1',
+  blocked: "verdict = 'block'",
+  unverifiedTier1: "kind = 'outcome' AND level = 'danger' AND verified = 0",
+  tier1: "kind = 'outcome' AND level = 'danger'",
+  tier2: "kind = 'outcome' AND level = 'warning'",
+  tier3: "kind = 'outcome' AND level = 'safe'",
+} as const;
+
+export type SessionCounts = Record<keyof typeof COUNTS, number>;
+
+const COUNT_NAMES = Object.keys(COUNTS) as (keyof SessionCounts)[];
+const COUNT_SQL = `SELECT max(id) AS last, ${COUNT_NAMES.map((name) => `total(${COUNTS[name]}) AS ${name}`).join(', ')}
+  FROM events WHERE session = ? AND id > ?`;
+
+/** How many events may be left to count on reading. Saving the counts with every event would slow every check. */
+export const MOST_UNCOUNTED = 64;
+
+export class Sessions {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Returns false if the session exists. */
+  add(id: string, agent: string, startedAt: number): boolean {
+    return (
+      this.#db.run('INSERT OR IGNORE INTO sessions (id, agent, started_at) VALUES (?, ?, ?)', id, agent, startedAt) > 0
+    );
+  }
+
+  get(id: string): Session | undefined {
+    return this.#db.get('SELECT * FROM sessions WHERE id = ?', id);
+  }
+
+  /** The session that acted last. */
+  latestId(): string | undefined {
+    return this.#db.get<{ session: string }>("SELECT session FROM events WHERE session <> '' ORDER BY id DESC LIMIT 1")
+      ?.session;
+  }
+
+  counts(id: string): SessionCounts {
+    return this.#count(id).counts;
+  }
+
+  saveCounts(id: string): void {
+    const { counts, through } = this.#count(id);
+    this.#db.run(
+      'UPDATE sessions SET counts = ?, counted_through = ? WHERE id = ?',
+      JSON.stringify(counts),
+      through,
+      id,
+    );
+  }
+
+  /** After pruning, so that the counts describe what is left. */
+  forgetCounts(): void {
+    this.#db.run("UPDATE sessions SET counts = '{}', counted_through = 0");
+  }
+
+  markAnchored(id: string, at: number, drift: DriftLevel | undefined): void {
+    const sql = 'UPDATE sessions SET anchored_at = ?, total_when_anchored = ?, drift = coalesce(?, drift) WHERE id = ?';
+    this.#db.run(sql, at, this.counts(id).total, drift ?? null, id);
+  }
+
+  #count(id: string): { counts: SessionCounts; through: number } {
+    const saved = this.#db.get<{ counts: string; counted_through: number }>(
+      'SELECT counts, counted_through FROM sessions WHERE id = ?',
+      id,
+    );
+    const earlier: Partial<SessionCounts> = JSON.parse(saved?.counts ?? '{}');
+    const through = saved?.counted_through ?? 0;
+    const later = this.#db.get<SessionCounts & { last: number | null }>(COUNT_SQL, id, through);
+    const counts = Object.fromEntries(COUNT_NAMES.map((name) => [name, (earlier[name] ?? 0) + (later?.[name] ?? 0)]));
+    return { counts: counts as SessionCounts, through: later?.last ?? through };
+  }
+}

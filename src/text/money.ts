@@ -1,0 +1,21 @@
+/** Far above any limit, and low enough that a day's sum stays an exact integer. */
+const MOST_CENTS = 1e12;
+
+/** Rounds a fraction of a cent up, so that many tiny charges cannot add up to nothing. */
+export function toCents(dollars: number): number {
+  return Math.min(MOST_CENTS, Math.ceil(Number((dollars * 100).toPrecision(13))));
+}
+
+export function toDollars(cents: number): number {
+  return cents / 100;
+}
+
+export function formatCents(cents: number): string {
+  const [whole = '', fraction] = toDollars(cents).toFixed(2).split('.');
+  const grouped = whole.replace(/\B(?=(\d{3})+$)/g, ',');
+  return fraction === '00' ? `$${grouped}` : `$${grouped}.${fraction}`;
+}
+
+export function formatDollars(dollars: number): string {
+  return formatCents(toCents(dollars));
+}

@@ -1,0 +1,30 @@
+import type { StatusResult } from '../guard/contract.ts';
+import { plural, printable } from '../text/display.ts';
+import { formatDollars } from '../text/money.ts';
+import { paintVerdict } from './style.ts';
+
+export function statusLines(
+  { carapace_version, health, health_reasons, notices, security, anchor, session }: StatusResult,
+  home: string,
+): string[] {
+  const row = (label: string, value: string): string => `${label.padEnd(10)}${value}`;
+  const hasGoals = !notices.some((notice) => notice.startsWith('No goals set'));
+  const others = notices.filter((notice) => !notice.startsWith('No goals set'));
+  const counts = `${session.total_actions} log entries, ${session.blocked_actions} blocked, ${session.unverified_tier1_actions} tier 1 unverified`;
+  return [
+    row('Carapace', `${carapace_version} in ${printable(home)}`),
+    row('Health', paintVerdict(health)),
+    ...health_reasons.map((reason) => row('', printable(reason))),
+    row('Mode', security.mode),
+    row(
+      'Spending',
+      `${formatDollars(security.daily_spend_used)} of ${formatDollars(security.daily_spend_limit)} today`,
+    ),
+    row(
+      'Goals',
+      hasGoals ? `${plural(anchor.goals_configured, 'goal')}, drift: ${anchor.drift_level}` : 'no goals set',
+    ),
+    row('Session', session.session_start ? `${printable(session.session_start)}: ${counts}` : 'none yet'),
+    ...others.map((notice) => row('Note', printable(notice))),
+  ];
+}
