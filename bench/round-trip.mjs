@@ -19,12 +19,17 @@ export async function roundTrip() {
     const { structuredContent } = await guard.client.callTool({ name: 'carapace_verify', arguments: args });
     if (!structuredContent.verification_key) throw new Error(`Not recorded: ${structuredContent.reason}`);
   };
-  const email = (n) => ({ action_type: 'send_email', target: `person${n}@example.com`, description: 'Send the weekly update' });
+  const email = (n) => ({
+    action_type: 'send_email',
+    target: `person${n}@example.com`,
+    description: 'Send the weekly update',
+  });
   const times = await sideBySide(
     {
       empty: (n) => empty.client.callTool({ name: 'empty', arguments: email(n) }),
       email: (n) => verify(email(n)),
-      purchase: (n) => verify({ action_type: 'make_purchase', target: 'shop.example', description: `Order ${n}`, amount: 5 }),
+      purchase: (n) =>
+        verify({ action_type: 'make_purchase', target: 'shop.example', description: `Order ${n}`, amount: 5 }),
     },
     { rounds: 50, run: 100, warmUp: 5 },
   );
@@ -34,7 +39,11 @@ export async function roundTrip() {
   const against = (ms) => `${(ms / times.empty).toFixed(2)}x`;
   console.log('MCP round trip, median of 5,000 calls each');
   row('an empty tool on the same SDK', `${times.empty.toFixed(3)} ms`);
-  row('carapace_verify, an email', `${times.email.toFixed(3)} ms`, `${against(times.email)}, ${target(times.email <= 2 * times.empty, '2x')}`);
+  row(
+    'carapace_verify, an email',
+    `${times.email.toFixed(3)} ms`,
+    `${against(times.email)}, ${target(times.email <= 2 * times.empty, '2x')}`,
+  );
   row('carapace_verify, a purchase (synced to disk)', `${times.purchase.toFixed(3)} ms`, against(times.purchase));
   row('resident memory after 11,000 calls', `${megabytes.toFixed(0)} MB`, target(megabytes < 120, '120 MB'));
 }

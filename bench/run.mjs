@@ -11,7 +11,8 @@ const BENCHMARKS = {
 
 const { values, positionals } = parseArgs({ options: { data: { type: 'string' } }, allowPositionals: true });
 const unknown = positionals.filter((name) => !BENCHMARKS[name]);
-if (unknown.length > 0) throw new Error(`No benchmark ${unknown.join(', ')}. There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+if (unknown.length > 0)
+  throw new Error(`No benchmark ${unknown.join(', ')}. There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
 
 console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {

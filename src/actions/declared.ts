@@ -1,5 +1,5 @@
 import type { Action, ActionFields, Effect, FileEffect } from './action.ts';
-import { type ActionType, higherLevel, knownTypeFor, type Level, levelOfType } from './action-types.ts';
+import { type ActionType, knownTypeFor, type Level, levelOfType } from './action-types.ts';
 import { canonicalHost, findHosts, hasScheme } from './hosts.ts';
 import { type Place, resolvePath } from './place.ts';
 import { doubtAbout } from './prices.ts';
@@ -29,7 +29,8 @@ export function describeAction(fields: ActionFields, place: Place, unknownLevel:
   const spending = spendingOf(fields, type);
   const effects = [...spending, ...(type ? READERS[type] : [urls]).flatMap((read) => read(fields, place))];
   const level = type ? levelOfType(type) : unknownLevel;
-  return { ...fields, effects, level: higherLevel(level, spending.length > 0 ? 'danger' : 'safe') };
+  const { target, description, amount } = fields;
+  return { type: fields.type, target, description, amount, effects, level: spending.length > 0 ? 'danger' : level };
 }
 
 function spendingOf({ amount, target, description }: ActionFields, type: ActionType | undefined): Effect[] {

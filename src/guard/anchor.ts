@@ -14,15 +14,13 @@ export function anchorSession(session: AgentSession, summary: string | undefined
     if (drift) {
       const description = `Anchor refresh. Drift: ${drift.level}. Summary: ${summary}`;
       const stored = storable(runtime, { type: 'anchor_refresh', target: 'context_window', description });
-      session.record({
-        ...stored,
+      session.record(stored, {
         at,
         kind: 'anchor',
         level: null,
         verdict: 'pass',
         reason: explanation,
         verified: true,
-        ref: null,
         detail: {},
       });
     }

@@ -8,16 +8,13 @@ import { chargeFor } from '../policy/spending.ts';
 import { localDay } from '../store/ledger.ts';
 import { messageOf } from '../text/display.ts';
 import { keyExpiry, keyFor, lookUpKey } from './keys.ts';
-import { type AgentSession, scrubbed, storable } from './session.ts';
+import { type AgentSession, concealed, storable } from './session.ts';
 
-interface Recorded {
+export interface Checked {
   readonly decision: Decision;
   readonly key: string | null;
   /** Before this action. */
   readonly spentTodayCents: number;
-}
-
-export interface Checked extends Recorded {
   readonly at: number;
   readonly config: Config;
 }
@@ -50,40 +47,32 @@ export function checkAction(
   const at = runtime.now();
   const day = localDay(at);
   const cents = chargeFor(fields.amount) ?? 0;
-  const judged = (spent: number): Decision => {
-    const decision = judge(fields, describe, rules, place, spent);
-    return { ...decision, findings: scrubbed(runtime, decision.findings) };
-  };
+  const judged = (spent: number): Decision => concealed(runtime, judge(fields, describe, rules, place, spent));
   // With no money at stake the total does not matter, and the lock need not be held while judging.
   const early = cents === 0 ? judged(0) : undefined;
 
   try {
     const id = session.id;
     const stored = storable(runtime, fields);
-    const recordDecision = (): Recorded => {
+    const recordDecision = (): Checked => {
       const spentTodayCents = store.ledger.totalOn(day);
       const decision = early ?? judged(spentTodayCents);
       const { verdict, level, findings, observed } = decision;
       const keyExpires = verdict === 'block' ? undefined : keyExpiry(at, config.security.keyRotationMinutes);
-      const detail = { findings: findings.length > 0 ? findings : undefined, observed, keyExpires };
-      const verified = lookUpKey(store, currentKey, id, at).fault === undefined;
-      const reason = reasonFor(decision);
-      const eventId = session.record({
-        ...stored,
+      const event = session.record(stored, {
         at,
         kind: 'decision',
         level,
         verdict,
-        reason,
-        verified,
-        ref: null,
-        detail,
+        reason: reasonFor(decision),
+        verified: lookUpKey(store, currentKey, id, at).fault === undefined,
+        detail: { findings: findings.length > 0 ? findings : undefined, observed, keyExpires },
       });
-      if (verdict === 'block') return { decision, key: null, spentTodayCents };
-      if (cents > 0) store.ledger.put({ id: eventId, day, session: id, cents, state: 'reserved' });
-      return { decision, key: keyFor(store, { ...stored, id: eventId, session: id, detail }), spentTodayCents };
+      if (verdict !== 'block' && cents > 0)
+        store.ledger.put({ id: event.id, day, session: id, cents, state: 'reserved' });
+      return { decision, key: verdict === 'block' ? null : keyFor(store, event), spentTodayCents, at, config };
     };
-    return { ...store.db.write(recordDecision, { durable: cents > 0 }), at, config };
+    return store.db.write(recordDecision, { durable: cents > 0 });
   } catch (error) {
     const failure = object('guard.error', 'logs.db', `Carapace could not record this action: ${messageOf(error)}.`);
     const spentTodayCents = spentIfKnown(session, day);

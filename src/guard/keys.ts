@@ -9,15 +9,13 @@ const LOCATOR_DIGITS = 6;
 const LOCATORS = 16 ** LOCATOR_DIGITS;
 const KEY_DIGITS = 16;
 
-type Keyed = Pick<Event, 'id' | 'session' | 'type' | 'target' | 'amount' | 'detail'>;
-
 /** The end of the window after the current one. */
 export function keyExpiry(now: number, rotationMinutes: number): number {
   const window = rotationMinutes * 60_000;
   return (Math.floor(now / window) + 2) * window;
 }
 
-export function keyFor({ signer }: Store, { id, session, type, target, amount, detail }: Keyed): string {
+export function keyFor({ signer }: Store, { id, session, type, target, amount, detail }: Event): string {
   const locator = (id % LOCATORS).toString(16).padStart(LOCATOR_DIGITS, '0');
   return (locator + signer.sign('key', JSON.stringify([detail.keyExpires, session, id, type, target, amount]))).slice(
     0,

@@ -1,7 +1,7 @@
 import type { Action, ActionFields } from '../actions/action.ts';
 import { higherLevel, LEVEL_OF, type Level, TIER_OF, type Tier } from '../actions/action-types.ts';
 import { describeAction } from '../actions/declared.ts';
-import type { Decision } from '../policy/decision.ts';
+import type { Finding } from '../policy/decision.ts';
 import { isMisuse, KEY_FAULTS, type KeyFault } from '../policy/key-fault.ts';
 import { differenceBetween } from '../policy/same-action.ts';
 import { chargeFor } from '../policy/spending.ts';
@@ -9,7 +9,7 @@ import type { Event, Result } from '../store/event.ts';
 import { type Charge, localDay } from '../store/ledger.ts';
 import { judge } from './check.ts';
 import { lookUpKey } from './keys.ts';
-import { type AgentSession, scrubbed, storable } from './session.ts';
+import { type AgentSession, concealed, type StoredFields, storable } from './session.ts';
 
 export interface Outcome extends ActionFields {
   readonly result: Result;
@@ -41,22 +41,22 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
       (reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0);
     // An action that was never checked is judged after the fact, for the review.
     const hindsight =
-      fault && judge(outcome, () => describeAction(outcome, place, claimed), rules, place, spentOnOthers);
-    const level = higherLevel(claimed, (hindsight || decision)?.level ?? 'safe');
-    const findings = scrubbed(
-      runtime,
-      hindsight ? hindsight.findings.filter(({ verdict }) => verdict === 'block') : [],
-    );
-    const warning = warningFor(fault, level, hindsight && { ...hindsight, findings });
-    const id = session.record({
-      ...stored,
+      fault &&
+      concealed(
+        runtime,
+        judge(outcome, () => describeAction(outcome, place, claimed), rules, place, spentOnOthers),
+      );
+    const level = higherLevel(claimed, (hindsight ?? decision)?.level ?? 'safe');
+    const findings = hindsight?.findings.filter(({ verdict }) => verdict === 'block') ?? [];
+    const warning = warningFor(fault, level, findings[0]);
+    const { id } = session.record(stored, {
       at,
       kind: 'outcome',
       level,
       verdict: outcome.result,
       reason: warning ?? '',
       verified: fault === undefined,
-      ref: decision?.id ?? null,
+      ref: decision?.id,
       detail: {
         keyFault: fault,
         findings: findings.length > 0 ? findings : undefined,
@@ -78,10 +78,7 @@ function chargeAfter({ result, amount }: Outcome, reserved: Charge): Charge {
 }
 
 /** Both sides are compared as stored, so that redaction and clipping make no difference between them. */
-function asAction(
-  { place }: AgentSession,
-  { type, target, description, amount }: Pick<Event, 'type' | 'target' | 'description' | 'amount'>,
-): Action {
+function asAction({ place }: AgentSession, { type, target, description, amount }: StoredFields): Action {
   return describeAction({ type, target, description, amount: amount ?? undefined }, place);
 }
 
@@ -110,8 +107,7 @@ function findReservation(session: AgentSession, done: Action, at: number): Event
   );
 }
 
-function warningFor(fault: KeyFault | undefined, level: Level, hindsight: Decision | undefined): string | null {
-  const broken = hindsight?.findings[0];
+function warningFor(fault: KeyFault | undefined, level: Level, broken: Finding | undefined): string | null {
   if (!fault || (level !== 'danger' && fault === 'missing' && !broken)) return null;
   const kind = isMisuse(fault) ? 'Flagged' : 'Not verified';
   const rule = broken ? ` The rules block this action: ${broken.reason}` : '';

@@ -1,7 +1,7 @@
 import type { ActionFields } from '../actions/action.ts';
 import type { Place } from '../actions/place.ts';
-import type { Finding } from '../policy/decision.ts';
-import type { NewEvent } from '../store/event.ts';
+import type { Decision } from '../policy/decision.ts';
+import type { Event } from '../store/event.ts';
 import { MOST_UNCOUNTED } from '../store/sessions.ts';
 import { clip } from '../text/display.ts';
 import { placeOf } from './place.ts';
@@ -14,6 +14,11 @@ export interface SessionOptions {
   readonly id?: string | undefined;
   readonly cwd?: string | undefined;
 }
+
+export type StoredFields = Pick<Event, 'type' | 'target' | 'description' | 'amount'>;
+type Entry = Pick<Event, 'at' | 'kind' | 'level' | 'verdict' | 'reason' | 'verified' | 'detail'> & {
+  readonly ref?: number | undefined;
+};
 
 /** One agent conversation, as one process sees it. */
 export class AgentSession {
@@ -38,11 +43,31 @@ export class AgentSession {
   }
 
   /** Appends to the audit log. Call inside a write transaction. */
-  record(event: Omit<NewEvent, 'session' | 'door'>): number {
+  record({ type, target, description, amount }: StoredFields, entry: Entry): Event {
     const { audit, sessions } = this.runtime.store;
-    const id = audit.append({ ...event, session: this.id, door: this.#options.door });
+    const { at, kind, level, verdict, reason, verified, ref = null, detail } = entry;
+    const { door } = this.#options;
+    // Spelt out, because spreading objects is a measurable part of a check.
+    const event = {
+      id: 0,
+      at,
+      session: this.id,
+      door,
+      kind,
+      type,
+      target,
+      description,
+      amount,
+      level,
+      verdict,
+      reason,
+      verified,
+      ref,
+      detail,
+    };
+    event.id = audit.append(event);
     if (++this.#uncounted % MOST_UNCOUNTED === 0) sessions.saveCounts(this.id);
-    return id;
+    return event;
   }
 
   #store(): string {
@@ -66,10 +91,7 @@ const LONGEST_STORED_TEXT = 16_384;
 const LONGEST_SECRET = 8192;
 
 /** An action's fields as the log keeps them: without secrets, and of bounded size. */
-export function storable(
-  runtime: Runtime,
-  fields: ActionFields,
-): Pick<NewEvent, 'type' | 'target' | 'description' | 'amount'> {
+export function storable(runtime: Runtime, fields: ActionFields): StoredFields {
   const stored = (text: string, length = LONGEST_STORED_TEXT): string =>
     clip(runtime.store.signer.scrub(text.slice(0, length + LONGEST_SECRET)), length);
   return {
@@ -81,11 +103,13 @@ export function storable(
   };
 }
 
-export function scrubbed(runtime: Runtime, findings: readonly Finding[]): Finding[] {
-  const { signer } = runtime.store;
-  return findings.map((finding) => ({
-    ...finding,
-    reason: signer.conceal(finding.reason),
-    part: signer.conceal(finding.part),
+/** Findings quote the action. The policy has redacted them, but it does not know Carapace's own secret. */
+export function concealed({ store: { signer } }: Runtime, decision: Decision): Decision {
+  if (decision.findings.length === 0) return decision;
+  const findings = decision.findings.map((one) => ({
+    ...one,
+    reason: signer.conceal(one.reason),
+    part: signer.conceal(one.part),
   }));
+  return { ...decision, findings };
 }

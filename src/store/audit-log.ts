@@ -1,6 +1,6 @@
 import { type Event, type EventRow, fromRow, type NewEvent } from './event.ts';
 import type { Signer } from './signer.ts';
-import type { Database } from './sqlite.ts';
+import type { Database, Value } from './sqlite.ts';
 
 interface ChainEnds {
   readonly first_link: string;
@@ -37,12 +37,7 @@ export class AuditLog {
   append(event: NewEvent, wantedId = 0): number {
     const { last_id, next_link } = this.#ends();
     const id = Math.max(last_id + 1, wantedId);
-    const values = signedValues({
-      ...event,
-      id,
-      verified: Number(event.verified),
-      detail: JSON.stringify(event.detail),
-    });
+    const values = signedValues(id, event, Number(event.verified), JSON.stringify(event.detail));
     const mac = this.#signer.sign('row', next_link + JSON.stringify(values));
     this.#db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values, mac);
     this.#db.run('UPDATE chain SET last_id = ?, next_link = ?', id, this.#signer.sign('link', mac));
@@ -100,7 +95,10 @@ export class AuditLog {
       lastId,
     )) {
       entries++;
-      if (row.mac === this.#signer.sign('row', link + JSON.stringify(signedValues(row)))) intact++;
+      if (
+        row.mac === this.#signer.sign('row', link + JSON.stringify(signedValues(row.id, row, row.verified, row.detail)))
+      )
+        intact++;
       else if (problems.length < 20)
         problems.push({ id: row.id, problem: 'it was edited or moved, or entries just before it were removed' });
       link = this.#signer.sign('link', row.mac);
@@ -121,24 +119,8 @@ export class AuditLog {
 }
 
 /** The columns in their stored order. This is the signed format: it can never change for rows already written. */
-function signedValues(row: Omit<EventRow, 'mac'>): (string | number | null)[] {
-  const {
-    id,
-    at,
-    session,
-    door,
-    kind,
-    type,
-    target,
-    description,
-    amount,
-    level,
-    verdict,
-    reason,
-    verified,
-    ref,
-    detail,
-  } = row;
+function signedValues(id: number, row: NewEvent | EventRow, verified: number, detail: string): Value[] {
+  const { at, session, door, kind, type, target, description, amount, level, verdict, reason, ref } = row;
   return [
     id,
     at,

@@ -3,7 +3,9 @@ const MOST_CENTS = 1e12;
 
 /** Rounds a fraction of a cent up, so that many tiny charges cannot add up to nothing. */
 export function toCents(dollars: number): number {
-  return Math.min(MOST_CENTS, Math.ceil(Number((dollars * 100).toPrecision(13))));
+  const cents = dollars * 100;
+  // 0.07 * 100 is a hair above 7 in binary, and must not round up to 8.
+  return Math.min(MOST_CENTS, Number.isInteger(cents) ? cents : Math.ceil(Number(cents.toPrecision(13))));
 }
 
 export function toDollars(cents: number): number {

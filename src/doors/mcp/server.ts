@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
-import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
 import { VERSION } from '../../guard/build.ts';
@@ -11,12 +11,11 @@ import type { Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
-
-const MOST_MESSAGE_BYTES = 32 * 1024 * 1024;
+import { StdioTransport } from './transport.ts';
 
 /** Serves the five tools on stdin and stdout until the client closes. One process is one session. */
 export function serveMcp(runtime: Runtime): void {
-  // Left alone, V8 answers a steady stream of small requests by growing its young heap to 100 MB or more.
+  // Left alone, V8 answers a steady stream of small requests by letting its heap grow past 100 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=50');
   let server: McpServer | undefined;
@@ -28,8 +27,7 @@ export function serveMcp(runtime: Runtime): void {
   } catch (error) {
     complain(error);
   }
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MOST_MESSAGE_BYTES });
-  serveStdio(() => (server = createServer(guard)), { transport, onerror: complain });
+  serveStdio(() => (server = createServer(guard)), { transport: new StdioTransport(), onerror: complain });
   process.once('beforeExit', guard.close);
 }
 
