@@ -1,0 +1,16 @@
+// Runs before every test file: each test gets a HOME of its own, so none can reach the real one.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeEach } from 'vitest';
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'carapace-test-')));
+process.env.HOME = root;
+delete process.env.CARAPACE_HOME;
+
+beforeEach(() => {
+  process.env.HOME = mkdtempSync(join(root, 'home-'));
+  mkdirSync(join(process.env.HOME, 'project'));
+});
+
+afterAll(() => rmSync(root, { recursive: true, force: true }));

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = { setupFiles: ['test/support/scratch-home.js'], server: { deps: { external: [/\/dist\//] } } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...shared, name: 'main', include: ['test/*.test.js'], testTimeout: 60_000 } },
+      { test: { ...shared, name: 'e2e', include: ['test/e2e/*.test.js'], testTimeout: 300_000 } },
+    ],
+  },
+});
