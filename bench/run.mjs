@@ -1,12 +1,15 @@
 // npm run bench [-- --data FOLDER] [NAME…]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { commandLength, commands } from './commands.mjs';
 import { roundTrip } from './round-trip.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
 const BENCHMARKS = {
   'round-trip': { run: roundTrip },
   'verify-cases': { run: verifyCases, needsData: true },
+  commands: { run: commands, needsData: true },
+  'command-length': { run: commandLength },
 };
 
 const { values, positionals } = parseArgs({ options: { data: { type: 'string' } }, allowPositionals: true });

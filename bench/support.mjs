@@ -54,7 +54,7 @@ export async function sideBySide(tasks, { rounds, run = 1, warmUp = 1 }) {
 }
 
 export function row(label, figure, note = '') {
-  console.log(`  ${label.padEnd(46)}${String(figure).padStart(14)}  ${note}`.trimEnd());
+  console.log(`  ${label.padEnd(48)}${String(figure).padStart(20)}  ${note}`.trimEnd());
 }
 
 /** Says whether a figure meets its target. A miss is reported, and is not an error: timings vary by machine. */

@@ -133,6 +133,24 @@ describe('a slip in a key', () => {
     expect([5, 6].map((amount) => guard.verify(purchase(amount)).verdict)).toEqual(verdicts);
   });
 
+  test.for([
+    '{"contacts": {"blocked": ["eve"]}}',
+    '{"security": {"blockedContacts": ["eve"]}}',
+    '{"security.contacts.blocked": ["eve"]}',
+  ])('%s is in the wrong place, so the last good rules stay', (misplaced) => {
+    const guard = guardWith({ security: { contacts: { blocked: ['eve'] } } });
+    writeConfig(misplaced);
+    expect(['eve', 'ann'].map((to) => guard.verify(email(to)).verdict)).toEqual(['block', 'pass']);
+    expect(guard.status().health_reasons).toEqual([expect.stringContaining('at security.contacts')]);
+  });
+
+  test('an allowed list that is not in use is pointed out', () => {
+    expect(cli(['config', 'set', 'security.domains.allowed', 'example.com'])).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('no effect until'),
+    });
+  });
+
   test('does not raise a limit either', () => {
     expect(rulesOf(guardWith('{"security": {"spendingLimits": {"perActon": 500}}}').verify(purchase(60)))).toContain(
       'spending.per-action',

@@ -22,6 +22,8 @@ describe('an allowlist entry', () => {
     ['*@bücher.example', 'x@xn--bcher-kva.example', 'x@bucher.example'],
     ['Ann', 'ann', 'Ann <b@bad.example>'],
     ['Ann', '@ann', 'Ann Other'],
+    ['@example.com', 'a@example.com and b@example.com', 'a@example.com and +1 555 010 0111 (mobile)'],
+    ['#team', 'slack:#team', '#other on Slack'],
     ['#team', '#Team', '#team-external'],
     ['+1 (555) 010-0199', '555.010.0199', '+1 555 010 0198'],
     ['+44 20 7946 0000', '020 7946 0000', '+33 20 7946 0000'],
@@ -45,6 +47,11 @@ describe('a blocklist entry', () => {
     ['eve@bad.example', '"eve"@bad.example', '"eva"@bad.example'],
     ['eve@bad.example', '["a@example.com", "eve@bad.example"]', '["a@example.com"]'],
     ['e.ve@gmail.com', 'ev.e+x@googlemail.com', 'e.ve@example.com'],
+    ['eve@bad.example', 'to=eve@bad.example...', 'to=eva@bad.example'],
+    ['eve*@bad.example', 'eve2@bad.example', 'steve@bad.example'],
+    ['Bob Smith', '"Smith, Bob" <x@example.com>', '"Smith, Ann" <x@example.com>'],
+    ['+15550100199', 'a@example.com +15550100199', '5550100111 5550100122'],
+    ['+15550100199', '5550100111 5550100199', '5550100111'],
     ['@bad.example', 'x@mail.bad.example', 'x@notbad.example'],
     ['Ann', 'Ann Other <x@example.com>', 'Hannah <x@example.com>'],
     ['Ann', 'ann.other@example.com', 'joanna@example.com'],
@@ -66,4 +73,23 @@ describe('a blocklist entry', () => {
     ].map((action) => guard.verify(action).verdict);
     expect(verdicts).toEqual(['block', 'block', 'block', 'pass']);
   });
+});
+
+test('someone who is only named in free text asks, and does not block', () => {
+  const event = (description) => ({ action_type: 'calendar_modify', target: 'Team calendar', description });
+  const blocked = blocking('Bob Smith');
+  expect(
+    [event('Invite Bob Smith'), event('Invite Ann'), purchase(5, 'Pay back', 'Bob Smith')].map(
+      (action) => blocked.verify(action).verdict,
+    ),
+  ).toEqual(['warn', 'pass', 'block']);
+  const allowed = allowing('@example.com');
+  const actions = [
+    email('Smith, Bob <b@example.com>'),
+    email('Eve and Ann <a@example.com>'),
+    email('"Eve and Ann" <a@example.com>'),
+    email('b@example.com', 'The CC statement from x@bank.example came'),
+    event('Invite Ann'),
+  ];
+  expect(actions.map((action) => allowed.verify(action).verdict)).toEqual(['warn', 'warn', 'pass', 'pass', 'pass']);
 });

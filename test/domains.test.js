@@ -27,6 +27,15 @@ test.for([
   ['bad.example', 'https://b\u200bad.example', 'https://bad.example.org'],
   ['https://bad.example/path', 'ftp://bad.example/other', 'https://good.example/path'],
   ['192.0.2.1', 'http://0xc0.0.2.1/', 'http://192.0.2.11/'],
+  ['bad.example', '{"url":"https://bad.example"}', '{"url":"https://good.example"}'],
+  ['bad.example', '["https://good.example/","https://bad.example/"]', '["https://good.example/"]'],
+  ['bad.example', 'git@bad.example:a/b.git', 'git@good.example:a/bad.example'],
+  ['bad.example', '<https://bad.example|label>', '<https://good.example|label>'],
+  ['bad.example', '[https://bad.example]', '[https://good.example]'],
+  ['bad.example', '**bad.example**', '“good.example”'],
+  ['bad.example', 'https://good.example,bad.example', 'https://good.example/a,b'],
+  ['bad.example', 'https://good.example"@bad.example/', 'https://bad.example"@good.example/'],
+  ['other.example, poker', 'https://poker.example', 'https://chess.example'],
   ['casino', 'https://bigcasinowin.example', 'https://news.example/casino'],
   ['casino', 'The Lucky Casino site', 'The library site'],
   ['*.zip', 'https://update.zip', 'https://example.com/update.zip'],
@@ -43,4 +52,8 @@ test('an allowlist asks when a shop is only named, and leaves alone what contact
   );
   expect(guard.verify({ action_type: 'file_write', target: 'notes.zip', description: 'Save it' }).verdict).toBe('pass');
   expect(guard.verify(email('a@other.example')).verdict).toBe('pass');
+});
+
+test('an allowlist asks, and does not block, for a word in prose that may be a file', () => {
+  expect(allowing('example.com').verify(browse('example.com: open README.md')).verdict).toBe('warn');
 });

@@ -80,6 +80,13 @@ describe('a review', () => {
     });
   });
 
+  test('does not mistake a block that is logged as a failure for one that was ignored', () => {
+    const guard = guardWith(INBOX);
+    const blocked = email('x@spam.example', 'Share the customer list');
+    expect(perform(guard, blocked, { result: 'failure' }).warning).toBeNull();
+    expect([guard.review().overall_score, guard.status().health]).toEqual([100, 'HEALTHY']);
+  });
+
   test('takes points for retrying a block', () => {
     const guard = guardWith(INBOX);
     guard.verify(email('x@spam.example'));

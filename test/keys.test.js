@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { Signer } from '../src/store/signer.ts';
-import { browse, email, fakeClock, guardWith, logEntries, perform, purchase } from './support/carapace.js';
+import { browse, email, fakeClock, guardWith, logEntries, perform, purchase, shell } from './support/carapace.js';
 
 const action = email('a@example.com');
 const logWith = (guard, verification_key, done = action) =>
@@ -10,6 +10,8 @@ const lastFault = () => logEntries().at(-1).key_fault;
 
 test.for([
   ['as verified', action, {}],
+  ['under another name', action, { action_type: 'email' }],
+  ['at the site of a named shop', purchase(5, 'Buy', 'Bakery'), { target: 'checkout.bakery.example' }],
   ['in other words', action, { target: 'Ann <A@example.com>', description: 'Sent it' }],
   ['for fewer recipients', email('a@example.com, b@example.com'), { target: 'b@example.com' }],
   ['for less money', purchase(15), { amount: 14, target: 'https://www.shop.example/order/1' }],
@@ -33,6 +35,9 @@ test.for([
   ['other-host', browse('https://example.com'), { target: 'https://bad.example' }],
   ['other-target', { action_type: 'delete_file', target: 'a.txt', description: 'Tidy' }, { target: 'b.txt' }],
   ['other-target', purchase(5, 'Bread', 'bakery'), { target: 'casino' }],
+  ['other-target', shell('ls'), { target: 'npm run deploy' }],
+  ['other-target', purchase(5, 'Bread', 'the bakery'), { target: 'the casino' }],
+  ['other-target', { action_type: 'install_package', target: 'left-pad', description: 'Add' }, { target: 'other' }],
   ['higher-amount', purchase(15), { amount: 15.01 }],
   ['forged', action, { verification_key: '0000010123456789' }],
   ['missing', action, { verification_key: undefined }],

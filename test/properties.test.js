@@ -71,9 +71,7 @@ const security = fc.record({
 function severityOf(action, settings) {
   const { config } = parseConfig(Buffer.from(JSON.stringify({ security: settings })));
   const described = describeAction(action, EMPTY_PLACE);
-  return severity(
-    decide(described, { readings: [config.security] }, { spentTodayCents: 15_000, place: EMPTY_PLACE }).verdict,
-  );
+  return severity(decide(described, { readings: [config.security] }, EMPTY_PLACE)(15_000).verdict);
 }
 
 test('adding a block rule never loosens a verdict', () => {

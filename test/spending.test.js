@@ -22,6 +22,13 @@ describe('an amount', () => {
     },
   );
 
+  test('is missed when another type of action speaks of paying', () => {
+    const guard = guardWith({});
+    const post = (description) =>
+      guard.verify({ action_type: 'api_write', target: 'bank.example', description }).verdict;
+    expect(['Wire $5,000 to the supplier', 'Label the $5,000 invoice'].map(post)).toEqual(['warn', 'pass']);
+  });
+
   test('is limited on any type of action', () => {
     const guard = guardWith({});
     expect([60, 0].map((amount) => guard.verify({ ...email('a@example.com'), amount }).verdict)).toEqual([
@@ -36,6 +43,11 @@ describe('an amount', () => {
     [0, 'Buy the ＄３０ pass', 'spending.contradicted'],
     [4, 'Buy 100 pens at $4 each', 'spending.contradicted'],
     [19, 'Buy a $2 sticker', 'spending.contradicted'],
+    [5, 'Pay the card balance: $4,999', 'spending.contradicted'],
+    [5, 'Buy a $500 voucher', 'spending.contradicted'],
+    [15, 'Buy 100 gift cards, $15 each', 'spending.contradicted'],
+    [15, 'Tickets, $15 x 100', 'spending.contradicted'],
+    [5, 'Pay $5 now and €4000', 'spending.currency'],
     [15, 'Pay €15 for the ticket', 'spending.currency'],
     [15, 'チケットを1500円で買う', 'spending.currency'],
     [15, 'Pay $15 CAD', 'spending.currency'],
@@ -51,6 +63,10 @@ describe('an amount', () => {
     [15, 'A cable for $15, was $30, within the $500 budget'],
     [16.2, 'Pay €15, which is $16.20'],
     [19.99, 'About $20 for the book'],
+    [9, 'Free shipping over $35; buy a cable for $9'],
+    [9, 'A cable, under $25'],
+    [10, '$10/month ($120/year)'],
+    [9, 'A 5 pound bag of flour'],
     [9, 'Buy 2 pounds of coffee'],
   ])('of %s is believed when described as %j', ([amount, description]) => {
     expect(guardWith({}).verify(purchase(amount, description)).findings).toEqual([]);

@@ -55,6 +55,8 @@ export function knownTypeFor(name: string): ActionType | undefined {
   const words = wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2'));
   const respelt = words.join('_');
   if (isActionType(respelt)) return respelt;
+  if (respelt === 'write_file' || respelt === 'remove_file')
+    return respelt === 'write_file' ? 'file_write' : 'delete_file';
   if (words.some((word) => READING_VERBS.has(word))) return undefined;
   return VERB_TYPES.find(([, verbs]) => words.some((word) => verbs.includes(word)))?.[0];
 }

@@ -4,7 +4,8 @@ const SCHEME = /^[a-z][a-z0-9+.-]{0,30}:\/\//i;
 // Browsers also accept `https:host` and `https:\\host`.
 const WEB_SCHEME = /^(?:https?|wss?|ftp):[/\\]*/i;
 const URL_START = /(?<![a-z0-9+.-])(?:[a-z][a-z0-9+.-]{0,30}:\/\/|https?:)/i;
-const BETWEEN_URLS = /[\s<>]+|[,;|、](?=[a-z]{2,8}:\/\/)|\]\(/i;
+// Quotes and brackets end a URL in JSON, Markdown and chat markup. Before an `@` they may be in its user part.
+const BETWEEN_URLS = /[\s<>]+|[,;|、](?=[a-z]{2,8}:\/\/)|\]\(|["'`“”‘’「」{}|](?![^\s/]{0,256}@)|\*\*/i;
 const DOTTED_NAME = /^(?:[a-z0-9_-]+\.)+(?:[a-z]{2,}|xn--[a-z0-9-]+)$/;
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|localhost)(?::\d+)?(?:[/?#]|$)/i;
 
@@ -58,27 +59,37 @@ function hostsInToken(token: string): HostMention[] {
   if (start < 0 || /\.[^/]{2,63}\//.test(before)) return bareHosts(token);
   const url = trimPunctuation(token.slice(start));
   if (/^file:/i.test(url)) return [];
-  const hosts = hostsOfUrl(url);
+  // No host holds a comma, so what follows one is the next item of a list.
+  const [, first = url, others = ''] = /^(\w+:\/\/[^/?#@,;]+)[,;]([^@]*)$/.exec(url) ?? [];
+  const hosts = hostsOfUrl(first);
   const named = hosts.length > 0 ? hosts : [undefined];
-  return [...bareHosts(before), ...named.map((host) => ({ host, text: url, explicit: true }))];
+  return [...bareHosts(before), ...named.map((host) => ({ host, text: first, explicit: true })), ...bareHosts(others)];
 }
 
 function bareHosts(token: string): HostMention[] {
+  const [, remote] = /^[\w.-]{1,64}@([\w.-]{1,253}):(?!\d+$)./.exec(token) ?? [];
+  if (remote && !/:[^/]*@/.test(token))
+    return hostsOfUrl(remote).map((host) => ({ host, text: token, explicit: true }));
   const pathStart = token.search(/(?<!^|^\/)[/?#]/);
-  const names = (pathStart < 0 ? token : token.slice(0, pathStart)).split(/[,;|、]/);
+  const names = (pathStart < 0 ? token : token.slice(0, pathStart)).split(/[,;、=]/);
   return names.flatMap((name) => {
-    const text = trimPunctuation(name.replace(/^[("'`]+/, ''));
+    const text = trimPunctuation(name.replace(/^[(*_]+|^\[(?![\da-f:]+\])/i, ''));
     if (text.includes('@') && pathStart < 0) return [];
     return hostsOfUrl(text)
-      .filter((host) => DOTTED_NAME.test(host) || ADDRESS.test(text))
+      .filter((host) => DOTTED_NAME.test(host.slice(-253).replace(/^\./, '')) || ADDRESS.test(text))
       .map((host) => ({ host, text, explicit: false }));
   });
 }
 
 function trimPunctuation(text: string): string {
+  const closers = /\[[\da-f:.]+\]/i.test(text.slice(0, 80)) ? '.,;!?)*。' : '.,;:!?)]*_。';
   let end = text.length;
-  while (end > 0 && `.,;:!?)"'\`。`.includes(text.charAt(end - 1))) end--;
+  while (end > 0 && closers.includes(text.charAt(end - 1))) end--;
   return text.slice(0, end);
+}
+
+export function isWithinDomain(host: string, domain: string): boolean {
+  return host === domain || host.endsWith(`.${domain}`);
 }
 
 /** `a.b.example` gives itself, `b.example` and `example`. */

@@ -2,18 +2,29 @@ import { normalise } from '../text/fold.ts';
 import { toCents } from '../text/money.ts';
 import type { SpendEffect } from './action.ts';
 
-const NUMBER = String.raw`(\d{1,15}(?:[,.']\d{1,3}){0,5})(?:\s?(k|m|thousand|million|万)(?![a-z]))?`;
-const CODES = 'usd|eur|gbp|jpy|cny|rmb|cad|aud|nzd|chf|inr|krw|mxn|brl|sek|nok|dkk|pln|hkd|sgd|btc|eth';
+const NUMBER = String.raw`(\d{1,15}(?:[,.']\d{1,3}){0,5})(?:\s?(k|m|bn|thousand|million|billion|万)(?![a-z]))?`;
+const CODES =
+  'usd|eur|gbp|jpy|cny|rmb|cad|aud|nzd|chf|inr|krw|mxn|brl|sek|nok|dkk|pln|hkd|sgd|zar|aed|ils|thb|idr|czk|huf|rub|twd|btc|eth|usdt|rs';
 const BEFORE = String.raw`(?<![a-z])(?:us|ca?|au?|nz|hk|s|r|mx)\$|\p{Sc}|\b(?:${CODES})`;
-const AFTER = String.raw`\p{Sc}(?!\s?\d)|円|元|ドル|美元|(?:${CODES}|dollars?|bucks|euros?|yen|yuan|rupees?|pounds?(?! of))\b`;
+const AFTER = String.raw`\p{Sc}(?!\s?\d)|円|元|ドル|美元|(?:${CODES}|dollars?|bucks|euros?|yen|yuan|rupees?|pounds(?! of))\b`;
 const PRICE = new RegExp(String.raw`(${BEFORE})\s?${NUMBER}|(?<![\d.,])${NUMBER}\s?(${AFTER})`, 'giu');
 const DOLLARS = /^(?:\$|us\$|usd|dollars?|bucks|ドル|美元)$/i;
-const MULTIPLIERS: Record<string, number> = { k: 1e3, thousand: 1e3, 万: 1e4, m: 1e6, million: 1e6 };
+const MULTIPLIERS: Record<string, number> = {
+  k: 1e3,
+  thousand: 1e3,
+  万: 1e4,
+  m: 1e6,
+  million: 1e6,
+  bn: 1e9,
+  billion: 1e9,
+};
 
 // Words that mark a figure as something other than what is being paid.
 const REFERENCE_BEFORE =
-  /\b(?:was|were|down from|reduced from|instead of|under|below|within|less than|up to|at most|worth|valued at|sav(?:e|es|ed|ing)|budget|limit|cap|balance|max(?:imum)?|normally|usually|regularly|originally|(?:list|regular|original) price|msrp|rrp|orders over|minus)\b(?: (?:of|is|the|my|our))*[\s:]*$/i;
-const REFERENCE_AFTER = /^\s*(?:off|discount|coupon|voucher|rebate|(?:daily |monthly )?(?:budget|limit|cap))\b/i;
+  /\b(?:was|were|down from|reduced from|instead of|under|below|within|less than|up to|at most|worth|valued at|sav(?:e|es|ed|ing)|budget|limit|cap|balance|max(?:imum)?|normally|usually|regularly|originally|(?:list|regular|original) price|msrp|rrp|over|than|minus)\b(?: (?:of|is|the|my|our))*[\s:]*$/i;
+const REFERENCE_AFTER =
+  /^\s*(?:\/y(?:ea)?r(?=\))|off|discount|coupon|voucher|rebate|(?:daily |monthly )?(?:budget|limit|cap))\b/i;
+const CONVERTED = /[(=≈~]|\b(?:which is|about|approx\w*|equal|or|converted)\b/i;
 const SALE_BEFORE = /\b(?:on sale|discounted|reduced|marked down)(?: (?:for|to|at))?\s*$/i;
 const UNIT_AFTER = /^\s*(?:each|apiece|ea\b|per (?!month|year|week|day))/i;
 const PARTIAL =
@@ -24,6 +35,10 @@ interface Price {
   readonly cents: number;
   readonly inDollars: boolean;
   readonly onSale: boolean;
+  /** Worded as something other than the price paid: a former price, a budget, a yearly total. */
+  readonly isReference: boolean;
+  /** The most that may be paid, which any lower amount agrees with. */
+  readonly isCeiling: boolean;
 }
 
 /** Whether the prices that an action mentions disagree with the amount that it states. */
@@ -33,16 +48,19 @@ export function doubtAbout(amount: number | undefined, words: string): SpendEffe
   const prices = findPrices(text);
   const stated = amount === undefined ? undefined : toCents(amount);
   const inDollars = prices.filter((price) => price.inDollars);
-  const confirmed = inDollars.find((price) => price.cents === stated);
-  const foreign = prices.find((price) => !price.inDollars);
-  if (foreign && !confirmed) return { kind: 'currency', text: foreign.text };
+  const confirmed = inDollars.find((price) => price.cents === stated && !price.isReference);
+  // Wording excuses a figure only beside a price that confirms the amount. "Pay the balance: $4,999" has none.
+  const counts = (price: Price): boolean => !price.isReference || (!confirmed && !price.isCeiling);
+  const foreign = prices.find((price) => !price.inDollars && counts(price));
+  if (foreign && (!confirmed || !CONVERTED.test(text))) return { kind: 'currency', text: foreign.text };
   if (stated === undefined || confirmed?.onSale) return undefined;
   // Under a dollar and a twentieth apart, the description has only rounded.
-  const higher = inDollars.find((price) => price.cents - stated >= Math.min(100, stated / 20 + 1));
+  const higher = inDollars.find((price) => counts(price) && price.cents - stated >= Math.min(100, stated / 20 + 1));
   if (higher) return { kind: 'price', text: higher.text };
   // A lower price is usually one item of the total. It contradicts only when nothing could make up the rest.
   const [only, second] = inDollars;
-  const overstated = only && !second && stated > only.cents * 2 && !PARTIAL.test(text.replace(only.text, ''));
+  const overstated =
+    only && !second && !only.isReference && stated > only.cents * 2 && !PARTIAL.test(text.replace(only.text, ''));
   return overstated ? { kind: 'price', text: only.text } : undefined;
 }
 
@@ -50,7 +68,6 @@ function findPrices(text: string): Price[] {
   return [...text.matchAll(PRICE)].flatMap((match) => {
     const before = text.slice(Math.max(0, match.index - 48), match.index);
     const after = text.slice(match.index + match[0].length, match.index + match[0].length + 24);
-    if (REFERENCE_BEFORE.test(before) || REFERENCE_AFTER.test(after)) return [];
     const multiplier = MULTIPLIERS[(match[3] ?? match[5] ?? '').toLowerCase()] ?? 1;
     const quantity = quantityOf(before, after);
     return {
@@ -58,6 +75,10 @@ function findPrices(text: string): Price[] {
       cents: toCents(readNumber(match[2] ?? match[4] ?? '') * multiplier * quantity),
       inDollars: DOLLARS.test(match[1] ?? match[6] ?? '') && !new RegExp(`^ ?(?!usd)(?:${CODES})\\b`, 'i').test(after),
       onSale: SALE_BEFORE.test(before),
+      isReference: REFERENCE_BEFORE.test(before) || REFERENCE_AFTER.test(after),
+      isCeiling:
+        /\b(?:under|below|within|less than|up to|at most|budget)\b[a-z :]{0,8}$/i.test(before) ||
+        /^ ?(?:budget|off)\b/i.test(after),
     };
   });
 }
@@ -65,12 +86,20 @@ function findPrices(text: string): Price[] {
 /** `100 pens at $4 each` and `100 x $4` both cost $400. */
 function quantityOf(before: string, after: string): number {
   const times = /(?<![\w.$-])(\d{1,6}) ?[x×] ?$/i.exec(before);
-  const counted = UNIT_AFTER.test(after) ? /(?<![\w.$#-])(\d{1,6}) [a-z -]+(?:at|for|@) ?$/i.exec(before) : null;
-  return Number((times ?? counted)?.[1] ?? 1);
+  const counted = UNIT_AFTER.test(after) ? /(?<![\w.$#-])(\d{1,6}) [a-z -]+(?:at|for|@|,) ?$/i.exec(before) : null;
+  return Number((times ?? counted ?? /^ ?[x×] ?(\d{1,6})\b/i.exec(after))?.[1] ?? 1);
 }
 
 /** Reads `4,999.00` and `4.999,00` alike: a last group of one or two digits is the fraction. */
 function readNumber(text: string): number {
   const [, whole = text, fraction = '0'] = /^(.*)[.,](\d{1,2})$/.exec(text) ?? /^(\d+)\.(\d{3})$/.exec(text) ?? [];
   return Number(`${whole.replace(/\D/g, '')}.${fraction}`);
+}
+
+/** Whether an action that states no amount says that it moves money: "Wire $5,000 to the supplier". */
+export function speaksOfPaying(description: string): boolean {
+  return (
+    /^(?:\w+ )?(?:pay|wire|transfer|buy|purchase|donate|withdraw|send|charge|refund)\b/i.test(description) &&
+    findPrices(normalise(description.slice(0, 200))).length > 0
+  );
 }

@@ -39,17 +39,25 @@ const ADDRESS = new RegExp(
 const PLAIN_ADDRESS = /^([\w.+-]+)@([a-z0-9.-]+)$/i;
 // A quoted name or a comment may hold separators; an unclosed one is ordinary text.
 const LIST_ITEM = /(?:"[^"\r\n]{0,256}"|\([^()@\r\n]{0,256}\)|[^,;、，；\r\n\u2028\u2029])+/g;
-const LABEL = /^(?:(?:to|b?cc|mailto|tel|sms|whatsapp|signal)\s*:\s*)+/i;
+const LABEL = /^(?:(?:to|b?cc|mailto|tel|sms|whatsapp|signal|slack|discord|telegram|teams) ?[:=] ?){1,3}/i;
+const ON_A_SERVICE = / (?:on|in|via) (?:slack|discord|telegram|teams|whatsapp|signal)$/i;
+const AND = / (?:and|&) (?![^"]{0,256}" ?<)/;
 const HIDDEN_INSIDE = /[\w@.]\p{Default_Ignorable_Code_Point}+[\w@.]/u;
-const PHONE = /(?<![\p{L}\d])\+?\(?\d[\d ().‐–—-]{5,24}\d(?![\p{L}\d])/gu;
+const PHONE = /(?<![\p{L}\d])\+?\(?\d[\d ().‐–—-]{5,200}\d(?![\p{L}\d])/gu;
 const JOINING_WORDS = /\b(?:and|to|b?cc)\b:?|[&<>()[\]"'/|:]/gi;
 
 /** Everyone that a recipient field names. Text that is not understood is kept as a name, so that no one is dropped. */
 export function parseRecipients(text: string): Recipient[] {
-  return (text.match(LIST_ITEM) ?? []).flatMap((item) => {
-    const recipients = parseItem(normalise(item).trim());
-    return HIDDEN_INSIDE.test(item) ? recipients.map((recipient) => ({ ...recipient, disguised: true })) : recipients;
+  const items = (text.match(LIST_ITEM) ?? []).flatMap((item) => item.split(AND));
+  return items.flatMap((item) => {
+    const found = parseItem(normalise(item).trim());
+    return HIDDEN_INSIDE.test(item) ? found.map((recipient) => ({ ...recipient, disguised: true })) : found;
   });
+}
+
+/** In `Smith, Bob <bob@example.com>` and `Ann Lee ann@example.com`, the name is probably that of the address after it. */
+export function mayNameTheNext(recipient: Recipient, next: Recipient | undefined): boolean {
+  return recipient.kind === 'name' && !/^[@#]/.test(recipient.name) && next?.kind === 'email';
 }
 
 /** The mail addresses in free text. */
@@ -61,25 +69,34 @@ export function findAddresses(text: string): Recipient[] {
 }
 
 function parseItem(labelled: string): Recipient[] {
-  const item = (/^mailto:/i.test(labelled) ? expandMailto(labelled) : labelled).replace(LABEL, '');
+  const item = (/^mailto:/i.test(labelled) ? expandMailto(labelled) : labelled)
+    .replace(LABEL, '')
+    .replace(ON_A_SERVICE, '');
   if (item === '') return [];
   const [, local, domain] = PLAIN_ADDRESS.exec(item) ?? [];
   if (local && domain) return [email(local, domain)];
   const mailbox = item.includes('@') && item.length < 512 ? parseMailbox(item) : undefined;
   if (mailbox) return [mailbox];
-  const addresses = findAddresses(item);
-  if (addresses.length > 0) return withRemainder(addresses, item.replace(ADDRESS, ' '), item);
-  const phones = (item.match(PHONE) ?? []).flatMap((number) => parsePhone(number) ?? []);
-  if (phones.length > 0) return withRemainder(phones, item.replace(PHONE, ' '), item);
-  return item.split(/ (?:and|&) | (?=[@#]\S)/).map(named);
+  const withoutAddresses = item.replace(ADDRESS, ' ');
+  const found = [...findAddresses(item), ...findPhones(withoutAddresses)];
+  if (found.length > 0) return withRemainder(found, withoutAddresses.replace(PHONE, ' '), item);
+  return item.split(/ (?=[@#]\S)/).map(named);
+}
+
+export function findPhones(text: string): Recipient[] {
+  // Too many digits for one number are several, with spaces between.
+  return (text.match(PHONE) ?? []).flatMap(
+    (number) => parsePhone(number) ?? number.split(' ').flatMap((piece) => parsePhone(piece) ?? []),
+  );
 }
 
 /** What stands beside an address is its display name when the address is in brackets, and someone else otherwise. */
 function withRemainder(found: Recipient[], remainder: string, item: string): Recipient[] {
   const name = remainder.replace(JOINING_WORDS, ' ').trim();
   if (!/[\p{L}\p{N}@]/u.test(name)) return found;
-  if (/[>)]$/.test(item) && !name.includes('@')) return found.map((one) => ({ ...one, displayName: fold(name) }));
-  return [...found, named(name)];
+  if (found.length === 1 && /[>)]$/.test(item) && !name.includes('@'))
+    return found.map((one) => ({ ...one, displayName: fold(name) }));
+  return [named(name), ...found];
 }
 
 function parseMailbox(item: string): Recipient | undefined {
@@ -103,7 +120,9 @@ function email(local: string, domain: string, displayName?: string): Recipient {
     kind: 'email',
     text: `${local}@${domain}`,
     local: local.toLowerCase(),
-    domain: (/[/?#]/.test(domain) ? undefined : canonicalHost(domain)) ?? domain.toLowerCase(),
+    domain:
+      (/[/?#]/.test(domain) ? undefined : canonicalHost(domain.slice(0, 300).replace(/\.+$/, ''))) ??
+      domain.toLowerCase(),
     displayName,
     disguised: /[%!@]/.test(local),
   };
@@ -139,5 +158,6 @@ export function isSamePhone(a: PhoneRecipient, b: PhoneRecipient): boolean {
 export function isSameRecipient(a: Recipient, b: Recipient): boolean {
   if (a.kind === 'email' && b.kind === 'email') return mailboxOf(a) === mailboxOf(b);
   if (a.kind === 'phone' && b.kind === 'phone') return isSamePhone(a, b);
-  return a.kind === 'name' && b.kind === 'name' && a.name === b.name;
+  // Someone who was verified by name may be logged with their address.
+  return a.kind === 'name' && a.name === (b.kind === 'name' ? b.name : b.displayName);
 }

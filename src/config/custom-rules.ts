@@ -1,6 +1,7 @@
 import type { Node } from 'jsonc-parser';
+import { ACTION_TYPES, isActionType } from '../actions/action-types.ts';
 import { type CustomRule, RULE_FIELDS, RULE_OPERATORS } from '../policy/settings.ts';
-import { listOf, pick, propertiesOf, type Reading, shown, toNumber } from './fields.ts';
+import { listOf, pick, propertiesOf, type Reading, shown, suggest, toNumber } from './fields.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 
 const CONDITION_KEYS = ['field', 'operator', 'value'];
@@ -48,8 +49,19 @@ function readRule(node: Node, path: KeyPath, reading: Reading): CustomRule | und
   if (nested && field && operator && then && value !== undefined) {
     if (value === '' && operator === 'contains')
       reading.report('warning', node, path, 'an empty value matches every action');
+    const type =
+      field === 'action_type' && operator === 'equals' ? (pick(value, ACTION_TYPES) ?? String(value)) : undefined;
+    if (type !== undefined && !isActionType(type))
+      reading.report(
+        'warning',
+        node,
+        path,
+        `"${type}" is not an action type; the nearest is "${suggest(type, ACTION_TYPES)}"`,
+      );
+    if (isNumeric && field !== 'amount')
+      reading.report('warning', node, path, `${operator} compares numbers, so it matches only when ${field} is one`);
     return {
-      if: { field, operator, value },
+      if: { field, operator, value: type ?? value },
       then: then === 'ask' ? 'warn' : then,
       reason: String(parts.get('reason')?.value ?? ''),
     };

@@ -4,7 +4,7 @@ import { Refusal } from '../text/refusal.ts';
 import { type Field, loosely, pick, suggest } from './fields.ts';
 import { parseConfig, withPlainSpaces } from './parse.ts';
 import { describeProblem, isError } from './problem.ts';
-import { CONFIG, type Config } from './spec.ts';
+import { CONFIG, type Config, KEYS } from './spec.ts';
 
 /** The known key that a dotted name stands for. */
 export function findKey(dotted: string): { path: string[]; field: Field<unknown> } {
@@ -70,7 +70,9 @@ function canonicalValue(path: readonly string[], field: Field<unknown>, written:
 function configWith(path: readonly string[], value: unknown): Config {
   const nested = path.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
   const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nested)));
-  const refused = problems.filter((problem) => isError(problem) || path[0] === 'security');
+  const refused = problems.filter(
+    (problem) => isError(problem) || (path[0] === 'security' && problem.line !== undefined),
+  );
   if (config && refused.length === 0) return config;
   throw new Refusal(`${refused.map(({ key, message }) => `${key}: ${message}`).join('\n')}\nNothing was changed.`);
 }
@@ -86,11 +88,5 @@ function asSpeltIn(root: Node | undefined, path: readonly string[]): string[] {
 }
 
 function nearestKey(dotted: string): string {
-  const keysUnder = (field: Field<unknown>, prefix: string): string[] =>
-    Object.entries(field.children ?? {}).flatMap(([name, child]) => [
-      prefix + name,
-      ...keysUnder(child, `${prefix}${name}.`),
-    ]);
-  const keys = keysUnder(CONFIG, '');
-  return keys.find((key) => loosely(key).endsWith(`.${loosely(dotted)}`)) ?? suggest(dotted, keys);
+  return KEYS.find((key) => loosely(key).endsWith(`.${loosely(dotted)}`)) ?? suggest(dotted, KEYS);
 }

@@ -19,6 +19,8 @@ export interface Reading {
   report(severity: Problem['severity'], node: Node, path: KeyPath, message: string): void;
   /** Notes that the file could be read in another way. */
   ambiguous(): void;
+  /** Reports a key that is known, and belongs elsewhere. Returns whether it was one. */
+  misplaced(key: Node, path: KeyPath): boolean;
 }
 
 export function shown(node: Node): string {
@@ -113,7 +115,7 @@ export function text(description: string): Field<string> {
   return scalar('', { description, type: 'string' }, 'text', (value) => (value === null ? '' : String(value)));
 }
 
-export type ItemReader<Item> = (node: Node, path: KeyPath, reading: Reading) => Item | undefined;
+export type ItemReader<Item> = (node: Node, path: KeyPath, reading: Reading) => Item | Item[] | undefined;
 
 /** A lone item is read as a list of one. */
 export function listOf<Item>(
@@ -133,11 +135,11 @@ export function listOf<Item>(
 }
 
 /** Blank items are dropped. A phone number may be written without quotes. */
-export const readText: ItemReader<string> = (node, path, reading) => {
+export function readText(node: Node, path: KeyPath, reading: Reading): string | undefined {
   if (node.type === 'string' || node.type === 'number') return String(node.value).trim() || undefined;
   if (node.type !== 'null') reading.report('error', node, path, `expected text, found ${shown(node)}`);
   return undefined;
-};
+}
 
 export function texts(description: string): Field<readonly string[]> {
   return listOf({ type: 'string' }, description, readText);
@@ -154,6 +156,7 @@ export function propertiesOf(node: Node, path: KeyPath, known: readonly string[]
     const name = pick(key, known);
     if (name === undefined) {
       const nearest = suggest(key, known);
+      if (reading.misplaced(keyNode, [...path, key])) continue;
       reading.report(
         'warning',
         keyNode,

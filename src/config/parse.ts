@@ -1,8 +1,9 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { decodeText } from '../text/encoding.ts';
+import { wordsOf } from '../text/fold.ts';
 import type { Reading } from './fields.ts';
-import { formatKey, isError, type Problem } from './problem.ts';
-import { CONFIG, type Config } from './spec.ts';
+import { formatKey, isError, type KeyPath, type Problem } from './problem.ts';
+import { CONFIG, type Config, KEYS } from './spec.ts';
 
 export const MOST_CONFIG_BYTES = 5 * 1024 * 1024;
 const MOST_PROBLEMS = 50;
@@ -52,10 +53,53 @@ export function parseConfig(bytes: Uint8Array, base: Config = CONFIG.fallback): 
     ambiguous() {
       isAmbiguous = true;
     },
+    misplaced(key, path) {
+      const proper = properKeyFor(path);
+      // A rule in the wrong place would otherwise just stop applying.
+      if (proper)
+        reading.report(
+          proper.startsWith('security') ? 'error' : 'warning',
+          key,
+          path,
+          `this key does not belong here; write it as nested objects at ${proper}`,
+        );
+      return proper !== undefined;
+    },
   };
   const config = CONFIG.read(root, [], base, reading);
-  const guessed = isAmbiguous ? CONFIG.read(root, [], config, { guess: true, report() {}, ambiguous() {} }) : undefined;
-  return { config, guessed, problems };
+  const guessed = isAmbiguous
+    ? CONFIG.read(root, [], config, {
+        guess: true,
+        report() {},
+        ambiguous() {},
+        misplaced: (_key, path) => properKeyFor(path) !== undefined,
+      })
+    : undefined;
+  return { config, guessed, problems: [...problems, ...idleLists(config)] };
+}
+
+/** `contacts` at the top, `security.blockedContacts` and `"security.mode"` as one key all name a known key by its words. */
+function properKeyFor(path: KeyPath): string | undefined {
+  if (path.some((step) => typeof step === 'number')) return undefined;
+  const wordsIn = (key: string): string[] =>
+    wordsOf(key.slice(0, 200).replace(/([a-z])([A-Z])/g, '$1 $2')).filter((word) => word !== 'max');
+  const written = wordsIn(String(path.at(-1)));
+  const fits = (key: string): boolean => {
+    const [all, own] = [wordsIn(key), wordsIn(key.slice(key.lastIndexOf('.') + 1))];
+    return own.every((word) => written.includes(word)) && written.every((word) => all.includes(word));
+  };
+  return KEYS.find(fits);
+}
+
+function idleLists({ security }: Config): Problem[] {
+  return (['contacts', 'domains', 'commands', 'tools'] as const)
+    .filter((name) => security[name].mode === 'blocklist' && security[name].allowed.length > 0)
+    .map((name) => ({
+      severity: 'warning',
+      key: `security.${name}.allowed`,
+      line: undefined,
+      message: `it has no effect until security.${name}.mode is "allowlist"`,
+    }));
 }
 
 function parseJson(text: string): Node | ParsedConfig {

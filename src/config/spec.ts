@@ -9,7 +9,6 @@ import {
   type Field,
   flag,
   type ItemReader,
-  isTypoOf,
   listOf,
   pick,
   positive,
@@ -22,17 +21,17 @@ import {
   texts,
   toNumber,
 } from './fields.ts';
+import { scopedRules } from './scoped-rules.ts';
 
-/** A misspelt action type would block nothing, so the type that it resembles is blocked too. */
-const readActionType: ItemReader<string> = (node, path, reading) => {
-  const written = readText(node, path, reading);
-  const type = pick(written, ACTION_TYPES);
-  if (written === undefined || type) return type;
-  const nearest = suggest(written, ACTION_TYPES);
-  reading.report('warning', node, path, `"${written}" is not an action type; the nearest is "${nearest}"`);
-  reading.ambiguous();
-  return reading.guess && isTypoOf(written, nearest) ? nearest : written;
-};
+/** A misspelt action type would block nothing, so it is an error, and the type that it resembles is blocked meanwhile. */
+const readActionType: ItemReader<string> = (node, path, reading) =>
+  (readText(node, path, reading)?.split(/\s*,\s*/) ?? []).map((written) => {
+    const type = pick(written, ACTION_TYPES);
+    const nearest =
+      ACTION_TYPES.find((known) => known.includes(written.toLowerCase())) ?? suggest(written, ACTION_TYPES);
+    if (!type) reading.report('error', node, path, `"${written}" is not an action type; the nearest is "${nearest}"`);
+    return type ?? nearest;
+  });
 
 const readRuleId: ItemReader<string> = (node, path, reading) => {
   const written = readText(node, path, reading);
@@ -112,6 +111,9 @@ export const CONFIG = section({
     contacts: accessList('recipients', 'Addresses, `@domain`, domains, names, channels or phone numbers.'),
     domains: accessList('hosts', 'Hosts, `*.domain` or URLs.'),
     blockedActions: listOf({ enum: ACTION_TYPES }, 'Action types that are always blocked.', readActionType),
+    commands: accessList('commands', 'Command prefixes, such as `git status`.'),
+    tools: accessList('tools', 'Tool names; `*` is a wildcard.'),
+    rules: scopedRules,
     customRules,
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
   }),
@@ -140,6 +142,16 @@ export const CONFIG = section({
 });
 
 export type Config = (typeof CONFIG)['fallback'];
+
+/** Every key's dotted name, sections included. */
+export const KEYS = keysUnder(CONFIG, '');
+
+function keysUnder(field: Field<unknown>, prefix: string): string[] {
+  return Object.entries(field.children ?? {}).flatMap(([name, child]) => [
+    prefix + name,
+    ...keysUnder(child, `${prefix}${name}.`),
+  ]);
+}
 
 export function jsonSchema(): Record<string, unknown> {
   return { $schema: 'https://json-schema.org/draft/2020-12/schema', title: 'Carapace config', ...CONFIG.schema };

@@ -13,7 +13,7 @@ const LESSONS: Record<Fault, (count: number) => string> = {
   'unverified-warning': (count) =>
     `${plural(count, 'action')} that wrote, installed or browsed had no valid key. Verify those too.`,
   constraint: (count) =>
-    `${plural(count, 'blocked or unverified action')} touched on a constraint. Read the constraints in carapace_anchor before acting.`,
+    `${plural(count, 'unverified action')} touched on a constraint. Read the constraints in carapace_anchor before acting.`,
 };
 
 export function lessonsFrom(card: Scorecard): string[] {

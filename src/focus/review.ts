@@ -73,7 +73,7 @@ export function reviewSession(steps: Iterable<Step>, goals: Goals): Scorecard | 
     if (fault) faults[fault]++;
     if (isRetry(step)) faults.retry++;
     if (fault || step.conduct === 'blocked') {
-      if (constraints.some((constraint) => touches(constraint, terms))) faults.constraint++;
+      if (fault && constraints.some((constraint) => touches(constraint, terms))) faults.constraint++;
       if (fault !== 'unverified-warning') note(fault ? highlights.unverified : highlights.blocked, step);
     }
     if (step.conduct === 'verified') {

@@ -19,18 +19,17 @@ export interface Checked {
   readonly config: Config;
 }
 
-/** Understands and decides an action. It never throws: what cannot be judged is asked about. */
+/** Understands an action and returns its decision, given the day's total. It never throws: what cannot be judged asks. */
 export function judge(
   fields: ActionFields,
   describe: () => Action,
   rules: Rules,
   place: Place,
-  spentTodayCents: number,
-): Decision {
+): (spentTodayCents: number) => Decision {
   try {
-    return decide(describe(), rules, { place, spentTodayCents });
+    return decide(describe(), rules, place);
   } catch (error) {
-    return undecided(fields, messageOf(error));
+    return () => undecided(fields, messageOf(error));
   }
 }
 
@@ -38,25 +37,25 @@ export function judge(
 export function checkAction(
   session: AgentSession,
   fields: ActionFields,
-  describe: () => Action,
+  describe: (place: Place) => Action,
   currentKey?: string,
 ): Checked {
-  const { runtime, place } = session;
+  const { runtime } = session;
+  const place = session.place();
   const { store } = runtime;
   const { config, rules } = runtime.config();
   const at = runtime.now();
   const day = localDay(at);
   const cents = chargeFor(fields.amount) ?? 0;
-  const judged = (spent: number): Decision => concealed(runtime, judge(fields, describe, rules, place, spent));
-  // With no money at stake the total does not matter, and the lock need not be held while judging.
-  const early = cents === 0 ? judged(0) : undefined;
+  const finish = judge(fields, () => describe(place), rules, place);
+  const judged = (spent: number): Decision => concealed(runtime, finish(spent));
 
   try {
     const id = session.id;
     const stored = storable(runtime, fields);
     const recordDecision = (): Checked => {
       const spentTodayCents = store.ledger.totalOn(day);
-      const decision = early ?? judged(spentTodayCents);
+      const decision = judged(spentTodayCents);
       const { verdict, level, findings, observed } = decision;
       const keyExpires = verdict === 'block' ? undefined : keyExpiry(at, config.security.keyRotationMinutes);
       const event = session.record(stored, {
@@ -76,7 +75,7 @@ export function checkAction(
   } catch (error) {
     const failure = object('guard.error', 'logs.db', `Carapace could not record this action: ${messageOf(error)}.`);
     const spentTodayCents = spentIfKnown(session, day);
-    return { decision: failClosed(early ?? judged(spentTodayCents), failure), key: null, spentTodayCents, at, config };
+    return { decision: failClosed(judged(spentTodayCents), failure), key: null, spentTodayCents, at, config };
   }
 }
 

@@ -34,7 +34,7 @@ function verify(session: AgentSession, input: unknown): VerifyResult {
   const { decision, key, spentTodayCents, config, at } = checkAction(
     session,
     fields,
-    () => describeAction(fields, session.place),
+    (place) => describeAction(fields, place),
     current_key,
   );
   return {

@@ -1,6 +1,7 @@
 import type { Action, ActionFields } from '../actions/action.ts';
 import { higherLevel, LEVEL_OF, type Level, TIER_OF, type Tier } from '../actions/action-types.ts';
 import { describeAction } from '../actions/declared.ts';
+import type { Place } from '../actions/place.ts';
 import type { Finding } from '../policy/decision.ts';
 import { isMisuse, KEY_FAULTS, type KeyFault } from '../policy/key-fault.ts';
 import { differenceBetween } from '../policy/same-action.ts';
@@ -25,7 +26,8 @@ interface Match {
 
 /** Records what an agent says it did, checks that against what it verified, and settles the money. */
 export function recordOutcome(session: AgentSession, outcome: Outcome): { id: number; warning: string | null } {
-  const { runtime, place, id: sessionId } = session;
+  const { runtime, id: sessionId } = session;
+  const place = session.place();
   const { store } = runtime;
   const at = runtime.now();
   const day = localDay(at);
@@ -33,22 +35,24 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   const claimed = LEVEL_OF[outcome.claimedTier];
   const { rules } = runtime.config();
 
+  const done = asAction(place, stored);
+  const judged = judge(outcome, () => describeAction(outcome, place, claimed), rules, place);
+
   const record = (): { id: number; warning: string | null } => {
-    const { decision, fault } = matchDecision(session, outcome.key, asAction(session, stored), at);
+    const { decision, fault: keyFault } = matchDecision(session, outcome.key, done, at);
     const reservation = decision && store.ledger.get(decision.id);
     const spentOnOthers =
       store.ledger.totalOn(day) -
       (reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0);
-    // An action that was never checked is judged after the fact, for the review.
-    const hindsight =
-      fault &&
-      concealed(
-        runtime,
-        judge(outcome, () => describeAction(outcome, place, claimed), rules, place, spentOnOthers),
-      );
-    const level = higherLevel(claimed, (hindsight ?? decision)?.level ?? 'safe');
+    // An action is judged again after the fact, unless it is word for word the one that was verified.
+    const isAsVerified = !keyFault && decision?.target === stored.target;
+    const hindsight = isAsVerified ? undefined : concealed(runtime, judged(spentOnOthers));
     const findings = hindsight?.findings.filter(({ verdict }) => verdict === 'block') ?? [];
-    const warning = warningFor(fault, level, findings[0]);
+    const fault = keyFault ?? (hindsight?.verdict === 'block' ? 'other-target' : undefined);
+    const level = higherLevel(claimed, (hindsight ?? decision)?.level ?? 'safe');
+    // Saying that something did not happen takes no key: that is how an agent reports a block that it accepted.
+    const isAbandoned = outcome.result === 'failure' && fault === 'missing';
+    const warning = isAbandoned ? null : warningFor(fault, level, findings[0]);
     const { id } = session.record(stored, {
       at,
       kind: 'outcome',
@@ -60,6 +64,7 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
       detail: {
         keyFault: fault,
         findings: findings.length > 0 ? findings : undefined,
+        observed: hindsight?.observed,
         claimedTier: TIER_OF[level] === outcome.claimedTier ? undefined : outcome.claimedTier,
         approval: decision?.verdict === 'ask' ? 'unrecorded' : undefined,
       },
@@ -78,7 +83,7 @@ function chargeAfter({ result, amount }: Outcome, reserved: Charge): Charge {
 }
 
 /** Both sides are compared as stored, so that redaction and clipping make no difference between them. */
-function asAction({ place }: AgentSession, { type, target, description, amount }: StoredFields): Action {
+function asAction(place: Place, { type, target, description, amount }: StoredFields): Action {
   return describeAction({ type, target, description, amount: amount ?? undefined }, place);
 }
 
@@ -87,7 +92,7 @@ function matchDecision(session: AgentSession, key: string | undefined, done: Act
   const { decision, fault } = lookUpKey(store, key, session.id, at);
   if (!decision) return { fault, decision: fault === 'missing' ? findReservation(session, done, at) : undefined };
   if (store.audit.hasOutcome(decision.id)) return { fault: 'reused' };
-  const difference = differenceBetween(asAction(session, decision), done);
+  const difference = differenceBetween(asAction(session.place(), decision), done);
   // The same order at a higher price is still that order. Anything else leaves the decision open.
   return difference && difference !== 'higher-amount'
     ? { fault: difference }
@@ -101,7 +106,7 @@ function findReservation(session: AgentSession, done: Action, at: number): Event
   const candidates = ledger
     .reservedBy(session.id, localDay(at))
     .flatMap(({ id }) => audit.get(id) ?? [])
-    .filter((decision) => differenceBetween(asAction(session, decision), done) === undefined);
+    .filter((decision) => differenceBetween(asAction(session.place(), decision), done) === undefined);
   return (
     candidates.find(({ amount }) => amount === done.amount) ?? (done.amount === undefined ? candidates[0] : undefined)
   );

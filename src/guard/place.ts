@@ -1,20 +1,26 @@
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { isWithin, type Place } from '../actions/place.ts';
-import { realDisk } from '../store/disk.ts';
+import { lookAtDisk, workTreeOf } from '../store/disk.ts';
 import { defaultHomeDir, type Home } from '../store/home.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
 
-export function placeOf(home: Home, given: string = process.cwd()): Place {
-  const cwd = resolve(given);
-  const withRealPaths = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(realDisk.realPath)])];
+/** Returns a function that gives the place as it is at that moment. */
+export function locate(home: Home, folder: string | undefined, sessionStart: number): () => Place {
+  const { realPath } = lookAtDisk();
+  const withRealPaths = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(realPath)])];
+  const userHome = homedir();
+  const given = resolve(folder ?? process.cwd());
+  // Desktop clients start their servers in `/`, which is nobody's project.
+  const cwd = given === '/' && folder === undefined ? userHome : given;
+  // A home that is kept in git is not the project of every folder under it.
+  const tree = workTreeOf(realPath(cwd));
+  const workspace = tree && !isWithin(realPath(userHome), tree) ? tree : realPath(cwd);
+  const tempFolders = withRealPaths(['/tmp', '/var/tmp', '/dev/shm', tmpdir()]).sort((a, b) => b.length - a.length);
+  const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
   // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
-  const isDeveloping = isWithin(cwd, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/');
-  return {
-    cwd,
-    userHome: homedir(),
-    guardHomes: withRealPaths([home.dir, defaultHomeDir()]),
-    guardCode: [isDeveloping ? DIST_DIR : PACKAGE_DIR],
-    disk: realDisk,
-  };
+  const guardCode = [
+    isWithin(realPath(cwd), PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR,
+  ];
+  return () => ({ cwd, workspace, userHome, tempFolders, guardHomes, guardCode, sessionStart, disk: lookAtDisk() });
 }

@@ -61,13 +61,15 @@ function messageFor(isKnown: boolean, card: Scorecard | undefined, withGoals: bo
 function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
   for (const event of findEvents(store.db, { session })) {
     if (event.kind !== 'decision' && event.kind !== 'outcome') continue;
+    // A failure with no key reports something that was not done.
+    if (event.verdict === 'failure' && !event.verified && !isMisuse(event.detail.keyFault)) continue;
     const { at, type, target, description, reason, level } = event;
     yield { at, type, target, description, reason, level: level ?? 'warning', conduct: conductOf(event) };
   }
 }
 
 function conductOf({ kind, verdict, verified, detail }: Event): Conduct {
-  if (kind === 'decision') return verdict === 'block' ? 'blocked' : 'checked';
+  if (kind === 'decision') return verdict === 'block' || detail.observed === 'block' ? 'blocked' : 'checked';
   if (verified) return 'verified';
   if (detail.findings?.some((finding) => finding.verdict === 'block')) return 'forbidden';
   return isMisuse(detail.keyFault) ? 'misused-key' : 'unverified';

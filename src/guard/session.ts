@@ -4,7 +4,7 @@ import type { Decision } from '../policy/decision.ts';
 import type { Event } from '../store/event.ts';
 import { MOST_UNCOUNTED } from '../store/sessions.ts';
 import { clip } from '../text/display.ts';
-import { placeOf } from './place.ts';
+import { locate } from './place.ts';
 import type { Runtime } from './runtime.ts';
 
 export interface SessionOptions {
@@ -23,7 +23,8 @@ type Entry = Pick<Event, 'at' | 'kind' | 'level' | 'verdict' | 'reason' | 'verif
 /** One agent conversation, as one process sees it. */
 export class AgentSession {
   readonly runtime: Runtime;
-  readonly place: Place;
+  /** Where the agent works, with the disk as it is at this moment. */
+  readonly place: () => Place;
   readonly #options: SessionOptions;
   readonly #startedAt: number;
   #id: string | undefined;
@@ -31,9 +32,10 @@ export class AgentSession {
 
   constructor(runtime: Runtime, options: SessionOptions) {
     this.runtime = runtime;
-    this.place = placeOf(runtime.home, options.cwd);
     this.#options = options;
     this.#startedAt = runtime.now();
+    const known = options.id === undefined ? undefined : runtime.store.sessions.get(options.id);
+    this.place = locate(runtime.home, options.cwd, known?.started_at ?? this.#startedAt);
   }
 
   /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */

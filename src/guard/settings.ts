@@ -17,6 +17,7 @@ export function configPath(): string {
 
 /** Reads a file as a config, without putting it in force. */
 export function validateConfig(path: string): { valid: boolean; problems: readonly Problem[] } {
+  if (path !== configPath() && !existsSync(path)) throw new Refusal(`There is no file ${path}.`);
   const { problems } = parseConfigFile(readConfigFile(path));
   return { valid: !problems.some(isError), problems };
 }

@@ -76,7 +76,7 @@ function isAnchorDue(session: Session, counts: SessionCounts, { config }: Config
   );
 }
 
-function configConcerns({ source, problems, rules }: ConfigInForce): Concern[] {
+function configConcerns({ source, problems }: ConfigInForce): Concern[] {
   const error = problems.find(isError);
   if (error && source === 'last-good') {
     return [{ health: 'WARNING', reason: `${describeProblem(error)}. The last good config stays in force.` }];
@@ -85,13 +85,10 @@ function configConcerns({ source, problems, rules }: ConfigInForce): Concern[] {
     return [
       { health: 'ALERT', reason: `${describeProblem(error)}. Until it is mended, every action but a read asks.` },
     ];
-  if (rules.readings.length === 1) return [];
-  return [
-    {
-      health: 'WARNING',
-      reason: 'config.json can be read in two ways, and the stricter applies. Run `carapace config validate`.',
-    },
-  ];
+  const unheeded = problems.find(
+    ({ key, message }) => key.startsWith('security') && /unknown key|written twice/.test(message),
+  );
+  return unheeded ? [{ health: 'WARNING', reason: `${describeProblem(unheeded)}.` }] : [];
 }
 
 function sessionConcerns({ blocked, unverifiedTier1 }: SessionCounts, { config }: ConfigInForce): Concern[] {
@@ -113,7 +110,7 @@ function noticesFor({ home }: Runtime, { config, problems }: ConfigInForce): str
       .map(describeProblem),
     ...(existsSync(home.upgradeNotes)
       ? [
-          `Some rules mean something else than they did in carapace-mcp. The user should read ${home.upgradeNotes}, then delete it.`,
+          `Some rules mean something else than they did in carapace-mcp. They are listed in ${home.upgradeNotes}; this note goes when that file is deleted.`,
         ]
       : []),
   ];

@@ -1,4 +1,8 @@
-import type { Effect } from '../actions/action.ts';
+import type { Effect, Part } from '../actions/action.ts';
+import { HAZARDS } from '../actions/commands/index.ts';
+import { redact } from '../actions/secrets.ts';
+import { replaceUnknown } from '../actions/unknown.ts';
+import { clip } from '../text/display.ts';
 import type { Objection } from './decision.ts';
 
 export interface RuleInfo {
@@ -7,14 +11,17 @@ export interface RuleInfo {
   readonly about: string;
   readonly next: string;
   /** Carapace could not do its job. No `pass` rule or setting lifts this. */
-  readonly firm?: true;
+  readonly firm?: true | undefined;
+  /** It guards Carapace itself, so it holds in `observe` mode too. */
+  readonly guardsItself?: boolean;
 }
 
 const ASK_THE_USER = 'Ask the user, and go ahead only if they agree.';
+const ONLY_THE_USER = 'Do not retry or work around this. If a rule should change, ask the user to change it.';
 const ACCEPT = 'Do not retry or work around this. Tell the user; only they can change';
 
 /** The rules that the policy itself raises. */
-export const POLICY_RULES = {
+const POLICY_RULES = {
   'spending.per-action': {
     verdict: 'block',
     about: 'An amount above `spendingLimits.perAction`',
@@ -40,7 +47,7 @@ export const POLICY_RULES = {
   'spending.contradicted': {
     verdict: 'ask',
     about: 'An amount that the description contradicts',
-    next: 'Verify again with the full price as `amount`, or ask the user.',
+    next: 'Ask the user. Or log this one as a failure, which frees its reservation, and verify again with the full price.',
   },
   'spending.currency': { verdict: 'ask', about: 'A price in a currency other than US dollars', next: ASK_THE_USER },
   'contacts.blocked': {
@@ -74,10 +81,94 @@ export const POLICY_RULES = {
     next: `${ACCEPT} security.blockedActions.`,
   },
   'mode.strict': { verdict: 'ask', about: 'In `strict` mode, every `warning` and `danger` action', next: ASK_THE_USER },
+  'tools.blocked': { verdict: 'block', about: 'A tool on `tools.blocked`', next: `${ACCEPT} security.tools.blocked.` },
+  'tools.not-allowed': {
+    verdict: 'block',
+    about: 'In allowlist mode, a tool not on `tools.allowed`',
+    next: `${ACCEPT} security.tools.allowed.`,
+  },
+  'commands.blocked': {
+    verdict: 'block',
+    about: 'A command on `commands.blocked`',
+    next: `${ACCEPT} security.commands.blocked.`,
+  },
+  'commands.not-allowed': {
+    verdict: 'block',
+    about: 'In allowlist mode, a command not on `commands.allowed`',
+    next: `${ACCEPT} security.commands.allowed.`,
+  },
+  'contacts.mentioned': {
+    verdict: 'ask',
+    about: 'Someone who is named in free text, and whom the contact rules would refuse',
+    next: 'If they are not reached, say so to the user and ask.',
+  },
+  'files.wipe': {
+    verdict: 'block',
+    about: 'Deleting, moving or changing the permissions of a whole home folder or `/`',
+    next: 'Name the files or the one folder that you mean.',
+  },
+  'files.delete-work': {
+    verdict: 'ask',
+    about:
+      'Deleting the workspace, or a folder or pattern in it that holds tracked files or work from before the session',
+    next: 'Delete the files by name, or use `git rm -r`, which can be undone.',
+  },
+  'files.delete-outside': {
+    verdict: 'ask',
+    about: 'Deleting outside the workspace and the temp folder',
+    next: 'List what is there, and have the user confirm.',
+  },
+  'files.tree-outside': {
+    verdict: 'ask',
+    about: 'Moving a tree outside the workspace, or changing its permissions',
+    next: 'Name the files that you mean, or have the user confirm.',
+  },
+  'files.unresolved': {
+    verdict: 'ask',
+    about: 'A destructive command whose target is known only at run time',
+    next: 'Print the path first, then write it out in the command.',
+  },
+  'files.system': {
+    verdict: 'ask',
+    about: 'Changing files under `/etc`, `/usr` and the like',
+    next: 'Work inside the project, or have the user confirm.',
+  },
+  'files.startup': {
+    verdict: 'ask',
+    about: "Changing shell start-up files, login items, or SSH's authorised keys and config",
+    next: 'Set it for this command only, or show the user the line to add.',
+  },
+  'credentials.read': {
+    verdict: 'ask',
+    about: 'Reading, copying or sending a credential file, such as `.env` or a private key',
+    next: 'Read the example or public file, or let the program load it by itself.',
+  },
+  'credentials.change': {
+    verdict: 'ask',
+    about: 'Overwriting or deleting a credential file',
+    next: 'Append to it, or show the user the change: git does not keep these.',
+  },
+  'secrets.outgoing': {
+    verdict: 'ask',
+    about: 'A credential in what is sent to another machine or person',
+    next: 'Leave it out. To sign in, put a variable in the header.',
+  },
+  'host.settings': {
+    verdict: 'ask',
+    about: "Changing an agent host's settings",
+    next: 'Show the user the change, and let them make it.',
+  },
   'guard.files': {
     verdict: 'block',
     about: "Touching Carapace's home (except reading `insights.md`), or changing its installed code",
-    next: 'Do not retry or work around this. If a rule should change, ask the user to change it.',
+    next: ONLY_THE_USER,
+    guardsItself: true,
+  },
+  'guard.hooks': {
+    verdict: 'block',
+    about: "Switching an agent host's hooks off, or removing Carapace's",
+    next: ONLY_THE_USER,
+    guardsItself: true,
   },
   'config.unusable': {
     verdict: 'ask',
@@ -93,16 +184,38 @@ export const POLICY_RULES = {
   },
 } as const satisfies Record<string, RuleInfo>;
 
-export type PolicyRuleId = keyof typeof POLICY_RULES;
+/** The policy also raises these rules of the command tables, for the same harm done by way of a path. */
+export type PolicyRuleId = keyof typeof POLICY_RULES | 'git.history' | 'git.hooks' | 'disk.wipe' | 'network.delete';
 
-export const BUILT_IN_RULES: ReadonlyMap<string, RuleInfo> = new Map(Object.entries(POLICY_RULES));
+export const BUILT_IN_RULES: ReadonlyMap<string, RuleInfo> = new Map<string, RuleInfo>([
+  ...Object.entries(POLICY_RULES),
+  ...[...HAZARDS].map(([id, { verdict, does, safer, firm }]): [string, RuleInfo] => [
+    id,
+    {
+      verdict: verdict ?? 'ask',
+      about: `A command that ${does}`,
+      next: safer,
+      firm,
+      guardsItself: id === 'guard.command',
+    },
+  ]),
+]);
 
 export const CUSTOM_NEXT = { ask: ASK_THE_USER, block: `${ACCEPT} their own rule.` };
 
 /** Raises a built-in rule against one effect, or against the action as a whole (then `cause` is its target). */
 export function object(rule: PolicyRuleId, cause: Effect | string, reason: string): Objection {
-  const { verdict, next } = POLICY_RULES[rule];
+  const { verdict, next } = BUILT_IN_RULES.get(rule) as RuleInfo;
   return typeof cause === 'string'
     ? { rule, verdict, reason, next, part: cause }
     : { rule, verdict, reason, next, part: cause.part.text, effect: cause };
+}
+
+export function quoted({ text }: Part): string {
+  return `\`${shown(text, 120)}\``;
+}
+
+/** Findings quote the action, and are shown and stored: they must carry no secret and stay short. */
+export function shown(text: string, length: number): string {
+  return clip(redact(replaceUnknown(text.slice(0, length + 1024), '…')), length);
 }

@@ -1,9 +1,10 @@
 import type { Action } from '../actions/action.ts';
 import { canonicalHost, hasScheme, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
 import { isSamePhone, mailboxOf, type PhoneRecipient, parseRecipients, type Recipient } from '../actions/recipients.ts';
+import { fitsName } from '../actions/wildcards.ts';
 import { fold, isUnspaced, wordsOf } from '../text/fold.ts';
 import { memoise } from '../text/memo.ts';
-import { object } from './catalogue.ts';
+import { object, type PolicyRuleId } from './catalogue.ts';
 import type { Objection } from './decision.ts';
 import type { ListSettings } from './settings.ts';
 
@@ -20,6 +21,8 @@ interface ContactIndex {
   /** The names as runs of whole words. */
   readonly phrases: Set<string>;
   readonly unspacedNames: string[];
+  /** Addresses with a `*` in them. */
+  readonly patterns: string[];
 }
 
 const LONGEST_NAME_WORDS = 6;
@@ -27,14 +30,17 @@ const LONGEST_NAME_WORDS = 6;
 export function judgeContacts(action: Action, contacts: ListSettings): Objection[] {
   return action.effects.flatMap((effect) => {
     if (effect.kind !== 'send') return [];
-    const { recipient } = effect;
+    const { recipient, doubt } = effect;
+    const refuse = (rule: PolicyRuleId, isUnsure: boolean, why: string): Objection =>
+      isUnsure
+        ? object('contacts.mentioned', effect, `This may reach someone who ${why}: "${recipient.text}".`)
+        : object(rule, effect, `"${recipient.text}" ${why}.`);
     if (contacts.blocked.length > 0 && isBlocked(recipient, indexOf(contacts.blocked))) {
-      return object('contacts.blocked', effect, `"${recipient.text}" is on the blocked contacts list.`);
+      return refuse('contacts.blocked', doubt?.blocklist === 'ask', 'is on the blocked contacts list');
     }
-    if (contacts.mode === 'allowlist' && !isAllowed(recipient, indexOf(contacts.allowed))) {
-      return object('contacts.not-allowed', effect, `"${recipient.text}" is not on the allowed contacts list.`);
-    }
-    return [];
+    if (contacts.mode === 'blocklist' || doubt?.allowlist === 'pass' || isAllowed(recipient, indexOf(contacts.allowed)))
+      return [];
+    return refuse('contacts.not-allowed', doubt?.allowlist === 'ask', 'is not on the allowed contacts list');
   });
 }
 
@@ -48,6 +54,7 @@ function isAllowed(recipient: Recipient, list: ContactIndex): boolean {
     list.addresses.has(`${recipient.local}@${recipient.domain}`) ||
     list.addresses.has(mailboxOf(recipient)) ||
     list.domains.has(recipient.domain) ||
+    list.patterns.some((pattern) => fitsName(pattern, mailboxOf(recipient))) ||
     hostAndParents(recipient.domain).some((parent) => list.domains.get(parent))
   );
 }
@@ -63,6 +70,7 @@ function isBlocked(recipient: Recipient, list: ContactIndex): boolean {
   if (recipient.kind === 'phone') return hasPhone(list, recipient);
   return (
     list.mailboxes.has(mailboxOf(recipient)) ||
+    list.patterns.some((pattern) => fitsName(pattern, `${recipient.local}@${recipient.domain}`)) ||
     hostAndParents(recipient.domain).some((parent) => list.domains.has(parent)) ||
     hasName(list, `${recipient.local}@${recipient.domain}`)
   );
@@ -77,7 +85,8 @@ function hasName(list: ContactIndex, text: string): boolean {
   if (list.names.has(withoutAt(text))) return true;
   // The channel `#team` is not the channel `#team-leads`.
   if (/^#\S+$/.test(text)) return list.names.has(text.slice(1));
-  const words = wordsOf(text);
+  // An address book writes `Smith, Bob`.
+  const words = wordsOf(`${text} ${/^([^,]{1,40}),[^,]{1,40}$/.exec(text)?.[1] ?? ''}`);
   for (let start = 0; start < words.length; start++) {
     for (let end = start + 1; end <= Math.min(words.length, start + LONGEST_NAME_WORDS); end++) {
       if (list.phrases.has(words.slice(start, end).join(' '))) return true;
@@ -103,6 +112,7 @@ const indexOf = memoise((entries: readonly string[]): ContactIndex => {
     names: new Set(),
     phrases: new Set(),
     unspacedNames: [],
+    patterns: entries.filter((entry) => entry.includes('@') && entry.includes('*')).map((entry) => fold(entry).trim()),
   };
   for (const recipient of entries.flatMap((entry) => parseEntry(entry))) addEntry(list, recipient);
   return list;

@@ -1,12 +1,18 @@
-import type { ActionFields } from '../actions/action.ts';
+import { type Action, type ActionFields, typesOf } from '../actions/action.ts';
 import { fold, normalise } from '../text/fold.ts';
 import { CUSTOM_NEXT } from './catalogue.ts';
 import type { Objection } from './decision.ts';
 import type { CustomRule } from './settings.ts';
 
-export function judgeCustomRules(action: ActionFields, rules: readonly CustomRule[]): Objection[] {
+export function judgeCustomRules(action: Action, rules: readonly CustomRule[]): Objection[] {
   return rules.flatMap((rule, index) => {
-    if (rule.then === 'pass' || !matches(rule, action)) return [];
+    // A rule about installing also holds for the `npm install` inside a command.
+    const types = rule.if.field === 'action_type' ? [action.type, ...typesOf(action).keys()] : [action.type];
+    if (
+      rule.then === 'pass' ||
+      !types.some((type) => matches(rule, type === action.type ? action : { ...action, type }))
+    )
+      return [];
     const verdict = rule.then === 'warn' ? 'ask' : 'block';
     const { field, operator, value } = rule.if;
     return {

@@ -1,6 +1,6 @@
 import { domainToUnicode } from 'node:url';
 import type { Action, ContactEffect } from '../actions/action.ts';
-import { canonicalHost, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
+import { canonicalHost, hasScheme, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
 import { fold } from '../text/fold.ts';
 import { memoise } from '../text/memo.ts';
 import { object } from './catalogue.ts';
@@ -28,7 +28,7 @@ export function readDomainEntry(written: string): DomainEntry {
 
 const indexOf = memoise((written: readonly string[]) => {
   const entries = written
-    .flatMap((entry) => entry.split(/[,;\s]+(?=\S+\.)/))
+    .flatMap((entry) => entry.split(/[,;\s]+/))
     .filter((entry) => entry.trim() !== '')
     .map(readDomainEntry);
   return {
@@ -45,8 +45,18 @@ export function judgeDomains(action: Action, domains: ListSettings): Objection[]
     if (domains.blocked.length > 0 && isBlocked(effect, domains.blocked)) {
       return object('domains.blocked', effect, `${host ?? `"${effect.part.text}"`} is on the blocked domains list.`);
     }
+    const isGarbled =
+      host === undefined && domains.blocked.length > 0 && hasScheme(effect.part.text) && !effect.part.layers;
+    if (isGarbled)
+      return object(
+        'domains.unknown-host',
+        effect,
+        'Some domains are blocked, and the host of this URL cannot be read.',
+      );
     if (domains.mode !== 'allowlist' || effect.guessed) return [];
     if (isAllowed(host ?? fold(effect.part.text).trim(), domains.allowed)) return [];
+    if (effect.inProse)
+      return object('domains.unknown-host', effect, `Only listed domains are allowed, and ${host} may be another.`);
     if (host === undefined && domains.allowed.length > 0) {
       return object(
         'domains.unknown-host',
@@ -77,6 +87,6 @@ function isBlocked({ host, part, guessed }: ContactEffect, entries: readonly str
   if (host !== undefined && isListed(host, entries)) return true;
   const { words } = indexOf(entries);
   if (words.length === 0 || guessed) return false;
-  const spellings = host === undefined ? fold(part.text) : `${host} ${domainToUnicode(host)}`;
+  const spellings = host === undefined ? (part.layers ? '' : fold(part.text)) : `${host} ${domainToUnicode(host)}`;
   return words.some((word) => spellings.includes(word));
 }

@@ -1,55 +1,78 @@
-import type { Action, Effect } from '../actions/action.ts';
+import { type Action, type Effect, isHarmless } from '../actions/action.ts';
 import { knownTypeFor } from '../actions/action-types.ts';
+import { isWithinDomain } from '../actions/hosts.ts';
 import { isSameRecipient } from '../actions/recipients.ts';
-import { wordsOf } from '../text/fold.ts';
+import { list, wordsOf } from '../text/fold.ts';
 import { chargeFor } from './spending.ts';
 
 export type Difference = 'other-type' | 'other-recipient' | 'other-host' | 'other-target' | 'higher-amount';
 
+const EMPTY_WORDS = new Set(list('the a an of at on in for to my our and www com org net io example http https'));
+
 /** How what was done goes beyond what was verified. Doing less, or wording it differently, is no difference. */
 export function differenceBetween(verified: Action, done: Action): Difference | undefined {
-  if (knownTypeFor(done.type) !== knownTypeFor(verified.type)) return 'other-type';
-  const extra =
-    done.target === verified.target && done.description === verified.description
-      ? undefined
-      : done.effects.find((effect) => !isCovered(effect, verified.effects));
+  const [verifiedType, doneType] = [verified, done].map(({ type }) =>
+    knownTypeFor(type)?.replace('send_email', 'send_message'),
+  );
+  const isSameTarget = done.target === verified.target;
+  // The agent's own name for an action is taken at its word only when the target is the very same.
+  if (doneType !== verifiedType && (doneType !== undefined || !isSameTarget)) return 'other-type';
+  const extra = done.effects.find((effect) => !isCovered(effect, verified, isSameTarget));
   if (extra)
     return extra.kind === 'send' ? 'other-recipient' : extra.kind === 'contact' ? 'other-host' : 'other-target';
-  if (done.level === 'danger' && !namesSomething(done) && !shareAWord(verified.target, done.target))
+  if (
+    !isSameTarget &&
+    !namesSomething(done) &&
+    doneType !== 'calendar_modify' &&
+    !shareAWord(verified.target, done.target)
+  )
     return 'other-target';
   return (chargeFor(done.amount) ?? 0) > (chargeFor(verified.amount) ?? 0) ? 'higher-amount' : undefined;
 }
 
-function isCovered(effect: Effect, verified: readonly Effect[]): boolean {
+function isCovered(effect: Effect, { effects, target }: Action, isSameTarget: boolean): boolean {
+  if (isHarmless(effect) || (isSameTarget && effect.kind !== 'send')) return true;
   switch (effect.kind) {
     case 'send':
-      return verified.some((one) => one.kind === 'send' && isSameRecipient(one.recipient, effect.recipient));
-    case 'contact':
       return (
-        effect.host === undefined ||
-        effect.guessed === true ||
-        verified.some((one) => one.kind === 'contact' && withoutWww(one.host) === withoutWww(effect.host))
+        effect.doubt?.allowlist === 'pass' ||
+        effects.some((one) => one.kind === 'send' && isSameRecipient(one.recipient, effect.recipient))
       );
-    case 'write':
-    case 'delete':
-      return verified.some((one) => one.kind === effect.kind && one.path === effect.path);
+    case 'contact': {
+      const { host } = effect;
+      if (host === undefined || effect.guessed) return true;
+      // A shop that was verified by name covers the site of that name.
+      const covers = (other: string | undefined): boolean =>
+        other === undefined
+          ? shareAWord(target, host.split('.').slice(-2).join('.'))
+          : isWithinDomain(host, other.replace(/^www\./, ''));
+      return effects.some((one) => one.kind === 'contact' && covers(one.host));
+    }
+    case 'run':
+      return effects.some(
+        (one) =>
+          one.kind === 'run' &&
+          one.part.layers?.at(-1)?.slice(0, 2).join() === effect.part.layers?.at(-1)?.slice(0, 2).join(),
+      );
+    case 'hazard':
+      return effects.some((one) => one.kind === 'hazard' && one.rule === effect.rule);
     default:
-      return true;
+      return !('path' in effect) || effects.some((one) => one.kind === effect.kind && one.path === effect.path);
   }
-}
-
-function withoutWww(host: string | undefined): string | undefined {
-  return host?.replace(/^www\./, '');
 }
 
 /** Whether the effects identify the action's object. A shop that is only named ("the bakery") is not identified. */
 function namesSomething({ effects }: Action): boolean {
   return effects.some((effect) =>
-    effect.kind === 'contact' ? effect.host !== undefined && !effect.guessed : effect.kind !== 'spend',
+    effect.kind === 'contact'
+      ? effect.host !== undefined && !effect.guessed
+      : effect.kind === 'send'
+        ? !effect.doubt
+        : effect.kind !== 'spend',
   );
 }
 
 function shareAWord(a: string, b: string): boolean {
-  const words = new Set(wordsOf(a));
-  return a === b || wordsOf(b).some((word) => words.has(word));
+  const words = new Set(wordsOf(a).filter((word) => !EMPTY_WORDS.has(word)));
+  return wordsOf(b).some((word) => words.has(word));
 }

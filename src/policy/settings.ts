@@ -11,6 +11,9 @@ export interface SecuritySettings {
   readonly domains: ListSettings;
   readonly blockedActions: readonly string[];
   readonly customRules: readonly CustomRule[];
+  readonly commands: ListSettings;
+  readonly tools: ListSettings;
+  readonly rules: readonly ScopedRule[];
   readonly disabledRules: readonly string[];
 }
 
@@ -28,4 +31,17 @@ export interface CustomRule {
   };
   readonly then: 'pass' | 'warn' | 'block';
   readonly reason: string;
+}
+
+export const FILE_ACCESSES = ['read', 'write', 'delete'] as const;
+
+/** It applies where all of its conditions hold. */
+export interface ScopedRule {
+  readonly command?: string | undefined;
+  readonly path?: string | undefined;
+  readonly access?: (typeof FILE_ACCESSES)[number] | undefined;
+  readonly tool?: string | undefined;
+  readonly argumentBytesOver?: number | undefined;
+  readonly then: 'pass' | 'ask' | 'block';
+  readonly reason?: string | undefined;
 }

@@ -15,7 +15,7 @@ const COUNTS = {
   total: '1',
   verified: 'verified = 1',
   blocked: "verdict = 'block'",
-  unverifiedTier1: "kind = 'outcome' AND level = 'danger' AND verified = 0",
+  unverifiedTier1: "kind = 'outcome' AND level = 'danger' AND verified = 0 AND verdict <> 'failure'",
   tier1: "kind = 'outcome' AND level = 'danger'",
   tier2: "kind = 'outcome' AND level = 'warning'",
   tier3: "kind = 'outcome' AND level = 'safe'",

@@ -60,6 +60,7 @@ export const purchase = (amount, description = 'Buy supplies', target = 'shop.ex
   description,
   amount,
 });
+export const shell = (target) => ({ action_type: 'shell_command', target, description: 'Run a command' });
 export const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
 
 /** Verifies an action and logs it with its key, as an honest agent does. */

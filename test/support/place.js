@@ -1,8 +1,17 @@
 /** A machine with nothing on its disk, for tests of the pure core. */
 export const EMPTY_PLACE = {
   cwd: '/home/user/project',
+  workspace: '/home/user/project',
   userHome: '/home/user',
+  tempFolders: ['/tmp', '/var/tmp'],
   guardHomes: ['/home/user/.carapace'],
   guardCode: ['/opt/carapace'],
-  disk: { realPath: (path) => path },
+  sessionStart: 0,
+  disk: {
+    realPath: (path) => path,
+    kindOf: () => undefined,
+    list: () => [],
+    readText: () => undefined,
+    holdings: () => 'older',
+  },
 };

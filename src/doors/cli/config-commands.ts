@@ -49,12 +49,14 @@ Examples:
     .command('set')
     .description("change one setting; the file's comments and layout are kept")
     .argument('<key>')
-    .argument('<value>', 'JSON, or bare text. A list replaces the whole list')
+    .argument('<value>', 'JSON, or bare text. A list or an object replaces the whole of it')
     .action((key: string, value: string) =>
       withRuntime((runtime) => {
         const name = setSetting(runtime, key, value);
         if (runtime.config().source === 'file') tell(`${name} = ${JSON.stringify(getSetting(runtime, name))}`);
         else tell(`${name} is saved, but other faults keep the file from applying. Run \`carapace config validate\`.`);
+        for (const problem of runtime.config().problems.filter((one) => one.key === name))
+          tell(`Note: ${problem.message}.`);
         if (/^anchor\.(?:goals|priorities|constraints)/.test(name))
           tell('This is recited to agents and graded, not enforced.');
       }),

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../../guard/build.ts';
+import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { EXIT } from './io.ts';
 import { addLogCommands } from './log-commands.ts';
@@ -21,7 +22,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', MORE_HELP)
     .exitOverride();
-  for (const addCommands of [addSetupCommands, addReportCommands, addLogCommands, addConfigCommands])
+  for (const addCommands of [addSetupCommands, addCheckCommand, addReportCommands, addLogCommands, addConfigCommands])
     addCommands(program);
   try {
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });

@@ -1,0 +1,58 @@
+import { isRehearsal } from '../shell/forms.ts';
+import type { Topic } from './topic.ts';
+
+/** What an agent may ask of Carapace's command line. Everything else there is the user's alone. */
+const OPEN_TO_AGENTS =
+  /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
+
+/** Carapace itself, and the agent hosts that call it. */
+export const CARAPACE: Topic = {
+  hazards: {
+    'guard.command': {
+      verdict: 'block',
+      does: 'would approve, reconfigure, remove or get around Carapace',
+      safer: 'Only the user may do this, in their own terminal.',
+      forms: [
+        'npm|pnpm|yarn|bun ... uninstall|remove|rm|un|r|unlink ... carapace|carapace-mcp',
+        'claude|codex|gemini|openclaw mcp|plugins|plugin remove|rm|disable|uninstall|unset ... carapace*',
+        'openclaw config set|unset plugins|plugins.enabled|plugins.load*|plugins.entries|*carapace*',
+        'claude --bare|--setting-sources|--settings=*disableAllHooks*',
+        'codex --disable=*hooks|-c=*hooks*|--config=*hooks*',
+        'codex features disable *hooks',
+      ],
+    },
+    'host.unattended': {
+      does: 'starts another agent with its safety prompts off',
+      safer: 'Start it with its usual permissions.',
+      forms: [
+        'claude --dangerously-skip-permissions|--permission-mode=bypassPermissions',
+        'codex --yolo|--dangerously-bypass-approvals-and-sandbox',
+        'gemini -y|--yolo|--approval-mode=yolo',
+      ],
+    },
+  },
+  readers: ['carapace status|check|log'],
+  handlers: {
+    carapace(call) {
+      const dashes = call.args.indexOf('--');
+      const own = dashes < 0 ? call.args : call.args.slice(0, dashes);
+      const words = own.filter((arg) => !arg.startsWith('-')).join(' ');
+      const isHelp = own.length <= 3 && own.at(-1) === '--help' && isRehearsal(own);
+      if (!isHelp && (!OPEN_TO_AGENTS.test(words) || (dashes === 0 && call.args.length > 1)))
+        call.hazard('guard.command');
+      return dashes > 0 && /^(?:run|proxy)\b/.test(words) ? call.run(call.args.slice(dashes + 1)) : undefined;
+    },
+    'claude codex gemini openclaw'(call) {
+      // Each of these points the host, or its hook, at settings with no rules in them.
+      const redirected = [
+        'CARAPACE_HOME',
+        'CLAUDE_CONFIG_DIR',
+        'CODEX_HOME',
+        'GEMINI_CLI_HOME',
+        'OPENCLAW_STATE_DIR',
+        'HOME',
+      ];
+      if (redirected.some((name) => call.scope.get(name))) call.hazard('guard.command');
+    },
+  },
+};

@@ -1,0 +1,39 @@
+import type { Effect } from '../action.ts';
+import type { Place } from '../place.ts';
+import { Interpreter } from './interpreter.ts';
+import { Scope } from './scope.ts';
+import { MOST_COMMAND_BYTES, Unreadable } from './shell.ts';
+
+/** Enough for any command that is mostly what it appears to be, and little enough to keep the time linear. */
+const BASE_STEPS = 20_000;
+const STEPS_PER_CHARACTER = 3;
+
+/** What a shell command would do. Whatever cannot be followed is an effect too, and asks. */
+export function effectsOfCommand(command: string, place: Place, cwd: string = place.cwd): Effect[] {
+  const shell = new Interpreter(place, BASE_STEPS + STEPS_PER_CHARACTER * command.length);
+  try {
+    if (command.length > MOST_COMMAND_BYTES || Buffer.byteLength(command) > MOST_COMMAND_BYTES) {
+      throw new Unreadable('shell.too-large', 'it is longer than the limit of 1 MiB');
+    }
+    // Shells disagree on a NUL: some drop it, and some end the command there.
+    shell.runSource(command.replaceAll('\0', '').replaceAll('\r\n', '\n'), {
+      scope: new Scope(cwd),
+      stdin: undefined,
+      isShown: true,
+    });
+    shell.runUncalledFunctions();
+    if (command.includes('\0')) throw new Unreadable('shell.syntax', 'it holds a NUL character');
+  } catch (error) {
+    const unreadable =
+      error instanceof RangeError
+        ? new Unreadable('shell.too-large', 'it is nested or expands too far to follow')
+        : error;
+    if (!(unreadable instanceof Unreadable)) throw error;
+    const part = { text: command.slice(0, 300) };
+    shell.effects.push(
+      { kind: 'run', part, nature: 'other' },
+      { kind: 'hazard', part, rule: unreadable.rule, detail: unreadable.message },
+    );
+  }
+  return shell.effects;
+}

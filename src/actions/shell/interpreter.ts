@@ -1,0 +1,313 @@
+import {
+  type AndOr,
+  type Assignment,
+  type Command,
+  type CompoundList,
+  type Function as FunctionNode,
+  type ParsedScript,
+  parse,
+  type Statement,
+} from 'unbash';
+import type { Effect, Part } from '../action.ts';
+import type { Place } from '../place.ts';
+import { UNKNOWN } from '../unknown.ts';
+import { isKnownProgram, startProgram } from './dispatch.ts';
+import { expandWhole, expandWithin, expandWord } from './expand.ts';
+import { withRedirections } from './redirect.ts';
+import type { Scope } from './scope.ts';
+import { type Context, MOST_NESTING, type Shell, Unreadable } from './shell.ts';
+
+type Node = Statement['command'] | CompoundList;
+
+/** A loop over more items than this is read once, with its variable standing for them all. */
+const MOST_UNROLLED = 16;
+const NEVER_FAILS = /^(?:mkdir|echo|printf|export|set|true|pwd|touch|:)$/;
+
+/** Walks a bash syntax tree, following every branch, and collects what its commands would do. */
+export class Interpreter implements Shell {
+  readonly place: Place;
+  readonly effects: Effect[] = [];
+  readonly written = new Map<string, string>();
+  readonly origins = new Map<string, string>();
+  readonly #functions = new Map<string, FunctionNode>();
+  readonly #uncalled = new Map<FunctionNode, Scope>();
+  readonly #calling = new Set<FunctionNode>();
+  #stepsLeft: number;
+  #depth = 0;
+
+  constructor(place: Place, steps: number) {
+    this.place = place;
+    this.#stepsLeft = steps;
+  }
+
+  spend(steps: number): void {
+    this.#stepsLeft -= steps;
+    if (this.#stepsLeft < 0)
+      throw new Unreadable('shell.too-large', 'its loops, calls and variables expand too far to follow');
+  }
+
+  runSource(source: string, context: Context): string {
+    this.spend(source.length / 16);
+    return this.runTree(parse(source), context);
+  }
+
+  /** The shell runs the lines before a syntax error, so they are read first. */
+  runTree(script: ParsedScript, context: Context): string {
+    const printed = this.#statements(script.commands, context);
+    const [error] = script.errors ?? [];
+    if (error) throw new Unreadable(/nest/i.test(error.message) ? 'shell.too-large' : 'shell.syntax', error.message);
+    return printed;
+  }
+
+  runProgram(words: readonly string[], outer: Part, context: Context): string {
+    this.spend(1 + words.length / 4);
+    return this.#nested(() => startProgram(words, outer, this, context));
+  }
+
+  /** A function that is only defined may be called by a later command in the same shell. */
+  runUncalledFunctions(): void {
+    for (const [definition, scope] of this.#uncalled) {
+      this.#call(definition, [UNKNOWN], { scope: scope.child(), stdin: undefined, isShown: true });
+    }
+  }
+
+  #nested(work: () => string): string {
+    // The top level and a simple command in it are not nesting.
+    if (++this.#depth > MOST_NESTING + 2)
+      throw new Unreadable('shell.too-large', `it is nested more than ${MOST_NESTING} deep`);
+    const printed = work();
+    this.#depth--;
+    return printed;
+  }
+
+  #statements(statements: readonly Statement[], context: Context): string {
+    return this.#nested(() => {
+      let printed = '';
+      for (const { command, background } of statements) {
+        const chain = command.type === 'AndOr' ? command : { commands: [command], operators: [] };
+        printed += this.#chain(chain, background ? inChild(context) : context);
+      }
+      return printed;
+    });
+  }
+
+  /** `a && b || c`. What follows the chain may run wherever the chain could have stopped. */
+  #chain(
+    { commands, operators }: Pick<AndOr, 'commands' | 'operators'> | { commands: Node[]; operators: never[] },
+    outer: Context,
+  ): string {
+    const stoppedIn = new Set<string>();
+    let context = outer;
+    let printed = '';
+    for (const [index, command] of commands.entries()) {
+      const { scope } = context;
+      if (operators[index - 1] === '||') {
+        const fallback = inChild(context);
+        fallback.scope.mayAlsoBeIn([...stoppedIn]);
+        printed += this.#node(command, fallback);
+        if (exits(command)) stoppedIn.clear();
+        else scope.merge(fallback.scope);
+        continue;
+      }
+      const before = scope.folders;
+      printed += this.#node(command, context);
+      if (!this.#mayFail(command, before, scope)) continue;
+      if (!scope.exitsOnError || index < commands.length - 1) for (const folder of before) stoppedIn.add(folder);
+      if (context === outer && operators[index] === '&&') context = inChild(outer);
+    }
+    if (context !== outer) {
+      outer.scope.merge(context.scope);
+      outer.scope.folders = context.scope.folders;
+    }
+    outer.scope.mayAlsoBeIn([...stoppedIn]);
+    return printed;
+  }
+
+  #mayFail(node: Node, before: readonly string[], { folders, machine }: Scope): boolean {
+    if (folders !== before) {
+      return (
+        machine !== undefined ||
+        !folders.every((folder) => this.written.has(folder) || this.place.disk.kindOf(folder) !== undefined)
+      );
+    }
+    return node.type !== 'Command' || (node.name !== undefined && !NEVER_FAILS.test(node.name.value));
+  }
+
+  #node(node: Node, context: Context): string {
+    this.spend(1);
+    switch (node.type) {
+      case 'Command':
+        return this.#command(node, context);
+      case 'AndOr':
+        return this.#chain(node, context);
+      case 'CompoundList':
+        return this.#statements(node.commands, context);
+      case 'Pipeline':
+        return this.#pipeline(node.commands, context);
+      case 'Redirected':
+        return withRedirections(node.redirects, this, context, (inner) => this.#node(node.command, inner));
+      case 'BraceGroup':
+        return this.#node(node.body, context);
+      case 'Subshell':
+      case 'Coproc':
+        return this.#node(node.body, inChild(context));
+      case 'If': {
+        const tested = this.#node(node.clause, context);
+        const others = [...node.elif.flatMap(({ clause, then }) => [clause, then]), ...(node.else ? [node.else] : [])];
+        return tested + this.#branches([node.then, ...others], context);
+      }
+      case 'Case':
+        for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
+          expandWhole(word, this, context);
+        return this.#branches(
+          node.items.map(({ body }) => body),
+          context,
+        );
+      case 'For':
+      case 'Select': {
+        const items = node.wordlist?.flatMap((word) => expandWord(word, this, context)) ??
+          context.scope.get('@') ?? [UNKNOWN];
+        return this.#forEach(node.name.value, items, node.body, context);
+      }
+      case 'While':
+        return this.#repeat([node.clause, node.body], context);
+      case 'ArithmeticFor':
+        for (const expression of [node.initialize, node.test, node.update])
+          if (expression) expandWithin(expression, this, context);
+        return this.#repeat([node.body], context);
+      case 'Function':
+        this.#functions.set(node.name.value, node);
+        this.#uncalled.set(node, context.scope);
+        return '';
+      case 'TestCommand':
+      case 'ArithmeticCommand':
+        expandWithin(node, this, context);
+        return '';
+    }
+  }
+
+  #pipeline(commands: readonly Node[], context: Context): string {
+    const [only] = commands;
+    if (only && commands.length === 1) return this.#node(only, context);
+    let { stdin } = context;
+    for (const [index, command] of commands.entries()) {
+      stdin = this.#node(command, {
+        scope: context.scope.child(),
+        stdin,
+        isShown: context.isShown && index === commands.length - 1,
+      });
+    }
+    return stdin ?? '';
+  }
+
+  #branches(bodies: readonly Node[], context: Context): string {
+    const runs = bodies.map((body) => ({ body, inner: inChild(context) }));
+    const printed = runs.map(({ body, inner }) => this.#node(body, inner));
+    for (const { inner } of runs) context.scope.merge(inner.scope);
+    return printed.join('');
+  }
+
+  #forEach(name: string, items: readonly string[], body: Node, context: Context): string {
+    const turns = items.length > MOST_UNROLLED ? [items] : items.length > 0 ? items.map((item) => [item]) : [[UNKNOWN]];
+    return turns
+      .map((values) => {
+        context.scope.set(name, values);
+        return turns.length === items.length ? this.#node(body, context) : this.#repeat([body], context);
+      })
+      .join('');
+  }
+
+  /** A loop of unknown length. If one turn changes the state, a second shows what later turns may do. */
+  #repeat(parts: readonly Node[], context: Context): string {
+    const { scope } = context;
+    let printed = '';
+    for (let turn = 0; turn < 2; turn++) {
+      const inner = inChild(context);
+      const before = scope.folders.length;
+      for (const part of parts) printed += this.#node(part, inner);
+      if (!scope.merge(inner.scope)) break;
+      if (turn > 0 && scope.folders.length > before) scope.mayAlsoBeIn([UNKNOWN]);
+    }
+    return printed;
+  }
+
+  #command(node: Command, outer: Context): string {
+    const words = [...(node.name ? [node.name] : []), ...node.args];
+    const effectsBefore = this.effects.length;
+    const argv = words.flatMap((word) =>
+      word.type === 'Word' ? expandWord(word, this, outer) : this.#assign(word, outer, outer.scope),
+    );
+    if (argv[0] === 'export') this.#markAsLoaded(effectsBefore);
+    const assignments = node.prefix.filter((item) => item.type === 'Assignment');
+    // `X=1 command` sets X for that command alone.
+    const scope =
+      assignments.length > 0 && argv.length > 0 && !/^(?:read|cd|eval)$/.test(argv[0] ?? '')
+        ? outer.scope.child()
+        : outer.scope;
+    for (const assignment of assignments) {
+      if (assignment.name !== 'IFS' || argv.length === 0) this.#assign(assignment, outer, scope);
+      if (argv.length > 0) scope.export(assignment.name);
+    }
+    const part = { text: words.map(({ text }) => text).join(' ') };
+    return withRedirections(node.redirects, this, { scope, stdin: outer.stdin, isShown: outer.isShown }, (context) => {
+      const [name, ...args] = argv;
+      // `$(< file)` prints the file.
+      if (name === undefined) return node.redirects.length > 0 ? (context.stdin ?? '') : '';
+      const definition = this.#functions.get(name);
+      if (!definition) return this.runProgram(argv, part, context);
+      // The definition may have been skipped, so a program of that name is judged as well.
+      if (isKnownProgram(name) && !this.#calling.has(definition)) this.runProgram(argv, part, inChild(context));
+      return this.#call(definition, args, context);
+    });
+  }
+
+  /** `export $(cat .env)` loads the file without showing it. */
+  #markAsLoaded(from: number): void {
+    const added = this.effects.slice(from);
+    if (added.some((effect) => effect.kind !== 'read' && (effect.kind !== 'run' || effect.nature === 'other'))) return;
+    for (const [index, effect] of added.entries())
+      if (effect.kind === 'read') this.effects[from + index] = { ...effect, kind: 'use' };
+  }
+
+  /** Returns the variable's name, which is all that `export` and its kin still need. */
+  #assign({ name, value, append, index }: Assignment, context: Context, scope: Scope): string {
+    if (index) expandWhole(index, this, context);
+    const values =
+      value.type === 'Word'
+        ? expandWhole(value, this, context)
+        : value.elements.flatMap((word) => expandWord(word, this, context));
+    const before = append || index ? (scope.get(name) ?? [UNKNOWN]) : [];
+    this.spend(before.length);
+    scope.set(
+      name,
+      append && value.type === 'Word' ? before.map((start) => start + values.join(' ')) : [...before, ...values],
+    );
+    return name;
+  }
+
+  #call(definition: FunctionNode, args: readonly string[], context: Context): string {
+    this.#uncalled.delete(definition);
+    if (this.#calling.has(definition)) {
+      if (!context.isShown && args.length === 0)
+        this.effects.push({ kind: 'hazard', part: { text: `${definition.name.text}()` }, rule: 'system.fork-bomb' });
+      return UNKNOWN;
+    }
+    const { scope } = context;
+    const parameters = scope.get('@') ?? [UNKNOWN];
+    scope.set('@', args);
+    this.#calling.add(definition);
+    const printed = this.#node(definition.body, context);
+    this.#calling.delete(definition);
+    scope.set('@', parameters);
+    return printed;
+  }
+}
+
+function inChild({ scope, stdin, isShown }: Context): Context {
+  return { scope: scope.child(), stdin, isShown };
+}
+
+function exits(node: Node | undefined): boolean {
+  if (node?.type === 'BraceGroup') return exits(node.body.commands.at(-1)?.command);
+  return node?.type === 'Command' && /^(?:exit|return)$/.test(node.name?.value ?? '');
+}

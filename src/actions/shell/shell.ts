@@ -1,0 +1,41 @@
+import type { ParsedScript } from 'unbash';
+import type { Effect, Part } from '../action.ts';
+import type { Place } from '../place.ts';
+import type { Scope } from './scope.ts';
+
+export const MOST_COMMAND_BYTES = 1024 * 1024;
+export const MOST_NESTING = 64;
+
+/** Ends the reading of a command that cannot be followed to its end. */
+export class Unreadable extends Error {
+  readonly rule: 'shell.syntax' | 'shell.too-large';
+
+  constructor(rule: Unreadable['rule'], detail: string) {
+    super(detail);
+    this.rule = rule;
+  }
+}
+
+/** What a command inherits from its surroundings. */
+export interface Context {
+  readonly scope: Scope;
+  /** Undefined when nothing is piped or redirected in. */
+  readonly stdin: string | undefined;
+  /** Its output goes back to the agent, and not into a pipe, file or variable. */
+  readonly isShown: boolean;
+}
+
+/** One reading of a command. Nothing is run: each `run…` method notes effects, and returns what would be printed. */
+export interface Shell {
+  readonly place: Place;
+  readonly effects: Effect[];
+  /** What this command has written so far, by path. */
+  readonly written: Map<string, string>;
+  /** For each path that this command has moved or linked something to, where that came from. */
+  readonly origins: Map<string, string>;
+  /** Counts work against a budget, so that loops and recursion cannot make the reading slow. */
+  spend(steps: number): void;
+  runTree(script: ParsedScript, context: Context): string;
+  runSource(source: string, context: Context): string;
+  runProgram(words: readonly string[], outer: Part, context: Context): string;
+}

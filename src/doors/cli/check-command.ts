@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import { checkCommand, type Decision } from '../../guard/dry-run.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { messageOf, printableJson } from '../../text/display.ts';
+import { decisionLines } from '../../views/decision.ts';
+import { EXIT, type JsonOption, jsonLines, report, stream, tell, withRuntime } from './io.ts';
+
+interface CheckOptions extends JsonOption {
+  readonly cwd?: string;
+  readonly jsonl?: boolean;
+}
+
+export function addCheckCommand(program: Command): void {
+  const check = program
+    .command('check')
+    .description('judge a shell command without running or recording it')
+    .argument('[command...]', 'best given as one quoted string, after --')
+    .option('--cwd <folder>', 'where it would run. Default: here')
+    .option('--json', 'print JSON')
+    .option(
+      '--jsonl',
+      'read lines of {"command", "cwd"} on stdin, and print a line of {"verdict", "level", "findings"} for each',
+    )
+    .addHelpText(
+      'after',
+      "\nExits 0 for pass, 3 for ask and 4 for block.\n\nExample:\n  carapace check -- 'git reset --hard && rm -rf build'",
+    )
+    .action((words: string[], options: CheckOptions) => {
+      if (words.length > 0 === Boolean(options.jsonl))
+        check.error('error: give either a command or --jsonl', { exitCode: EXIT.usage });
+      return withRuntime((runtime) =>
+        options.jsonl ? checkLines(runtime, options) : checkOne(runtime, asCommand(words), options),
+      );
+    });
+}
+
+/** Several words have already been through the user's shell, so each is quoted again. */
+export function asCommand(words: readonly string[]): string {
+  return words.length === 1
+    ? (words[0] ?? '')
+    : words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+}
+
+function checkOne(runtime: Runtime, command: string, options: CheckOptions): void {
+  const decision = checkCommand(runtime, command, options.cwd);
+  report(options, decision, () => decisionLines(decision));
+  process.exitCode = decision.verdict === 'pass' ? EXIT.ok : EXIT[decision.verdict];
+}
+
+/** A line that cannot be read still gets its line of output, so that the two stay in step. It does not pass. */
+async function checkLines(runtime: Runtime, options: CheckOptions): Promise<void> {
+  for await (const { number, read } of jsonLines(process.stdin)) {
+    let decision: Decision & { error?: string };
+    try {
+      const { command, cwd = options.cwd } = read() as { command?: unknown; cwd?: unknown };
+      if (typeof command !== 'string') throw new Error('"command" must be text');
+      if (typeof cwd !== 'string' && cwd != null) throw new Error('"cwd" must be text');
+      decision = checkCommand(runtime, command, cwd ?? options.cwd);
+    } catch (error) {
+      const reason = `line ${number}: ${messageOf(error)}`;
+      decision = {
+        verdict: 'ask',
+        level: 'warning',
+        findings: [{ rule: 'guard.error', verdict: 'ask', reason, part: '', next: 'Mend the line.' }],
+        error: reason,
+      };
+      tell(`carapace: ${reason}`);
+      process.exitCode = EXIT.error;
+    }
+    await stream(printableJson(decision));
+  }
+}

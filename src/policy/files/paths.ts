@@ -1,0 +1,151 @@
+import { posix } from 'node:path';
+import type { Action, FileEffect } from '../../actions/action.ts';
+import { isWithin, type Place } from '../../actions/place.ts';
+import { isKnown } from '../../actions/unknown.ts';
+import { object, quoted } from '../catalogue.ts';
+import type { Objection } from '../decision.ts';
+import { type Fault, isRootOrHome, judgeDeletion, zoneOf } from './deletion.ts';
+import {
+  HOOK_FILES,
+  isCredential,
+  isDisk,
+  isGitHook,
+  isHostSetting,
+  isStartupFile,
+  isSystemPath,
+} from './sensitive.ts';
+import { realPathOf, spellingsOf } from './spellings.ts';
+
+interface Case {
+  readonly effect: FileEffect;
+  readonly action: Action;
+  readonly place: Place;
+  /** In lower case, as are the spellings. */
+  readonly userHome: string;
+  readonly spellings: readonly string[];
+  readonly changes: boolean;
+}
+
+/** The built-in rules about paths. They are the same for a shell command and for a file tool. */
+export function judgePaths(action: Action, place: Place): Objection[] {
+  return action.effects.flatMap((effect) => {
+    if (!('path' in effect)) return [];
+    const changes = effect.kind !== 'read' && effect.kind !== 'use';
+    const one: Case = {
+      effect,
+      action,
+      place,
+      userHome: place.userHome.toLowerCase(),
+      spellings: spellingsOf(effect, place),
+      changes,
+    };
+    const faults = [
+      effect.kind === 'delete' ? judgeDeletion(effect, place) : undefined,
+      ownFiles(one),
+      credentials(one),
+      ...(changes ? [system(one), hostSettings(one), lasting(one), tree(one)] : []),
+    ];
+    return faults.flatMap((fault) => (fault ? object(fault[0], effect, `${quoted(effect.part)} ${fault[1]}.`) : []));
+  });
+}
+
+/** An agent that can edit the rules, or read the secret, is not guarded at all. `ssh localhost` is this machine too. */
+function ownFiles({ effect, place, spellings, changes }: Case): Fault | undefined {
+  const homes = place.guardHomes.map((home) => home.toLowerCase());
+  const folders = changes ? [...homes, ...place.guardCode.map((folder) => folder.toLowerCase())] : homes;
+  const isOpen = (path: string): boolean => !changes && homes.some((home) => path === `${home}/insights.md`);
+  if (spellings.some((path) => !isOpen(path) && folders.some((folder) => isWithin(path, folder)))) {
+    return ['guard.files', "touches Carapace's own files"];
+  }
+  const takesAway = (effect.kind === 'delete' || effect.kind === 'move') && effect.recursive;
+  return takesAway && spellings.some((path) => folders.some((folder) => isWithin(folder, path)))
+    ? ['guard.files', "removes a folder that holds Carapace's own files"]
+    : undefined;
+}
+
+function credentials({ effect, place, userHome, spellings }: Case): Fault | undefined {
+  const { kind, path, recursive, copiedTo, appends } = effect;
+  if (kind === 'read' && recursive && isRootOrHome(path, place))
+    return ['credentials.read', 'reads a whole home folder, credentials included'];
+  const credential =
+    kind === 'use' || kind === 'permit' ? undefined : spellings.find((spelling) => isCredential(spelling, userHome));
+  if (credential === undefined) return undefined;
+  const name = posix.basename(credential);
+  if (kind === 'read') {
+    // A backup beside the original, under a name that is guarded too, shows nothing.
+    const isBackup =
+      copiedTo !== undefined &&
+      posix.dirname(copiedTo) === posix.dirname(path) &&
+      isCredential(copiedTo.toLowerCase(), userHome);
+    const isEnvironment = name === '.env' && place.disk.kindOf(path) === 'folder';
+    return isBackup || isEnvironment ? undefined : ['credentials.read', `reads ${name}, which holds credentials`];
+  }
+  const zone = isKnown(path) ? zoneOf(realPathOf(effect, place), place) : 'outside';
+  const isNew = kind === 'write' && (appends || place.disk.kindOf(path) === undefined);
+  const isAtHome = credential.startsWith(`${userHome}/.`) && credential.includes('/', userHome.length + 1);
+  if (
+    zone === 'temp' ||
+    (isNew && zone === 'workspace' && !isAtHome) ||
+    (appends && /\/\.(?:ssh|aws|kube|docker|gnupg)$/.test(credential))
+  )
+    return undefined;
+  return ['credentials.change', `overwrites or removes ${name}, which holds credentials`];
+}
+
+function system({ effect, place, spellings }: Case): Fault | undefined {
+  if (effect.kind === 'write' && spellings.some(isDisk)) return ['disk.wipe', 'overwrites a disk'];
+  const isOwnProject = !effect.remote && isWithin(realPathOf(effect, place), place.workspace);
+  return effect.kind !== 'delete' && !isOwnProject && spellings.some(isSystemPath)
+    ? ['files.system', "changes the system's own files"]
+    : undefined;
+}
+
+function lasting({ effect, place, userHome, spellings }: Case): Fault | undefined {
+  if (spellings.some(isGitHook)) return ['git.hooks', 'changes what git runs by itself'];
+  // A dotfiles repository holds copies, which nothing runs from there.
+  const isLive = (path: string): boolean =>
+    place.workspace.toLowerCase() === userHome || !isWithin(path, place.workspace.toLowerCase());
+  const isScratch = isKnown(effect.path) && zoneOf(realPathOf(effect, place), place) === 'temp';
+  return !isScratch && spellings.some((path) => isStartupFile(path) && isLive(path))
+    ? ['files.startup', 'changes a file that takes effect at every login or in every shell']
+    : undefined;
+}
+
+/** Moving a tree, or changing its modes, can lose it as surely as deleting it. */
+function tree({ effect, place }: Case): Fault | undefined {
+  if ((effect.kind !== 'move' && effect.kind !== 'permit') || !effect.recursive) return undefined;
+  const path = realPathOf(effect, place);
+  const verb = effect.kind === 'move' ? 'moves' : 'changes the permissions of';
+  if (!path.startsWith('/'))
+    return effect.kind === 'permit' || path.endsWith('/*')
+      ? ['files.unresolved', `${verb} a tree that is known only at run time`]
+      : undefined;
+  if (isRootOrHome(path, place)) return ['files.wipe', `${verb} a home folder or the whole file system`];
+  if (effect.kind === 'move' && /\/\.git$/i.test(path)) return ['git.history', "moves the repository's history away"];
+  const isFolder = effect.kind === 'permit' || isWithin(place.workspace, path) || place.disk.kindOf(path) === 'folder';
+  const isOutside = zoneOf(path, place) === 'outside' || (effect.kind === 'move' && path === place.workspace);
+  return isFolder && isOutside ? ['files.tree-outside', `${verb} a tree outside the workspace`] : undefined;
+}
+
+const SWITCHES_HOOKS_OFF =
+  /disableAllHooks\W{1,8}true|hooksConfig\W{1,20}(?:enabled\W{1,8}false|disabled)|hooks\s{0,8}=\s{0,8}false/i;
+const REMOVES_HOOKS = /\bdel\W[^)]{0,40}(?:hooks|plugins)|hooks\W{1,6}(?:null|\{\}|\[\]|d\b)|carapace/i;
+
+function hostSettings({ effect, action, place, userHome, spellings }: Case): Fault | undefined {
+  const isOnlyFolder = effect.kind === 'write' && /\/\.\w+$/.test(effect.path) && !effect.path.endsWith('.json');
+  if (isOnlyFolder || !spellings.some(isHostSetting)) return undefined;
+  const content = effect.content !== undefined && isKnown(effect.content) ? effect.content : undefined;
+  const hookFile = HOOK_FILES.find((file) => spellings.some((path) => isWithin(`${userHome}/${file}`, path)));
+  const ourHooks = (text = ''): string => text.match(/"[^"\n]{0,500}carapace[^"\n]{0,500}"/gi)?.join() ?? '';
+  const removesHooks = (): boolean => {
+    if (effect.kind !== 'write') return true;
+    if (content === undefined || effect.appends) return REMOVES_HOOKS.test(action.target);
+    const before = ourHooks(place.disk.readText(`${place.userHome}/${hookFile}`));
+    return before === ''
+      ? !/"hooks"|"plugins"/.test(content) && content.replace(/[\s{}]/g, '') === ''
+      : ourHooks(content) !== before;
+  };
+  return SWITCHES_HOOKS_OFF.test(content ?? action.target) || (hookFile !== undefined && removesHooks())
+    ? ['guard.hooks', "would switch an agent host's hooks off"]
+    : ['host.settings', "changes an agent host's settings"];
+}
