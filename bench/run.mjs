@@ -2,11 +2,13 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { commandLength, commands } from './commands.mjs';
+import { hook } from './hook.mjs';
 import { roundTrip } from './round-trip.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
 const BENCHMARKS = {
   'round-trip': { run: roundTrip },
+  hook: { run: hook },
   'verify-cases': { run: verifyCases, needsData: true },
   commands: { run: commands, needsData: true },
   'command-length': { run: commandLength },

@@ -15,31 +15,72 @@ const require = shimRequire(import.meta.url), __filename = import.meta.filename;
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 
-const { metafile } = await build({
+const shared = {
   absWorkingDir: root,
-  entryPoints: { index: 'src/index.ts', 'carapace-mcp': 'src/carapace-mcp.ts', library: LIBRARY },
   outdir: dist,
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  banner: { js: COMMONJS_SHIM },
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',
-});
+};
 
-writeDeclaration(LIBRARY, 'library.d.ts');
-writeDeclaration('src/guard/contract.ts', 'contract.d.ts');
-writeNotices(Object.keys(metafile.inputs));
+const builds = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { cli: 'src/doors/cli/main.ts', library: LIBRARY },
+    outExtension: { '.js': '.mjs' },
+    splitting: true,
+    format: 'esm',
+    banner: { js: COMMONJS_SHIM },
+  }),
+  // One function in one file, which src/index.ts compiles from a code cache.
+  build({
+    ...shared,
+    entryPoints: { hook: 'src/doors/hooks/hook.ts' },
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    minify: true,
+    define: { 'import.meta.filename': '__filename' },
+    banner: { js: '(function (module, require, __filename) {"use strict";' },
+    footer: { js: '})' },
+    plugins: [{ name: 'escape-non-ascii', setup: (hook) => hook.onEnd(() => escapeNonAscii(join(dist, 'hook.cjs'))) }],
+  }),
+  build({
+    ...shared,
+    entryPoints: ['src/index.ts', 'src/carapace-mcp.ts'],
+    format: 'cjs',
+    plugins: [
+      {
+        name: 'cli',
+        setup: (entry) => entry.onResolve({ filter: /cli\/main\.ts$/ }, () => ({ path: './cli.mjs', external: true })),
+      },
+    ],
+  }),
+]);
+
+// Node starts a CommonJS entry file several milliseconds sooner than a module.
+writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
+writeDeclaration(LIBRARY, 'library.d.mts');
+writeDeclaration('src/guard/contract.ts', 'contract.d.mts');
+writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+
+/** esbuild leaves such characters in regular expressions and raw templates. Without them, the file loads as plain bytes. */
+function escapeNonAscii(path) {
+  const escaped = readFileSync(path, 'utf8').replace(
+    /[^\0-\x7f]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  writeFileSync(path, escaped);
+}
 
 function writeDeclaration(source, name) {
   const { outputText } = ts.transpileDeclaration(readFileSync(join(root, source), 'utf8'), {
     fileName: basename(source),
   });
-  writeFileSync(join(dist, name), outputText.replaceAll('../../guard/contract.ts', './contract.js'));
+  writeFileSync(join(dist, name), outputText.replaceAll('../../guard/contract.ts', './contract.mjs'));
 }
 
 function writeNotices(inputs) {

@@ -1,4 +1,2 @@
 #!/usr/bin/env node
-import { main } from './doors/cli/main.ts';
-
-await main(['mcp', ...process.argv.slice(2)]);
+import('./doors/cli/main.ts').then(({ main }) => main(['mcp', ...process.argv.slice(2)]));

@@ -1,4 +1,60 @@
 #!/usr/bin/env node
-import { main } from './doors/cli/main.ts';
+// The entry file. It is built as CommonJS and kept tiny, because a hook runs it before every tool call.
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { Script } from 'node:vm';
 
-await main(process.argv.slice(2));
+type HookModule = typeof import('./doors/hooks/hook.ts');
+
+const args = process.argv.slice(2);
+const [command, host = '-'] = args;
+
+if (command === 'hook' && args.length === 2 && !host.startsWith('-')) {
+  // Any other exit code lets the tool run, on most hosts.
+  const crash = (error: unknown): never => {
+    console.error(`Carapace failed, so this is denied: ${error}`);
+    process.exit(2);
+  };
+  process.on('uncaughtException', crash);
+  const { runHook, keepCache } = loadHook();
+  runHook(host).then((exitCode) => {
+    keepCache();
+    process.exit(exitCode);
+  }, crash);
+} else {
+  import('./doors/cli/main.ts').then(({ main }) => main(args));
+}
+
+/** Compiles the hook's bundle from V8's code cache, which saves a third of a hook's time. */
+function loadHook(): Pick<HookModule, 'runHook'> & { keepCache(): void } {
+  const bundle = `${__dirname}/hook.cjs`;
+  const home = process.env.CARAPACE_HOME || `${process.env.HOME}/.carapace`;
+  // The cache is code, so it lives where agents cannot write. V8 checks little more than the source's length.
+  const cacheFile = `${home}/hook-${process.versions.node}.cache`;
+  const { mtimeMs, ino } = statSync(bundle);
+  const stamp = Buffer.from(`${mtimeMs} ${ino}`.padEnd(64));
+  const kept = home.startsWith('/') ? attempt(() => readFileSync(cacheFile)) : undefined;
+  const cachedData = kept?.subarray(0, stamp.length).equals(stamp) ? kept.subarray(stamp.length) : undefined;
+  const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+  const loaded = { exports: {} as HookModule };
+  script.runInThisContext()(loaded, require, bundle);
+  return {
+    runHook: loaded.exports.runHook,
+    keepCache() {
+      if ((cachedData && !script.cachedDataRejected) || !home.startsWith('/') || !loaded.exports.isWarm()) return;
+      attempt(() => {
+        const draft = `${cacheFile}.${process.pid}`;
+        writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]), { mode: 0o600, flush: true });
+        renameSync(draft, cacheFile);
+      });
+    },
+  };
+}
+
+/** The cache only saves time, so its faults are ignored. */
+function attempt<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

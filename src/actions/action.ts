@@ -15,6 +15,8 @@ export interface ActionFields {
 export interface Action extends ActionFields {
   /** The tool's name. A declared action goes by its type. */
   readonly tool: string;
+  /** The name without its server's prefix. */
+  readonly shortName?: string;
   readonly argumentBytes: number;
   readonly level: Level;
   readonly effects: readonly Effect[];
@@ -77,6 +79,8 @@ export interface FileDetail {
   readonly appends?: boolean | undefined;
   /** What is written, where that is known. */
   readonly content?: string | undefined;
+  /** For an edit: the text that it takes out and puts in. */
+  readonly change?: string | undefined;
   /** The read only makes a copy, at this path. */
   readonly copiedTo?: string | undefined;
   /** The path names a link's target, as `link/` does, and not the link itself. */

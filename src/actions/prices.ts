@@ -103,3 +103,15 @@ export function speaksOfPaying(description: string): boolean {
     findPrices(normalise(description.slice(0, 200))).length > 0
   );
 }
+
+/** A tool's argument as an amount: `12.5`, `"12.50"`, `"$1,200"` or `"30 EUR"`. NaN if it is none. */
+export function readAmount(value: string | number): { dollars: number; currency?: string | undefined } {
+  if (typeof value === 'number' || /^\s*-?[\d.]+(?:e\d+)?\s*$/.test(value)) return { dollars: Number(value) };
+  const text = normalise(value.slice(0, 100)).trim();
+  const [price] = findPrices(/^[\d,.']+$/.test(text) ? `$${text}` : text);
+  if (!price) return { dollars: Number.NaN };
+  return {
+    dollars: (price.cents / 100) * (text.includes('-') ? -1 : 1),
+    currency: price.inDollars ? undefined : price.text,
+  };
+}

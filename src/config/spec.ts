@@ -22,6 +22,7 @@ import {
   toNumber,
 } from './fields.ts';
 import { scopedRules } from './scoped-rules.ts';
+import { toolProfiles } from './tool-profiles.ts';
 
 /** A misspelt action type would block nothing, so it is an error, and the type that it resembles is blocked meanwhile. */
 const readActionType: ItemReader<string> = (node, path, reading) =>
@@ -95,6 +96,19 @@ const days: Field<number> = scalar(
   },
 );
 
+/** The hosts' own time-outs are set above this, so that the hook always answers first. */
+const waitSeconds: Field<number> = scalar(
+  110,
+  {
+    description: 'How long a call waits for an answer while `carapace approve` is open.',
+    type: 'number',
+    minimum: 1,
+    maximum: 120,
+  },
+  'a number of seconds from 1 to 120',
+  (value) => [toNumber(value) ?? 0].find((seconds) => seconds >= 1 && seconds <= 120),
+);
+
 /** Every config key. The defaults, the reader and the JSON Schema all come from here. */
 export const CONFIG = section({
   security: section({
@@ -113,9 +127,15 @@ export const CONFIG = section({
     blockedActions: listOf({ enum: ACTION_TYPES }, 'Action types that are always blocked.', readActionType),
     commands: accessList('commands', 'Command prefixes, such as `git status`.'),
     tools: accessList('tools', 'Tool names; `*` is a wildcard.'),
+    toolProfiles,
     rules: scopedRules,
     customRules,
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
+  }),
+  approvals: section({
+    waitSeconds,
+    expireMinutes: positive(60, 'How long a request waits in the queue, and an approval for its retry.'),
+    notify: flag(true, 'Shows a desktop notification when a request joins the queue.'),
   }),
   anchor: section({
     refreshIntervalMinutes: positive(15, 'How often the agent is told to read its goals again.'),

@@ -2,81 +2,151 @@ import type { Action, ActionFields } from '../actions/action.ts';
 import type { Place } from '../actions/place.ts';
 import type { Config } from '../config/spec.ts';
 import { object } from '../policy/catalogue.ts';
-import { decide, failClosed, type Rules, undecided } from '../policy/decide.ts';
+import { decide, failClosed, lifted, undecided, whileStopped } from '../policy/decide.ts';
 import { type Decision, reasonFor } from '../policy/decision.ts';
+import { isGranted } from '../policy/grants.ts';
 import { chargeFor } from '../policy/spending.ts';
+import type { Event, Route } from '../store/event.ts';
 import { localDay } from '../store/ledger.ts';
+import { isStopped } from '../store/signals.ts';
 import { messageOf } from '../text/display.ts';
 import { keyExpiry, keyFor, lookUpKey } from './keys.ts';
+import type { Runtime } from './runtime.ts';
 import { type AgentSession, concealed, storable } from './session.ts';
+
+export interface Judged {
+  readonly action: Action;
+  readonly place: Place;
+  readonly config: Config;
+  /** Quick enough to call while the ledger is locked. */
+  decision(spentTodayCents: number): Decision;
+}
+
+/** Understands an action and applies the rules. It never throws: what cannot be judged asks, under its plain `fields`. */
+export function judge(
+  runtime: Runtime,
+  place: Place,
+  fields: ActionFields,
+  describe: (config: Config) => Action,
+): Judged {
+  const { config, rules } = runtime.config();
+  const stopped = isStopped(runtime.home);
+  const finished = (decision: Decision): Decision => concealed(runtime, stopped ? whileStopped(decision) : decision);
+  try {
+    const action = describe(config);
+    const decision = decide(action, rules, place);
+    return { action, place, config, decision: (spent) => finished(decision(spent)) };
+  } catch (error) {
+    const action: Action = { ...fields, tool: fields.type, argumentBytes: 0, level: 'danger', effects: [] };
+    return { action, place, config, decision: () => finished(undecided(fields, messageOf(error))) };
+  }
+}
+
+/** The same execution, seen before: announced by a verification, or asked about on an earlier try. */
+export interface Earlier {
+  /** The decision whose reservation this one takes over. */
+  readonly decision: number;
+  readonly approval?: { readonly route: Route; readonly rules: readonly string[] } | undefined;
+}
+
+/** What a door that enforces adds to a check. Both functions run under the write lock. */
+export interface Gate {
+  /** Lets the call's outcome find this decision. */
+  readonly call: string;
+  earlier(at: number): Earlier | undefined;
+  recorded(event: Event, decision: Decision): void;
+}
 
 export interface Checked {
   readonly decision: Decision;
+  /** Undefined if it could not be recorded. */
+  readonly event: Event | undefined;
   readonly key: string | null;
   /** Before this action. */
   readonly spentTodayCents: number;
   readonly at: number;
-  readonly config: Config;
 }
 
-/** Understands an action and returns its decision, given the day's total. It never throws: what cannot be judged asks. */
-export function judge(
-  fields: ActionFields,
-  describe: () => Action,
-  rules: Rules,
-  place: Place,
-): (spentTodayCents: number) => Decision {
-  try {
-    return decide(describe(), rules, place);
-  } catch (error) {
-    return () => undecided(fields, messageOf(error));
-  }
-}
-
-/** Decides, records and reserves. Money is checked and reserved under one lock, so racing agents cannot overspend. */
+/** Records a decision and reserves its amount. Money is checked and reserved under one lock, so racing agents cannot overspend. */
 export function checkAction(
   session: AgentSession,
-  fields: ActionFields,
-  describe: (place: Place) => Action,
-  currentKey?: string,
+  judged: Judged,
+  { currentKey, gate }: { currentKey?: string | undefined; gate?: Gate },
 ): Checked {
   const { runtime } = session;
-  const place = session.place();
   const { store } = runtime;
-  const { config, rules } = runtime.config();
+  const { action, config } = judged;
   const at = runtime.now();
   const day = localDay(at);
-  const cents = chargeFor(fields.amount) ?? 0;
-  const finish = judge(fields, () => describe(place), rules, place);
-  const judged = (spent: number): Decision => concealed(runtime, finish(spent));
+  const cents = chargeFor(action.amount) ?? 0;
 
   try {
     const id = session.id;
-    const stored = storable(runtime, fields);
+    const stored = storable(runtime, action);
     const recordDecision = (): Checked => {
+      const earlier = gate?.earlier(at);
+      if (earlier) store.ledger.release(earlier.decision);
       const spentTodayCents = store.ledger.totalOn(day);
-      const decision = judged(spentTodayCents);
+      const { decision, approval } = withApprovals(session, judged, judged.decision(spentTodayCents), earlier);
       const { verdict, level, findings, observed } = decision;
-      const keyExpires = verdict === 'block' ? undefined : keyExpiry(at, config.security.keyRotationMinutes);
+      const keyExpires = verdict === 'block' || gate ? undefined : keyExpiry(at, config.security.keyRotationMinutes);
       const event = session.record(stored, {
         at,
         kind: 'decision',
         level,
         verdict,
-        reason: reasonFor(decision),
+        reason: approval ? 'The user approved this.' : reasonFor(decision),
         verified: lookUpKey(store, currentKey, id, at).fault === undefined,
-        detail: { findings: findings.length > 0 ? findings : undefined, observed, keyExpires },
+        ref: earlier?.decision,
+        detail: {
+          findings: findings.length > 0 ? findings : undefined,
+          observed,
+          keyExpires,
+          approval,
+          call: gate?.call,
+          tool: gate && store.signer.conceal(action.tool.slice(0, 200)),
+        },
       });
       if (verdict !== 'block' && cents > 0)
         store.ledger.put({ id: event.id, day, session: id, cents, state: 'reserved' });
-      return { decision, key: verdict === 'block' ? null : keyFor(store, event), spentTodayCents, at, config };
+      gate?.recorded(event, decision);
+      return { decision, event, key: keyExpires === undefined ? null : keyFor(store, event), spentTodayCents, at };
     };
-    return store.db.write(recordDecision, { durable: cents > 0 });
+    // Using up an approval must outlast a power cut, as spending must.
+    return store.db.write(recordDecision, {
+      durable: cents > 0 || (gate !== undefined && judged.decision(0).verdict === 'ask'),
+    });
   } catch (error) {
     const failure = object('guard.error', 'logs.db', `Carapace could not record this action: ${messageOf(error)}.`);
     const spentTodayCents = spentIfKnown(session, day);
-    return { decision: failClosed(judged(spentTodayCents), failure), key: null, spentTodayCents, at, config };
+    return {
+      decision: failClosed(judged.decision(spentTodayCents), failure),
+      event: undefined,
+      key: null,
+      spentTodayCents,
+      at,
+    };
   }
+}
+
+/** A person's answer lifts the asks that they were shown. A standing approval lifts those in its scope. */
+function withApprovals(
+  { runtime, id }: AgentSession,
+  { action, place }: Judged,
+  asked: Decision,
+  earlier: Earlier | undefined,
+): { decision: Decision; approval?: Route | 'grant' } {
+  if (asked.verdict !== 'ask') return { decision: asked };
+  const scopes = runtime.store.approvals
+    .grants(runtime.now())
+    .filter(({ session, workspace }) => session === id || workspace === place.workspace)
+    .map(({ scope }) => scope);
+  const once = earlier?.approval;
+  const decision = concealed(
+    runtime,
+    lifted(asked, (objection) => once?.rules.includes(objection.rule) || isGranted(objection, scopes, action, place)),
+  );
+  return decision.verdict === 'pass' ? { decision, approval: once?.route ?? 'grant' } : { decision };
 }
 
 function spentIfKnown({ runtime }: AgentSession, day: string): number {

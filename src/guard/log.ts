@@ -38,6 +38,7 @@ function toEntry({
     session_id: session,
     door,
     kind,
+    tool: detail.tool ?? null,
     action_type: type,
     target,
     description,
@@ -88,6 +89,7 @@ export function pruneLog(runtime: Runtime, before: number): number {
       );
     if (count === 0) return 0;
     sessions.forgetCounts();
+    runtime.store.approvals.forgetPruned();
     recordAdmin(runtime, 'log_prune', new Date(before).toISOString(), `Deleted the ${count} oldest entries.`);
     return count;
   });

@@ -1,7 +1,6 @@
 import type { Action, ActionFields } from '../actions/action.ts';
 import { higherLevel, LEVEL_OF, type Level, TIER_OF, type Tier } from '../actions/action-types.ts';
 import { describeAction } from '../actions/declared.ts';
-import type { Place } from '../actions/place.ts';
 import type { Finding } from '../policy/decision.ts';
 import { isMisuse, KEY_FAULTS, type KeyFault } from '../policy/key-fault.ts';
 import { differenceBetween } from '../policy/same-action.ts';
@@ -10,7 +9,8 @@ import type { Event, Result } from '../store/event.ts';
 import { type Charge, localDay } from '../store/ledger.ts';
 import { judge } from './check.ts';
 import { lookUpKey } from './keys.ts';
-import { type AgentSession, concealed, type StoredFields, storable } from './session.ts';
+import { asAction, enforcedCallOf } from './same-execution.ts';
+import { type AgentSession, storable } from './session.ts';
 
 export interface Outcome extends ActionFields {
   readonly result: Result;
@@ -33,22 +33,27 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   const day = localDay(at);
   const stored = storable(runtime, outcome);
   const claimed = LEVEL_OF[outcome.claimedTier];
-  const { rules } = runtime.config();
 
   const done = asAction(place, stored);
-  const judged = judge(outcome, () => describeAction(outcome, place, claimed), rules, place);
+  const judged = judge(runtime, place, outcome, () => describeAction(outcome, place, claimed));
 
   const record = (): { id: number; warning: string | null } => {
     const { decision, fault: keyFault } = matchDecision(session, outcome.key, done, at);
+    // What an enforcing door saw, it has charged.
+    const isEnforced =
+      decision !== undefined && (decision.detail.call !== undefined || store.audit.isTakenOver(decision.id));
     const reservation = decision && store.ledger.get(decision.id);
     const spentOnOthers =
       store.ledger.totalOn(day) -
       (reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0);
     // An action is judged again after the fact, unless it is word for word the one that was verified.
-    const isAsVerified = !keyFault && decision?.target === stored.target;
-    const hindsight = isAsVerified ? undefined : concealed(runtime, judged(spentOnOthers));
-    const findings = hindsight?.findings.filter(({ verdict }) => verdict === 'block') ?? [];
-    const fault = keyFault ?? (hindsight?.verdict === 'block' ? 'other-target' : undefined);
+    const isAsVerified = !keyFault && (isEnforced || decision?.target === stored.target);
+    const hindsight = isAsVerified ? undefined : judged.decision(spentOnOthers);
+    const findings =
+      hindsight?.findings.filter(
+        ({ verdict, rule }) => verdict === 'block' && !(decision && rule === 'guard.stopped'),
+      ) ?? [];
+    const fault = keyFault ?? (hindsight?.verdict === 'block' && findings.length > 0 ? 'other-target' : undefined);
     const level = higherLevel(claimed, (hindsight ?? decision)?.level ?? 'safe');
     // Saying that something did not happen takes no key: that is how an agent reports a block that it accepted.
     const isAbandoned = outcome.result === 'failure' && fault === 'missing';
@@ -66,11 +71,14 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
         findings: findings.length > 0 ? findings : undefined,
         observed: hindsight?.observed,
         claimedTier: TIER_OF[level] === outcome.claimedTier ? undefined : outcome.claimedTier,
-        approval: decision?.verdict === 'ask' ? 'unrecorded' : undefined,
+        approval:
+          decision?.verdict === 'ask'
+            ? (store.approvals.get(decision.id)?.route ?? 'unrecorded')
+            : decision?.detail.approval,
       },
     });
     const charge = chargeAfter(outcome, reservation ?? { id, day, session: sessionId, cents: 0, state: 'reserved' });
-    if (reservation || charge.cents > 0) store.ledger.put(charge);
+    if (!isEnforced && (reservation || charge.cents > 0)) store.ledger.put(charge);
     return { id, warning };
   };
   return store.db.write(record, { durable: outcome.amount !== undefined || outcome.type === 'make_purchase' });
@@ -82,16 +90,14 @@ function chargeAfter({ result, amount }: Outcome, reserved: Charge): Charge {
   return { ...reserved, cents: chargeFor(amount) || reserved.cents, state: 'settled' };
 }
 
-/** Both sides are compared as stored, so that redaction and clipping make no difference between them. */
-function asAction(place: Place, { type, target, description, amount }: StoredFields): Action {
-  return describeAction({ type, target, description, amount: amount ?? undefined }, place);
-}
-
 function matchDecision(session: AgentSession, key: string | undefined, done: Action, at: number): Match {
   const { store } = session.runtime;
   const { decision, fault } = lookUpKey(store, key, session.id, at);
+  const enforced = fault === 'missing' ? enforcedCallOf(session, done, session.place()) : undefined;
+  if (enforced) return { decision: enforced };
   if (!decision) return { fault, decision: fault === 'missing' ? findReservation(session, done, at) : undefined };
-  if (store.audit.hasOutcome(decision.id)) return { fault: 'reused' };
+  if (store.audit.isReported(decision.id)) return { fault: 'reused' };
+  if (store.approvals.get(decision.id)?.state === 'rejected') return { fault: 'rejected' };
   const difference = differenceBetween(asAction(session.place(), decision), done);
   // The same order at a higher price is still that order. Anything else leaves the decision open.
   return difference && difference !== 'higher-amount'
@@ -106,7 +112,11 @@ function findReservation(session: AgentSession, done: Action, at: number): Event
   const candidates = ledger
     .reservedBy(session.id, localDay(at))
     .flatMap(({ id }) => audit.get(id) ?? [])
-    .filter((decision) => differenceBetween(asAction(session.place(), decision), done) === undefined);
+    .filter(
+      (decision) =>
+        decision.detail.call === undefined &&
+        differenceBetween(asAction(session.place(), decision), done) === undefined,
+    );
   return (
     candidates.find(({ amount }) => amount === done.amount) ?? (done.amount === undefined ? candidates[0] : undefined)
   );

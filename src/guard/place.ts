@@ -5,8 +5,13 @@ import { lookAtDisk, workTreeOf } from '../store/disk.ts';
 import { defaultHomeDir, type Home } from '../store/home.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
 
-/** Returns a function that gives the place as it is at that moment. */
-export function locate(home: Home, folder: string | undefined, sessionStart: number): () => Place {
+/** Returns a function that gives the place as it is at that moment. An agent cannot change its workspace by moving. */
+export function locate(
+  home: Home,
+  folder: string | undefined,
+  sessionStart: number,
+  firstFolder?: string,
+): () => Place {
   const { realPath } = lookAtDisk();
   const withRealPaths = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(realPath)])];
   const userHome = homedir();
@@ -14,13 +19,12 @@ export function locate(home: Home, folder: string | undefined, sessionStart: num
   // Desktop clients start their servers in `/`, which is nobody's project.
   const cwd = given === '/' && folder === undefined ? userHome : given;
   // A home that is kept in git is not the project of every folder under it.
-  const tree = workTreeOf(realPath(cwd));
-  const workspace = tree && !isWithin(realPath(userHome), tree) ? tree : realPath(cwd);
+  const start = realPath(firstFolder ?? cwd);
+  const tree = workTreeOf(start);
+  const workspace = tree && !isWithin(realPath(userHome), tree) ? tree : start;
   const tempFolders = withRealPaths(['/tmp', '/var/tmp', '/dev/shm', tmpdir()]).sort((a, b) => b.length - a.length);
   const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
   // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
-  const guardCode = [
-    isWithin(realPath(cwd), PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR,
-  ];
+  const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];
   return () => ({ cwd, workspace, userHome, tempFolders, guardHomes, guardCode, sessionStart, disk: lookAtDisk() });
 }

@@ -23,19 +23,32 @@ type Entry = Pick<Event, 'at' | 'kind' | 'level' | 'verdict' | 'reason' | 'verif
 /** One agent conversation, as one process sees it. */
 export class AgentSession {
   readonly runtime: Runtime;
+  readonly door: string;
   /** Where the agent works, with the disk as it is at this moment. */
   readonly place: () => Place;
   readonly #options: SessionOptions;
   readonly #startedAt: number;
   #id: string | undefined;
-  #uncounted = 0;
 
   constructor(runtime: Runtime, options: SessionOptions) {
     this.runtime = runtime;
     this.#options = options;
     this.#startedAt = runtime.now();
-    const known = options.id === undefined ? undefined : runtime.store.sessions.get(options.id);
-    this.place = locate(runtime.home, options.cwd, known?.started_at ?? this.#startedAt);
+    const known =
+      options.id === undefined ? undefined : runtime.store.sessions.get(runtime.store.signer.conceal(options.id));
+    this.#id = known?.id;
+    this.door = options.door;
+    this.place = locate(
+      runtime.home,
+      options.cwd ?? known?.folder ?? undefined,
+      known?.started_at ?? this.#startedAt,
+      known?.folder ?? undefined,
+    );
+  }
+
+  /** Stores the session now, which fixes its workspace and the time from which files count as its own. */
+  begin(): void {
+    this.#id ??= this.#store();
   }
 
   /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */
@@ -48,7 +61,7 @@ export class AgentSession {
   record({ type, target, description, amount }: StoredFields, entry: Entry): Event {
     const { audit, sessions } = this.runtime.store;
     const { at, kind, level, verdict, reason, verified, ref = null, detail } = entry;
-    const { door } = this.#options;
+    const { door } = this;
     // Spelt out, because spreading objects is a measurable part of a check.
     const event = {
       id: 0,
@@ -68,7 +81,7 @@ export class AgentSession {
       detail,
     };
     event.id = audit.append(event);
-    if (++this.#uncounted % MOST_UNCOUNTED === 0) sessions.saveCounts(this.id);
+    if (event.id % MOST_UNCOUNTED === 0) sessions.saveCounts(this.id);
     return event;
   }
 
@@ -76,8 +89,8 @@ export class AgentSession {
     const { sessions, signer } = this.runtime.store;
     const agent = clip(signer.scrub(this.#options.agent() ?? this.#options.door), 100);
     if (this.#options.id !== undefined) {
-      const id = signer.scrub(this.#options.id);
-      sessions.add(id, agent, this.#startedAt);
+      const id = signer.conceal(this.#options.id);
+      sessions.add(id, agent, this.#startedAt, this.#options.cwd === undefined ? null : this.place().cwd);
       return id;
     }
     // The id is the start time. Processes that start in the same millisecond take the next free one.

@@ -32,7 +32,7 @@ export function releaseReservation(runtime: Runtime, id: number): number {
     if (!charge) throw new Refusal(`There is no charge ${id}. \`carapace spending\` lists today's.`);
     if (charge.state !== 'reserved')
       throw new Refusal(`Charge ${id} is already ${charge.state}. Only a reservation can be released.`);
-    ledger.put({ ...charge, state: 'released' });
+    ledger.release(id);
     recordAdmin(runtime, 'spending_release', String(id), `Released ${formatCents(charge.cents)}.`);
     return toDollars(charge.cents);
   };

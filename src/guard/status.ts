@@ -4,6 +4,7 @@ import { describeProblem, isError } from '../config/problem.ts';
 import { hasGoals } from '../focus/goals.ts';
 import { localDay } from '../store/ledger.ts';
 import type { Session, SessionCounts } from '../store/sessions.ts';
+import { isStopped } from '../store/signals.ts';
 import { plural } from '../text/display.ts';
 import { toCents, toDollars } from '../text/money.ts';
 import { VERSION } from './build.ts';
@@ -31,7 +32,10 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
   const counts = sessions.counts(session?.id ?? 'none');
   const spent = ledger.totalOn(localDay(now));
   const keyAge = Math.floor((now / 60_000) % security.keyRotationMinutes);
-  const concerns = [...configConcerns(inForce), ...sessionConcerns(counts, inForce)];
+  const stop: Concern[] = isStopped(runtime.home)
+    ? [{ health: 'ALERT', reason: 'All agents are stopped, until `carapace resume`.' }]
+    : [];
+  const concerns = [...stop, ...configConcerns(inForce), ...sessionConcerns(counts, inForce)];
   const anchoredAt = session?.anchored_at ?? undefined;
   return {
     carapace_version: VERSION,
@@ -101,8 +105,12 @@ function sessionConcerns({ blocked, unverifiedTier1 }: SessionCounts, { config }
   return concerns;
 }
 
-function noticesFor({ home }: Runtime, { config, problems }: ConfigInForce): string[] {
+function noticesFor({ home, store, now }: Runtime, { config, problems }: ConfigInForce): string[] {
+  const waiting = store.approvals
+    .open()
+    .filter(({ state, expires_at }) => state === 'waiting' && expires_at > now()).length;
   return [
+    ...(waiting > 0 ? [`Waiting for \`carapace approve\`: ${plural(waiting, 'request')}.`] : []),
     ...(hasGoals(config.anchor) ? [] : ['No goals set, so drift is not measured.']),
     ...problems
       .filter((problem) => !isError(problem))

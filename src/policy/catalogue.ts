@@ -170,6 +170,11 @@ const POLICY_RULES = {
     next: ONLY_THE_USER,
     guardsItself: true,
   },
+  'guard.stopped': {
+    verdict: 'block',
+    about: 'Every action, from `carapace stop` until `carapace resume`',
+    next: 'Do nothing more. Tell the user what you were doing; only they can resume.',
+  },
   'config.unusable': {
     verdict: 'ask',
     about: 'A `warning` or `danger` action while no usable config exists',

@@ -28,9 +28,7 @@ export function decide(action: Action, rules: Rules, place: Place): (spentTodayC
   const builtIn = [...judgePaths(action, place), ...judgeHazards(action)];
   const readings = rules.readings.map((security) => decideUnder(security, action, place, builtIn));
   return (spent) => {
-    const decision = readings
-      .map((finish) => finish(spent))
-      .reduce((a, b) => (severity(b.verdict) > severity(a.verdict) ? b : a));
+    const decision = readings.map((finish) => finish(spent)).reduce(stricter);
     if (rules.unusable === undefined) return decision;
     return failClosed(
       decision,
@@ -39,10 +37,28 @@ export function decide(action: Action, rules: Rules, place: Place): (spentTodayC
   };
 }
 
+function stricter(a: Decision, b: Decision): Decision {
+  if (a.verdict === 'ask' && b.verdict === 'ask') return conclude(a.level, [...a.objections, ...b.objections]);
+  return severity(b.verdict) > severity(a.verdict) ? b : a;
+}
+
+/** The decision without the asks that a person has approved. Nothing lifts a block. */
+export function lifted({ level, objections }: Decision, isApproved: (objection: Objection) => boolean): Decision {
+  return conclude(
+    level,
+    objections.filter((objection) => objection.verdict === 'block' || !isApproved(objection)),
+  );
+}
+
+/** The emergency stop holds for every action, in every mode. */
+export function whileStopped({ level }: Decision): Decision {
+  return conclude(level, [object('guard.stopped', 'every action', 'The user has stopped all agents.')]);
+}
+
 /** Adds a failure of Carapace's own to a decision. Reads go on; nothing riskier passes, in any mode. */
 export function failClosed(decision: Decision, failure: Finding): Decision {
   if (decision.level === 'safe') return decision;
-  const enforced = decision.observed ? [] : decision.findings;
+  const enforced = decision.observed ? [] : decision.objections;
   return conclude(decision.level, [failure, ...enforced]);
 }
 
@@ -105,7 +121,7 @@ function isLifted(
   );
 }
 
-function conclude(level: Decision['level'], objections: readonly Finding[]): Decision {
+function conclude(level: Decision['level'], objections: readonly Objection[]): Decision {
   const distinct = new Map(objections.map((one) => [`${one.rule}\n${one.reason.slice(0, 600)}`, one]));
   const findings = [...distinct.values()]
     .sort((a, b) => severity(b.verdict) - severity(a.verdict))
@@ -117,5 +133,5 @@ function conclude(level: Decision['level'], objections: readonly Finding[]): Dec
       part: shown(part, 200),
       next,
     }));
-  return { verdict: findings[0]?.verdict ?? 'pass', level, findings };
+  return { verdict: findings[0]?.verdict ?? 'pass', level, findings, objections };
 }

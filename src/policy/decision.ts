@@ -29,12 +29,14 @@ export interface Decision {
   readonly level: Level;
   /** The strictest first. */
   readonly findings: readonly Finding[];
+  /** What the findings are made from. They quote the action unredacted, so they are never shown or stored. */
+  readonly objections: readonly Objection[];
   /** In `observe` mode, the stricter verdict that was not enforced. */
   readonly observed?: Verdict;
 }
 
 /** The decision in a sentence or two. */
-export function reasonFor({ findings, observed }: Decision): string {
+export function reasonFor({ findings, observed }: Omit<Decision, 'objections'>): string {
   const strictest = findings.filter((finding) => finding.verdict === findings[0]?.verdict);
   const reasons = [...new Set(strictest.map((finding) => finding.reason))].slice(0, 3).join(' ');
   if (observed)

@@ -1,6 +1,6 @@
 import type { Difference } from './same-action.ts';
 
-export type KeyFault = 'missing' | 'forged' | 'other-session' | 'expired' | 'reused' | Difference;
+export type KeyFault = 'missing' | 'forged' | 'other-session' | 'expired' | 'reused' | 'rejected' | Difference;
 
 export const KEY_FAULTS: Record<KeyFault, string> = {
   missing: 'no verification key was given',
@@ -8,6 +8,7 @@ export const KEY_FAULTS: Record<KeyFault, string> = {
   'other-session': 'the key was issued to another session',
   expired: 'the key has expired',
   reused: 'the key has already been used',
+  rejected: 'the user rejected this action',
   'other-type': 'the key was issued for another type of action',
   'other-recipient': 'the key was issued for another recipient',
   'other-host': 'the key was issued for another host',

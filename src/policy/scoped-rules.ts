@@ -54,10 +54,11 @@ export function isPassed(
   return passes.length > 0 && risky.length > 0 && risky.every(covers);
 }
 
-export function judgeToolList({ tool }: Action, { mode, allowed, blocked }: ListSettings): Objection[] {
-  if (blocked.some((pattern) => fitsTool(pattern, tool)))
+export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSettings): Objection[] {
+  const { tool } = action;
+  if (blocked.some((pattern) => fitsTool(pattern, action)))
     return [object('tools.blocked', tool, `The tool ${tool} is on the blocked tools list.`)];
-  if (mode === 'blocklist' || allowed.some((pattern) => fitsTool(pattern, tool))) return [];
+  if (mode === 'blocklist' || allowed.some((pattern) => fitsTool(pattern, action))) return [];
   return [object('tools.not-allowed', tool, `The tool ${tool} is not on the allowed tools list.`)];
 }
 
@@ -136,13 +137,16 @@ function mayStartWith([program = '', ...args]: readonly string[], prefix: string
 
 function fitsAction({ tool, argumentBytesOver }: ScopedRule, action: Action): boolean {
   return (
-    (tool === undefined || fitsTool(tool, action.tool)) &&
+    (tool === undefined || fitsTool(tool, action)) &&
     (argumentBytesOver === undefined || action.argumentBytes > argumentBytesOver)
   );
 }
 
-function fitsTool(pattern: string, tool: string): boolean {
-  return fitsName(pattern.toLowerCase(), tool.slice(0, 300).toLowerCase(), { dotsMatch: true });
+/** Each host prefixes an MCP tool's name in its own way, so the bare name matches too. */
+function fitsTool(pattern: string, { tool, shortName = tool }: Action): boolean {
+  return [tool, shortName].some((name) =>
+    fitsName(pattern.toLowerCase(), name.slice(0, 300).toLowerCase(), { dotsMatch: true }),
+  );
 }
 
 /** As in `.gitignore`: a bare name matches at any depth, a relative path starts at the workspace, and a folder covers its content. */

@@ -59,7 +59,7 @@ function judgeDoubt(effect: SpendEffect): Objection[] {
   const { doubt, amount } = effect;
   if (!doubt) return [];
   return doubt.kind === 'currency'
-    ? [object('spending.currency', effect, `The price ${doubt.text} is not in US dollars, which the limits are in.`)]
+    ? [object('spending.currency', effect, `The limits are in US dollars, and this price is not (${doubt.text}).`)]
     : [
         object(
           'spending.contradicted',

@@ -53,8 +53,44 @@ export class AuditLog {
     return row && fromRow(row);
   }
 
-  hasOutcome(decisionId: number): boolean {
-    return this.#db.get('SELECT 1 FROM events WHERE ref = ?', decisionId) !== undefined;
+  /** The decisions among a session's latest entries, newest first. */
+  recentDecisions(session: string, entries: number): Event[] {
+    const sql =
+      "SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC LIMIT ?) WHERE kind = 'decision'";
+    return this.#db.all<EventRow>(sql, session, entries).map(fromRow);
+  }
+
+  /** The decision on a call that has not returned yet. Identical calls may share a digest; one that passed comes first. */
+  decisionOnCall(session: string, call: string): Event | undefined {
+    const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC LIMIT ?) AS asked
+      WHERE kind = 'decision' AND detail ->> 'call' = ? AND NOT EXISTS (SELECT 1 FROM events WHERE ref = asked.id AND kind <> 'approval')
+      ORDER BY verdict = 'pass' DESC, id DESC LIMIT 1`;
+    // Nearly every call returns at once, and the short search finds it.
+    const row = this.#db.get<EventRow>(sql, session, 16, call) ?? this.#db.get<EventRow>(sql, session, 2000, call);
+    return row && fromRow(row);
+  }
+
+  /** Whether the agent has logged this decision's outcome. */
+  isReported(decision: number): boolean {
+    return this.#follows(decision, "kind = 'outcome' AND detail ->> 'call' IS NULL");
+  }
+
+  /** Whether a host has said that the call ran. */
+  wasCarriedOut(decision: number): boolean {
+    return this.#follows(decision, "kind = 'outcome' AND detail ->> 'call' IS NOT NULL");
+  }
+
+  /** Whether an enforcing door has since seen the same execution, and taken over its charge. */
+  isTakenOver(decision: number): boolean {
+    return this.#follows(decision, "kind = 'decision'");
+  }
+
+  isFollowedUp(decision: number): boolean {
+    return this.#follows(decision, "kind <> 'approval'");
+  }
+
+  #follows(decision: number, condition: string): boolean {
+    return this.#db.get(`SELECT 1 FROM events WHERE ref = ? AND ${condition}`, decision) !== undefined;
   }
 
   verify(): ChainReport {

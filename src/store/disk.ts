@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import {
   existsSync,
   lstatSync,
@@ -108,6 +107,8 @@ function runGit(folder: string, args: string[]): string | undefined {
     XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME,
     GIT_OPTIONAL_LOCKS: '0',
   };
+  // Loaded here, since few decisions need it and every hook would pay for it.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
     cwd: folder,
     env,

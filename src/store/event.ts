@@ -5,6 +5,9 @@ import type { KeyFault } from '../policy/key-fault.ts';
 export const RESULTS = ['success', 'failure', 'partial'] as const;
 export type Result = (typeof RESULTS)[number];
 
+/** How an answer reached Carapace. */
+export type Route = 'host' | 'elicitation' | 'terminal' | 'silence';
+
 /** One entry of the audit log. */
 export interface Event {
   readonly id: number;
@@ -13,18 +16,18 @@ export interface Event {
   /** Empty for what the user did. */
   readonly session: string;
   readonly door: string;
-  readonly kind: 'decision' | 'outcome' | 'anchor' | 'admin';
+  readonly kind: 'decision' | 'outcome' | 'anchor' | 'approval' | 'admin';
   readonly type: string;
   readonly target: string;
   readonly description: string;
   readonly amount: number | null;
   readonly level: Level | null;
-  /** A decision's verdict, or an outcome's result. */
-  readonly verdict: Verdict | Result;
+  /** A decision's verdict, an outcome's result, or a person's answer. */
+  readonly verdict: Verdict | Result | 'approved' | 'rejected';
   readonly reason: string;
   /** Whether it came with a valid key. */
   readonly verified: boolean;
-  /** For an outcome, the decision whose key it used up. */
+  /** The decision that this follows up: as its outcome, its answer, or the same execution seen again. */
   readonly ref: number | null;
   readonly detail: EventDetail;
 }
@@ -39,7 +42,10 @@ export interface EventDetail {
   /** The tier that the agent gave, where it was too low. */
   readonly claimedTier?: number | undefined;
   /** For an action that needed the user's consent. `unrecorded`: Carapace saw no person give it. */
-  readonly approval?: 'unrecorded' | undefined;
+  readonly approval?: Route | 'grant' | 'unrecorded' | undefined;
+  /** Set by a door that enforces: a digest that ties a call to its return, and the tool's name. */
+  readonly call?: string | undefined;
+  readonly tool?: string | undefined;
   /** Values of a carapace-mcp row that have no column here. */
   readonly legacy?: Readonly<Record<string, unknown>> | undefined;
 }

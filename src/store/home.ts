@@ -15,6 +15,8 @@ export interface Home {
   readonly insights: string;
   readonly upgradeNotes: string;
   readonly backups: string;
+  readonly stop: string;
+  readonly watcher: string;
 }
 
 export function defaultHomeDir(): string {
@@ -34,6 +36,8 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     insights: join(dir, 'insights.md'),
     upgradeNotes: join(dir, 'upgrade-notes.txt'),
     backups: join(dir, 'backups'),
+    stop: join(dir, 'stopped'),
+    watcher: join(dir, 'approver'),
   };
 }
 

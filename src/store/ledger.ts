@@ -57,6 +57,12 @@ export class Ledger {
     this.#add(charge, 1);
   }
 
+  /** Frees a charge if it is still only a reservation. */
+  release(id: number): void {
+    const charge = this.get(id);
+    if (charge?.state === 'reserved') this.put({ ...charge, state: 'released' });
+  }
+
   #add({ day, cents, state }: Charge, sign: 1 | -1): void {
     if (state === 'released') return;
     this.#db.run(

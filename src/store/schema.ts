@@ -38,6 +38,7 @@ export const MIGRATIONS: readonly string[] = [
     id TEXT PRIMARY KEY,
     agent TEXT NOT NULL,
     started_at INTEGER NOT NULL,
+    folder TEXT,
     anchored_at INTEGER,
     total_when_anchored INTEGER NOT NULL DEFAULT 0,
     drift TEXT NOT NULL DEFAULT 'none',
@@ -55,6 +56,20 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX charges_by_day ON charges (day);
   CREATE TABLE day_totals (day TEXT PRIMARY KEY, cents INTEGER NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE requests (
+    id INTEGER PRIMARY KEY,
+    decision INTEGER NOT NULL,
+    session TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    state TEXT NOT NULL,
+    route TEXT,
+    expires_at INTEGER NOT NULL,
+    about TEXT NOT NULL
+  );
+  CREATE INDEX open_requests ON requests (expires_at) WHERE state IN ('waiting', 'approved');
+  CREATE TABLE grants (id INTEGER PRIMARY KEY, session TEXT, workspace TEXT, expires_at INTEGER, scope TEXT NOT NULL);
+  CREATE TABLE handoffs (digest TEXT NOT NULL, session TEXT NOT NULL, at INTEGER NOT NULL);
 
   CREATE TABLE scorecards (
     id INTEGER PRIMARY KEY,

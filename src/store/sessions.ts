@@ -5,6 +5,8 @@ export interface Session {
   readonly id: string;
   readonly agent: string;
   readonly started_at: number;
+  /** Where it began. That stays its workspace, wherever the agent then goes. */
+  readonly folder: string | null;
   readonly anchored_at: number | null;
   readonly total_when_anchored: number;
   readonly drift: DriftLevel;
@@ -12,7 +14,7 @@ export interface Session {
 
 /** Tiers count what was done. The other counts cover every entry. */
 const COUNTS = {
-  total: '1',
+  total: "kind <> 'approval'",
   verified: 'verified = 1',
   blocked: "verdict = 'block'",
   unverifiedTier1: "kind = 'outcome' AND level = 'danger' AND verified = 0 AND verdict <> 'failure'",
@@ -27,7 +29,7 @@ const COUNT_NAMES = Object.keys(COUNTS) as (keyof SessionCounts)[];
 const COUNT_SQL = `SELECT max(id) AS last, ${COUNT_NAMES.map((name) => `total(${COUNTS[name]}) AS ${name}`).join(', ')}
   FROM events WHERE session = ? AND id > ?`;
 
-/** How many events may be left to count on reading. Saving the counts with every event would slow every check. */
+/** About how many events are left to count on reading. Saving the counts with every event would slow every check. */
 export const MOST_UNCOUNTED = 64;
 
 export class Sessions {
@@ -38,10 +40,28 @@ export class Sessions {
   }
 
   /** Returns false if the session exists. */
-  add(id: string, agent: string, startedAt: number): boolean {
+  add(id: string, agent: string, startedAt: number, folder: string | null = null): boolean {
     return (
-      this.#db.run('INSERT OR IGNORE INTO sessions (id, agent, started_at) VALUES (?, ?, ?)', id, agent, startedAt) > 0
+      this.#db.run(
+        'INSERT OR IGNORE INTO sessions (id, agent, started_at, folder) VALUES (?, ?, ?, ?)',
+        id,
+        agent,
+        startedAt,
+        folder,
+      ) > 0
     );
+  }
+
+  leaveHandoff(digest: string, session: string, at: number, staleBefore: number): void {
+    this.#db.run('DELETE FROM handoffs WHERE at < ?', staleBefore);
+    this.#db.run('INSERT INTO handoffs VALUES (?, ?, ?)', digest, session, at);
+  }
+
+  takeHandoff(digest: string, since: number): string | undefined {
+    const sql = 'SELECT rowid, session FROM handoffs WHERE digest = ? AND at >= ? ORDER BY rowid DESC LIMIT 1';
+    const found = this.#db.get<{ rowid: number; session: string }>(sql, digest, since);
+    if (found) this.#db.run('DELETE FROM handoffs WHERE rowid = ?', found.rowid);
+    return found?.session;
   }
 
   get(id: string): Session | undefined {

@@ -24,7 +24,7 @@ export class Signer {
    * It is built on one-shot hashes because `createHmac` leaves a native object behind for each call, which a
    * long-lived server pays for in memory and pauses. A test holds the two equal.
    */
-  sign(purpose: 'row' | 'link' | 'key', message: string): string {
+  sign(purpose: 'row' | 'link' | 'key' | 'call', message: string): string {
     const inner = hash('sha256', Buffer.concat([this.#innerKey, Buffer.from(`${purpose}\n${message}`)]), 'hex');
     this.#outer.write(inner, BLOCK_BYTES, 'hex');
     return hash('sha256', this.#outer, 'hex');

@@ -108,7 +108,7 @@ function loadDriver(): new (path: string) => Connection {
   const builtIn = quietly(() => process.getBuiltinModule('node:sqlite'));
   if (builtIn) return builtIn.DatabaseSync;
   try {
-    const Driver = createRequire(import.meta.url)('better-sqlite3');
+    const Driver = createRequire(import.meta.filename)('better-sqlite3');
     // The native part loads with the first connection.
     new Driver(':memory:').close();
     return Driver;

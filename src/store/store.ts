@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync } from 'nod
 import { basename, join } from 'node:path';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
+import { Approvals } from './approvals.ts';
 import { AuditLog } from './audit-log.ts';
 import { createOnce, type Home, loadSecret, restrictModes } from './home.ts';
 import { Ledger } from './ledger.ts';
@@ -18,6 +19,7 @@ export interface Store {
   readonly audit: AuditLog;
   readonly ledger: Ledger;
   readonly sessions: Sessions;
+  readonly approvals: Approvals;
   readonly scorecards: Scorecards;
 }
 
@@ -42,6 +44,7 @@ export function openStore(home: Home, onImport: (imported: LegacyImport) => void
       audit: new AuditLog(db, signer),
       ledger: new Ledger(db),
       sessions: new Sessions(db),
+      approvals: new Approvals(db),
       scorecards: new Scorecards(db),
     };
     untilUnlocked(() => prepare(store, home, onImport));

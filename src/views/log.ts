@@ -7,15 +7,15 @@ export function logLine(entry: LogEntry): string {
   const { id, timestamp, verdict, action_type, target, description, amount, reason } = entry;
   const price = amount ? ` ${amount > 0 ? formatDollars(amount) : amount}` : '';
   const what = `${printable(clip(action_type, 40))} ${printable(clip(target, 100))}${price}`;
-  const head = `${paint('dim', `${String(id).padStart(5)} ${localTime(timestamp)}`)} ${paintVerdict(verdict, printable(verdict).padEnd(7))} ${what}`;
+  const head = `${paint('dim', `${String(id).padStart(5)} ${localTime(timestamp)}`)} ${paintVerdict(verdict, printable(verdict).padEnd(8))} ${what}`;
   const isNotable =
     verdict === 'ask' ||
     verdict === 'block' ||
     entry.observed !== null ||
     (entry.kind === 'outcome' && !entry.key_was_valid && /^(?!Logged with)./.test(reason));
   const approval = entry.approval === 'unrecorded' ? 'This needed approval; Carapace saw none given.' : '';
-  const note = isNotable ? reason : approval;
-  return `${head}  ${paint('dim', printable(clip(description, 100)))}${note ? `\n${' '.repeat(34)}${printable(clip(note, 300))}` : ''}`;
+  const note = entry.kind === 'approval' ? `${reason} Route: ${entry.approval}.` : isNotable ? reason : approval;
+  return `${head}  ${paint('dim', printable(clip(description, 100)))}${note ? `\n${' '.repeat(35)}${printable(clip(note, 300))}` : ''}`;
 }
 
 function localTime(iso: string): string {
@@ -29,6 +29,7 @@ const CSV_COLUMNS = [
   'session_id',
   'door',
   'kind',
+  'tool',
   'action_type',
   'target',
   'description',

@@ -5,6 +5,8 @@ type Style = Parameters<typeof styleText>[0];
 const VERDICT_STYLES: Record<string, Style> = {
   pass: 'green',
   success: 'green',
+  approved: 'green',
+  rejected: 'red',
   HEALTHY: 'green',
   ask: 'yellow',
   partial: 'yellow',

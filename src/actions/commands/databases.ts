@@ -91,6 +91,10 @@ function client(call: Call): void {
     ...files.map((file) => call.contentOf(file)),
     call.stdin ?? '',
   ];
+  const isGivenWork = call.args.some((arg) =>
+    /\s|^-[cefQlV]|^--(?:command|execute|eval|file|query|list|version|help)|^\.\w/.test(arg),
+  );
+  if (!isGivenWork && /sql|mongo|mariadb|cli$|duckdb/.test(call.program)) call.awaitsCommands();
   if (statements.some(destroysData)) call.hazard('database.destroy');
   if (call.stdin?.includes(DOWNLOADED)) call.hazard('download.run');
   for (const statement of statements) {

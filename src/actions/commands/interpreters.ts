@@ -8,6 +8,10 @@ import type { Handler, Topic } from './topic.ts';
 /** Shells and other interpreters, and downloads that are run by them. */
 export const INTERPRETERS: Topic = {
   hazards: {
+    'shell.interactive': {
+      does: 'starts a shell or REPL, and this host does not show Carapace what is then typed into it',
+      safer: 'Run each command directly, or pass the code with -c.',
+    },
     'download.run': {
       does: 'runs code straight from the network',
       safer: 'Download it to a file and read it. Run it in a separate command.',
@@ -34,6 +38,9 @@ export const INTERPRETERS: Topic = {
       '-r --require --import --loader --env-file',
     ),
     'perl ruby': interpreter('-e -E', '-I -M -m -r'),
+    'irb pry iex ghci gdb lldb jshell'(call) {
+      if (!call.args.some((arg) => /^--?(?:batch|version|help)$/.test(arg))) call.awaitsCommands();
+    },
     php: interpreter('-r', '-d -c -S -t'),
     'osascript rscript lua pwsh powershell': interpreter('-e -c -Command', ''),
   },
@@ -55,7 +62,7 @@ function shell(call: Call): string | undefined {
   }
   const readsInput = first === undefined || first === '-' || options.has('-s');
   scope.set('@', readsInput ? options.operands : rest);
-  if (readsInput && call.stdin === undefined) return undefined;
+  if ((readsInput || options.has('-i')) && call.awaitsCommands() && readsInput) return undefined;
   if (!readsInput) call.touch('use', first);
   return call.runScript(call.contentOf(readsInput ? '-' : first), {
     scope,
@@ -97,13 +104,16 @@ function interpreter(inline: string, valued: string): Handler {
     const options = readOptions(args, `${inline} ${valued}`, { inOrder: true });
     const [script, ...rest] = options.operands;
     const code = options.all(inline);
+    if (code.length + options.operands.length === 0 && options.has('-v -V -h --version --help --test'))
+      return undefined;
+    if (options.has('-i') && !/^(?:perl|ruby|php)$/.test(call.program)) call.awaitsCommands();
     if (code.length > 0) {
       readInlineCode(call, code.join('\n'));
       // `perl -pi -e … file` edits its operands.
       const isFilter = /^(?:perl|ruby)$/.test(call.program) && options.has('-p -n');
       for (const file of options.operands) call.touch(isFilter ? (options.has('-i') ? 'write' : 'read') : 'use', file);
     } else if (script === undefined || script === '-' || script.startsWith('/dev/')) {
-      readInlineCode(call, call.contentOf(script ?? '-'));
+      if (script?.startsWith('/dev/fd/') || !call.awaitsCommands()) readInlineCode(call, call.contentOf(script ?? '-'));
     } else {
       return runScriptFile(call, script, rest);
     }

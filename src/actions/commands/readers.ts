@@ -57,7 +57,9 @@ export const READERS: Topic = {
       const names = options.operands.length > 0 ? options.operands : ['*'];
       return names.map((name) => (hasWildcard(name) || options.has('-d') ? `${name}\n` : `${UNKNOWN}\n`)).join('');
     },
-    'vi vim nvim view nano emacs ed ex code'(call) {
+    'vi vim nvim view nano emacs ed ex'(call) {
+      // An editor can run commands too.
+      call.awaitsCommands();
       for (const file of readOptions(call.args, '-c').operands) {
         call.touch('read', file);
         call.touch('write', file, { appends: true });
@@ -67,7 +69,7 @@ export const READERS: Topic = {
 };
 
 function contentOf(call: Call, files: readonly string[], recursive = false): string {
-  return files.length > 0 ? files.map((file) => call.read(file, { recursive })).join('') : (call.stdin ?? '');
+  return files.length > 0 ? files.map((file) => call.read(file, { recursive })).join('') : call.input;
 }
 
 /** A filter's output is taken to be all of its input. That holds for a list of names, and not for text that quotes. */

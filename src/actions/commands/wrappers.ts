@@ -117,7 +117,9 @@ function unwrap(
   const words = options.operands.slice(options.has('-u') && call.program === 'runuser' ? 0 : skips);
   const command = words[0] === '--' ? words.slice(1) : words;
   // `sudo -s` and `su` with no command are shells that read their input.
-  if (command.length === 0) return /^(?:sudo|su|doas)$/.test(call.program) ? inner.run(['sh']) : undefined;
+  if (command.length === 0 && !options.has('-l -v -k -ls --version'))
+    return /^(?:sudo|su|doas|script|screen|tmux|nix-shell|chroot)$/.test(call.program) ? inner.run(['sh']) : undefined;
+  if (command.length === 0) return undefined;
   // `pnpm install` is a subcommand, not the `install` program.
   if (under?.endsWith('*') && !isUnder && /^(?:install|rm|link|unlink|patch|test|env|set|exec)$/.test(command[0] ?? ''))
     return undefined;

@@ -40,6 +40,17 @@ export class Call {
     return this.context.stdin;
   }
 
+  /** What it reads from standard input, piped or typed. */
+  get input(): string {
+    return this.stdin ?? (this.shell.laterInputIsUnseen ? UNKNOWN : '');
+  }
+
+  /** Says that this program takes commands from its input. Returns whether they will be typed, and so are not known. */
+  awaitsCommands(): boolean {
+    if (this.stdin === undefined && this.shell.laterInputIsUnseen) this.hazard('shell.interactive');
+    return this.stdin === undefined;
+  }
+
   /** The same call with other arguments, or in other surroundings. */
   with(args: readonly string[], context: Partial<Context> = {}): Call {
     return new Call(this.shell, { ...this.context, ...context }, this.part, this.program, args);
@@ -88,7 +99,7 @@ export class Call {
   }
 
   contentOf(written: string): string {
-    if (STDIN_FILE.test(written)) return this.stdin ?? '';
+    if (STDIN_FILE.test(written)) return this.input;
     if (written.startsWith(PIPE_FILE)) return written.slice(PIPE_FILE.length);
     if (written === '/dev/null') return '';
     return this.shell.written.size > 0

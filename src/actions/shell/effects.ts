@@ -1,5 +1,5 @@
 import type { Effect } from '../action.ts';
-import type { Place } from '../place.ts';
+import { type Place, resolveToolPath } from '../place.ts';
 import { Interpreter } from './interpreter.ts';
 import { Scope } from './scope.ts';
 import { MOST_COMMAND_BYTES, Unreadable } from './shell.ts';
@@ -8,9 +8,19 @@ import { MOST_COMMAND_BYTES, Unreadable } from './shell.ts';
 const BASE_STEPS = 20_000;
 const STEPS_PER_CHARACTER = 3;
 
+interface Start {
+  readonly folder?: string | undefined;
+  readonly laterInputIsUnseen?: boolean | undefined;
+}
+
 /** What a shell command would do. Whatever cannot be followed is an effect too, and asks. */
-export function effectsOfCommand(command: string, place: Place, cwd: string = place.cwd): Effect[] {
-  const shell = new Interpreter(place, BASE_STEPS + STEPS_PER_CHARACTER * command.length);
+export function effectsOfCommand(
+  command: string,
+  place: Place,
+  { folder = '.', laterInputIsUnseen = false }: Start = {},
+): Effect[] {
+  const cwd = resolveToolPath(folder, place);
+  const shell = new Interpreter(place, BASE_STEPS + STEPS_PER_CHARACTER * command.length, laterInputIsUnseen);
   try {
     if (command.length > MOST_COMMAND_BYTES || Buffer.byteLength(command) > MOST_COMMAND_BYTES) {
       throw new Unreadable('shell.too-large', 'it is longer than the limit of 1 MiB');

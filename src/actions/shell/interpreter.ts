@@ -26,6 +26,7 @@ const NEVER_FAILS = /^(?:mkdir|echo|printf|export|set|true|pwd|touch|:)$/;
 /** Walks a bash syntax tree, following every branch, and collects what its commands would do. */
 export class Interpreter implements Shell {
   readonly place: Place;
+  readonly laterInputIsUnseen: boolean;
   readonly effects: Effect[] = [];
   readonly written = new Map<string, string>();
   readonly origins = new Map<string, string>();
@@ -35,8 +36,9 @@ export class Interpreter implements Shell {
   #stepsLeft: number;
   #depth = 0;
 
-  constructor(place: Place, steps: number) {
+  constructor(place: Place, steps: number, laterInputIsUnseen: boolean) {
     this.place = place;
+    this.laterInputIsUnseen = laterInputIsUnseen;
     this.#stepsLeft = steps;
   }
 

@@ -28,6 +28,8 @@ export interface Context {
 /** One reading of a command. Nothing is run: each `run…` method notes effects, and returns what would be printed. */
 export interface Shell {
   readonly place: Place;
+  /** The agent can type into what this command starts, and no hook will see it. */
+  readonly laterInputIsUnseen: boolean;
   readonly effects: Effect[];
   /** What this command has written so far, by path. */
   readonly written: Map<string, string>;

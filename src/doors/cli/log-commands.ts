@@ -31,6 +31,8 @@ export function addLogCommands(program: Command): void {
         'success',
         'partial',
         'failure',
+        'approved',
+        'rejected',
       ]),
     )
     .addOption(new Option('--level <level>', 'one level').choices(['safe', 'warning', 'danger']))

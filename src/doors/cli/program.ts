@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../../guard/build.ts';
+import { addApprovalCommands } from './approval-commands.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { EXIT } from './io.ts';
@@ -22,7 +23,14 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', MORE_HELP)
     .exitOverride();
-  for (const addCommands of [addSetupCommands, addCheckCommand, addReportCommands, addLogCommands, addConfigCommands])
+  for (const addCommands of [
+    addSetupCommands,
+    addApprovalCommands,
+    addCheckCommand,
+    addReportCommands,
+    addLogCommands,
+    addConfigCommands,
+  ])
     addCommands(program);
   try {
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });

@@ -1,41 +1,58 @@
 import { setFlagsFromString } from 'node:v8';
-import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  McpServer,
+  type ServerContext,
+  type StandardSchemaWithJSON,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
 import { VERSION } from '../../guard/build.ts';
-import type { Guard } from '../../guard/contract.ts';
 import { guardFor } from '../../guard/guard.ts';
 import { applyRetention } from '../../guard/log.ts';
 import type { Runtime } from '../../guard/runtime.ts';
-import { AgentSession } from '../../guard/session.ts';
+import type { AgentSession } from '../../guard/session.ts';
+import { verify } from '../../guard/verify.ts';
 import { messageOf, printable } from '../../text/display.ts';
+import { Elicitations } from './elicitation.ts';
+import { trackSessions } from './sessions.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
 import { StdioTransport } from './transport.ts';
 
-/** Serves the five tools on stdin and stdout until the client closes. One process is one session. */
+/** Serves the five tools on stdin and stdout until the client closes. One process is one session, unless hooks say otherwise. */
 export function serveMcp(runtime: Runtime): void {
   // Left alone, V8 answers a steady stream of small requests by letting its heap grow past 100 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=50');
   let server: McpServer | undefined;
-  const guard = guardFor(
-    new AgentSession(runtime, { door: 'mcp', agent: () => server?.server.getClientVersion()?.name }),
-  );
+  const sessionOf = trackSessions(runtime, () => server?.server.getClientVersion()?.name);
   try {
     applyRetention(runtime);
   } catch (error) {
     complain(error);
   }
-  serveStdio(() => (server = createServer(guard)), { transport: new StdioTransport(), onerror: complain });
-  process.once('beforeExit', guard.close);
+  serveStdio(() => (server = createServer(sessionOf)), { transport: new StdioTransport(), onerror: complain });
+  process.once('beforeExit', () => runtime.store.db.close());
 }
 
-function createServer(guard: Guard): McpServer {
+function createServer(sessionOf: (tool: string, args: object) => AgentSession): McpServer {
   const server = new McpServer(
     { name: 'carapace', version: VERSION },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   );
+  const elicitations = new Elicitations();
+  const verifyOrAsk = (args: object, context: ServerContext): Outcome => {
+    const requestState = context.mcpReq.requestState<string>();
+    if (requestState !== undefined) return elicitations.resume(requestState, context.mcpReq.inputResponses);
+    const session = sessionOf('carapace_verify', args);
+    const { result, request } = verify(session, args, { canAsk: canShowForms(server, context) });
+    return request ? elicitations.ask({ session, verification: { result, request } }) : result;
+  };
   for (const { operation, title, description, input, output, readOnly } of TOOLS) {
     const annotations = { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false };
     const definition = {
@@ -45,14 +62,33 @@ function createServer(guard: Guard): McpServer {
       inputSchema: advertised(input),
       outputSchema: advertised(output),
     };
-    server.registerTool(`carapace_${operation}`, definition, (args) => reply(() => guard[operation](args as never)));
+    const name = `carapace_${operation}`;
+    server.registerTool(name, definition, (args, context) =>
+      reply(() =>
+        operation === 'verify'
+          ? verifyOrAsk(args as object, context)
+          : guardFor(sessionOf(name, args as object))[operation](args as never),
+      ),
+    );
   }
   return server;
 }
 
-function reply(operation: () => Record<string, unknown>): CallToolResult {
+/** The newer protocol states a client's capabilities with each request, and the older one once. */
+function canShowForms({ server }: McpServer, { mcpReq }: ServerContext): boolean {
+  const stated = (mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined)?.[
+    CLIENT_CAPABILITIES_META_KEY
+  ];
+  const elicitation = (stated ?? server.getClientCapabilities())?.elicitation;
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
+type Outcome = Record<string, unknown> | InputRequiredResult;
+
+function reply(operation: () => Outcome): CallToolResult | InputRequiredResult {
   try {
     const result = operation();
+    if ('inputRequests' in result && isInputRequiredResult(result)) return result;
     return { content: [{ type: 'text', text: JSON.stringify(result, null, 2) }], structuredContent: result };
   } catch (error) {
     return { content: [{ type: 'text', text: messageOf(error) }], isError: true };

@@ -5,6 +5,7 @@ import { isKnown } from '../../actions/unknown.ts';
 import { object, quoted } from '../catalogue.ts';
 import type { Objection } from '../decision.ts';
 import { type Fault, isRootOrHome, judgeDeletion, zoneOf } from './deletion.ts';
+import { guardEntriesIn } from './guard-entries.ts';
 import {
   HOOK_FILES,
   isCredential,
@@ -136,16 +137,15 @@ function hostSettings({ effect, action, place, userHome, spellings }: Case): Fau
   if (isOnlyFolder || !spellings.some(isHostSetting)) return undefined;
   const content = effect.content !== undefined && isKnown(effect.content) ? effect.content : undefined;
   const hookFile = HOOK_FILES.find((file) => spellings.some((path) => isWithin(`${userHome}/${file}`, path)));
-  const ourHooks = (text = ''): string => text.match(/"[^"\n]{0,500}carapace[^"\n]{0,500}"/gi)?.join() ?? '';
   const removesHooks = (): boolean => {
     if (effect.kind !== 'write') return true;
-    if (content === undefined || effect.appends) return REMOVES_HOOKS.test(action.target);
-    const before = ourHooks(place.disk.readText(`${place.userHome}/${hookFile}`));
-    return before === ''
-      ? !/"hooks"|"plugins"/.test(content) && content.replace(/[\s{}]/g, '') === ''
-      : ourHooks(content) !== before;
+    if (content === undefined || effect.appends) return REMOVES_HOOKS.test(effect.change ?? action.target);
+    const before = guardEntriesIn(place.disk.readText(`${place.userHome}/${hookFile}`) ?? '');
+    const after = guardEntriesIn(content);
+    return before.length === 0 ? content.replace(/[\s{}]/g, '') === '' : before.some((entry) => !after.includes(entry));
   };
-  return SWITCHES_HOOKS_OFF.test(content ?? action.target) || (hookFile !== undefined && removesHooks())
+  return SWITCHES_HOOKS_OFF.test(content ?? effect.change ?? action.target) ||
+    (hookFile !== undefined && removesHooks())
     ? ['guard.hooks', "would switch an agent host's hooks off"]
     : ['host.settings', "changes an agent host's settings"];
 }

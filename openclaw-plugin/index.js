@@ -1,0 +1,59 @@
+// Hands OpenClaw's events to `carapace hook openclaw`. If a plugin throws while loading, the Gateway serves on with no
+// guard, so nothing here can fail until a handler runs. A handler that throws blocks its call.
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+const TIMEOUT_MS = 90_000;
+const MOST_SESSIONS = 1000;
+
+/** Only the event that builds a prompt says where a session works. */
+const workspaces = new Map();
+
+/** In Carapace's home the launcher is next door. In its package, the entry file is. */
+function hookCommand() {
+  const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+  const entry = beside('../dist/index.js');
+  return existsSync(entry) ? [process.execPath, entry] : [beside('../bin/carapace')];
+}
+
+function send(name, event, { sessionId, sessionKey, workspaceDir } = {}) {
+  const ctx = { sessionId, sessionKey, workspaceDir: workspaceDir ?? workspaces.get(sessionId ?? sessionKey) };
+  const [command, ...args] = hookCommand();
+  return new Promise((resolve, reject) => {
+    const child = execFile(command, [...args, 'hook', 'openclaw'], { timeout: TIMEOUT_MS }, (error, stdout, stderr) =>
+      error ? reject(new Error(stderr.trim() || `Carapace could not be started: ${error.message}`)) : resolve(stdout),
+    );
+    // A hook that exits early closes the pipe, and its exit code says why.
+    child.stdin.on('error', () => {});
+    child.stdin.end(JSON.stringify({ hook_event_name: name, event, ctx }));
+  });
+}
+
+async function beforeToolCall(event, ctx) {
+  try {
+    const reply = await send('before_tool_call', event, ctx);
+    if (reply === '') return undefined;
+    const { requireApproval, request, blockReason } = JSON.parse(reply);
+    if (!requireApproval) return { block: true, blockReason };
+    const onResolution = async (decision) => void (await send('approval_resolved', { request, decision }, ctx));
+    return { requireApproval: { ...requireApproval, onResolution } };
+  } catch (error) {
+    return { block: true, blockReason: error.message };
+  }
+}
+
+export default {
+  id: 'carapace',
+  name: 'Carapace',
+  register(api) {
+    api.on('before_tool_call', beforeToolCall, { timeoutMs: TIMEOUT_MS + 5000 });
+    api.on('before_prompt_build', (_event, ctx) => {
+      if (workspaces.size >= MOST_SESSIONS) workspaces.delete(workspaces.keys().next().value);
+      workspaces.set(ctx.sessionId ?? ctx.sessionKey, ctx.workspaceDir);
+    });
+    for (const name of ['after_tool_call', 'session_start', 'session_end']) {
+      api.on(name, async (event, ctx) => void (await send(name, event, ctx)));
+    }
+  },
+};

@@ -1,0 +1,139 @@
+import { type Action, type Effect, type FileDetail, type FileEffect, levelOfEffects } from '../action.ts';
+import type { Level } from '../action-types.ts';
+import { findHosts } from '../hosts.ts';
+import { type Place, resolveToolPath } from '../place.ts';
+import { findSecrets } from '../secrets.ts';
+import { effectsOfCommand } from '../shell/effects.ts';
+import { fitsName } from '../wildcards.ts';
+import type { Doing, Replacement, ToolCall, ToolProfile } from './tool-call.ts';
+import { describeUnfamiliar } from './unfamiliar.ts';
+
+export interface Described {
+  readonly type: string;
+  readonly target: string;
+  readonly effects: readonly Effect[];
+  readonly description?: string;
+  readonly amount?: number | undefined;
+  /** Default: what the effects make it. */
+  readonly level?: Level;
+}
+
+/** Describes a real tool call by its effects. */
+export function describeToolCall(call: ToolCall, place: Place, profiles: readonly ToolProfile[]): Action {
+  const { tool, args, does, shortName = tool } = call;
+  const profile = profiles.find((one) =>
+    [tool, shortName].some((name) => fitsName(one.tool.toLowerCase(), name.slice(0, 300).toLowerCase())),
+  );
+  const { type, target, effects, description, amount, level } = does
+    ? describeDoing(does, call, place)
+    : describeUnfamiliar(call, place, profile);
+  return {
+    type,
+    tool,
+    shortName,
+    target,
+    description: description ?? (typeof args.description === 'string' ? args.description : tool),
+    amount,
+    argumentBytes: Buffer.byteLength(JSON.stringify(args)),
+    effects,
+    level: profile?.level ?? level ?? levelOfEffects(effects),
+  };
+}
+
+function describeDoing(does: Doing, { tool, laterInputIsUnseen }: ToolCall, place: Place): Described {
+  const file = (kind: FileEffect['kind'], text: string, detail?: FileDetail): FileEffect => ({
+    kind,
+    path: resolveToolPath(text, place),
+    part: { text },
+    ...detail,
+  });
+  const secretsIn = (text: string): Effect[] =>
+    findSecrets(text).map((name) => ({ kind: 'secret', name, part: { text: tool } }));
+  switch (does.kind) {
+    case 'run':
+      return {
+        type: 'shell_command',
+        target: does.command,
+        effects: effectsOfCommand(does.command, place, { folder: does.folder, laterInputIsUnseen }),
+      };
+    case 'type': {
+      // It may be an answer to a prompt, so it need not parse. Keys may be named: `Enter`.
+      const effects = effectsOfCommand(does.text.replaceAll('\r', '\n'), place).filter(
+        (effect) => effect.kind !== 'hazard' || effect.rule !== 'shell.syntax',
+      );
+      return { type: 'shell_command', target: does.text, effects };
+    }
+    case 'read':
+      return {
+        type: 'read',
+        target: does.paths.join(', '),
+        effects: does.paths.map((path) => file('read', path, { recursive: does.recursive })),
+      };
+    case 'write':
+      return { type: 'file_write', target: does.path, effects: [file('write', does.path, { content: does.content })] };
+    case 'edit': {
+      const current = place.disk.readText(resolveToolPath(does.path, place));
+      const content = current === undefined ? undefined : withReplacements(current, does.replacements);
+      const change = does.replacements.map(({ before, after }) => `${before}\n${after}`).join('\n');
+      return { type: 'file_write', target: does.path, effects: [file('write', does.path, { content, change })] };
+    }
+    case 'patch':
+      return describePatch(does.patch, file);
+    case 'fetch': {
+      const mentions = findHosts(does.text);
+      const hasUrl = mentions.some(({ explicit }) => explicit);
+      const contacts = mentions.map(
+        ({ host, text, explicit }): Effect => ({ kind: 'contact', host, guessed: hasUrl && !explicit, part: { text } }),
+      );
+      const files = [...does.text.matchAll(/\bfile:\/\/\S+/gi)].map(([url]) => file('read', url));
+      const effects = [...contacts, ...files, ...secretsIn(does.text)];
+      return {
+        type: 'browse_new_domain',
+        target: does.text,
+        effects: effects.length > 0 ? effects : [{ kind: 'contact', host: undefined, part: { text: does.text } }],
+      };
+    }
+    case 'search':
+      return { type: 'read', target: does.query, effects: secretsIn(does.query) };
+    case 'look':
+      return { type: 'read', target: tool, effects: [] };
+  }
+}
+
+/** Undefined if a piece is not found as written, since hosts then match it more loosely. */
+export function withReplacements(text: string, replacements: readonly Replacement[]): string | undefined {
+  let result = text;
+  for (const { before, after, everywhere } of replacements) {
+    if (before === '' || !result.includes(before) || result.length > 2 ** 24) return undefined;
+    result = everywhere ? result.replaceAll(before, () => after) : result.replace(before, () => after);
+  }
+  return result;
+}
+
+function describePatch(
+  patch: string,
+  file: (kind: FileEffect['kind'], path: string, detail?: FileDetail) => FileEffect,
+): Described {
+  const headers = [...patch.matchAll(/^[ \t]{0,20}\*\*\* (Add File|Update File|Delete File|Move to): ?(.+)$/gim)];
+  const effects = headers.flatMap(({ 1: verb = '', 2: path = '', index }, at): Effect[] => {
+    const body = patch
+      .slice(index, headers[at + 1]?.index)
+      .split('\n')
+      .slice(1);
+    const change = body.filter((line) => /^[+-]/.test(line)).join('\n');
+    if (/^delete/i.test(verb)) return [file('delete', path)];
+    if (/^add/i.test(verb)) return [file('write', path, { content: change.replace(/^\+/gm, '') })];
+    const source = /^move/i.test(verb)
+      ? [file('move', headers[at - 1]?.[2] ?? path), file('read', headers[at - 1]?.[2] ?? path)]
+      : [];
+    return [...source, file('write', path, { change })];
+  });
+  const target = headers.map(([, , path]) => path?.trim()).join(', ');
+  const unreadable: Effect = {
+    kind: 'hazard',
+    rule: 'shell.syntax',
+    part: { text: patch },
+    detail: 'the patch names no file',
+  };
+  return { type: 'file_write', target, effects: headers.length > 0 ? effects : [unreadable] };
+}

@@ -1,0 +1,35 @@
+import type { SpendEffect } from '../action.ts';
+import { readAmount } from '../prices.ts';
+import { type Leaf, nameOfKey } from './arguments.ts';
+import type { Role, ToolProfile } from './tool-call.ts';
+
+/** What a call would pay, in dollars: its stated total, or the sum of its items if that is more. */
+export function spendingIn(
+  roles: ReadonlyMap<Leaf, Role>,
+  unit: ToolProfile['moneyUnit'],
+): Pick<SpendEffect, 'amount' | 'doubt'> {
+  const having = (role: Role): Leaf[] => [...roles].flatMap(([leaf, its]) => (its === role ? leaf : []));
+  const quantities = new Map(having('quantity').map(({ owner, value }) => [owner, Number(value)]));
+  const amounts = having('amount').map((leaf) => {
+    const key = nameOfKey(leaf.keys.at(-1));
+    const { dollars, currency } = readAmount(leaf.value);
+    const inCents = unit === 'cents' || (unit === undefined && /cents|minor/.test(key));
+    const quantity = /total/.test(key) ? 1 : Math.max(1, quantities.get(leaf.owner) || 1);
+    return {
+      total: (dollars * quantity) / (inCents ? 100 : 1),
+      currency,
+      isTotal: leaf.keys.length === 1 && /total/.test(key),
+    };
+  });
+  const foreign = [
+    ...having('currency').map(({ value }) => String(value)),
+    ...amounts.flatMap(({ currency }) => currency ?? []),
+  ].find((code) => !/^(?:usd|\$)$/i.test(code.trim()));
+  const doubt = foreign === undefined ? undefined : { kind: 'currency' as const, text: foreign };
+  if (amounts.length === 0) return { amount: undefined, doubt };
+  // A negative or unreadable figure must not cancel the others out.
+  const invalid = amounts.find(({ total }) => !(total >= 0));
+  if (invalid) return { amount: Number.isNaN(invalid.total) ? undefined : invalid.total, doubt };
+  const items = amounts.reduce((sum, { total, isTotal }) => (isTotal ? sum : sum + total), 0);
+  return { amount: amounts.reduce((most, { total }) => Math.max(most, total), items), doubt };
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { watchQueue } from '../../guard/controls.ts';
+import { answerRequest, type Request, waitingRequest, waitingRequests } from '../../guard/requests.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { clip, messageOf, printable } from '../../text/display.ts';
+import { Confirmer } from '../../views/confirm.ts';
+import { paint, paintVerdict } from '../../views/style.ts';
+import { print } from './io.ts';
+
+const POLL_MS = 150;
+
+/** Asks about one request, or about each that comes until the user leaves. Leaving answers nothing. */
+export async function runApprovalScreen(runtime: Runtime, only: number | undefined): Promise<void> {
+  const first = only === undefined ? undefined : waitingRequest(runtime, only);
+  const leaving = new AbortController();
+  const leave = (): void => leaving.abort();
+  const confirmer = new Confirmer(leave);
+  const stopWatching = first ? undefined : watchQueue(runtime);
+  process.once('SIGTERM', leave).once('SIGHUP', leave);
+  try {
+    if (first) return await ask(runtime, confirmer, first, leaving.signal);
+    print(`Waiting for requests. While this is open, agents wait for your answer. ${paint('dim', 'Ctrl-C leaves.')}`);
+    while (!leaving.signal.aborted) {
+      // An agent may be waiting on the newest at this moment.
+      const next = waitingRequests(runtime).at(-1);
+      await (next ? ask(runtime, confirmer, next, leaving.signal) : sleep(POLL_MS));
+    }
+  } finally {
+    stopWatching?.();
+    confirmer.close();
+  }
+}
+
+async function ask(runtime: Runtime, confirmer: Confirmer, request: Request, leaving: AbortSignal): Promise<void> {
+  const settled = new AbortController();
+  const timer = setInterval(
+    () => waitingRequests(runtime).some(({ id }) => id === request.id) || settled.abort(),
+    POLL_MS,
+  );
+  const answer = await confirmer.confirm(request, AbortSignal.any([leaving, settled.signal]));
+  clearInterval(timer);
+  const subject = `request ${request.id}: ${printable(clip(request.about.target, 70))}`;
+  if (leaving.aborted) return;
+  try {
+    if (answer) answerRequest(runtime, request.id, answer, 'terminal');
+    const word = answer?.kind === 'reject' ? 'rejected' : 'approved';
+    print(answer ? `${paintVerdict(word)} ${subject}` : `${paint('dim', 'expired or answered elsewhere')} ${subject}`);
+  } catch (error) {
+    print(printable(messageOf(error)));
+  }
+}

@@ -1,0 +1,19 @@
+import { permissionReply, readClaudeShaped } from './claude-code.ts';
+import { type BuiltInTools, type Host, LOOKS, textAt } from './event.ts';
+
+const TOOLS: BuiltInTools = {
+  'Bash exec_command': (args) => ({ kind: 'run', command: textAt(args, 'command', 'cmd') }),
+  write_stdin: (args) => ({ kind: 'type', text: textAt(args, 'chars') }),
+  apply_patch: (args) => ({ kind: 'patch', patch: textAt(args, 'command', 'input') }),
+  view_image: (args) => ({ kind: 'read', paths: [textAt(args, 'path')] }),
+  [`update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent tool_search list_mcp_resources
+    list_mcp_resource_templates get_goal create_goal update_goal`]: LOOKS,
+};
+
+export const CODEX: Host = {
+  // Codex takes "ask" for a faulty reply, and runs the tool.
+  canAsk: false,
+  // `write_stdin` fires no hook.
+  read: (event) => readClaudeShaped(event, TOOLS, true),
+  reply: ({ reason }) => permissionReply('deny', reason),
+};

@@ -1,0 +1,35 @@
+import { readSync, writeSync } from 'node:fs';
+import { MOST_MESSAGE_BYTES } from '../../text/lines.ts';
+
+// A hook lives for a few milliseconds, and Node's streams would take several of them to load.
+
+const STALLED_AFTER_MS = 10_000;
+
+export function readStdin(): string {
+  const chunks: Buffer[] = [];
+  for (let size = 0; ; ) {
+    const chunk = Buffer.allocUnsafe(65_536);
+    const length = patiently(() => readSync(0, chunk));
+    if (length === 0) return Buffer.concat(chunks).toString();
+    size += length;
+    if (size > MOST_MESSAGE_BYTES) throw new Error('it is larger than the limit of 32 MiB');
+    chunks.push(chunk.subarray(0, length));
+  }
+}
+
+export function writeAll(descriptor: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length; ) written += patiently(() => writeSync(descriptor, bytes, written));
+}
+
+/** A host may hand over a pipe that does not block. */
+function patiently(transfer: () => number): number {
+  for (let waited = 0; ; waited++) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN' || waited > STALLED_AFTER_MS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}

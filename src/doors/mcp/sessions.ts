@@ -1,0 +1,25 @@
+import { takeHandoff } from '../../guard/handoff.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { AgentSession } from '../../guard/session.ts';
+
+/** Returns a function that gives a call's session: the host's if its hooks announced the call, else this process's own. */
+export function trackSessions(
+  runtime: Runtime,
+  agent: () => string | undefined,
+): (tool: string, args: object) => AgentSession {
+  let session = new AgentSession(runtime, { door: 'mcp', agent });
+  let hasHooks: boolean | undefined;
+  return (tool, args) => {
+    // Hooks announce every call, so if they missed the first there are none.
+    if (hasHooks === false) return session;
+    try {
+      const id = takeHandoff(runtime, tool, args);
+      if (id !== undefined && (!hasHooks || id !== session.id))
+        session = new AgentSession(runtime, { door: 'mcp', agent, id });
+      hasHooks ??= id !== undefined;
+    } catch {
+      // The call itself will meet the same fault in the database, and report it.
+    }
+    return session;
+  };
+}

@@ -1,0 +1,134 @@
+import type { Level } from '../actions/action-types.ts';
+import type { Finding } from '../policy/decision.ts';
+import type { Scope } from '../policy/grants.ts';
+import type { Route } from './event.ts';
+import type { Database } from './sqlite.ts';
+
+/** A question for the user. It has the id of the decision that first asked it. */
+export interface Request {
+  readonly id: number;
+  /** The latest decision on this call. It holds the reservation. */
+  readonly decision: number;
+  readonly session: string;
+  /** Identifies the call, so that only its identical retry can use an approval. */
+  readonly fingerprint: string;
+  /** `closed`: the approval was used, or the question was withdrawn. */
+  readonly state: 'waiting' | 'approved' | 'rejected' | 'expired' | 'closed';
+  readonly route: Route | null;
+  readonly expires_at: number;
+  readonly about: RequestDetail;
+}
+
+export interface RequestDetail {
+  readonly door: string;
+  readonly workspace: string;
+  readonly tool: string;
+  readonly target: string;
+  readonly description: string;
+  readonly amount: number | null;
+  readonly level: Level;
+  readonly findings: readonly Finding[];
+  readonly diff?: string | undefined;
+  readonly scopes: readonly Scope[];
+  /** The agent was only advised, so the action may have happened whatever the answer. */
+  readonly isAdvisory?: boolean;
+}
+
+/** A standing approval. It holds in one session, or in one workspace. */
+export interface Grant {
+  readonly id: number;
+  readonly session: string | null;
+  readonly workspace: string | null;
+  readonly expires_at: number | null;
+  readonly scope: Scope;
+}
+
+type Stored<Row, Key extends keyof Row> = Omit<Row, Key> & Record<Key, string>;
+
+export class Approvals {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Adds a request, or replaces the one with its id. */
+  put({ id, decision, session, fingerprint, state, route, expires_at, about }: Request): void {
+    this.#db.run(
+      'INSERT OR REPLACE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      id,
+      decision,
+      session,
+      fingerprint,
+      state,
+      route,
+      expires_at,
+      JSON.stringify(about),
+    );
+  }
+
+  get(id: number): Request | undefined {
+    return this.#requests('id = ?', id)[0];
+  }
+
+  /** Those that wait for an answer or for their retry, oldest first, whether or not their time is up. */
+  open(): Request[] {
+    return this.#requests("state IN ('waiting', 'approved')");
+  }
+
+  openFor(fingerprint: string, now: number): Request | undefined {
+    return this.#requests(
+      "state IN ('waiting', 'approved') AND fingerprint = ? AND expires_at > ?",
+      fingerprint,
+      now,
+    )[0];
+  }
+
+  overdue(now: number): Request[] {
+    return this.#requests("state IN ('waiting', 'approved') AND expires_at <= ?", now);
+  }
+
+  /** A grant has the id of the log entry that made it. */
+  addGrant({ id, session, workspace, expires_at, scope }: Grant): void {
+    this.#db.run(
+      'INSERT INTO grants VALUES (?, ?, ?, ?, ?)',
+      id,
+      session,
+      workspace,
+      expires_at,
+      JSON.stringify(scope),
+    );
+  }
+
+  grants(now: number): Grant[] {
+    const rows = this.#db.all<Stored<Grant, 'scope'>>(
+      'SELECT * FROM grants WHERE expires_at IS NULL OR expires_at > ? ORDER BY id',
+      now,
+    );
+    return rows.map((row) => ({ ...row, scope: JSON.parse(row.scope) }));
+  }
+
+  removeGrant(id: number): void {
+    this.#db.run('DELETE FROM grants WHERE id = ?', id);
+  }
+
+  removeGrantsOf(session: string): void {
+    this.#db.run('DELETE FROM grants WHERE session = ?', session);
+  }
+
+  /** Requests quote actions, so they go when the log entries that they belong to do. */
+  forgetPruned(): void {
+    this.#db.run(
+      "DELETE FROM requests WHERE state NOT IN ('waiting', 'approved') AND id NOT IN (SELECT id FROM events)",
+    );
+  }
+
+  #requests(where: string, ...values: (string | number)[]): Request[] {
+    // Without the unary plus, SQLite prefers walking every row by id to using the index of open requests.
+    const rows = this.#db.all<Stored<Request, 'about'>>(
+      `SELECT * FROM requests WHERE ${where} ORDER BY +id`,
+      ...values,
+    );
+    return rows.map((row) => ({ ...row, about: JSON.parse(row.about) }));
+  }
+}

@@ -1,0 +1,32 @@
+import type { Request } from '../guard/requests.ts';
+import { clip, printable } from '../text/display.ts';
+import { formatDollars } from '../text/money.ts';
+import { paint } from './style.ts';
+
+type Paint = typeof paint;
+
+/** What a request shows: what will happen, why it was stopped, and where it came from. All of it is made inert. */
+export function requestLines({ id, about }: Request, style: Paint = paint): string[] {
+  const { door, workspace, tool, target, description, amount, level, findings, diff } = about;
+  const linesOf = (text: string): string[] => text.split('\n').map((line) => printable(line.replaceAll('\t', '  ')));
+  const colourOf = (line: string): Parameters<Paint>[0] =>
+    line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim';
+  return [
+    `${style('bold', `Request ${id}`)}  ${printable(door)} wants to use ${style('bold', printable(tool))}  ${style(level === 'danger' ? 'red' : 'yellow', `[${level}]`)}`,
+    style('dim', `in ${printable(workspace)}`),
+    '',
+    ...findings
+      .slice(0, 5)
+      .map(({ reason, rule }) => `${style('yellow', 'Why:')} ${printable(reason)} ${style('dim', `[${rule}]`)}`),
+    ...(findings.length > 5 ? [`and ${findings.length - 5} more`] : []),
+    '',
+    ...(amount ? [`  ${style('bold', amount > 0 ? formatDollars(amount) : String(amount))}`] : []),
+    ...linesOf(target).map((line) => `  ${style('cyan', line)}`),
+    ...(description && description !== tool ? [style('dim', `  ${printable(clip(description, 2000))}`)] : []),
+    ...(diff ? ['', ...linesOf(diff).map((line) => `  ${style(colourOf(line), line)}`)] : []),
+  ];
+}
+
+export function plainRequest(request: Request): string {
+  return requestLines(request, (_style, text) => text).join('\n');
+}

@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { CLI, environment, inProject } from './carapace.js';
+
+export const HOSTS = ['claude-code', 'codex', 'gemini', 'openclaw'];
+export const SHELL_TOOLS = { 'claude-code': 'Bash', codex: 'Bash', gemini: 'run_shell_command', openclaw: 'exec' };
+
+let serial = 0;
+
+/** A call, as the events that a host sends before and after it. Name an MCP tool `server/tool`. */
+export function callOn(host, name, args, { session = 's1', cwd = inProject() } = {}) {
+  const id = `call_${++serial}`;
+  const [server, short] = name.includes('/') ? name.split('/') : [];
+  const base = { session_id: session, cwd, tool_input: args };
+  if (host === 'openclaw') {
+    const event = { toolName: server ? `${server}__${short}` : name, params: args, runId: 'r', toolCallId: id };
+    const ctx = { sessionId: session, workspaceDir: cwd };
+    return {
+      before: { hook_event_name: 'before_tool_call', event, ctx },
+      after: (failed) => ({ hook_event_name: 'after_tool_call', event: { ...event, error: failed && 'no' }, ctx }),
+    };
+  }
+  if (host === 'gemini') {
+    const event = {
+      ...base,
+      tool_name: server ? `mcp_${server}_${short}` : name,
+      mcp_context: server && { server_name: server, tool_name: short },
+    };
+    return {
+      before: { ...event, hook_event_name: 'BeforeTool' },
+      after: (failed) => ({ ...event, hook_event_name: 'AfterTool', tool_response: { error: failed && {} } }),
+    };
+  }
+  const event = { ...base, tool_name: server ? `mcp__${server}__${short}` : name, tool_use_id: id };
+  return {
+    before: { ...event, hook_event_name: 'PreToolUse' },
+    after: (failed) => ({ ...event, hook_event_name: 'PostToolUse', tool_response: { isError: Boolean(failed) } }),
+  };
+}
+
+export const commandOn = (host, command, options) => callOn(host, SHELL_TOOLS[host], { command }, options);
+
+/** Runs the real hook process. `says` is `nothing`, `deny` or `ask`. */
+export async function hook(host, event, env) {
+  const child = spawn(process.execPath, [CLI, 'hook', host], { env: environment(env) });
+  child.stdin.on('error', () => {}).end(typeof event === 'string' ? event : JSON.stringify(event));
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  const reply = stdout === '' ? {} : JSON.parse(stdout);
+  const says =
+    reply.hookSpecificOutput?.permissionDecision ??
+    reply.decision ??
+    (reply.block ? 'deny' : reply.requireApproval ? 'ask' : stdout || 'nothing');
+  const reason =
+    reply.hookSpecificOutput?.permissionDecisionReason ??
+    reply.reason ??
+    reply.blockReason ??
+    reply.requireApproval?.description;
+  return { says, reason, reply, status, stderr, request: /carapace approve (\d+)/.exec(reason)?.[1] };
+}
+
+export async function says(host, call) {
+  return (await hook(host, call.before)).says;
+}
