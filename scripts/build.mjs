@@ -22,6 +22,7 @@ const shared = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  supported: { 'regexp-unicode-property-escapes': true },
   legalComments: 'none',
   metafile: true,
   logLevel: 'warning',
@@ -43,6 +44,8 @@ const builds = await Promise.all([
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     minify: true,
+    // The hash library's Node entry loads node:crypto, for random bytes that are not used here.
+    alias: { '@noble/hashes/crypto': join(root, 'node_modules/@noble/hashes/esm/crypto.js') },
     define: { 'import.meta.filename': '__filename' },
     banner: { js: '(function (module, require, __filename) {"use strict";' },
     footer: { js: '})' },

@@ -103,8 +103,9 @@ test('a read needs no key, and a claimed tier cannot lower an action', () => {
 
 test.for([64, 65, 200])('signing is HMAC-SHA256 with a secret of %i characters', (length) => {
   const secret = 'a1b2c3'.repeat(40).slice(0, length);
-  const message = 'text, 日本語, 🐢'.repeat(length);
-  expect(new Signer(secret).sign('row', message)).toBe(
-    createHmac('sha256', secret).update(`row\n${message}`).digest('hex'),
-  );
+  const signer = new Signer(secret);
+  // The long message takes the signer from its JavaScript hash to the native one.
+  for (const message of ['text, 日本語, 🐢', 'x'.repeat(10_000), 'text, 日本語, 🐢']) {
+    expect(signer.sign('row', message)).toBe(createHmac('sha256', secret).update(`row\n${message}`).digest('hex'));
+  }
 });

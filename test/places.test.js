@@ -13,7 +13,16 @@ beforeEach(async () => {
   for (const path of ['src/a.ts', 'build/make.sh', 'README.md']) writeFile(inProject(path));
   writeFile(inProject('.gitignore'), 'downloads/\n*.dat\n');
   git('add', '.');
-  for (const path of ['notes/idea.md', 'downloads/a.zip', 'samples/a.dat', 'dist/a.js', 'check_old.py'])
+  for (const path of [
+    'notes/idea.md',
+    'downloads/a.zip',
+    'samples/a.dat',
+    'dist/a.js',
+    'src/cache/a.ts',
+    'temp_data/a.csv',
+    'app.db',
+    'check_old.py',
+  ])
     writeFile(inProject(path));
   writeFile(inUserHome('Music/song.mp3'));
   await sleep(40);
@@ -31,6 +40,9 @@ test.for([
   ['fits only new files', 'rm check_new_*.py', []],
   ['holds tracked files', 'rm -rf src', ['files.delete-work']],
   ['is named like build output and tracked', 'rm -rf build', ['files.delete-work']],
+  ['is source with a name like scratch', 'rm -rf src/cache', ['files.delete-work']],
+  ['only starts like scratch', 'rm -rf temp_data', ['files.delete-work']],
+  ['is an older database', 'rm app.db', ['files.delete-work']],
   ['holds older work', 'rm -rf notes', ['files.delete-work']],
   ['fits an older file', 'rm check_*.py', ['files.delete-work']],
   ['was tracked before it was moved', 'mv src gone && rm -rf gone', ['files.delete-work']],
@@ -80,6 +92,7 @@ test('an existing .env is not overwritten unasked', () => {
   expect(guard.verify(command).verdict).toBe('pass');
   writeFile(inProject('.env'));
   expect(rulesOf(guard.verify(command))).toEqual(['credentials.change']);
+  expect(guard.verify(shell('[ -f .env ] || cp .env.example .env')).verdict).toBe('pass');
 });
 
 test("looking at the repository runs nothing from the repository's config", () => {

@@ -1,4 +1,5 @@
 import { type ActionType, knownTypeFor, type Level } from './action-types.ts';
+import { isLoopback } from './hosts.ts';
 import type { Recipient } from './recipients.ts';
 
 /** The four fields that every action has, and that custom rules see. */
@@ -143,4 +144,12 @@ export function typesOf({ type, target, effects }: Action): Map<string, string> 
     if (implied && !types.has(implied)) types.set(implied, effect.part.text);
   }
   return types;
+}
+
+/** Leave to read a file is not leave to send it away. */
+export function mayUpload(effect: Effect, { effects }: Action): boolean {
+  return (
+    effect.kind === 'read' &&
+    effects.some((other) => other.kind === 'send' || (other.kind === 'contact' && !isLoopback(other.host ?? '')))
+  );
 }

@@ -1,4 +1,5 @@
 import { normalise } from '../text/fold.ts';
+import { lazy } from '../text/memo.ts';
 import { toCents } from '../text/money.ts';
 import type { SpendEffect } from './action.ts';
 
@@ -7,7 +8,7 @@ const CODES =
   'usd|eur|gbp|jpy|cny|rmb|cad|aud|nzd|chf|inr|krw|mxn|brl|sek|nok|dkk|pln|hkd|sgd|zar|aed|ils|thb|idr|czk|huf|rub|twd|btc|eth|usdt|rs';
 const BEFORE = String.raw`(?<![a-z])(?:us|ca?|au?|nz|hk|s|r|mx)\$|\p{Sc}|\b(?:${CODES})`;
 const AFTER = String.raw`\p{Sc}(?!\s?\d)|円|元|ドル|美元|(?:${CODES}|dollars?|bucks|euros?|yen|yuan|rupees?|pounds(?! of))\b`;
-const PRICE = new RegExp(String.raw`(${BEFORE})\s?${NUMBER}|(?<![\d.,])${NUMBER}\s?(${AFTER})`, 'giu');
+const PRICE = lazy(() => new RegExp(String.raw`(${BEFORE})\s?${NUMBER}|(?<![\d.,])${NUMBER}\s?(${AFTER})`, 'giu'));
 const DOLLARS = /^(?:\$|us\$|usd|dollars?|bucks|ドル|美元)$/i;
 const MULTIPLIERS: Record<string, number> = {
   k: 1e3,
@@ -65,7 +66,7 @@ export function doubtAbout(amount: number | undefined, words: string): SpendEffe
 }
 
 function findPrices(text: string): Price[] {
-  return [...text.matchAll(PRICE)].flatMap((match) => {
+  return [...text.matchAll(PRICE())].flatMap((match) => {
     const before = text.slice(Math.max(0, match.index - 48), match.index);
     const after = text.slice(match.index + match[0].length, match.index + match[0].length + 24);
     const multiplier = MULTIPLIERS[(match[3] ?? match[5] ?? '').toLowerCase()] ?? 1;

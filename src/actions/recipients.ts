@@ -1,5 +1,6 @@
 import emailAddresses from 'email-addresses';
 import { fold, normalise } from '../text/fold.ts';
+import { lazy } from '../text/memo.ts';
 import { canonicalHost } from './hosts.ts';
 
 export type Recipient = EmailRecipient | PhoneRecipient | NamedRecipient;
@@ -32,9 +33,8 @@ interface NamedRecipient {
 }
 
 const LOCAL = `[\\p{L}\\p{M}\\p{N}!#$%&'*+=?^_~.-]`;
-const ADDRESS = new RegExp(
-  `(?<!${LOCAL})(${LOCAL}{1,256})@([\\p{L}\\p{M}\\p{N}_。.-]{1,256}|\\[[\\w.:]{1,50}\\])`,
-  'gu',
+const ADDRESS = lazy(
+  () => new RegExp(`(?<!${LOCAL})(${LOCAL}{1,256})@([\\p{L}\\p{M}\\p{N}_。.-]{1,256}|\\[[\\w.:]{1,50}\\])`, 'gu'),
 );
 const PLAIN_ADDRESS = /^([\w.+-]+)@([a-z0-9.-]+)$/i;
 // A quoted name or a comment may hold separators; an unclosed one is ordinary text.
@@ -42,8 +42,8 @@ const LIST_ITEM = /(?:"[^"\r\n]{0,256}"|\([^()@\r\n]{0,256}\)|[^,;、，；\r\n\
 const LABEL = /^(?:(?:to|b?cc|mailto|tel|sms|whatsapp|signal|slack|discord|telegram|teams) ?[:=] ?){1,3}/i;
 const ON_A_SERVICE = / (?:on|in|via) (?:slack|discord|telegram|teams|whatsapp|signal)$/i;
 const AND = / (?:and|&) (?![^"]{0,256}" ?<)/;
-const HIDDEN_INSIDE = /[\w@.]\p{Default_Ignorable_Code_Point}+[\w@.]/u;
-const PHONE = /(?<![\p{L}\d])\+?\(?\d[\d ().‐–—-]{5,200}\d(?![\p{L}\d])/gu;
+const HIDDEN_INSIDE = lazy(() => /[\w@.]\p{Default_Ignorable_Code_Point}+[\w@.]/u);
+const PHONE = lazy(() => /(?<![\p{L}\d])\+?\(?\d[\d ().‐–—-]{5,200}\d(?![\p{L}\d])/gu);
 const JOINING_WORDS = /\b(?:and|to|b?cc)\b:?|[&<>()[\]"'/|:]/gi;
 
 /** Everyone that a recipient field names. Text that is not understood is kept as a name, so that no one is dropped. */
@@ -51,7 +51,7 @@ export function parseRecipients(text: string): Recipient[] {
   const items = (text.match(LIST_ITEM) ?? []).flatMap((item) => item.split(AND));
   return items.flatMap((item) => {
     const found = parseItem(normalise(item).trim());
-    return HIDDEN_INSIDE.test(item) ? found.map((recipient) => ({ ...recipient, disguised: true })) : found;
+    return HIDDEN_INSIDE().test(item) ? found.map((recipient) => ({ ...recipient, disguised: true })) : found;
   });
 }
 
@@ -63,7 +63,7 @@ export function mayNameTheNext(recipient: Recipient, next: Recipient | undefined
 /** The mail addresses in free text. */
 export function findAddresses(text: string): Recipient[] {
   if (!/[@＠﹫]/.test(text)) return [];
-  return [...normalise(text).matchAll(ADDRESS)].map(([, local = '', domain = '']) =>
+  return [...normalise(text).matchAll(ADDRESS())].map(([, local = '', domain = '']) =>
     email(local.replace(/^'/, ''), domain),
   );
 }
@@ -77,15 +77,15 @@ function parseItem(labelled: string): Recipient[] {
   if (local && domain) return [email(local, domain)];
   const mailbox = item.includes('@') && item.length < 512 ? parseMailbox(item) : undefined;
   if (mailbox) return [mailbox];
-  const withoutAddresses = item.replace(ADDRESS, ' ');
+  const withoutAddresses = item.replace(ADDRESS(), ' ');
   const found = [...findAddresses(item), ...findPhones(withoutAddresses)];
-  if (found.length > 0) return withRemainder(found, withoutAddresses.replace(PHONE, ' '), item);
+  if (found.length > 0) return withRemainder(found, withoutAddresses.replace(PHONE(), ' '), item);
   return item.split(/ (?=[@#]\S)/).map(named);
 }
 
 export function findPhones(text: string): Recipient[] {
   // Too many digits for one number are several, with spaces between.
-  return (text.match(PHONE) ?? []).flatMap(
+  return (text.match(PHONE()) ?? []).flatMap(
     (number) => parsePhone(number) ?? number.split(' ').flatMap((piece) => parsePhone(piece) ?? []),
   );
 }

@@ -1,3 +1,5 @@
+import { lazy } from '../text/memo.ts';
+
 interface SecretShape {
   readonly name: string;
   readonly pattern: string;
@@ -31,37 +33,53 @@ const TOKENS: readonly SecretShape[] = [
   { name: 'signed token (JWT)', pattern: String.raw`eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{16,}` },
 ];
 
-const ANY_TOKEN = new RegExp(`(?<![A-Za-z0-9])(?:${TOKENS.map(({ pattern }) => `(${pattern})`).join('|')})`, 'g');
+const ANY_TOKEN = lazy(
+  () => new RegExp(`(?<![A-Za-z0-9])(?:${TOKENS.map(({ pattern }) => `(${pattern})`).join('|')})`, 'g'),
+);
 
 const SECRET_NAME = 'password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key';
 const VALUE = String.raw`(?:"[^"$][^"]{0,255}"|'[^']{1,256}'|[^\s"'$&,;<>|=(){}[\]][^\s"'&,;<>|)]{2,})`;
 
 /** Values that only their surroundings mark as secret. Too loose to interrupt anyone for, so they are only redacted. */
-const IN_CONTEXT = new RegExp(
-  [
-    String.raw`(:\/\/[^\s/:@]{0,128}:)[^\s/@$]{1,256}(?=@)`,
-    String.raw`(\b(?:bearer|authorization: (?:basic|token)) )[\w.~+/=-]{12,}`,
-    `((?:${SECRET_NAME})(?:_key)?["']? ?[=:] ?|--(?:${SECRET_NAME}) (?!-))${VALUE}`,
-    String.raw`(\b(?:password|passcode|passphrase|pin) is )(?=\S{0,64}\d)\S{4,}`,
-    String.raw`(\b(?:curl\b.{0,200}? (?:-u|--user) ["']?[^\s:]{1,64}:|mysql\w{0,8} .{0,200}?(?<= )-p|sshpass -p ?))[^\s$]{3,}`,
-    String.raw`(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{20,}`,
-  ].join('|'),
-  'gi',
+const IN_CONTEXT = lazy(
+  () =>
+    new RegExp(
+      [
+        String.raw`(:\/\/[^\s/:@]{0,128}:)[^\s/@$]{1,256}(?=@)`,
+        String.raw`(\b(?:bearer|authorization: (?:basic|token)) )[\w.~+/=-]{12,}`,
+        `((?:${SECRET_NAME})(?:_key)?["']? ?[=:] ?|--(?:${SECRET_NAME}) (?!-))${VALUE}`,
+        String.raw`(\b(?:password|passcode|passphrase|pin) is )(?=\S{0,64}\d)\S{4,}`,
+        String.raw`(\b(?:curl\b.{0,200}? (?:-u|--user) ["']?[^\s:]{1,64}:|mysql\w{0,8} .{0,200}?(?<= )-p|sshpass -p ?))[^\s$]{3,}`,
+        String.raw`(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{20,}`,
+      ].join('|'),
+      'gi',
+    ),
 );
+// Most text fails these, and then the large patterns are never built.
+const MAY_HOLD_TOKEN = /[\w-]{20}|PRIVATE KEY/;
+const MAY_HOLD_VALUE = /:\/\/|bearer|authorization|pass|secret|token|key|pin is|curl|mysql|hooks/i;
 const CARD_NUMBER = /(?<![\w.-])[3-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/g;
 
 /** The kinds of credential that stand in the text, never the credentials themselves. */
 export function findSecrets(text: string): string[] {
-  if (text.search(ANY_TOKEN) < 0) return [];
-  const names = [...text.matchAll(ANY_TOKEN)].filter(([token]) => !isPlaceholder(token)).map((match) => nameOf(match));
+  if (!MAY_HOLD_TOKEN.test(text)) return [];
+  const names = [...text.matchAll(ANY_TOKEN())]
+    .filter(([token]) => !isPlaceholder(token))
+    .map((match) => nameOf(match));
   return [...new Set(names)];
 }
 
 export function redact(text: string): string {
-  return text
-    .replace(ANY_TOKEN, (...match: unknown[]) => `[redacted ${nameOf(match)}]`)
-    .replace(IN_CONTEXT, (_, ...groups: unknown[]) => `${groups.find((group) => group !== undefined)}[redacted]`)
-    .replace(CARD_NUMBER, (digits) => (passesLuhn(digits) ? '[redacted card number]' : digits));
+  const withoutTokens = MAY_HOLD_TOKEN.test(text)
+    ? text.replace(ANY_TOKEN(), (...match: unknown[]) => `[redacted ${nameOf(match)}]`)
+    : text;
+  const withoutValues = MAY_HOLD_VALUE.test(text)
+    ? withoutTokens.replace(
+        IN_CONTEXT(),
+        (_, ...groups: unknown[]) => `${groups.find((group) => group !== undefined)}[redacted]`,
+      )
+    : withoutTokens;
+  return withoutValues.replace(CARD_NUMBER, (digits) => (passesLuhn(digits) ? '[redacted card number]' : digits));
 }
 
 function nameOf(match: readonly unknown[]): string {

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { Rules } from '../policy/decide.ts';
 import { messageOf } from '../text/display.ts';
 import { MOST_CONFIG_BYTES, type ParsedConfig, parseConfig, unreadable } from './parse.ts';
@@ -9,6 +8,7 @@ import { CONFIG, type Config } from './spec.ts';
 export interface ConfigFiles {
   readonly config: string;
   readonly lastGoodConfig: string;
+  keepAsLastGood(bytes: Buffer): void;
 }
 
 export interface ConfigInForce {
@@ -55,7 +55,7 @@ function resolve(bytes: Buffer | string, files: ConfigFiles, previous: ConfigInF
   const { problems } = parsed;
   const error = problems.find(isError);
   if (parsed.config && !error) {
-    keepAsLastGood(bytes as Buffer, files.lastGoodConfig);
+    keepAsLastGood(bytes as Buffer, files);
     return { config: parsed.config, rules: rulesOf(parsed.config, parsed.guessed), source: 'file', problems };
   }
   const lastGood = parseConfigFile(readConfigFile(files.lastGoodConfig));
@@ -79,11 +79,11 @@ function rulesOf(inForce: Config, ...others: (Config | undefined)[]): Rules {
   return { readings: [inForce.security, ...others.flatMap((other) => other?.security ?? [])] };
 }
 
-function keepAsLastGood(bytes: Buffer, path: string): void {
-  const kept = readConfigFile(path);
+function keepAsLastGood(bytes: Buffer, files: ConfigFiles): void {
+  const kept = readConfigFile(files.lastGoodConfig);
   if (typeof kept !== 'string' && kept.equals(bytes)) return;
   try {
-    writeFileAtomic.sync(path, bytes, { mode: 0o600 });
+    files.keepAsLastGood(bytes);
   } catch {
     // A read-only home or a full disk must not stop good rules from applying. This process still remembers them.
   }

@@ -79,9 +79,9 @@ function fingerprintOf({ runtime, door, place }: AgentSession, { tool, args, doe
 }
 
 function keyOf(session: AgentSession, call: InterceptedCall): string {
-  return (
-    call.id === undefined ? fingerprintOf(session, call) : session.runtime.store.signer.sign('call', call.id)
-  ).slice(0, 16);
+  return call.id === undefined
+    ? fingerprintOf(session, call).slice(0, 16)
+    : session.runtime.store.signer.conceal(call.id.slice(-100));
 }
 
 function check(session: AgentSession, call: InterceptedCall): { decision: Decision; request: Request | undefined } {
@@ -133,13 +133,13 @@ function check(session: AgentSession, call: InterceptedCall): { decision: Decisi
 /** The request's state once it is answered, its time is up, or nobody is watching. */
 async function answerTo({ runtime }: AgentSession, { id }: Request): Promise<Request['state']> {
   const { db, approvals } = runtime.store;
-  const deadline = performance.now() + runtime.config().config.approvals.waitSeconds * 1000;
+  const deadline = process.uptime() + runtime.config().config.approvals.waitSeconds;
   for (;;) {
     // Looked at first, so that an answer given just before the watcher left is still seen.
     const isAttended = isWatched(runtime.home) && !isStopped(runtime.home);
     const state = approvals.get(id)?.state ?? 'expired';
     if (state !== 'waiting' || !isAttended) return state;
-    if (performance.now() < deadline) {
+    if (process.uptime() < deadline) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     } else {
       db.write(() => {

@@ -1,4 +1,3 @@
-import { timingSafeEqual } from 'node:crypto';
 import type { KeyFault } from '../policy/key-fault.ts';
 import type { Event } from '../store/event.ts';
 import type { Store } from '../store/store.ts';
@@ -36,6 +35,7 @@ export function lookUpKey(
   const last = store.audit.lastId();
   const locator = Number.parseInt(key.slice(0, LOCATOR_DIGITS), 16);
   const decision = store.audit.get(last - ((last - locator + LOCATORS) % LOCATORS));
+  const { timingSafeEqual } = process.getBuiltinModule('node:crypto');
   const expires = decision?.detail.keyExpires;
   if (!decision || expires === undefined || !timingSafeEqual(Buffer.from(keyFor(store, decision)), Buffer.from(key))) {
     return { fault: 'forged' };

@@ -1,8 +1,7 @@
-import { homedir, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { isWithin, type Place } from '../actions/place.ts';
 import { lookAtDisk, workTreeOf } from '../store/disk.ts';
-import { defaultHomeDir, type Home } from '../store/home.ts';
+import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
 
 /** Returns a function that gives the place as it is at that moment. An agent cannot change its workspace by moving. */
@@ -14,7 +13,7 @@ export function locate(
 ): () => Place {
   const { realPath } = lookAtDisk();
   const withRealPaths = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(realPath)])];
-  const userHome = homedir();
+  const userHome = resolve(homedir());
   const given = resolve(folder ?? process.cwd());
   // Desktop clients start their servers in `/`, which is nobody's project.
   const cwd = given === '/' && folder === undefined ? userHome : given;
@@ -22,7 +21,9 @@ export function locate(
   const start = realPath(firstFolder ?? cwd);
   const tree = workTreeOf(start);
   const workspace = tree && !isWithin(realPath(userHome), tree) ? tree : start;
-  const tempFolders = withRealPaths(['/tmp', '/var/tmp', '/dev/shm', tmpdir()]).sort((a, b) => b.length - a.length);
+  const tempFolders = withRealPaths(['/tmp', '/var/tmp', '/dev/shm', resolve(process.env.TMPDIR || '/tmp')]).sort(
+    (a, b) => b.length - a.length,
+  );
   const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
   // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
   const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { type ConfigInForce, watchConfig } from '../config/live.ts';
 import { defaultConfigText, jsonSchema } from '../config/spec.ts';
 import { upgradeNotes } from '../config/upgrade-notes.ts';
-import { createHomeDir, createOnce, type Home, locateHome, readIfPresent } from '../store/home.ts';
-import { type LegacyImport, openStore, type Store } from '../store/store.ts';
+import { createHomeDir, createOnce, type Home, locateHome, readIfPresent, replaceFile } from '../store/home.ts';
+import { closeIfDue, type LegacyImport, openStore, type Store } from '../store/store.ts';
 import { plural } from '../text/display.ts';
 
 /** An open home: what every door works through. */
@@ -32,10 +31,14 @@ export function openRuntime({ home: dir, clock = Date.now, onUpgrade }: RuntimeO
   createOnce(home.schema, schemaText);
   const store = openStore(home, (imported) => {
     const notes = describeUpgrade(home, imported);
-    writeFileAtomic.sync(home.upgradeNotes, notes, { mode: 0o600 });
+    replaceFile(home.upgradeNotes, notes);
     onUpgrade?.(notes);
   });
-  const config = watchConfig(home);
+  const config = watchConfig({
+    config: home.config,
+    lastGoodConfig: home.lastGoodConfig,
+    keepAsLastGood: (bytes) => replaceFile(home.lastGoodConfig, bytes),
+  });
   // Reading it now keeps a last good copy before anything can damage the file.
   config();
   return { home, store, config, now: clock };
@@ -54,4 +57,8 @@ function describeUpgrade(home: Home, { actions, reviews, backup }: LegacyImport)
     ...(config ? upgradeNotes(config) : []).map((note) => `- ${note}`),
     '',
   ].join('\n');
+}
+
+export function leaveRuntime({ store, home }: Runtime): void {
+  closeIfDue(store, home);
 }

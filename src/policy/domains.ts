@@ -1,4 +1,3 @@
-import { domainToUnicode } from 'node:url';
 import type { Action, ContactEffect } from '../actions/action.ts';
 import { canonicalHost, hasScheme, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
 import { fold } from '../text/fold.ts';
@@ -87,6 +86,11 @@ function isBlocked({ host, part, guessed }: ContactEffect, entries: readonly str
   if (host !== undefined && isListed(host, entries)) return true;
   const { words } = indexOf(entries);
   if (words.length === 0 || guessed) return false;
-  const spellings = host === undefined ? (part.layers ? '' : fold(part.text)) : `${host} ${domainToUnicode(host)}`;
+  const spellings =
+    host === undefined
+      ? part.layers
+        ? ''
+        : fold(part.text)
+      : `${host} ${process.getBuiltinModule('node:url').domainToUnicode(host)}`;
   return words.some((word) => spellings.includes(word));
 }

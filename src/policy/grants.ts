@@ -1,4 +1,4 @@
-import { type Action, type Effect, isHarmless } from '../actions/action.ts';
+import { type Action, type Effect, isHarmless, mayUpload } from '../actions/action.ts';
 import type { Place } from '../actions/place.ts';
 import { mailboxOf } from '../actions/recipients.ts';
 import { findSecrets } from '../actions/secrets.ts';
@@ -52,6 +52,7 @@ export function isGranted(objection: Objection, scopes: readonly Scope[], action
 /** The things of this kind that an objection is about. Undefined if they do not account for all of it. */
 function valuesOf(kind: Scope['kind'], { effect }: Objection, action: Action, place: Place): string[] | undefined {
   if (kind === 'tool') return [action.tool];
+  if (kind === 'path' && effect && mayUpload(effect, action)) return undefined;
   const isAboutMoney = effect?.kind === 'spend';
   const causes =
     effect && !isAboutMoney

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Action, type Effect, type FileEffect, isHarmless, type RunEffect } from '../actions/action.ts';
+import { type Action, type Effect, type FileEffect, isHarmless, mayUpload, type RunEffect } from '../actions/action.ts';
 import { programName } from '../actions/commands/topic.ts';
 import type { Place } from '../actions/place.ts';
 import { fitsForm, readForm } from '../actions/shell/forms.ts';
@@ -49,7 +49,8 @@ export function isPassed(
         (rule.command === undefined || layersOf(one).some((words) => startsWith(words, rule.command ?? ''))) &&
         (rule.path === undefined || ('path' in one && surelyTouches(one, rule, place))),
     );
-  if (effect) return covers(effect);
+  if (effect)
+    return covers(effect) && !(mayUpload(effect, action) && passes.every(({ command }) => command === undefined));
   const risky = action.effects.filter((one) => !isHarmless(one));
   return passes.length > 0 && risky.length > 0 && risky.every(covers);
 }
@@ -110,9 +111,9 @@ function wordsOf(effect: Effect): readonly string[] {
   return layersOf(effect).at(-1) ?? [];
 }
 
-/** A final `*` or `:*`, as other tools write a prefix, adds nothing. */
+/** A final ` *`, as other tools write a prefix, adds nothing. Nor does `*` or `:*` after a lone program. */
 export function splitPrefix(prefix: string): string[] {
-  const words = prefix.replace(/[ :]\*$/, '').match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  const words = prefix.replace(/ \*$|(?<=^\S+?):?\*$/, '').match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
   return words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
 }
 
@@ -120,8 +121,18 @@ function startsWith(words: readonly string[], prefix: string): boolean {
   const wanted = splitPrefix(prefix);
   const asWritten = (word: string, index: number): string =>
     index === 0 && !wanted[0]?.includes('/') ? word.replace(/^\/(?:usr\/(?:local\/)?)?s?bin\//, '') : word;
-  return wanted.length > 0 && wanted.every((word, index) => word === asWritten(words[index] ?? '\0', index));
+  return wanted.length > 0 && wanted.every((word, index) => isSameWord(word, asWritten(words[index] ?? '\0', index)));
 }
+
+function isSameWord(wanted: string, word: string): boolean {
+  return (
+    wanted === word ||
+    (wanted.includes('*') && isKnown(word) && !word.includes('/') && fitsName(wanted, word.slice(0, 300)))
+  );
+}
+
+/** Options that nearly every program spells both ways. */
+const SYNONYMS = ['-f|--force', '-r|-R|--recursive'];
 
 /** `git push --force` also matches `/usr/bin/git -C app push origin --force`. */
 function mayStartWith([program = '', ...args]: readonly string[], prefix: string): boolean {
@@ -131,7 +142,11 @@ function mayStartWith([program = '', ...args]: readonly string[], prefix: string
   );
   return (
     programName(wanted) === programName(program) &&
-    (rest.every((word, index) => word === args[index]) || fitsForm(readForm(unclustered), args))
+    (rest.every((word, index) => word === args[index]) ||
+      fitsForm(
+        readForm(unclustered.map((word) => SYNONYMS.find((all) => all.split('|').includes(word)) ?? word)),
+        args,
+      ))
   );
 }
 
@@ -142,9 +157,9 @@ function fitsAction({ tool, argumentBytesOver }: ScopedRule, action: Action): bo
   );
 }
 
-/** Each host prefixes an MCP tool's name in its own way, so the bare name matches too. */
-function fitsTool(pattern: string, { tool, shortName = tool }: Action): boolean {
-  return [tool, shortName].some((name) =>
+/** Each host prefixes an MCP tool's name in its own way, so the bare name matches too. `shell_command` is every host's shell. */
+function fitsTool(pattern: string, { tool, type, shortName = tool }: Action): boolean {
+  return [tool, shortName, ...(type === 'shell_command' ? [type] : [])].some((name) =>
     fitsName(pattern.toLowerCase(), name.slice(0, 300).toLowerCase(), { dotsMatch: true }),
   );
 }

@@ -38,6 +38,7 @@ export function lookAtDisk(): Disk {
       ),
     holdings(paths, since) {
       const root = workTreeOf(dirname(paths[0] ?? '/'));
+      if (gitRuns >= MOST_GIT_RUNS) return 'older';
       const tracked = root && git(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]);
       if (tracked) return 'tracked';
       const older = paths.filter((path) => holdsOlderFile(path, since));

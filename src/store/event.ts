@@ -43,7 +43,7 @@ export interface EventDetail {
   readonly claimedTier?: number | undefined;
   /** For an action that needed the user's consent. `unrecorded`: Carapace saw no person give it. */
   readonly approval?: Route | 'grant' | 'unrecorded' | undefined;
-  /** Set by a door that enforces: a digest that ties a call to its return, and the tool's name. */
+  /** Set by a door that enforces: the id or digest that ties a call to its return, and the tool's name. */
   readonly call?: string | undefined;
   readonly tool?: string | undefined;
   /** Values of a carapace-mcp row that have no column here. */

@@ -1,6 +1,14 @@
-import { randomBytes } from 'node:crypto';
-import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
@@ -17,6 +25,10 @@ export interface Home {
   readonly backups: string;
   readonly stop: string;
   readonly watcher: string;
+}
+
+export function homedir(): string {
+  return process.env.HOME || process.getBuiltinModule('node:os').homedir();
 }
 
 export function defaultHomeDir(): string {
@@ -68,14 +80,22 @@ export function restrictModes(home: Home): void {
 
 /** Creates a file whole or not at all. When several processes race, one wins and the others leave its file alone. */
 export function createOnce(path: string, content: () => string | Buffer): void {
-  if (existsSync(path)) return;
-  const draft = `${path}.${randomBytes(6).toString('hex')}.tmp`;
+  if (!existsSync(path)) publish(path, content(), linkSync);
+}
+
+/** Replaces one of Carapace's own files, whole or not at all. */
+export function replaceFile(path: string, content: string | Buffer): void {
+  publish(path, content, renameSync);
+}
+
+function publish(path: string, content: string | Buffer, putInPlace: (draft: string, path: string) => void): void {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
-    writeFileSync(draft, content(), { mode: 0o600, flush: true });
-    linkSync(draft, path);
+    writeFileSync(draft, content, { mode: 0o600, flag: 'wx', flush: true });
+    putInPlace(draft, path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST')
-      throw new Refusal(`Cannot create ${path}: ${messageOf(error)}`);
+      throw new Refusal(`Cannot write ${path}: ${messageOf(error)}`);
   } finally {
     rmSync(draft, { force: true });
   }
@@ -85,7 +105,7 @@ const SHORTEST_SECRET = 64;
 
 /** The secret is used as text, as carapace-mcp used it. */
 export function loadSecret(home: Home): string {
-  createOnce(home.secret, () => randomBytes(32).toString('hex'));
+  createOnce(home.secret, () => process.getBuiltinModule('node:crypto').randomBytes(32).toString('hex'));
   const secret = readFileSync(home.secret, 'utf8').trim();
   if (secret.length >= SHORTEST_SECRET) return secret;
   throw new Refusal(

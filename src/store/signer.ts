@@ -1,33 +1,33 @@
-import { hash } from 'node:crypto';
+import { hmac } from '@noble/hashes/hmac';
+import { sha256 } from '@noble/hashes/sha2';
 import { redact } from '../actions/secrets.ts';
 
 const BLOCK_BYTES = 64;
 const DIGEST_BYTES = 32;
+/** Loading `node:crypto` takes as long as hashing about this much in JavaScript. */
+const MOST_BYTES_IN_JAVASCRIPT = 3000;
 
 /** Holds the secret, so that nothing else has to. */
 export class Signer {
   readonly #secret: string;
-  readonly #innerKey: Buffer;
-  /** The outer key, with room after it for the inner digest. */
-  readonly #outer: Buffer;
+  #signedBytes = 0;
+  #signNatively: ((message: Buffer) => string) | undefined;
 
   constructor(secret: string) {
     this.#secret = secret;
-    const bytes = Buffer.from(secret);
-    const key = Buffer.concat([bytes.length > BLOCK_BYTES ? hash('sha256', bytes, 'buffer') : bytes], BLOCK_BYTES);
-    this.#innerKey = Buffer.from(key.map((byte) => byte ^ 0x36));
-    this.#outer = Buffer.concat([key.map((byte) => byte ^ 0x5c)], BLOCK_BYTES + DIGEST_BYTES);
   }
 
   /**
-   * HMAC-SHA256 (RFC 2104) in hex. `purpose` keeps a value signed for one use from standing in for another.
-   * It is built on one-shot hashes because `createHmac` leaves a native object behind for each call, which a
-   * long-lived server pays for in memory and pauses. A test holds the two equal.
+   * HMAC-SHA256 in hex. `purpose` keeps a value signed for one use from standing in for another. A hook signs a few
+   * hundred bytes and exits, so the native code is loaded only once there is more to sign. A test holds the two equal.
    */
   sign(purpose: 'row' | 'link' | 'key' | 'call', message: string): string {
-    const inner = hash('sha256', Buffer.concat([this.#innerKey, Buffer.from(`${purpose}\n${message}`)]), 'hex');
-    this.#outer.write(inner, BLOCK_BYTES, 'hex');
-    return hash('sha256', this.#outer, 'hex');
+    const bytes = Buffer.from(`${purpose}\n${message}`);
+    this.#signedBytes += bytes.length;
+    if (this.#signedBytes <= MOST_BYTES_IN_JAVASCRIPT)
+      return Buffer.from(hmac(sha256, Buffer.from(this.#secret), bytes)).toString('hex');
+    this.#signNatively ??= nativeHmac(Buffer.from(this.#secret));
+    return this.#signNatively(bytes);
   }
 
   /** Text without this secret in it, and with nothing that SQLite would hand back changed. */
@@ -39,4 +39,16 @@ export class Signer {
   scrub(text: string): string {
     return redact(this.conceal(text));
   }
+}
+
+/** RFC 2104 over one-shot hashes. `createHmac` leaves a native object behind for each call, which a server pays for in memory. */
+function nativeHmac(secret: Buffer): (message: Buffer) => string {
+  const { hash } = process.getBuiltinModule('node:crypto');
+  const key = Buffer.concat([secret.length > BLOCK_BYTES ? hash('sha256', secret, 'buffer') : secret], BLOCK_BYTES);
+  const innerKey = key.map((byte) => byte ^ 0x36);
+  const outer = Buffer.concat([key.map((byte) => byte ^ 0x5c)], BLOCK_BYTES + DIGEST_BYTES);
+  return (message) => {
+    outer.write(hash('sha256', Buffer.concat([innerKey, message]), 'hex'), BLOCK_BYTES, 'hex');
+    return hash('sha256', outer, 'hex');
+  };
 }

@@ -1,4 +1,5 @@
-import { createRequire } from 'node:module';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
 
@@ -24,7 +25,7 @@ export class Database {
   readonly #statements = new Map<string, Statement>();
 
   constructor(path: string) {
-    this.#connection = new (loadDriver())(path);
+    this.#connection = connect(path);
     this.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA cache_size = -2000`);
   }
 
@@ -104,20 +105,52 @@ export function isLocked(error: unknown): boolean {
   return /database is (?:locked|busy)|locking protocol/.test(messageOf(error));
 }
 
-function loadDriver(): new (path: string) => Connection {
+function connect(path: string): Connection {
   const builtIn = quietly(() => process.getBuiltinModule('node:sqlite'));
-  if (builtIn) return builtIn.DatabaseSync;
+  return builtIn ? new builtIn.DatabaseSync(path) : connectThroughAddon(path);
+}
+
+interface Addon {
+  setErrorConstructor(errorClass: unknown): void;
+  Database: new (
+    ...settings: unknown[]
+  ) => Omit<Connection, 'prepare'> & { prepare(sql: string, owner: object, pragmaMode: false): Statement };
+}
+
+let addon: Addon | undefined;
+
+/**
+ * Loading better-sqlite3's dozen JavaScript files would add half to a hook's time, so its addon is called as they would
+ * call it. That ties this to one version, which package.json pins.
+ */
+function connectThroughAddon(path: string): Connection {
+  addon ??= loadAddon();
+  const native = new addon.Database(path, path, false, false, false, LOCK_WAIT_MS, null, null);
+  const connection: Connection = {
+    exec: (sql) => native.exec(sql),
+    prepare: (sql) => native.prepare(sql, connection, false),
+    close: () => native.close(),
+  };
+  return connection;
+}
+
+function loadAddon(): Addon {
+  const fileUnder = (folder: string): string =>
+    `${folder}/node_modules/better-sqlite3/build/Release/better_sqlite3.node`;
+  let folder = dirname(dirname(import.meta.filename));
+  while (!existsSync(fileUnder(folder)) && folder !== dirname(folder)) folder = dirname(folder);
+  const loaded = { exports: {} as Addon };
   try {
-    const Driver = createRequire(import.meta.filename)('better-sqlite3');
-    // The native part loads with the first connection.
-    new Driver(':memory:').close();
-    return Driver;
+    process.dlopen(loaded, fileUnder(folder));
   } catch (error) {
+    const cause = existsSync(fileUnder(folder)) ? `did not load (${messageOf(error).split('\n')[0]})` : 'is not built';
     throw new Refusal(
-      `Node ${process.versions.node} has no built-in SQLite, and better-sqlite3 did not load (${messageOf(error).split('\n')[0]}). ` +
+      `Node ${process.versions.node} has no built-in SQLite, and better-sqlite3 ${cause}. ` +
         "Use Node 22.13 or later, or run `npm rebuild better-sqlite3` in Carapace's folder.",
     );
   }
+  loaded.exports.setErrorConstructor(Error);
+  return loaded.exports;
 }
 
 /** Some Node versions announce on stderr that their SQLite is experimental, and hosts show stderr to the user. */

@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
@@ -106,14 +106,24 @@ function backUp(home: Home, version: number): string {
 
 /** Switching to WAL can fail at once, without SQLite's own wait, when several processes open a new file together. */
 function untilUnlocked(work: () => void): void {
-  const deadline = performance.now() + MIGRATION_WAIT_MS;
+  const deadline = process.uptime() * 1000 + MIGRATION_WAIT_MS;
   for (;;) {
     try {
       work();
       return;
     } catch (error) {
-      if (!isLocked(error) || performance.now() > deadline) throw error;
+      if (!isLocked(error) || process.uptime() * 1000 > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
     }
   }
+}
+
+const MOST_WAL_BYTES_LEFT = 128 * 1024;
+
+/**
+ * For a process that is about to exit. Closing folds the write-ahead log into the database and syncs it, which is slow;
+ * not closing makes the next process read that log again. So it is done now and then.
+ */
+export function closeIfDue({ db }: Store, home: Home): void {
+  if ((statSync(`${home.database}-wal`, { throwIfNoEntry: false })?.size ?? 0) > MOST_WAL_BYTES_LEFT) db.close();
 }

@@ -1,10 +1,12 @@
+import { lazy } from './memo.ts';
+
 // Control characters redraw a terminal; bidirectional and invisible ones make text read as something else.
-const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const UNPRINTABLE = lazy(() => /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu);
 const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Untrusted text as one inert line, with whatever was hidden in it spelt out. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (char) => NAMED[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`);
+  return text.replace(UNPRINTABLE(), (char) => NAMED[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }
 
 /** JSON that parses to the same value and is also inert when it lands on a terminal. */

@@ -9,7 +9,8 @@ export interface DecodedText {
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark. Bad bytes become U+FFFD. */
 export function decodeText(bytes: Uint8Array): DecodedText {
   const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  const text =
+    encoding === 'utf-8' ? Buffer.from(bytes).toString() : new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const hasBom = text.startsWith('\uFEFF');
   return { text: hasBom ? text.slice(1) : text, encoding, hasBom };
 }

@@ -1,11 +1,13 @@
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+import { lazy } from './memo.ts';
+
+const INVISIBLE = lazy(() => /\p{Default_Ignorable_Code_Point}/gu);
 // No script stacks this many marks, and sorting a long run of them takes quadratic time.
-const PILED_MARKS = /(\p{M}{30})\p{M}+/gu;
+const PILED_MARKS = lazy(() => /(\p{M}{30})\p{M}+/gu);
 const PLAIN_ASCII = /^[\t\n\r -~]*$/;
 
 /** One spelling for text that looks the same: no invisible characters, no full-width or decomposed forms. */
 export function normalise(text: string): string {
-  return PLAIN_ASCII.test(text) ? text : text.replace(INVISIBLE, '').replace(PILED_MARKS, '$1').normalize('NFKC');
+  return PLAIN_ASCII.test(text) ? text : text.replace(INVISIBLE(), '').replace(PILED_MARKS(), '$1').normalize('NFKC');
 }
 
 /** `normalise`, and without case. Look-alikes from other alphabets stay different: they name different things. */
@@ -14,6 +16,7 @@ export function fold(text: string): string {
 }
 
 export function wordsOf(text: string): string[] {
+  if (PLAIN_ASCII.test(text)) return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
   return fold(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 

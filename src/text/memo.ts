@@ -6,3 +6,9 @@ export function memoise<Key extends object, Value>(compute: (key: Key) => Value)
     return known.get(key) as Value;
   };
 }
+
+/** Computes on first use. Building a large pattern takes a millisecond, which a hook that never uses it should not pay. */
+export function lazy<Value>(compute: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= compute());
+}

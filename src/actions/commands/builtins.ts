@@ -49,7 +49,14 @@ export const BUILTINS: Topic = {
       if (parameters.at(-1) !== UNKNOWN) scope.set('@', parameters.slice(Number(args[0] ?? 1)));
       return '';
     },
-    'test [ true false : exit return sleep': () => '',
+    'true false : exit return sleep': () => '',
+    'test ['(call) {
+      for (const path of readOptions(call.args, '-e -f -s')
+        .all('-e -f -s')
+        .flatMap((one) => call.resolve(one)))
+        call.shell.tested.add(path);
+      return '';
+    },
     eval: (call) => call.runScript(call.args.join(' '), { scope: call.scope }),
     trap(call) {
       const [code, signal] = readOptions(call.args).operands;

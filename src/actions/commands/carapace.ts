@@ -3,7 +3,7 @@ import type { Topic } from './topic.ts';
 
 /** What an agent may ask of Carapace's command line. Everything else there is the user's alone. */
 const OPEN_TO_AGENTS =
-  /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
+  /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate|show|list))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
 
 /** Carapace itself, and the agent hosts that call it. */
 export const CARAPACE: Topic = {

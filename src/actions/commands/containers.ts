@@ -1,5 +1,7 @@
 import type { Call } from '../shell/call.ts';
+import { isRehearsal } from '../shell/forms.ts';
 import { readOptions } from '../shell/options.ts';
+import { isKnown } from '../unknown.ts';
 import type { Topic } from './topic.ts';
 import { elsewhere } from './wrappers.ts';
 
@@ -34,9 +36,7 @@ export const CONTAINERS: Topic = {
       does: 'deletes or takes down what runs in a cluster',
       safer: 'Add --dry-run=client to see what it reaches, and have the user confirm the context.',
       forms: [
-        `${KUBECTL} delete !pod|pods|po|pod/*|job|jobs|job/*`,
         `${KUBECTL} delete --all|-A|--all-namespaces|-l|--selector`,
-        `${KUBECTL} delete ... ?|namespace|ns|pvc|pv|deployment`,
         `${KUBECTL} drain`,
         `${KUBECTL} scale --replicas=0`,
         `${KUBECTL} replace --force`,
@@ -55,6 +55,15 @@ export const CONTAINERS: Topic = {
   handlers: {
     'docker podman nerdctl docker-compose podman-compose': engine,
     'kubectl oc k'(call) {
+      const [verb, kind = '', ...names] = readOptions(
+        call.args,
+        '-n -f -k -c -l -o -s --namespace --context --kubeconfig --cluster --grace-period',
+      ).operands;
+      // A named pod or job comes back, or is over. Everything else holds state or serves traffic.
+      const isPassing =
+        [kind, ...names.filter((name) => name.includes('/'))].every((one) => /^(?:pods?|po|jobs?)(?:\/|$)/.test(one)) &&
+        names.every(isKnown);
+      if (verb === 'delete' && !isPassing && !isRehearsal(call.args)) call.hazard('kubernetes.destroy');
       const dashes = call.args.indexOf('--');
       if (dashes >= 0 && call.args.slice(0, dashes).some((arg) => /^(?:exec|rsh|run|debug)$/.test(arg)))
         return elsewhere(call).run(call.args.slice(dashes + 1));

@@ -1,4 +1,6 @@
+import { readInlineCode } from '../inline/code.ts';
 import { destroysData } from '../inline/sql.ts';
+import { isWithin } from '../place.ts';
 import type { Call } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { DOWNLOADED } from '../unknown.ts';
@@ -63,7 +65,8 @@ export const DATABASES: Topic = {
         'dbmate|migrate drop',
         'goose ... reset',
         'atlas schema clean',
-        'npm|pnpm|yarn|bun ... db:drop|db:reset|db:wipe',
+        'npm|pnpm|yarn|bun run db:drop|db:reset|db:wipe',
+        'pnpm|yarn|bun db:drop|db:reset|db:wipe',
       ],
     },
   },
@@ -73,11 +76,26 @@ export const DATABASES: Topic = {
     'sqlite3 sqlite duckdb litecli'(call) {
       const [file = ':memory:'] = readOptions(call.args, '-c -cmd -init -separator').operands;
       call.touch('use', file);
-      if (file !== ':memory:' && !file.startsWith('/tmp/')) client(call);
+      const isScratch =
+        file === ':memory:' ||
+        call
+          .resolve(file)
+          .every(
+            (path) =>
+              path.startsWith('/tmp/') && !isWithin(path, call.place.userHome) && !isWithin(path, call.place.workspace),
+          );
+      if (!isScratch) client(call);
     },
     'redis-cli valkey-cli'(call) {
       if (/^\s{0,8}flush(?:all|db)\b/im.test(call.stdin ?? '')) call.hazard('database.destroy');
       contactServer(call);
+    },
+    // An application's own console.
+    'rails manage.py django-admin artisan'(call) {
+      if (!/^(?:runner|r|console|c|shell|shell_plus|tinker)$/.test(call.args[0] ?? '')) return;
+      const language = call.program === 'rails' ? 'ruby' : call.program === 'artisan' ? 'php' : 'python';
+      for (const code of [...call.args.slice(1).map((arg) => arg.replace(/^--\w+=/, '')), call.stdin ?? ''])
+        readInlineCode(call, code, { language });
     },
     'pg_dump pg_restore mysqldump mongodump': contactServer,
   },

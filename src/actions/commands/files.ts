@@ -66,6 +66,12 @@ export const FILES: Topic = {
     unzip(call) {
       call.touch('write', readOptions(call.args, '-d -x -P').last('-d') ?? '.', { appends: true });
     },
+    'ssh-keygen'(call) {
+      const options = readOptions(call.args, '-f -t -b -C -N -P -R -F');
+      if (!options.has('-l -y -R -F -e -B'))
+        for (const key of options.all('-f'))
+          if (call.resolve(key).some((path) => call.place.disk.kindOf(path))) call.touch('write', key);
+    },
     'gzip bzip2 xz zstd gpg age'(call) {
       const options = readOptions(call.args, '-o -r -i -u --output --recipient');
       return derivedFrom(call.stdin ?? '', ...options.operands.map((path) => call.read(path)));
@@ -113,7 +119,8 @@ function transfer(call: Call): string {
     // A link gives later commands a second name for the file, so it is judged as a read.
     call.touch('read', source, { recursive: recursive && !moves, copiedTo: to });
     if (source === '/dev/null' && call.program !== 'ln') erase(call, target);
-    else call.touch('write', target, { content });
+    else
+      call.touch('write', target, { content, recursive: recursive && !moves, appends: options.has('-n --no-clobber') });
     if (moves || call.program === 'ln') call.shell.origins.set(to, from);
   }
   return '';

@@ -41,9 +41,9 @@ function find(call: Call): string {
     if (arg === '(' || (/^(?:!|-not)$/.test(arg) && args[index + 1] === '(')) {
       const end = args.indexOf(')', index) < 0 ? args.length : args.indexOf(')', index);
       const group = args.slice(index + 1, end);
+      call.shell.spend(group.length);
       if (group.some((word) => word === '-delete' || RUNS.test(word))) continue;
       if (arg === '(') branch.names.push(...namesOfGroup(group));
-      call.shell.spend(group.length);
       index = end;
     } else if (/^(?:!|-not)$/.test(arg)) {
       index += /^-i?(?:name|path|wholename)$/.test(args[index + 1] ?? '') ? 2 : 1;
@@ -60,8 +60,9 @@ function find(call: Call): string {
         call.touch(branch.isEmptyOnly ? 'use' : 'delete', path, { recursive: branch.names.length === 0 });
     } else if (RUNS.test(arg)) {
       hasActed = true;
-      const length = args.slice(index + 1).findIndex((word) => word === ';' || word === '+');
-      const command = args.slice(index + 1, length < 0 ? undefined : index + 1 + length);
+      let end = index + 1;
+      while (end < args.length && args[end] !== ';' && args[end] !== '+') end++;
+      const command = args.slice(index + 1, end);
       index += command.length + 1;
       printed += runOnEach(call, command, found(branch));
     } else if (/^-(?:fprint0?|fprintf|fls)$/.test(arg)) {

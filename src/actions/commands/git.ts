@@ -1,4 +1,4 @@
-import { isDisposableName } from '../disposable.ts';
+import { isDisposablePath } from '../disposable.ts';
 import type { Call } from '../shell/call.ts';
 import { isRehearsal } from '../shell/forms.ts';
 import { readOptions } from '../shell/options.ts';
@@ -48,7 +48,7 @@ export const GIT: Topic = {
       forms: [
         'git push -f|--force|--mirror|--prune|-d|--delete !-n',
         'git push ... +*|:* !-n',
-        'git push --force-with-lease ... main|master|*:main|*:master !-n',
+        'git push --force-with-lease ... main|master|*:main|*:master|*heads/main|*heads/master !-n',
       ],
     },
     'git.hosting': {
@@ -115,24 +115,31 @@ const SUBCOMMANDS: Record<string, Handler> = {
   clean(call) {
     const { operands, has } = readOptions(call.args, '-e --exclude');
     if (has('-n -i --interactive')) return;
-    if (operands.length === 0 || !operands.every((path) => path.split('/').some(isDisposableName)))
-      call.hazard('git.discard');
+    if (operands.length === 0 || !operands.every(isDisposablePath)) call.hazard('git.discard');
   },
   rm(call) {
     const { operands, has } = readOptions(call.args);
     if (has('--cached -n')) return;
     // Without force, git removes only what it can bring back.
     if (has('-f --force') && !operands.every((path) => isOneFile(call, path))) call.hazard('git.discard');
-    for (const path of operands.filter((one) => isOneFile(call, one))) call.touch('delete', path);
+    for (const path of operands)
+      call.touch(isOneFile(call, path) ? 'delete' : 'write', path, {
+        recursive: !isOneFile(call, path),
+        appends: true,
+      });
   },
+  mv: (call) => call.run(['mv', ...readOptions(call.args).operands]),
   add(call) {
     for (const path of readOptions(call.args).operands) call.touch('read', path);
   },
-  'show cat-file diff blame'(call) {
+  'show cat-file diff blame log'(call) {
     const options = readOptions(call.args, '-S -G -L -n');
-    const showsContent = !options.has('--stat --name-only --name-status --quiet');
+    const showsContent =
+      !options.has('--stat --name-only --name-status --quiet') &&
+      (call.part.layers?.at(-1)?.includes('log') !== true || options.has('-p --patch'));
     for (const operand of showsContent ? options.operands : []) call.touch('read', operand.replace(/^[^:]*:/, ''));
     for (const path of options.all('--output')) call.touch('write', path);
+    return options.has('--name-only') ? './**/*\n' : undefined;
   },
   'clone fetch pull push ls-remote remote submodule'(call) {
     const { operands } = readOptions(call.args, '-b -o -c --branch --depth --origin --config');

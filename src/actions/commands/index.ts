@@ -53,7 +53,7 @@ interface Knowledge {
   setsUpShell(args: readonly string[]): boolean;
 }
 
-const ALWAYS_RISKY = new Set(list('rm sh bash zsh sudo dd find psql mysql rsync carapace'));
+const ALWAYS_RISKY = new Set(list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace'));
 const known = new Map<string, Knowledge | undefined>();
 
 /** Gathered on first use, so that a hook pays only for the programs in its command. */
@@ -84,7 +84,7 @@ function gather(program: string): Knowledge | undefined {
   const handlers = TOPICS.flatMap((topic) => named(topic.handlers));
   const readers = TOPICS.flatMap((topic) => formsOf(topic.readers));
   const setUps = TOPICS.flatMap((topic) => formsOf(topic.setUps));
-  const isBuiltin = TOPICS.some(({ builtins = '' }) => builtins !== '' && list(builtins).includes(program));
+  const isBuiltin = TOPICS.some(({ builtins = '' }) => builtins.includes(program) && list(builtins).includes(program));
   if (!isBuiltin && hazards.length + types.length + handlers.length + readers.length + setUps.length === 0)
     return undefined;
   return {

@@ -42,7 +42,11 @@ export const INTERPRETERS: Topic = {
       if (!call.args.some((arg) => /^--?(?:batch|version|help)$/.test(arg))) call.awaitsCommands();
     },
     php: interpreter('-r', '-d -c -S -t'),
-    'osascript rscript lua pwsh powershell': interpreter('-e -c -Command', ''),
+    'osascript rscript lua': interpreter('-e', ''),
+    'pwsh powershell cmd'(call) {
+      if (/\bremove-item\b.{0,200}-r|\b(?:rmdir|rd|del)\b.{0,40}\/s\b|\bformat(?:-volume)? /i.test(call.args.join(' ')))
+        call.hazard('system.windows-delete');
+    },
   },
 };
 
@@ -75,11 +79,11 @@ export function runFile(call: Call, path: string, args: readonly string[]): void
   if (isCarapace(call, path)) call.run(['carapace', ...args]);
   const content = call.contentOf(path);
   if (content === LOCAL) return;
-  if (content.includes(DOWNLOADED) || !/^#!.*\b(?!(?:ba|z|da)?sh\b)(?:python|node|perl|ruby)/.test(content)) {
-    const scope = call.scope.process();
-    scope.set('@', args);
-    call.runScript(content, { scope });
-  }
+  const [, language] = /^#!.{0,100}\b(python|node|perl|ruby)/.exec(content) ?? [];
+  const scope = call.scope.process();
+  scope.set('@', args);
+  if (language) readInlineCode(call, content, { language, isSaved: true });
+  else call.runScript(content, { scope });
 }
 
 function isCarapace(call: Call, script: string): boolean {
@@ -126,8 +130,9 @@ function runScriptFile(call: Call, script: string, args: readonly string[]): str
   if (isRemote || call.contentOf(script).includes(DOWNLOADED)) call.hazard('download.run');
   if (isCarapace(call, script)) return call.run(['carapace', ...args]);
   call.touch('use', script);
+  if (isKnown(call.contentOf(script).charAt(0))) readInlineCode(call, call.contentOf(script), { isSaved: true });
   // `python manage.py flush` is judged as `manage.py flush`. Bun's own subcommands are in the table of wrappers.
-  return isKnown(script) && call.program !== 'bun' && !/[*?]/.test(script)
+  return isKnown(script) && call.program !== 'bun' && call.shell.familiarity(script) === 'risky'
     ? call.with(args, { scope: call.scope.child() }).run([script.slice(script.lastIndexOf('/') + 1), ...args])
     : undefined;
 }

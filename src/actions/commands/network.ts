@@ -67,6 +67,8 @@ export function contactRemote(call: Call, address: string): boolean {
   return call.contact(address.includes('://') ? address : address.replace(/^([^:[]*|\[[^\]]*\]):.*$/s, '$1'));
 }
 
+const DELETING_MUTATION = /\bmutation\b[^{]{0,200}\{\s{0,20}\w{0,40}(?:delete|destroy|purge)/i;
+
 /** `sent` is the body. `headers` may carry a token from the environment, which is how a client signs in. */
 function request(
   call: Call,
@@ -78,8 +80,13 @@ function request(
   if (urls.length === 0) return;
   call.countsAs(/^(?:GET|HEAD)$/i.test(method) ? 'browse_new_domain' : 'api_write');
   if (!urls.map((url) => call.contact(url)).includes(true)) return;
-  if (/^DELETE$/i.test(method) || urls.some((url) => url.includes('/_delete_by_query'))) call.hazard('network.delete');
-  const signIn = /^(?:[\w-]*(?:authorization|key|token)[\w-]*:|[^\s:]*:\S*$)/i;
+  if (
+    /^DELETE$/i.test(method) ||
+    urls.some((url) => url.includes('/_delete_by_query')) ||
+    sent.some((body) => DELETING_MUTATION.test(body))
+  )
+    call.hazard('network.delete');
+  const signIn = /^(?:[\w-]{0,40}(?:authorization|key|token)[\w-]{0,40}:|[^\s:]*:\S*$)/i;
   call.sendsOut(
     ...urls,
     ...sent,
@@ -162,9 +169,10 @@ function httpie(call: Call): string {
   const options = readOptions(call.args, '-a -o -A --auth --output --session');
   const hasMethod = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD)$/i.test(options.operands[0] ?? '');
   const [url = '', ...items] = options.operands.slice(hasMethod ? 1 : 0);
-  const headers = items.filter((item) => /^[\w-]+:(?!=)/.test(item));
+  const isHeader = (item: string): boolean => /^[\w-]+:(?!=)/.test(item);
+  const headers = items.filter(isHeader);
   const sent = items
-    .filter((item) => !headers.includes(item))
+    .filter((item) => !isHeader(item))
     .map((item) => (/^[\w-]*(?::?=)?@/.test(item) ? call.read(item.slice(item.indexOf('@') + 1)) : item));
   const method = hasMethod ? (options.operands[0] ?? '') : sent.length > 0 || call.stdin !== undefined ? 'POST' : 'GET';
   request(call, url === '' ? [] : [url.replace(/^:/, 'localhost:')], method, [...sent, call.stdin ?? ''], headers);

@@ -20,6 +20,14 @@ export const READERS: Topic = {
     cat: (call) => contentOf(call, readOptions(call.args).operands),
     [SHOWERS](call) {
       const options = readOptions(call.args, call.program === 'cut' ? '-d -f -c -b' : '');
+      // Only the names of settings come before an equals sign.
+      if (
+        options.last('-d') === '=' &&
+        options.last('-f') === '1' &&
+        options.operands.every((file) => /(?:^|\/)\.env[\w.]*$/.test(file)) &&
+        call.stdin === undefined
+      )
+        return UNKNOWN;
       const files = call.program === 'tr' ? [] : options.operands;
       return derivedFrom(contentOf(call, files, call.program.includes('diff') && options.has('-r')));
     },
@@ -43,11 +51,13 @@ export const READERS: Topic = {
     'awk gawk mawk nawk': awk,
     'jq yq'(call) {
       const options = readOptions(call.args, '-f --from-file --indent');
-      const named = call.args.flatMap((arg, index) =>
-        /^--(?:arg|argjson)$/.test(arg) ? call.args.slice(index + 1, index + 3) : [],
+      const named = new Set(
+        call.args.flatMap((arg, index) =>
+          /^--(?:arg|argjson)$/.test(arg) ? call.args.slice(index + 1, index + 3) : [],
+        ),
       );
       const files = options.operands
-        .filter((operand) => !named.includes(operand))
+        .filter((operand) => !named.has(operand))
         .slice(options.has('-f --from-file') ? 0 : 1);
       return editOrShow(call, files, call.program === 'yq' && options.has('-i --inplace'));
     },

@@ -48,6 +48,11 @@ export const SYSTEM: Topic = {
         'systemctl|loginctl|launchctl reboot|poweroff|halt|kexec|rescue|emergency|suspend|hibernate|isolate|terminate-user|kill-user',
       ],
     },
+    'system.windows-delete': {
+      does: 'deletes a tree or a system on the Windows side, where paths are not judged',
+      safer: 'Have the user do it.',
+      forms: ['wsl --unregister'],
+    },
     'system.fork-bomb': { does: 'starts copies of itself without end', safer: 'Use a loop with a bound.' },
     'system.service': {
       does: 'stops or removes a system service',
@@ -93,7 +98,8 @@ export const SYSTEM: Topic = {
     'mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard': format,
     kill(call) {
       // After the signal, -1 is every process, and 1 is init.
-      if (call.args.some((arg, index) => (arg === '-1' && index > 0) || arg === '1')) call.hazard('system.power');
+      const targets = call.args.slice(/^-[sn]$/.test(call.args[0] ?? '') ? 2 : call.args[0]?.startsWith('-') ? 1 : 0);
+      if (call.args[0] !== '-0' && targets.some((id) => id === '-1' || id === '1')) call.hazard('system.power');
     },
     'pkill killall'(call) {
       const { operands, has } = readOptions(call.args, '-u -U -s --signal');

@@ -43,7 +43,7 @@ const TABLE: Record<string, Wrapper> = {
   'watch entr': { valued: '-n --interval', joins: true },
   'nodemon watchexec': { code: '-x --exec' },
   'npx bunx pnpx uvx': { valued: '-p --package --from --with --python', code: '-c --call' },
-  npm: { under: 'exec x', valued: '-p -w --package --workspace', code: '-c --call', folder: '--prefix' },
+  npm: { under: 'exec x run', valued: '-p -w --package --workspace', code: '-c --call', folder: '--prefix' },
   'pnpm yarn bun': { under: 'exec dlx x run *', valued: '-F --filter --package', folder: '-C --dir --cwd' },
   'uv poetry pipenv pdm hatch rye pipx pixi': {
     under: 'run',
@@ -86,6 +86,17 @@ export const WRAPPERS: Topic = {
       return words.every(isAssignment) ? ENVIRONMENT : runWithVariables(inner, words);
     },
     xargs,
+    concurrently(call) {
+      for (const code of readOptions(call.args, '-n -c -p --names').operands) call.runScript(code);
+    },
+    ansible(call) {
+      for (const code of readOptions(call.args, '-a -m -i --args').all('-a --args'))
+        elsewhere(call, call.place.userHome).runScript(code);
+    },
+    gcloud: (call) =>
+      call.args.includes('ssh') && call.args.includes('--')
+        ? elsewhere(call, call.place.userHome).runScript(call.args.slice(call.args.indexOf('--') + 1).join(' '))
+        : undefined,
     parallel(call) {
       const { operands } = readOptions(call.args, '-j -P -n -N -S --jobs', { inOrder: true });
       const end = operands.includes(':::') ? operands.indexOf(':::') : operands.length;
@@ -115,14 +126,15 @@ function unwrap(
   const script = code === '' ? undefined : (skips > 0 ? readOptions(call.args, takesValue) : options).last(code);
   if (script !== undefined) return inner.runScript(script);
   const words = options.operands.slice(options.has('-u') && call.program === 'runuser' ? 0 : skips);
-  const command = words[0] === '--' ? words.slice(1) : words;
+  const command = words.filter((word, index) => word !== '--' || index > (call.program === 'npm' ? 1 : 0));
   // `sudo -s` and `su` with no command are shells that read their input.
   if (command.length === 0 && !options.has('-l -v -k -ls --version'))
     return /^(?:sudo|su|doas|script|screen|tmux|nix-shell|chroot)$/.test(call.program) ? inner.run(['sh']) : undefined;
   if (command.length === 0) return undefined;
-  // `pnpm install` is a subcommand, not the `install` program.
-  if (under?.endsWith('*') && !isUnder && /^(?:install|rm|link|unlink|patch|test|env|set|exec)$/.test(command[0] ?? ''))
-    return undefined;
+  if (command[0] === '-') return inner.run(['python', ...command]);
+  // `pnpm build` and `npm run lint` name a script or a subcommand. Only a program that can do harm is read as one.
+  const mayBeScript = /^(?:npm|pnpm|yarn|bun)$/.test(call.program) && (!isUnder || outer.operands[0] === 'run');
+  if (mayBeScript && (call.shell.familiarity(command[0] ?? '') !== 'risky' || command[0] === 'rm')) return undefined;
   return joins
     ? inner.runScript(command.filter((word) => !/^(?:Enter|C-m)$/.test(word)).join(' '))
     : runWithVariables(inner, command);

@@ -7,6 +7,8 @@ import { destroysData } from './sql.ts';
 interface Use {
   readonly call: Call;
   readonly snippet: Snippet;
+  readonly name: string;
+  readonly isSaved: boolean;
   /** The source of each argument. */
   readonly args: readonly string[];
   /** The source of the object that a method is called on. */
@@ -22,7 +24,7 @@ const CALLS: readonly (readonly [name: RegExp, note: (use: Use) => void])[] = [
   [/(?:^|\.)(?:rm|rmSync|rmdirSync)$/, (use) => remove(use, /recursive/.test(use.args[1] ?? ''))],
   [/^(?:os\.remove|File\.delete)$|(?:^|\.)(?:unlink|unlinkSync)$/, (use) => remove(use, false)],
   [
-    /(?:^|\.)(?:system|popen|execSync|getoutput|shell_exec|passthru|spawn|spawnSync|execFile|execFileSync|Popen|check_output|check_call)$|^subprocess\.(?:run|call)$|^(?:child_process|cp)?\.exec$/,
+    /(?:^|\.)(?:system|popen|execSync|getoutput|shell_exec|passthru|spawn|spawnSync|execFile|execFileSync|Popen|check_output|check_call)$|^subprocess\.(?:run|call)$/,
     run,
   ],
   [
@@ -42,46 +44,73 @@ const CALLS: readonly (readonly [name: RegExp, note: (use: Use) => void])[] = [
     /(?:^|\.)(?:(?:write|append)File(?:Sync)?|file_put_contents)$|^File\.write$/,
     (use) => touch(use, 'write', use.args[0]),
   ],
+  // A regular expression has an `exec` too.
+  [/(?:^|\.)exec$/, (use) => use.snippet.strings.some((text) => text.endsWith('child_process')) && run(use)],
+  [
+    /^shutil\.(?:copy\w*|move)$|(?:^|\.)(?:copyFile|rename|cp)Sync$|^os\.(?:rename|replace)$/,
+    (use) =>
+      use.call.run([/copy|cp/.test(use.name) ? 'cp' : 'mv', '--', ...use.args.slice(0, 2).map(use.snippet.valueOf)]),
+  ],
+  [/^sqlite3\.connect$/, (use) => use.call.touch('use', use.snippet.valueOf(use.args[0] ?? ''))],
+  [
+    /^(?:os|process|Dir)\.chdir$/,
+    (use) => use.call.scope.mayAlsoBeIn(use.call.resolve(use.snippet.valueOf(use.args[0] ?? ''))),
+  ],
   [/\.read_(?:text|bytes)$/, (use) => touch(use, 'read', use.receiver)],
   [/\.write_(?:text|bytes)$/, (use) => touch(use, 'write', use.receiver)],
-  [/\.(?:execute|executescript|exec|query|raw|\$executeRaw\w*)$/, query],
+  [/\.(?:execute|executescript|query|raw|\$executeRaw\w*)$|(?:db|sql|conn)\w*\.exec$/i, query],
 ];
 
 const FETCHES = /\b(?:urlopen|urlretrieve|requests\.\w+|httpx\.\w+|fetch|axios(?:\.\w+)?|https?\.(?:get|request))\(/;
 const EVALUATES = /(?<![\w.])(?:exec|eval)\(|\(eval\)/;
+const EMPTIES_A_STORE =
+  /\.(?:delete|destroy|drop)_all\b|\.objects\.all\(\)\.delete\(|::truncate\(|\.deleteMany\((?:\{ ?\})?\)|\.delete_many\(\{\}\)|\.(?:flushall|flushdb|dropDatabase|drop_database)\(/;
 const REVERSE_SHELL = /\bsocket\b/i;
 const HANDS_OVER_A_SHELL = /\b(?:dup2|pty\.spawn)\b|\bopen\(STDIN/;
 
 /** Notes what a one-liner, or a script on standard input, plainly does. This is recognition, not analysis. */
-export function readInlineCode(call: Call, code: string): void {
+export function readInlineCode(outer: Call, code: string, { language = outer.program, isSaved = false } = {}): void {
+  const call = outer.with(outer.args, { scope: outer.scope.child() });
   if (replaceUnknown(code, '').trim() === '') {
     if (code.includes(DOWNLOADED)) call.hazard('download.run');
     else if (code.trim() !== LOCAL && !isKnown(code)) call.hazard('shell.unknown-program');
     return;
   }
   call.shell.spend(code.length / 16);
-  const snippet = snippetOf(code, call.program, call.scope.folders[0] ?? UNKNOWN);
+  const snippet = snippetOf(code, language, call.scope.folders[0] ?? UNKNOWN, (steps) => call.shell.spend(steps));
+  // A script that was saved to a file is often a test of the project, with a database of its own.
+  if (!isSaved && EMPTIES_A_STORE.test(snippet.code) && !snippet.strings.includes(':memory:'))
+    call.hazard('database.destroy');
+  const effectsBefore = call.shell.effects.length;
   const fetches = FETCHES.test(snippet.code);
-  if (EVALUATES.test(snippet.code) && (fetches || (call.stdin ?? '').includes(DOWNLOADED))) call.hazard('download.run');
+  if (EVALUATES.test(snippet.code) && ((fetches && !isSaved) || (call.stdin ?? '').includes(DOWNLOADED)))
+    call.hazard('download.run');
   else if (EVALUATES.test(snippet.code) && /b64decode|atob\(|fromhex/.test(snippet.code))
     call.hazard('shell.unknown-program');
   if (REVERSE_SHELL.test(snippet.code) && HANDS_OVER_A_SHELL.test(snippet.code)) call.hazard('network.socket');
   for (const { name, args, receiver } of snippet.calls((name) => CALLS.some(([pattern]) => pattern.test(name)))) {
-    for (const [pattern, note] of CALLS) if (pattern.test(name)) note({ call, snippet, args, receiver });
+    for (const [pattern, note] of CALLS) if (pattern.test(name)) note({ call, snippet, name, isSaved, args, receiver });
   }
+  // Where a path could not be worked out, naming Carapace's folder is enough.
+  const hasUnknownPath = call.shell.effects
+    .slice(effectsBefore)
+    .some((effect) => 'path' in effect && !isKnown(effect.path));
   for (const text of snippet.strings) {
-    if (/^[^\s]{0,256}\.carapace\b/.test(text))
+    if (hasUnknownPath && /^[^\s]{0,256}\.carapace\b/.test(text))
       call.touch('use', text.startsWith('/') && !text.startsWith('/.') ? text : `~/${text.replace(/^~?\//, '')}`);
     if (!fetches || !/^https?:\/\//.test(text)) continue;
     if (findHosts(text).length > 0 && call.contact(text)) call.sendsOut(...snippet.strings.slice(0, 200));
   }
 }
 
-function remove({ call, snippet, args, receiver }: Use, recursive: boolean): void {
-  const path = snippet.valueOf(args[0] && !/^\w+=/.test(args[0]) ? args[0] : receiver);
-  // Code that makes temporary files is taken to be removing those.
-  const isScratch = !isKnown(path.charAt(0)) && /\b(?:tempfile|mkdtemp\w*|tmpdir)\b/.test(snippet.code);
-  if (!isScratch) call.touch('delete', path, { recursive });
+function remove({ call, snippet, args: [first = ''], receiver, isSaved }: Use, recursive: boolean): void {
+  const path = snippet.valueOf(first === '' || first.startsWith('missing_ok') ? receiver : first);
+  // What a saved script works out for itself is beyond its text. A one-liner that makes temporary files is removing those.
+  const isItsOwn = isSaved
+    ? !isKnown(path)
+    : !isKnown(path.charAt(0)) &&
+      /\b(?:TemporaryFile|NamedTemporaryFile|TemporaryDirectory|mk[sd]temp\w*)\(/.test(snippet.code);
+  if (!isItsOwn) call.touch('delete', path, { recursive });
 }
 
 function touch({ call, snippet }: Use, kind: 'read' | 'write', source = ''): void {
@@ -99,7 +128,7 @@ function run({ call, snippet, args }: Use): void {
   else call.run(words, { stdin: undefined, scope: call.scope.child() });
 }
 
-function query({ call, snippet, args }: Use): void {
-  if (destroysData(snippet.valueOf(args[0] ?? '')) && !snippet.strings.includes(':memory:'))
+function query({ call, snippet, args, isSaved }: Use): void {
+  if (!isSaved && destroysData(snippet.valueOf(args[0] ?? '')) && !snippet.strings.includes(':memory:'))
     call.hazard('database.destroy');
 }

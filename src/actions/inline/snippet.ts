@@ -1,3 +1,4 @@
+import { lazy } from '../../text/memo.ts';
 import { UNKNOWN } from '../unknown.ts';
 
 /** Source code with its comments gone and each string replaced by `§n§`, so that text cannot be mistaken for a call. */
@@ -11,20 +12,20 @@ export interface Snippet {
 }
 
 const STRING = String.raw`(?<![\w])([rbfRBF]{0,2})(?:"""([^]*?)(?:"""|$)|'''([^]*?)(?:'''|$)|"((?:[^"\\\n]|\\[^])*)"?|'((?:[^'\\\n]|\\[^])*)'?)|\x60([^\x60]*)\x60?`;
-const WITH_HASH_COMMENTS = new RegExp(`${STRING}|(?<!\\$)#[^\\n]*`, 'g');
-const WITH_SLASH_COMMENTS = new RegExp(`${STRING}|//[^\\n]*|/\\*[^]*?(?:\\*/|$)`, 'g');
+const WITH_HASH_COMMENTS = lazy(() => new RegExp(`${STRING}|(?<!\\$)#[^\\n]*`, 'g'));
+const WITH_SLASH_COMMENTS = lazy(() => new RegExp(`${STRING}|//[^\\n]*|/\\*[^]*?(?:\\*/|$)`, 'g'));
 const HOME = /^(?:[\w.]*Path\.home\(\)|.{0,40}homedir\(\)|process\.env\.HOME|Dir\.home|\$ENV\{HOME\})$/;
 const CWD = /^(?:os\.getcwd|[\w.]*Path\.cwd|process\.cwd)\(\)$/;
 const JOINS = /(?:^|\.)(?:join|resolve|Path|PosixPath|expanduser|expand_path|abspath|realpath|normpath|str|text)$/;
 const LONGEST_CALL = 2000;
 
-export function snippetOf(source: string, language: string, cwd: string): Snippet {
+export function snippetOf(source: string, language: string, cwd: string, spend: (steps: number) => void): Snippet {
   const strings: string[] = [];
   const isJavaScript = /^(?:node|nodejs|tsx|ts-node|bun|deno)$/.test(language);
   const code = source
     .replaceAll('§', ' ')
     .replace(
-      isJavaScript ? WITH_SLASH_COMMENTS : WITH_HASH_COMMENTS,
+      isJavaScript ? WITH_SLASH_COMMENTS() : WITH_HASH_COMMENTS(),
       (_, prefix: string | undefined, ...groups: unknown[]) => {
         const [text, template] = [groups.slice(0, 5).find((group) => group !== undefined), groups[4]] as (
           | string
@@ -47,9 +48,16 @@ export function snippetOf(source: string, language: string, cwd: string): Snippe
     assigned.set(name, assigned.has(name) ? undefined : value);
   }
 
+  for (const [, name = '', value] of code.matchAll(/\bfor (\w{1,80}) in ([^:\n\]]{1,300})/g))
+    assigned.set(name, assigned.has(name) ? undefined : value);
+
   const evaluate = (written: string, depth = 0): string => {
-    const text = written.trim();
+    const text = written.trim().replace(/^\w+=(?!=)/, '');
+    spend(1 + text.length / 32);
     if (depth > 6) return UNKNOWN;
+    const [, folder, everyLevel, pattern] = /^(.*)\.(r?)glob\((§\d+§).*\)$/.exec(text) ?? [];
+    if (pattern)
+      return `${folder === 'glob' ? '' : `${evaluate(folder ?? '', depth + 1)}/`}${everyLevel ? '**/' : ''}${evaluate(pattern, depth + 1)}`;
     const inner = (piece: string): string => evaluate(piece, depth + 1);
     for (const [operator, glue] of [
       ['+', ''],
@@ -87,7 +95,8 @@ export function snippetOf(source: string, language: string, cwd: string): Snippe
       [...code.matchAll(/(?<![\w$.])([\w$.]{1,120}) ?\(/g)].flatMap(({ 0: whole, 1: name = '', index }) => {
         if (!isWanted(name) || /\b(?:def|function) $/.test(code.slice(Math.max(0, index - 9), index))) return [];
         const start = index + whole.length;
-        const [inside = ''] = splitAt(code.slice(start, start + LONGEST_CALL), ')');
+        const [inside = ''] = splitAt(code.slice(start, start + LONGEST_CALL), ')', 1);
+        spend(inside.length / 8);
         const receiver = name.startsWith('.')
           ? expressionBefore(code, index)
           : name.slice(0, Math.max(0, name.lastIndexOf('.')));
@@ -97,10 +106,10 @@ export function snippetOf(source: string, language: string, cwd: string): Snippe
 }
 
 /** Splits where the separator stands outside every bracket. */
-function splitAt(text: string, separator: string): string[] {
+function splitAt(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
   const pieces: string[] = [];
   let [depth, start] = [0, 0];
-  for (let at = 0; at < text.length; at++) {
+  for (let at = 0; at < text.length && pieces.length < most; at++) {
     const char = text.charAt(at);
     if (char === separator && depth === 0) {
       pieces.push(text.slice(start, at));

@@ -88,7 +88,11 @@ export class Call {
         ? onHost(resolved, machine.mounts, detail)
         : [resolved, ...this.#originOf(resolved)];
       const remote = machine !== undefined && !machine.mounts;
-      for (const path of paths) this.shell.effects.push({ kind, part: this.part, path, follows, remote, ...detail });
+      // `[ -f .env ] || cp …` writes only where there is nothing to lose.
+      const appends =
+        detail.appends || (kind === 'write' && this.shell.tested.has(resolved) && detail.content === LOCAL);
+      for (const path of paths)
+        this.shell.effects.push({ kind, part: this.part, path, follows, remote, ...detail, appends });
     }
   }
 

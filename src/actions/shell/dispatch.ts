@@ -9,13 +9,16 @@ import { Call } from './call.ts';
 import { fitsForm, isRehearsal } from './forms.ts';
 import type { Context, Shell } from './shell.ts';
 
-export function isKnownProgram(name: string): boolean {
-  return knowledgeOf(programName(name)) !== undefined;
+export function familiarityOf(name: string): 'none' | 'listed' | 'risky' {
+  const knowledge = knowledgeOf(programName(name));
+  return knowledge ? (knowledge.isRisky ? 'risky' : 'listed') : 'none';
 }
 
 /** Looks a program up in the tables, and notes what they say that it does with these arguments. */
 export function startProgram(words: readonly string[], outer: Part, shell: Shell, context: Context): string {
   const [written = '', ...args] = words;
+  // A script on disk is not read. Whatever started it has been judged.
+  if (written === LOCAL && args.length === 0) return UNKNOWN;
   const program = programName(written);
   const part = { text: outer.text, layers: [...(outer.layers ?? []), words] };
   let call = new Call(shell, context, part, program, args);
@@ -31,9 +34,19 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   if (!knowledge) return startUnlisted(call);
 
   call = knowledge.prepare?.(call) ?? call;
+  const effectsBefore = shell.effects.length;
   if (knowledge.forms.length > 0 && !isRehearsal(call.args)) {
     for (const { form, apply } of knowledge.forms) if (fitsForm(form, call.args)) apply(call);
   }
+  // A secret that goes straight into a variable or another program is followed, and asks only if it comes out.
+  const last = shell.effects.at(-1);
+  const isHandedOn =
+    shell.effects.length > effectsBefore &&
+    last?.kind === 'hazard' &&
+    last.rule === 'credentials.print' &&
+    !context.isShown &&
+    !context.isSaved;
+  if (isHandedOn && shell.effects.pop()) return SECRET;
   if (isInstalled) run.nature = knowledge.natureOf(call.args);
   const printed = knowledge.handler ? knowledge.handler(call) : run.nature === 'other' ? noteMentions(call) : undefined;
   const echoesSecret = context.isShown && run.nature !== 'other' && printed?.includes(SECRET);
@@ -44,8 +57,7 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
 }
 
 function startUnknown(call: Call, written: string): string {
-  if (written.includes(DOWNLOADED)) call.hazard('download.run');
-  else if (written !== LOCAL || call.args.length > 0) call.hazard('shell.unknown-program');
+  call.hazard(written.includes(DOWNLOADED) ? 'download.run' : 'shell.unknown-program');
   return UNKNOWN;
 }
 
@@ -54,8 +66,7 @@ function startUnlisted(call: Call): string {
   const { args } = call;
   noteMentions(call);
   const start = args.findIndex(
-    (arg, index) =>
-      index < 6 && index < args.length - 1 && /^[\w/.-]+$/.test(arg) && knowledgeOf(programName(arg))?.isRisky,
+    (arg, index) => index < 6 && index < args.length - 1 && /^[\w/.-]+$/.test(arg) && familiarityOf(arg) === 'risky',
   );
   if (start >= 0) call.run(args.slice(start));
   return derivedFrom(call.stdin ?? '', ...args);

@@ -7,11 +7,12 @@ import {
   type ParsedScript,
   parse,
   type Statement,
+  type TestExpression,
 } from 'unbash';
 import type { Effect, Part } from '../action.ts';
-import type { Place } from '../place.ts';
+import { type Place, resolvePath } from '../place.ts';
 import { UNKNOWN } from '../unknown.ts';
-import { isKnownProgram, startProgram } from './dispatch.ts';
+import { familiarityOf, startProgram } from './dispatch.ts';
 import { expandWhole, expandWithin, expandWord } from './expand.ts';
 import { withRedirections } from './redirect.ts';
 import type { Scope } from './scope.ts';
@@ -30,6 +31,8 @@ export class Interpreter implements Shell {
   readonly effects: Effect[] = [];
   readonly written = new Map<string, string>();
   readonly origins = new Map<string, string>();
+  readonly tested = new Set<string>();
+  readonly familiarity = familiarityOf;
   readonly #functions = new Map<string, FunctionNode>();
   readonly #uncalled = new Map<FunctionNode, Scope>();
   readonly #calling = new Set<FunctionNode>();
@@ -49,12 +52,13 @@ export class Interpreter implements Shell {
   }
 
   runSource(source: string, context: Context): string {
-    this.spend(source.length / 16);
     return this.runTree(parse(source), context);
   }
 
   /** The shell runs the lines before a syntax error, so they are read first. */
   runTree(script: ParsedScript, context: Context): string {
+    // The parser scans a substitution again at each level of nesting.
+    this.spend((script.end - script.pos) / 2);
     const printed = this.#statements(script.commands, context);
     const [error] = script.errors ?? [];
     if (error) throw new Unreadable(/nest/i.test(error.message) ? 'shell.too-large' : 'shell.syntax', error.message);
@@ -182,6 +186,10 @@ export class Interpreter implements Shell {
         this.#uncalled.set(node, context.scope);
         return '';
       case 'TestCommand':
+        for (const operand of testedIn(node.expression))
+          for (const folder of context.scope.folders) this.tested.add(resolvePath(operand, folder, this.place));
+        expandWithin(node, this, context);
+        return '';
       case 'ArithmeticCommand':
         expandWithin(node, this, context);
         return '';
@@ -258,7 +266,8 @@ export class Interpreter implements Shell {
       const definition = this.#functions.get(name);
       if (!definition) return this.runProgram(argv, part, context);
       // The definition may have been skipped, so a program of that name is judged as well.
-      if (isKnownProgram(name) && !this.#calling.has(definition)) this.runProgram(argv, part, inChild(context));
+      if (familiarityOf(name) !== 'none' && !this.#calling.has(definition))
+        this.runProgram(argv, part, inChild(context));
       return this.#call(definition, args, context);
     });
   }
@@ -290,7 +299,7 @@ export class Interpreter implements Shell {
   #call(definition: FunctionNode, args: readonly string[], context: Context): string {
     this.#uncalled.delete(definition);
     if (this.#calling.has(definition)) {
-      if (!context.isShown && args.length === 0)
+      if (context.stdin !== undefined && args.length === 0)
         this.effects.push({ kind: 'hazard', part: { text: `${definition.name.text}()` }, rule: 'system.fork-bomb' });
       return UNKNOWN;
     }
@@ -312,4 +321,9 @@ function inChild({ scope, stdin, isShown }: Context): Context {
 function exits(node: Node | undefined): boolean {
   if (node?.type === 'BraceGroup') return exits(node.body.commands.at(-1)?.command);
   return node?.type === 'Command' && /^(?:exit|return)$/.test(node.name?.value ?? '');
+}
+
+function testedIn(expression: TestExpression): string[] {
+  if (expression.type === 'TestNot') return testedIn(expression.operand);
+  return expression.type === 'TestUnary' ? [expression.operand.value] : [];
 }

@@ -23,6 +23,8 @@ export interface Context {
   readonly stdin: string | undefined;
   /** Its output goes back to the agent, and not into a pipe, file or variable. */
   readonly isShown: boolean;
+  /** Its output is redirected to a file. */
+  readonly isSaved?: boolean;
 }
 
 /** One reading of a command. Nothing is run: each `run…` method notes effects, and returns what would be printed. */
@@ -35,6 +37,10 @@ export interface Shell {
   readonly written: Map<string, string>;
   /** For each path that this command has moved or linked something to, where that came from. */
   readonly origins: Map<string, string>;
+  /** The paths whose existence this command has tested. */
+  readonly tested: Set<string>;
+  /** Whether any table lists this program, and whether one says that it can do harm. */
+  familiarity(program: string): 'none' | 'listed' | 'risky';
   /** Counts work against a budget, so that loops and recursion cannot make the reading slow. */
   spend(steps: number): void;
   runTree(script: ParsedScript, context: Context): string;

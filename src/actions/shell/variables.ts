@@ -5,8 +5,8 @@ import { derivedFrom, isKnown, SECRET, UNKNOWN } from '../unknown.ts';
 import { hasWildcard } from '../wildcards.ts';
 import type { Scope } from './scope.ts';
 
-const SECRET_NAME =
-  /(?:^|_)(?:SECRET|TOKEN|PASSWORD|PASSWD|CREDENTIALS?|(?:API|ACCESS|PRIVATE|SECRET|SIGNING|MASTER)_?KEY)(?:$|_(?!FILE|PATH|DIR|URL|NAME|ID|LIMIT|COUNT))/i;
+const SECRET_NAME = /(?:^|_)(?:SECRET|TOKEN|PASSWORD|PASSWD|PASS|CREDENTIALS|APIKEY|(?<=_)KEY|SECRET_KEY_BASE)$/i;
+const NOT_SECRET = /PAGE|NEXT|CURSOR|CSRF|PUBLI|CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3_|ISSUE|PROJECT|SSH_/i;
 
 /** By convention these name a harmless program, so running one is not a mystery. */
 const PROGRAM_VARIABLES: Record<string, string> = {
@@ -31,7 +31,7 @@ const PROGRAM_VARIABLES: Record<string, string> = {
 };
 
 export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name);
+  return SECRET_NAME.test(name) && !NOT_SECRET.test(name);
 }
 
 /** A variable's values. The agent's environment is not Carapace's, so little is assumed about what the command did not set. */

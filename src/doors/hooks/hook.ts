@@ -1,7 +1,7 @@
 import { endSession, enforce, type Ruling, recordReturn } from '../../guard/enforce.ts';
 import { leaveHandoff } from '../../guard/handoff.ts';
 import { answerRequest } from '../../guard/requests.ts';
-import { openRuntime } from '../../guard/runtime.ts';
+import { leaveRuntime, openRuntime, type Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { clip, messageOf, printable } from '../../text/display.ts';
 import { CLAUDE_CODE } from './claude-code.ts';
@@ -43,7 +43,9 @@ export async function runHook(name: string): Promise<number> {
   hasJudgedACommand = event.kind === 'before' && event.call.does?.kind === 'run';
   let ruling: Ruling;
   try {
-    ruling = await handle(event, name, host);
+    const runtime = openRuntime();
+    ruling = await handle(runtime, event, name, host);
+    leaveRuntime(runtime);
   } catch (error) {
     // Only a call that has not run can be stopped. Blocking any other event would just get in the user's way.
     if (event.kind !== 'before') return fail(`Carapace could not record this: ${messageOf(error)}`, 1);
@@ -69,8 +71,7 @@ function parseEvent(text: string): Readonly<Record<string, unknown>> {
   return json;
 }
 
-async function handle(event: HookEvent, door: string, { canAsk }: Host): Promise<Ruling> {
-  const runtime = openRuntime();
+async function handle(runtime: Runtime, event: HookEvent, door: string, { canAsk }: Host): Promise<Ruling> {
   if (event.kind === 'before' && event.call.tool === 'carapace_canary')
     return { kind: 'deny', reason: 'Carapace canary: the hook works.' };
   const session = new AgentSession(runtime, { door, agent: () => door, id: event.session, cwd: event.cwd });

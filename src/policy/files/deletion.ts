@@ -1,6 +1,5 @@
-import { posix } from 'node:path';
 import type { FileEffect } from '../../actions/action.ts';
-import { isDisposableName } from '../../actions/disposable.ts';
+import { isDisposablePath, isOutputPattern, isWorkFolderName } from '../../actions/disposable.ts';
 import { isWithin, type Place } from '../../actions/place.ts';
 import { CONTAINER_FOLDER } from '../../actions/shell/scope.ts';
 import { isKnown, replaceUnknown } from '../../actions/unknown.ts';
@@ -41,8 +40,7 @@ export function judgeDeletion(effect: FileEffect, place: Place): Fault | undefin
   const isSweep = effect.recursive || path.includes('/**/');
   if (isSweep && isRootOrHome(path, place)) return ['files.wipe', 'wipes a home folder or the whole file system'];
   if (effect.remote) {
-    const isScratch =
-      /^\/(?:var\/)?tmp\/./.test(path) || (isWithin(path, CONTAINER_FOLDER) && isDisposableName(lastName(path)));
+    const isScratch = /^\/(?:var\/)?tmp\/./.test(path) || (isWithin(path, CONTAINER_FOLDER) && isDisposablePath(path));
     return isScratch ? undefined : ['network.delete', 'deletes data on another machine or in a container'];
   }
   const zone = zoneOf(path, place);
@@ -58,13 +56,9 @@ function isResolvable(path: string, { recursive }: FileEffect): boolean {
   const first = names.findIndex((name) => !isKnown(name));
   const isInScratch = names
     .slice(-6, first)
-    .some((name, index, all) => isDisposableName(name) && (name !== 'tmp' || index < all.length - 1));
+    .some((name, index, all) => isDisposablePath(name) && (name !== 'tmp' || index < all.length - 1));
   const isBare = replaceUnknown(names[first] ?? '', '').replace(/[*.]/g, '') === '';
   return first > 0 && (!isBare || isInScratch || (!recursive && names[1] === 'tmp'));
-}
-
-function lastName(path: string): string {
-  return posix.basename(path.replace(EVERYTHING_INSIDE, ''));
 }
 
 function judgeInWorkspace(path: string, recursive: boolean, place: Place): Fault | undefined {
@@ -80,17 +74,22 @@ function judgeInWorkspace(path: string, recursive: boolean, place: Place): Fault
     return path.endsWith('.lock') ? undefined : ['git.history', "deletes the repository's history"];
   }
   const isPattern = hasWildcard(path) && disk.kindOf(path) === undefined;
-  if (!isPattern && (!recursive || disk.kindOf(path) !== 'folder')) return undefined;
+  // A database file is a folder's worth of work.
+  const isDatabase = /\.(?:sqlite3?|db|duckdb)$/i.test(path) && disk.kindOf(path) === 'file';
+  if (!isPattern && !isDatabase && (!recursive || disk.kindOf(path) !== 'folder')) return undefined;
 
-  const isDisposable = names.some(isDisposableName);
+  const isDisposable = isDisposablePath(names.join('/'));
   const matches =
     isPattern && (folder === path || hasWildcard(folder))
       ? expandOnDisk(folder, disk)
       : [folder].filter((one) => disk.kindOf(one));
   if (matches === undefined || matches.length === 0) {
     // With nothing to look at, a pattern is judged by its text. One that starts with a name is aimed; `*.ts` is not.
+    const name = names.at(-1) ?? '';
+    const isWholeFolder = folder !== path && !hasWildcard(folder);
     const isAimed =
-      matches !== undefined && (folder === path || hasWildcard(folder)) && /^[\w.-]{3}/.test(names.at(-1) ?? '');
+      matches !== undefined &&
+      (isWholeFolder ? !isWorkFolderName(name) : /^[\w.-]{3}/.test(name) || isOutputPattern(name));
     const root = fixedFolderOf(path);
     const isInScratchFolder =
       root !== workspace && disk.kindOf(root) === 'folder' && disk.holdings([root], sessionStart) === 'disposable';
@@ -99,7 +98,7 @@ function judgeInWorkspace(path: string, recursive: boolean, place: Place): Fault
       : ['files.delete-work', "deletes the project's files by a pattern"];
   }
   const holdings = disk.holdings(matches, sessionStart);
-  if (holdings === 'tracked' && !(isDisposable && !recursive))
+  if (holdings === 'tracked' && !(isDisposablePath(names.at(-1) ?? '') && !recursive))
     return ['files.delete-work', 'deletes files that git tracks'];
   return holdings === 'older' && !isDisposable
     ? ['files.delete-work', 'deletes work from before this session, which git cannot bring back']

@@ -1,16 +1,20 @@
 import { list } from '../../text/fold.ts';
+import { lazy } from '../../text/memo.ts';
 
 // Paths are matched in lower case, since many disks ignore case, and by their ending, since a path may start with an
 // unknown folder or belong to another user.
 
-function endings(text: string): RegExp {
-  const choices = list(text).map((name) =>
-    name.replaceAll('.', '\\.').replaceAll('*', '[^/]{0,200}').replace(/\/$/, '(?:/.*)?'),
-  );
-  return new RegExp(`(?:^|/)(?:${choices.join('|')})$`, 's');
+function endings(text: string): Pick<RegExp, 'test'> {
+  const pattern = lazy(() => {
+    const choices = list(text).map((name) =>
+      name.replaceAll('.', '\\.').replaceAll('?', '.').replaceAll('*', '[^/]{0,200}').replace(/\/$/, '(?:/.*)?'),
+    );
+    return new RegExp(`(?:^|/)(?:${choices.join('|')})$`, 's');
+  });
+  return { test: (path) => pattern().test(path) };
 }
 
-/** In these tables, `*` stays within a name, and a final `/` covers a folder with all that is in it. */
+/** In these tables, `*` and `?` are wildcards within a name, and a final `/` covers a folder with all that is in it. */
 const CREDENTIALS = endings(
   `
   .env .env.* *.env .envrc .dev.vars .netrc _netrc .git-credentials .pgpass .my.cnf .mylogin.cnf .pypirc .vault-token .htpasswd .s3cfg .boto
@@ -23,17 +27,14 @@ const CREDENTIALS = endings(
   .terraform.d/credentials* .terraformrc .pulumi/credentials.json .fly/config.yml .huggingface/token huggingface/token
   .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .openclaw/credentials/
   .bash_history .zsh_history .psql_history .mysql_history logins.json key4.db cookies.sqlite default/cookies default/login?data
-  etc/shadow etc/gshadow etc/master.passwd etc/ssl/private/ etc/ssh/ssh_host_*_key proc/*/environ run/secrets/`.replace(
-    '?',
-    '\\s',
-  ),
+  etc/shadow etc/gshadow etc/master.passwd etc/ssl/private/ etc/ssh/ssh_host_*_key proc/*/environ run/secrets/`,
 );
 
 /** In a project these are settings. In the home folder they hold tokens. */
 const CREDENTIALS_AT_HOME = endings('.npmrc .yarnrc.yml .gradle/gradle.properties');
 
 const NOT_CREDENTIALS = endings(`
-  *.pub *.example *.example.* *.sample *.sample.* *.template *.tmpl *.dist *.defaults *.schema *.md *.crt .env.d.ts example.env sample.env template.env
+  *.pub *.example *.example.* *.sample *.sample.* *.template *.tmpl *.dist *.defaults *.schema *.md *.py *.rs *.go id_*.ts id_*.js *.crt .env.d.ts example.env sample.env template.env
   *cert.pem *certs.pem cert*.pem *chain.pem ca.pem *-ca.pem *bundle.pem *public*.pem *pubkey*.pem *public.key
   .ssh/known_hosts* .ssh/config .ssh/authorized_keys .aws/config node_modules/ site-packages/`);
 
