@@ -6,7 +6,8 @@ const MAY_IMPORT = {
   focus: ['text', 'actions'],
   config: ['text', 'actions', 'policy', 'focus'],
   store: ['text', 'actions', 'policy', 'focus'],
-  guard: ['text', 'actions', 'policy', 'focus', 'config', 'store'],
+  hosts: ['text'],
+  guard: ['text', 'actions', 'policy', 'focus', 'config', 'store', 'hosts'],
   views: ['text', 'guard'],
   doors: ['text', 'guard', 'views'],
 };

@@ -1,19 +1,47 @@
-import type { Command } from 'commander';
+import { Argument, type Command } from 'commander';
 import { CLI_ENTRY } from '../../guard/build.ts';
 import { configPath, repairHome } from '../../guard/settings.ts';
 import { statusOf } from '../../guard/status.ts';
 import { printable } from '../../text/display.ts';
 import { statusLines } from '../../views/status.ts';
-import { open, print, tell, withRuntime } from './io.ts';
+import type { ChangeOptions } from './connect.ts';
+import { EXIT, type JsonOption, open, print, report, tell, withRuntime } from './io.ts';
+
+// Spelt out here, so that only the commands that edit hosts load the parsers for their files.
+const HOST_NAMES = ['claude-code', 'codex', 'gemini', 'openclaw'];
+
+const DIRECTIONS = [
+  ['install', "put Carapace on an agent host's tool-call path"],
+  ['uninstall', "take Carapace out of an agent host's settings"],
+] as const;
 
 export function addSetupCommands(program: Command): void {
   program
     .command('init')
-    .description("create Carapace's home, play the demo, and show how to connect an agent")
-    .option('-y, --yes', 'ask nothing')
+    .description("create Carapace's home, and connect the agent hosts that are installed")
+    .option('-y, --yes', 'connect every host that is found, without asking')
     .option('--dry-run', 'only say what would be done')
     .option('--no-demo', 'skip the demo')
     .action(init);
+
+  for (const [direction, description] of DIRECTIONS) {
+    program
+      .command(direction)
+      .description(description)
+      .addArgument(new Argument('<host>').choices(HOST_NAMES))
+      .option('-y, --yes', 'do not ask')
+      .option('--dry-run', 'only show the change')
+      .action(async (host: string, options: ChangeOptions) => {
+        const { changeHost } = await import('./connect.ts');
+        if (!(await changeHost(direction, host, options))) process.exitCode = EXIT.error;
+      });
+  }
+
+  program
+    .command('doctor')
+    .description('prove that each connected host is guarded; exits 1 on a fault')
+    .option('--json', 'print JSON')
+    .action(doctor);
 
   program.command('demo').description('watch a scripted agent being guarded, in a temporary home').action(demo);
 
@@ -30,12 +58,23 @@ async function demo(): Promise<void> {
   await playDemo(print);
 }
 
-async function init(options: { dryRun?: boolean; demo: boolean }): Promise<void> {
+async function doctor(options: JsonOption): Promise<void> {
+  const { diagnose } = await import('../../guard/doctor.ts');
+  const { doctorLines } = await import('../../views/doctor.ts');
+  const result = await diagnose(open, process.cwd());
+  report(options, result, () => doctorLines(result));
+  if (!result.ok) process.exitCode = EXIT.error;
+}
+
+async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
+  const { hasTerminal, installedHosts, offerHosts } = await import('./connect.ts');
+  const hosts = installedHosts();
   if (options.dryRun) {
     print(`Would create or open the home that holds ${printable(configPath())}. Nothing was changed.`);
+    await offerHosts(hosts, options);
     return;
   }
-  if (options.demo) {
+  if (options.demo && (!hasTerminal() || hosts.length === 0)) {
     await demo();
     print('');
   }
@@ -46,9 +85,13 @@ async function init(options: { dryRun?: boolean; demo: boolean }): Promise<void>
     const server = { command: process.execPath, args: [CLI_ENTRY, 'mcp'], env };
     print(
       '',
-      'To guard an agent, add this to its MCP settings:',
+      'For any other MCP client, add this to its settings:',
       `  ${JSON.stringify({ mcpServers: { carapace: server } })}`,
       `Your rules and goals are in ${printable(runtime.home.config)}.`,
     );
   });
+  if (hosts.length === 0)
+    print(`No agent host was found. Connect one later: carapace install <${HOST_NAMES.join('|')}>`);
+  else if (options.yes || hasTerminal()) await offerHosts(hosts, options);
+  else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
 }

@@ -1,0 +1,104 @@
+import { createInterface } from 'node:readline';
+import { applyPlan, type Direction, installedHosts, type Plan, planFor, recordPlan } from '../../guard/install.ts';
+import { messageOf, printable } from '../../text/display.ts';
+import { Refusal } from '../../text/refusal.ts';
+import { findingLines, planLines } from '../../views/install.ts';
+import { EXIT, print, tell, withRuntime } from './io.ts';
+
+export interface ChangeOptions {
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export { installedHosts };
+
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY === true && process.stderr.isTTY === true;
+}
+
+/** Shows the change, and makes it once the user agrees. False if they did not. */
+export async function changeHost(direction: Direction, name: string, options: ChangeOptions): Promise<boolean> {
+  const plan = planFor(direction, name);
+  const { title } = plan.host;
+  if (plan.steps.length === 0) {
+    print(`${title} is ${direction === 'install' ? 'already' : 'not'} connected. Nothing was changed.`);
+    if (direction === 'install') printObstacles(plan);
+    return true;
+  }
+  print(...planLines(plan));
+  if (options.dryRun) {
+    print('This is a dry run. Nothing was changed.');
+    return true;
+  }
+  if (!options.yes && !hasTerminal())
+    throw new Refusal('There is no terminal to confirm on, so nothing was changed. Add --yes to go ahead.');
+  if (!options.yes && !(await confirm(`${direction === 'install' ? 'Connect' : 'Disconnect'} ${title}?`))) {
+    print(`${title} was left as it is.`);
+    return false;
+  }
+  await (direction === 'install' ? connect(plan) : disconnect(plan));
+  return true;
+}
+
+/** One host's faulty settings do not keep the others from being connected. */
+export async function offerHosts(names: readonly string[], options: ChangeOptions): Promise<void> {
+  for (const name of names) {
+    print('');
+    try {
+      await changeHost('install', name, options);
+    } catch (error) {
+      tell(`carapace: ${messageOf(error)}`);
+      process.exitCode = EXIT.error;
+    }
+  }
+}
+
+/** The home is opened first: hooks on a home that does not open would refuse every call. */
+async function connect(plan: Plan): Promise<void> {
+  await withRuntime((runtime) => {
+    printBackups(applyPlan(plan));
+    recordPlan(runtime, plan);
+  });
+  const steps = [
+    ...(plan.changes.length > 0 || !plan.host.hooks ? plan.host.nextSteps : []),
+    'Check with `carapace doctor`.',
+  ];
+  print(`${plan.host.title} is connected. Left for you:`, ...steps.map((step) => `  - ${step}`));
+  printObstacles(plan);
+}
+
+/** This is the way out of a damaged home, so it does not depend on the log. */
+async function disconnect(plan: Plan): Promise<void> {
+  printBackups(applyPlan(plan));
+  print(`${plan.host.title} is disconnected. Restart it. Your rules and log stay in ${printable(plan.home.dir)}.`);
+  try {
+    await withRuntime((runtime) => recordPlan(runtime, plan));
+  } catch (error) {
+    tell(`This could not be recorded in the log. ${messageOf(error)}`);
+  }
+}
+
+function printBackups(folder: string | undefined): void {
+  if (folder) print(`The earlier files are in ${printable(folder)}.`);
+}
+
+function printObstacles({ host }: Plan): void {
+  const lines = host.obstacles(process.cwd()).flatMap(findingLines);
+  if (lines.length > 0) print(...lines);
+}
+
+/** Anything but a yes is a no, the end of input included. */
+function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    terminal.on('close', () => resolve(false));
+    terminal.on('SIGINT', () => {
+      terminal.close();
+      process.kill(process.pid, 'SIGINT');
+    });
+    terminal.question(`${question} [y/N] `, (answer) => {
+      resolve(/^y(?:es)?$/i.test(answer.trim()));
+      terminal.close();
+    });
+  });
+}

@@ -1,0 +1,39 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { serverEntry } from './entries.ts';
+import { type HookDialect, hookEntries } from './hook-entries.ts';
+import { type Host, hookSwitches, pathFromEnv, projectFiles } from './host.ts';
+import { launcherPath } from './launcher.ts';
+import { at } from './tree.ts';
+
+const HOOKS: HookDialect = {
+  host: 'codex',
+  gate: 'PreToolUse',
+  gateEnding: 'exit 2',
+  gateKeys: { onFailure: 'block' },
+  // Codex warns of a SessionEnd timeout above 3 s.
+  events: { SessionStart: 10, UserPromptSubmit: 10, PostToolUse: 10, SessionEnd: 3 },
+  unitsPerSecond: 1,
+};
+
+export const TRUST_STEP = "Start `codex`, and trust Carapace's hooks when it offers to review them, or in /hooks.";
+
+export function inCodexHome(name: string): string {
+  return join(pathFromEnv('CODEX_HOME') ?? join(homedir(), '.codex'), name);
+}
+
+export const CODEX: Host = {
+  name: HOOKS.host,
+  title: 'Codex',
+  program: 'codex',
+  hooks: HOOKS,
+  nextSteps: [`${TRUST_STEP} Until then Codex skips them without a word, and nothing is guarded.`],
+  files: (home) => [
+    { path: inCodexHome('hooks.json'), format: 'jsonc', entries: hookEntries(HOOKS, launcherPath(home)) },
+    { path: inCodexHome('config.toml'), format: 'toml', entries: [serverEntry(['mcp_servers'], launcherPath(home))] },
+  ],
+  obstacles: (cwd) =>
+    hookSwitches([inCodexHome('config.toml'), ...projectFiles(cwd, '.codex/config.toml')], 'toml', (settings) =>
+      ['hooks', 'codex_hooks'].map((key) => at(settings, ['features', key]) === false && `[features] ${key} = false`),
+    ),
+};

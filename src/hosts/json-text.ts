@@ -1,0 +1,100 @@
+import {
+  type ArrayNode,
+  type ElementNode,
+  evaluate,
+  type MemberNode,
+  type ObjectNode,
+  parse,
+  type Token,
+  type ValueNode,
+} from '@humanwhocodes/momoa';
+import { differences, type Path } from './tree.ts';
+
+export type JsonMode = 'jsonc' | 'json5';
+type Container = ObjectNode | ArrayNode;
+type Child = MemberNode | ElementNode;
+
+interface Source {
+  readonly text: string;
+  readonly tokens: readonly Token[];
+  readonly eol: string;
+  /** One level of indentation. */
+  readonly unit: string;
+}
+
+const startOf = (node: Child | ValueNode | Token): number => node.loc.start.offset;
+const endOf = (node: Child | ValueNode | Token): number => node.loc.end.offset;
+const childrenOf = (node: Container): Child[] => (node.type === 'Object' ? node.members : node.elements);
+const splice = (text: string, from: number, to: number, put = ''): string => text.slice(0, from) + put + text.slice(to);
+
+export function parseJson(text: string, mode: JsonMode): unknown {
+  return evaluate(parse(text, { mode, allowTrailingCommas: true }));
+}
+
+/** The text made to hold `value`. Only what differs is spliced, so every other byte stays: comments, numbers, escapes. */
+export function editJson(original: string, mode: JsonMode, value: unknown): string {
+  const eol = original.includes('\r\n') ? '\r\n' : '\n';
+  const unit = /^([ \t]+)["'\w$]/m.exec(original)?.[1] ?? '  ';
+  return differences(parseJson(original, mode), value).reduce((text, { path, after }) => {
+    const { body, tokens = [] } = parse(text, { mode, allowTrailingCommas: true, tokens: true });
+    const source: Source = { text, tokens, eol, unit };
+    const parent = containerAt(body, path.slice(0, -1));
+    const step = path.at(-1) ?? '';
+    const child = childAt(parent, step);
+    if (!child) return append(source, parent, typeof step === 'string' ? `${JSON.stringify(step)}: ` : '', after);
+    if (after === undefined) return remove(source, parent, child);
+    return splice(text, startOf(child.value), endOf(child.value), JSON.stringify(after));
+  }, original);
+}
+
+function childAt(parent: Container, step: string | number): Child | undefined {
+  if (parent.type === 'Array') return parent.elements[Number(step)];
+  // Of a key written twice, hosts read the last.
+  return parent.members.findLast(({ name }) => (name.type === 'String' ? name.value : name.name) === step);
+}
+
+function containerAt(root: ValueNode, path: Path): Container {
+  return path.reduce((node, step) => childAt(node, step)?.value as Container, root as Container);
+}
+
+function commaAfter({ tokens }: Source, child: Child): Token | undefined {
+  const next = tokens.find((token) => startOf(token) >= endOf(child) && !token.type.endsWith('Comment'));
+  return next?.type === 'Comma' ? next : undefined;
+}
+
+function indentAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+function append(source: Source, parent: Container, label: string, value: unknown): string {
+  const { text, eol, unit } = source;
+  const last = childrenOf(parent).at(-1);
+  if (last && last.loc.start.line === parent.loc.start.line)
+    return splice(text, endOf(last), endOf(last), `, ${label}${JSON.stringify(value)}`);
+  const outer = indentAt(text, startOf(parent));
+  const newLine = eol + (last ? indentAt(text, startOf(last)) : outer + unit);
+  const entry = newLine + label + JSON.stringify(value, null, unit).replaceAll('\n', newLine);
+  const close = endOf(parent) - 1;
+  // After any comment, so that it stays beside what it describes.
+  const end = text.slice(0, close).trimEnd().length;
+  if (!last) return splice(text, end, close, entry + eol + outer);
+  if (commaAfter(source, last)) return splice(text, end, end, `${entry},`);
+  return splice(splice(text, end, end, entry), endOf(last), endOf(last), ',');
+}
+
+function remove(source: Source, parent: Container, child: Child): string {
+  const siblings = childrenOf(parent);
+  const previous = siblings[siblings.indexOf(child) - 1];
+  const ownComma = commaAfter(source, child);
+  const earlierComma = previous && !ownComma ? commaAfter(source, previous) : undefined;
+  const text = ownComma ? splice(source.text, startOf(ownComma), endOf(ownComma)) : source.text;
+  const before = text.slice(0, startOf(child));
+  const after = text.slice(endOf(child));
+  let left: string;
+  if (before.trimEnd().length === startOf(parent) + 1 && /^\s*[}\]]/.test(after))
+    left = before.trimEnd() + after.trimStart();
+  // A line break goes only if another follows, or a comment that ends at it would swallow what comes next.
+  else if (/^[ \t]*\r?\n/.test(after)) left = before.trimEnd() + after;
+  else left = before.slice(0, before.search(/(?<![ \t])[ \t]*$/)) + after;
+  return earlierComma ? splice(left, startOf(earlierComma), endOf(earlierComma)) : left;
+}

@@ -1,0 +1,77 @@
+/** Settings as plain data, whatever the format of their file. Nothing here changes its argument. */
+export type Table = Readonly<Record<string, unknown>>;
+export type Path = readonly (string | number)[];
+
+/** One step from one tree to another. No `before` is an addition, and no `after` is a removal. */
+export interface Difference {
+  readonly path: Path;
+  readonly before?: unknown;
+  readonly after?: unknown;
+}
+
+export function isTable(value: unknown): value is Table {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function at(tree: unknown, path: readonly string[]): unknown {
+  return path.reduce<unknown>((value, key) => (isTable(value) ? value[key] : undefined), tree);
+}
+
+export function listAt(tree: unknown, path: readonly string[]): readonly unknown[] {
+  const value = at(tree, path);
+  return Array.isArray(value) ? value : [];
+}
+
+export function withValue(tree: unknown, [key, ...rest]: readonly string[], value: unknown): Table {
+  const table = isTable(tree) ? tree : {};
+  if (key === undefined) return table;
+  return { ...table, [key]: rest.length > 0 ? withValue(table[key], rest, value) : value };
+}
+
+/** Removes a key, and each table that this empties unless `original` had it. */
+export function without(tree: Table, [key = '', ...rest]: readonly string[], original: unknown): Table {
+  const { [key]: inner, ...others } = tree;
+  if (rest.length === 0) return others;
+  if (!isTable(inner) || at(inner, rest) === undefined) return tree;
+  const left = without(inner, rest, at(original, [key]));
+  return Object.keys(left).length === 0 && at(original, [key]) === undefined ? others : { ...tree, [key]: left };
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return differences(a, b).length === 0;
+}
+
+/** The steps in order: a list index counts the steps before it as done. */
+export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
+  if (Object.is(before, after)) return [];
+  if (before instanceof Date && after instanceof Date && before.getTime() === after.getTime()) return [];
+  if (Array.isArray(before) && Array.isArray(after)) return listDifferences(before, after, path);
+  if (!isTable(before) || !isTable(after)) return [{ path, before, after }];
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
+    differences(before[key], after[key], [...path, key]),
+  );
+}
+
+function listDifferences(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
+  const steps: Difference[] = [];
+  let surplus = before.length - after.length;
+  let index = 0;
+  for (const item of before) {
+    const changes = differences(item, after[index], [...path, index]);
+    if (changes.length > 0 && surplus > 0) {
+      steps.push({ path: [...path, index], before: item });
+      surplus--;
+    } else {
+      steps.push(...changes);
+      index++;
+    }
+  }
+  return [...steps, ...after.slice(index).map((item, extra) => ({ path: [...path, index + extra], after: item }))];
+}
+
+export function formatPath(path: Path): string {
+  return path
+    .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
+    .join('')
+    .slice(1);
+}
