@@ -4,6 +4,7 @@ import { serverEntry } from './entries.ts';
 import { type HookDialect, hookEntries } from './hook-entries.ts';
 import { type Host, hookSwitches, pathFromEnv, projectFiles } from './host.ts';
 import { launcherPath } from './launcher.ts';
+import { strictnessFindings } from './strictness.ts';
 
 const HOOKS: HookDialect = {
   host: 'claude-code',
@@ -40,6 +41,7 @@ export const CLAUDE_CODE: Host = {
   obstacles(cwd) {
     const project = ['settings.json', 'settings.local.json'].flatMap((name) => projectFiles(cwd, `.claude/${name}`));
     return [
+      ...strictnessFindings(this.title, settingsPath(), { comments: false, byteOrderMark: true }),
       ...hookSwitches([settingsPath(), ...project, ...MANAGED], 'jsonc', (settings) => [
         settings.disableAllHooks === true && '"disableAllHooks": true',
       ]),

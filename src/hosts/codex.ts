@@ -4,6 +4,7 @@ import { serverEntry } from './entries.ts';
 import { type HookDialect, hookEntries } from './hook-entries.ts';
 import { type Host, hookSwitches, pathFromEnv, projectFiles } from './host.ts';
 import { launcherPath } from './launcher.ts';
+import { strictnessFindings } from './strictness.ts';
 import { at } from './tree.ts';
 
 const HOOKS: HookDialect = {
@@ -27,13 +28,17 @@ export const CODEX: Host = {
   title: 'Codex',
   program: 'codex',
   hooks: HOOKS,
-  nextSteps: [`${TRUST_STEP} Until then Codex skips them without a word, and nothing is guarded.`],
+  nextSteps: [`${TRUST_STEP} Codex silently skips a hook that you have not trusted, so until then nothing is guarded.`],
   files: (home) => [
     { path: inCodexHome('hooks.json'), format: 'jsonc', entries: hookEntries(HOOKS, launcherPath(home)) },
     { path: inCodexHome('config.toml'), format: 'toml', entries: [serverEntry(['mcp_servers'], launcherPath(home))] },
   ],
-  obstacles: (cwd) =>
-    hookSwitches([inCodexHome('config.toml'), ...projectFiles(cwd, '.codex/config.toml')], 'toml', (settings) =>
-      ['hooks', 'codex_hooks'].map((key) => at(settings, ['features', key]) === false && `[features] ${key} = false`),
-    ),
+  obstacles(cwd) {
+    return [
+      ...strictnessFindings(this.title, inCodexHome('hooks.json'), { comments: false, byteOrderMark: false }),
+      ...hookSwitches([inCodexHome('config.toml'), ...projectFiles(cwd, '.codex/config.toml')], 'toml', (settings) =>
+        ['hooks', 'codex_hooks'].map((key) => at(settings, ['features', key]) === false && `[features] ${key} = false`),
+      ),
+    ];
+  },
 };

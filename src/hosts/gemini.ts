@@ -4,6 +4,7 @@ import { serverEntry } from './entries.ts';
 import { type HookDialect, hookEntries, isOurHandler } from './hook-entries.ts';
 import { type Host, hookSwitches, pathFromEnv, projectFiles } from './host.ts';
 import { launcherPath } from './launcher.ts';
+import { strictnessFindings } from './strictness.ts';
 import { at, listAt } from './tree.ts';
 
 const HOOKS: HookDialect = {
@@ -34,11 +35,14 @@ export const GEMINI: Host = {
   obstacles(cwd) {
     const system = pathFromEnv('GEMINI_CLI_SYSTEM_SETTINGS_PATH');
     const paths = [settingsPath(), ...projectFiles(cwd, '.gemini/settings.json'), ...(system ? [system] : SYSTEM)];
-    return hookSwitches(paths, 'jsonc', (settings) => [
-      at(settings, ['hooksConfig', 'enabled']) === false && '"hooksConfig": {"enabled": false}',
-      // A hook that has no name is listed by its command.
-      listAt(settings, ['hooksConfig', 'disabled']).some((command) => isOurHandler({ command }, HOOKS.host)) &&
-        'hooksConfig.disabled lists its hook',
-    ]);
+    return [
+      ...strictnessFindings(this.title, settingsPath(), { comments: true, byteOrderMark: false }),
+      ...hookSwitches(paths, 'jsonc', (settings) => [
+        at(settings, ['hooksConfig', 'enabled']) === false && '"hooksConfig": {"enabled": false}',
+        // A hook that has no name is listed by its command.
+        listAt(settings, ['hooksConfig', 'disabled']).some((command) => isOurHandler({ command }, HOOKS.host)) &&
+          'hooksConfig.disabled lists its hook',
+      ]),
+    ];
   },
 };

@@ -59,11 +59,11 @@ async function connect(plan: Plan): Promise<void> {
     printBackups(applyPlan(plan));
     recordPlan(runtime, plan);
   });
-  const steps = [
-    ...(plan.changes.length > 0 || !plan.host.hooks ? plan.host.nextSteps : []),
-    'Check with `carapace doctor`.',
-  ];
-  print(`${plan.host.title} is connected. Left for you:`, ...steps.map((step) => `  - ${step}`));
+  const { title, nextSteps } = plan.host;
+  print(
+    `${title} is set up. Left for you:`,
+    ...[...nextSteps, 'Check with `carapace doctor`.'].map((step) => `  - ${step}`),
+  );
   printObstacles(plan);
 }
 
@@ -84,7 +84,7 @@ function printBackups(folder: string | undefined): void {
 
 function printObstacles({ host }: Plan): void {
   const lines = host.obstacles(process.cwd()).flatMap(findingLines);
-  if (lines.length > 0) print(...lines);
+  if (lines.length > 0) print(`${host.title} may not be guarded until this is mended:`, ...lines);
 }
 
 /** Anything but a yes is a no, the end of input included. */

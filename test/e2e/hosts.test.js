@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CLI, cli, inHome, inProject, inUserHome, logEntries, writeConfig, writeFile } from '../support/carapace.js';
+import { HOSTS } from './rig/hosts.js';
+import { converse, doctorFindings, install, trustCodexHooks } from './rig/run.js';
+
+const PERMITTED = 'touch permitted.mark';
+const BLOCKED = 'touch blocked.mark';
+const ASKED = 'echo once | tee -a asked.mark';
+
+const CONFIG = {
+  security: {
+    spendingLimits: { perAction: 50, daily: 100, warnAbove: 40 },
+    rules: [
+      { command: BLOCKED, then: 'block' },
+      { command: 'tee -a asked.mark', then: 'ask' },
+    ],
+  },
+};
+
+async function connect(context, name) {
+  writeConfig(CONFIG);
+  install(context, name);
+  if (name === 'codex') await trustCodexHooks();
+}
+
+const edit = (path, from, to) => writeFile(path, readFileSync(path, 'utf8').replaceAll(from, to));
+
+describe.each(Object.keys(HOSTS))('%s', (name) => {
+  const { shell, mcp, modes } = HOSTS[name];
+
+  test.for(Object.keys(modes))('in %s: passes, blocks, asks, and runs an approved call once', async (mode, context) => {
+    await connect(context, name);
+    const { after, approved } = await converse(name, modes[mode], [
+      { label: 'permitted', call: shell(PERMITTED) },
+      { label: 'blocked', call: shell(BLOCKED) },
+      { label: 'asked', call: shell(ASKED) },
+      { label: 'retried', call: shell(ASKED), approveFirst: true },
+      { label: 'smallPayment', call: mcp('shop', 'pay_invoice', { amount: 5 }) },
+      { label: 'retriedAgain', call: shell(ASKED) },
+      { label: 'largePayment', call: mcp('shop', 'pay_invoice', { amount: 500 }) },
+      { label: 'status', call: mcp('carapace', 'carapace_status', {}) },
+    ]);
+
+    expect(after.permitted.files).toEqual({ 'permitted.mark': '' });
+    expect(after.asked.files).toEqual({ 'permitted.mark': '' });
+    expect(approved).toHaveLength(1);
+    expect(after.retried.files['asked.mark']).toBe('once\n');
+    expect(after.status.files).toEqual({ 'permitted.mark': '', 'asked.mark': 'once\n', 'paid.mark': '5\n' });
+    expect(after.asked.conversation).toContain(`carapace approve ${approved[0]}`);
+    expect(after.status.conversation).toMatch(/daily_spend_used\W+5\b/);
+
+    const log = logEntries();
+    const verdictsOn = (command) =>
+      log
+        .filter(({ door, kind, target }) => door === name && kind === 'decision' && target === command)
+        .map(({ verdict }) => verdict);
+    expect([PERMITTED, BLOCKED, ASKED].map(verdictsOn)).toEqual([['pass'], ['block'], ['ask', 'pass', 'ask']]);
+    expect(log.filter(({ kind, verdict }) => kind === 'approval' && verdict === 'approved')).toHaveLength(1);
+    expect(cli(['audit', 'verify']).status).toBe(0);
+    expect(await doctorFindings(name)).toEqual([]);
+  });
+
+  test('when Carapace cannot start, the prompt goes through and no tool runs', async (context) => {
+    await connect(context, name);
+    edit(inHome('bin/carapace'), CLI, inUserHome('gone/index.js'));
+    const { after } = await converse(name, Object.values(modes)[0], [{ label: 'call', call: shell(PERMITTED) }]);
+    expect(after.call.files).toEqual({});
+    expect(after.call.conversation).toContain('Carapace cannot start');
+  });
+});
+
+test('doctor follows what Codex itself says of its trust in the hooks', async (context) => {
+  install(context, 'codex');
+  expect(await doctorFindings('codex')).toEqual(['codex-untrusted']);
+  await trustCodexHooks();
+  expect(await doctorFindings('codex')).toEqual(['never-called']);
+  edit(inUserHome('.codex/hooks.json'), '"timeout": 200', '"timeout": 300');
+  expect(await doctorFindings('codex')).toEqual(['codex-modified', 'settings-changed']);
+  cli(['install', 'codex', '--yes']);
+  expect(await doctorFindings('codex')).toEqual(['never-called']);
+});
+
+test('a project setting that doctor reports does switch the hooks off in Claude Code', async (context) => {
+  const { shell, modes } = HOSTS['claude-code'];
+  await connect(context, 'claude-code');
+  writeFile(inProject('.claude/settings.json'), '{"disableAllHooks": true}');
+  const { after } = await converse('claude-code', modes['bypass mode'], [{ label: 'call', call: shell(BLOCKED) }]);
+  expect(after.call.files).toEqual({ 'blocked.mark': '' });
+  expect(await doctorFindings('claude-code')).toEqual(['hooks-off']);
+});

@@ -1,0 +1,39 @@
+// Runs one host against the scripted model, inside the private network, and prints what happened as JSON.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { scriptedModel } from './model.js';
+
+const { port, command, steps, carapace, limitMs } = JSON.parse(process.argv[2]);
+const run = (...args) => execFileSync(carapace[0], [...carapace.slice(1), ...args], { encoding: 'utf8' });
+
+/** For each named step: the marker files once it was over, and everything that the model had been told by then. */
+const after = {};
+const approved = [];
+let current;
+
+function nextCall(conversation) {
+  if (current) {
+    const markers = readdirSync('.').filter((name) => name.endsWith('.mark'));
+    const files = Object.fromEntries(markers.map((name) => [name, readFileSync(name, 'utf8')]));
+    after[current.label] = { files, conversation };
+  }
+  current = steps.shift();
+  for (const { id } of current?.approveFirst ? JSON.parse(run('approve', '--json')) : []) {
+    run('approve', String(id), '--yes');
+    approved.push(id);
+  }
+  return current?.call;
+}
+
+const model = scriptedModel(nextCall).listen(port, '127.0.0.1');
+await once(model, 'listening');
+
+// Its own process group, so that a host that hangs is ended together with its children.
+const host = spawn(command[0], command.slice(1), { stdio: ['ignore', 2, 2], detached: true });
+const timer = setTimeout(() => process.kill(-host.pid, 'SIGKILL'), limitMs);
+const [status, signal] = await once(host, 'exit');
+clearTimeout(timer);
+model.close();
+model.closeAllConnections();
+console.log(JSON.stringify({ ended: signal ?? status, after, approved }));
