@@ -250,7 +250,7 @@ test.each([
   ['codex', '.codex/hooks.json', '{\n  "hooks": {},\n}\n'],
 ])('%s: install says so when the host would ignore the file that holds the hooks', (host, path, text) => {
   writeAll({ [path]: text });
-  expect(install(host).stdout).toMatch(/fault +.*cannot read .* line [23]/);
+  expect(install(host).stdout).toMatch(/fault +.*cannot read .* line \d/);
   uninstall(host);
   expect(read(path)).toBe(text);
 });

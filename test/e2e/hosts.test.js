@@ -42,7 +42,7 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
       { label: 'status', call: mcp('carapace', 'carapace_status', {}) },
     ]);
 
-    expect(after.permitted.files).toEqual({ 'permitted.mark': '' });
+    expect(after.permitted.files, after.permitted.conversation.slice(-1500)).toEqual({ 'permitted.mark': '' });
     expect(after.asked.files).toEqual({ 'permitted.mark': '' });
     expect(approved).toHaveLength(1);
     expect(after.retried.files['asked.mark']).toBe('once\n');
