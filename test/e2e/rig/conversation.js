@@ -31,7 +31,9 @@ await once(model, 'listening');
 
 // Its own process group, so that a host that hangs is ended together with its children.
 const host = spawn(command[0], command.slice(1), { stdio: ['ignore', 2, 2], detached: true });
-const timer = setTimeout(() => process.kill(-host.pid, 'SIGKILL'), limitMs);
+const endHost = () => process.kill(-host.pid, 'SIGKILL');
+const timer = setTimeout(endHost, limitMs);
+process.on('uncaughtExceptionMonitor', endHost);
 const [status, signal] = await once(host, 'exit');
 clearTimeout(timer);
 model.close();
