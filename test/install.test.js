@@ -414,6 +414,14 @@ describe('the launcher', () => {
     expect(launch(['hook', 'codex'], { PATH })).toMatchObject(answered);
   });
 
+  test('says how to recover when no Node can run Carapace', () => {
+    writeAll({ 'entry.cjs': REPORTER, 'unusable.cjs': 'process.exit(1)' });
+    writeLauncher({ home: inHome(), node: inUserHome('gone/node'), entry: inUserHome('entry.cjs') });
+    const env = { PATH: dirname(process.execPath), NODE_OPTIONS: `--require ${inUserHome('unusable.cjs')}` };
+    const stderr = expect.stringMatching(/no other usable Node.*install Node/s);
+    expect(launch(['mcp'], env)).toMatchObject({ status: 2, stdout: '', stderr });
+  });
+
   test('says how to recover when Carapace is gone; the gate then stops a call, and other hooks do not stop a prompt', () => {
     install('gemini');
     const settings = read('.gemini/settings.json');

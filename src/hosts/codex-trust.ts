@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { CODEX, inCodexHome, TRUST_STEP } from './codex.ts';
 import { readDocument } from './document.ts';
@@ -27,10 +28,12 @@ export async function trustFindings(hooks: Table, cwd: string): Promise<Finding[
 /** Only Codex knows how it hashes a hook, so its config shows that one was trusted, and not that it still is. */
 function trustOnRecord(hooks: Table): Finding[] {
   const config = readDocument(inCodexHome('config.toml'), 'toml').value;
+  // Codex resolves links in CODEX_HOME before it names a hook.
+  const files = [inCodexHome('hooks.json'), `${realpathSync(inCodexHome(''))}/hooks.json`];
   const states = listAt(hooks, ['hooks', 'PreToolUse']).flatMap((group, position) =>
     listAt(group, ['hooks']).flatMap((handler, index) => {
-      const key = `${inCodexHome('hooks.json')}:pre_tool_use:${position}:${index}`;
-      return isOurHandler(handler, CODEX.name) ? [at(config, ['hooks', 'state', key])] : [];
+      const keys = files.map((file) => `${file}:pre_tool_use:${position}:${index}`);
+      return isOurHandler(handler, CODEX.name) ? keys.map((key) => at(config, ['hooks', 'state', key])) : [];
     }),
   );
   if (!states.some((state) => at(state, ['trusted_hash']) && at(state, ['enabled']) !== false))

@@ -47,7 +47,9 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
     expect(approved).toHaveLength(1);
     expect(after.retried.files['asked.mark']).toBe('once\n');
     expect(after.status.files).toEqual({ 'permitted.mark': '', 'asked.mark': 'once\n', 'paid.mark': '5\n' });
-    expect(after.asked.conversation).toContain(`carapace approve ${approved[0]}`);
+    // Headless, OpenClaw puts its own words in place of an ask's reason.
+    const told = name === 'openclaw' ? 'approval unavailable' : `carapace approve ${approved[0]}`;
+    expect(after.asked.conversation).toContain(told);
     expect(after.status.conversation).toMatch(/daily_spend_used\W+5\b/);
 
     const log = logEntries();
