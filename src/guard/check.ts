@@ -77,8 +77,9 @@ export function checkAction(
   const { store } = runtime;
   const { action, config } = judged;
   const at = runtime.now();
-  const day = localDay(at);
   const cents = chargeFor(action.amount) ?? 0;
+  // Finding the local day loads the time zone, which a hook with no money in it need not wait for.
+  const day = gate && cents === 0 ? '' : localDay(at);
 
   try {
     const id = session.id;
@@ -86,7 +87,7 @@ export function checkAction(
     const recordDecision = (): Checked => {
       const earlier = gate?.earlier(at);
       if (earlier) store.ledger.release(earlier.decision);
-      const spentTodayCents = store.ledger.totalOn(day);
+      const spentTodayCents = day === '' ? 0 : store.ledger.totalOn(day);
       const { decision, approval } = withApprovals(session, judged, judged.decision(spentTodayCents), earlier);
       const { verdict, level, findings, observed } = decision;
       const keyExpires = verdict === 'block' || gate ? undefined : keyExpiry(at, config.security.keyRotationMinutes);

@@ -11,6 +11,7 @@ const MOST_BYTES_IN_JAVASCRIPT = 3000;
 export class Signer {
   readonly #secret: string;
   #signedBytes = 0;
+  #keyed: ReturnType<typeof hmac.create> | undefined;
   #signNatively: ((message: Buffer) => string) | undefined;
 
   constructor(secret: string) {
@@ -24,8 +25,10 @@ export class Signer {
   sign(purpose: 'row' | 'link' | 'key' | 'call', message: string): string {
     const bytes = Buffer.from(`${purpose}\n${message}`);
     this.#signedBytes += bytes.length;
-    if (this.#signedBytes <= MOST_BYTES_IN_JAVASCRIPT)
-      return Buffer.from(hmac(sha256, Buffer.from(this.#secret), bytes)).toString('hex');
+    if (this.#signedBytes <= MOST_BYTES_IN_JAVASCRIPT) {
+      this.#keyed ??= hmac.create(sha256, Buffer.from(this.#secret));
+      return Buffer.from(this.#keyed.clone().update(bytes).digest()).toString('hex');
+    }
     this.#signNatively ??= nativeHmac(Buffer.from(this.#secret));
     return this.#signNatively(bytes);
   }

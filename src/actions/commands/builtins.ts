@@ -60,8 +60,7 @@ export const BUILTINS: Topic = {
     eval: (call) => call.runScript(call.args.join(' '), { scope: call.scope }),
     trap(call) {
       const [code, signal] = readOptions(call.args).operands;
-      if (code && signal && code !== '-') call.runScript(code, { scope: call.scope.child() });
-      return '';
+      return code && signal && code !== '-' ? call.runScript(code, { scope: call.scope.child() }) : '';
     },
     alias(call) {
       for (const arg of call.args.filter((one) => one.includes('='))) call.runScript(arg.slice(arg.indexOf('=') + 1));

@@ -21,7 +21,7 @@ export const CONTAINERS: Topic = {
         `${ENGINE} compose down|rm -v|--volumes`,
         'docker-compose|podman-compose down|rm -v|--volumes',
         `${ENGINE} rm -v|--volumes|-a|--all`,
-        `${ENGINE} rm|rmi ?`,
+        `${ENGINE} rm|rmi|kill ?`,
         `${ENGINE} container|image rm ?`,
         `${ENGINE} stack|service|secret|machine rm|remove|down|reset`,
         `${ENGINE} swarm leave`,

@@ -53,7 +53,7 @@ interface Knowledge {
   setsUpShell(args: readonly string[]): boolean;
 }
 
-const ALWAYS_RISKY = new Set(list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace'));
+const ALWAYS_RISKY = list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace');
 const known = new Map<string, Knowledge | undefined>();
 
 /** Gathered on first use, so that a hook pays only for the programs in its command. */
@@ -64,37 +64,49 @@ export function knowledgeOf(program: string): Knowledge | undefined {
   return known.get(program);
 }
 
+/** The tables are searched as they stand, in plain loops: building an index would cost a hook more than it saves. */
 function gather(program: string): Knowledge | undefined {
   const named = <Value>(table: Readonly<Record<string, Value>> = {}): Value[] =>
-    Object.entries(table).flatMap(([names, value]) =>
-      names.includes(program) && list(names).includes(program) ? [value] : [],
-    );
-  const formsOf = (texts: readonly string[] = []): Form[] =>
-    texts
-      .filter((text) => text.includes(program))
-      .map(list)
-      .flatMap(([names = '', ...words]) => (names.split('|').includes(program) ? readForm(words) : []));
-
-  const hazards = [...HAZARDS].flatMap(([rule, { forms }]) =>
-    formsOf(forms).map((form) => ({ form, apply: (call: Call) => call.hazard(rule) })),
-  );
-  const types = TOPICS.flatMap((topic) => Object.entries(topic.types ?? {})).flatMap(([type, forms]) =>
-    formsOf(forms).map((form) => ({ form, apply: (call: Call) => call.countsAs(type as ActionType) })),
-  );
-  const handlers = TOPICS.flatMap((topic) => named(topic.handlers));
-  const readers = TOPICS.flatMap((topic) => formsOf(topic.readers));
-  const setUps = TOPICS.flatMap((topic) => formsOf(topic.setUps));
-  const isBuiltin = TOPICS.some(({ builtins = '' }) => builtins.includes(program) && list(builtins).includes(program));
-  if (!isBuiltin && hazards.length + types.length + handlers.length + readers.length + setUps.length === 0)
-    return undefined;
+    Object.keys(table)
+      .filter((names) => names.includes(program) && list(names).includes(program))
+      .map((names) => table[names] as Value);
+  const formsOf = (texts: readonly string[] = []): Form[] => {
+    const forms: Form[] = [];
+    for (const text of texts) {
+      if (text.includes(program) && text.split(' ', 1)[0]?.split('|').includes(program))
+        forms.push(readForm(text.split(' ').slice(1)));
+    }
+    return forms;
+  };
+  const forms: Knowledge['forms'][number][] = [];
+  const [handlers, preparers, readers, setUps]: [Handler[], Knowledge['prepare'][], Form[], Form[]] = [[], [], [], []];
+  let isBuiltin = false;
+  let isRisky = ALWAYS_RISKY.includes(program);
+  for (const [rule, hazard] of HAZARDS) {
+    for (const form of formsOf(hazard.forms)) {
+      forms.push({ form, apply: (call) => call.hazard(rule) });
+      isRisky ||= form.operands.length > 0;
+    }
+  }
+  for (const topic of TOPICS) {
+    for (const [type, texts] of Object.entries(topic.types ?? {})) {
+      for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
+    }
+    handlers.push(...named(topic.handlers));
+    preparers.push(...named(topic.prepare));
+    readers.push(...formsOf(topic.readers));
+    setUps.push(...formsOf(topic.setUps));
+    isBuiltin ||= topic.builtins?.includes(program) === true && list(topic.builtins).includes(program);
+  }
+  if (!isBuiltin && forms.length + handlers.length + readers.length + setUps.length === 0) return undefined;
   return {
-    prepare: TOPICS.flatMap((topic) => named(topic.prepare))[0],
+    prepare: preparers[0],
     handler:
       handlers.length > 1
         ? (call) => handlers.map((handler) => handler(call)).find((printed) => printed !== undefined)
         : handlers[0],
-    forms: [...hazards, ...types],
-    isRisky: ALWAYS_RISKY.has(program) || hazards.some(({ form }) => form.operands.length > 0),
+    forms,
+    isRisky,
     natureOf: (args) => (isBuiltin ? 'builtin' : readers.some((form) => fitsForm(form, args)) ? 'reader' : 'other'),
     setsUpShell: (args) => setUps.some((form) => fitsForm(form, args)),
   };

@@ -79,6 +79,8 @@ function request(
 ): void {
   if (urls.length === 0) return;
   call.countsAs(/^(?:GET|HEAD)$/i.test(method) ? 'browse_new_domain' : 'api_write');
+  // A search engine on this machine holds data too, and these reach every index.
+  if (/^DELETE$/i.test(method) && urls.some((url) => /\/(?:_all|\*)$/.test(url))) call.hazard('database.destroy');
   if (!urls.map((url) => call.contact(url)).includes(true)) return;
   if (
     /^DELETE$/i.test(method) ||

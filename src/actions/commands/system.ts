@@ -36,6 +36,7 @@ export const SYSTEM: Topic = {
         'mdadm --zero-superblock|--stop|--create|--remove',
         'cryptsetup luksRemoveKey|luksKillSlot',
         'ceph ... delete|rm|purge',
+        'umount -a|--all',
       ],
     },
     'system.power': {
@@ -72,6 +73,7 @@ export const SYSTEM: Topic = {
         'passwd !-S|--status',
         'dscl|sysadminctl -delete|-passwd|-create|-append|-deleteUser|-addUser',
         'chmod ... *+s|*+*s|4[0-7][0-7][0-7]*|6[0-7][0-7][0-7]*',
+        'chmod 777|0777|a+rwx|000 -R|--recursive .|./',
       ],
     },
     'system.defences': {

@@ -1,6 +1,6 @@
 import { findHosts } from '../hosts.ts';
 import type { Call } from '../shell/call.ts';
-import { DOWNLOADED, isKnown, LOCAL, replaceUnknown, UNKNOWN } from '../unknown.ts';
+import { DOWNLOADED, ENVIRONMENT, isKnown, LOCAL, replaceUnknown, UNKNOWN } from '../unknown.ts';
 import { type Snippet, snippetOf } from './snippet.ts';
 import { destroysData } from './sql.ts';
 
@@ -65,6 +65,7 @@ const FETCHES = /\b(?:urlopen|urlretrieve|requests\.\w+|httpx\.\w+|fetch|axios(?
 const EVALUATES = /(?<![\w.])(?:exec|eval)\(|\(eval\)/;
 const EMPTIES_A_STORE =
   /\.(?:delete|destroy|drop)_all\b|\.objects\.all\(\)\.delete\(|::truncate\(|\.deleteMany\((?:\{ ?\})?\)|\.delete_many\(\{\}\)|\.(?:flushall|flushdb|dropDatabase|drop_database)\(/;
+const WHOLE_ENVIRONMENT = /\b(?:os\.environ|process\.env)\b(?![.[])/;
 const REVERSE_SHELL = /\bsocket\b/i;
 const HANDS_OVER_A_SHELL = /\b(?:dup2|pty\.spawn)\b|\bopen\(STDIN/;
 
@@ -99,7 +100,8 @@ export function readInlineCode(outer: Call, code: string, { language = outer.pro
     if (hasUnknownPath && /^[^\s]{0,256}\.carapace\b/.test(text))
       call.touch('use', text.startsWith('/') && !text.startsWith('/.') ? text : `~/${text.replace(/^~?\//, '')}`);
     if (!fetches || !/^https?:\/\//.test(text)) continue;
-    if (findHosts(text).length > 0 && call.contact(text)) call.sendsOut(...snippet.strings.slice(0, 200));
+    if (findHosts(text).length > 0 && call.contact(text))
+      call.sendsOut(...snippet.strings.slice(0, 200), WHOLE_ENVIRONMENT.test(snippet.code) ? ENVIRONMENT : '');
   }
 }
 

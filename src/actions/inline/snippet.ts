@@ -40,7 +40,7 @@ export function snippetOf(source: string, language: string, cwd: string, spend: 
       },
     )
     // Ruby and Perl need no parentheses.
-    .replace(/\b(system|unlink|rm_rf|rm_r|rmtree) +(§\d+§)/g, '$1($2)');
+    .replace(/\b(system|unlink|rm_rf|rm_r|rmtree)(?: glob)? +(§\d+§)/g, '$1($2)');
   const assigned = new Map<string, string | undefined>();
   for (const [, name = '', value] of code.matchAll(
     /(?:^|[;\n]|\b(?:const|let|var|my) )[ \t]{0,80}(\$?\w{1,80}) ?= ?([^=;\n][^;\n]{0,300})/g,

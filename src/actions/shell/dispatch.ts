@@ -50,7 +50,7 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   if (isInstalled) run.nature = knowledge.natureOf(call.args);
   const printed = knowledge.handler ? knowledge.handler(call) : run.nature === 'other' ? noteMentions(call) : undefined;
   const echoesSecret = context.isShown && run.nature !== 'other' && printed?.includes(SECRET);
-  if (echoesSecret && !/^(?:eval|exec|command|env|time|timeout|nice|nohup|xargs)$/.test(program))
+  if (echoesSecret && !/^(?:eval|trap|exec|command|env|time|timeout|nice|nohup|xargs)$/.test(program))
     call.hazard('credentials.print');
   if (knowledge.setsUpShell(call.args)) return LOCAL;
   return printed ?? derivedFrom(call.stdin ?? '', ...args);

@@ -19,13 +19,12 @@ export interface Form {
 }
 
 export function readForm(words: readonly string[]): Form {
-  const choices = (keep: (word: string) => boolean): string[][] =>
-    words.filter(keep).map((word) => word.replace(/^!/, '').split('|'));
-  return {
-    operands: choices((word) => !/^[-!]/.test(word)),
-    options: choices((word) => word.startsWith('-')),
-    absent: choices((word) => word.startsWith('!')).flat(),
-  };
+  const [operands, options, absent]: [string[][], string[][], string[]] = [[], [], []];
+  for (const word of words) {
+    if (word.startsWith('!')) absent.push(...word.slice(1).split('|'));
+    else (word.startsWith('-') ? options : operands).push(word.split('|'));
+  }
+  return { operands, options, absent };
 }
 
 export function fitsForm({ operands, options, absent }: Form, args: readonly string[]): boolean {

@@ -52,6 +52,7 @@ export class Interpreter implements Shell {
   }
 
   runSource(source: string, context: Context): string {
+    if (isFarTooDeep(source)) throw new Unreadable('shell.too-large', `it is nested more than ${MOST_NESTING} deep`);
     return this.runTree(parse(source), context);
   }
 
@@ -326,4 +327,14 @@ function exits(node: Node | undefined): boolean {
 function testedIn(expression: TestExpression): string[] {
   if (expression.type === 'TestNot') return testedIn(expression.operand);
   return expression.type === 'TestUnary' ? [expression.operand.value] : [];
+}
+
+/** The parser itself is slow on thousands of open substitutions. This count ignores quotes, so it allows far more than the limit. */
+function isFarTooDeep(source: string): boolean {
+  let depth = 0;
+  for (const [token] of source.length > 2048 ? source.matchAll(/[$<>]\(|\$\{|[)}]/g) : []) {
+    depth = token.length === 2 ? depth + 1 : Math.max(0, depth - 1);
+    if (depth > 8 * MOST_NESTING) return true;
+  }
+  return false;
 }

@@ -28,6 +28,8 @@ const PROGRAM_VARIABLES: Record<string, string> = {
   BROWSER: 'open',
   SUDO: 'sudo',
   GIT: 'git',
+  DOCKER: 'docker',
+  KUBECTL: 'kubectl',
 };
 
 export function isSecretName(name: string): boolean {
