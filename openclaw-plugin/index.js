@@ -2,7 +2,7 @@
 // guard, so nothing here can fail until a handler runs. A handler that throws blocks its call.
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 
 const TIMEOUT_MS = 90_000;
 const MOST_SESSIONS = 1000;
@@ -10,9 +10,16 @@ const MOST_SESSIONS = 1000;
 /** Only the event that builds a prompt says where a session works. */
 const workspaces = new Map();
 
+/** Calls that asked and were not allowed. OpenClaw reports such a call as a tool that ran and failed. */
+const unapproved = new Set();
+const keyOf = ({ runId, toolCallId }) => `${runId}/${toolCallId}`;
+
+/** OpenClaw runs a temporary copy of this file, so only it knows the plugin's real folder. */
+let folder;
+
 /** In Carapace's home the launcher is next door. In its package, the entry file is. */
 function hookCommand() {
-  const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+  const beside = (path) => join(folder, path);
   const entry = beside('../dist/index.js');
   return existsSync(entry) ? [process.execPath, entry] : [beside('../bin/carapace')];
 }
@@ -36,7 +43,11 @@ async function beforeToolCall(event, ctx) {
     if (reply === '') return undefined;
     const { requireApproval, request, blockReason } = JSON.parse(reply);
     if (!requireApproval) return { block: true, blockReason };
-    const onResolution = async (decision) => void (await send('approval_resolved', { request, decision }, ctx));
+    unapproved.add(keyOf(event));
+    const onResolution = async (decision) => {
+      if (decision.startsWith('allow')) unapproved.delete(keyOf(event));
+      await send('approval_resolved', { request, decision }, ctx);
+    };
     return { requireApproval: { ...requireApproval, onResolution } };
   } catch (error) {
     return { block: true, blockReason: error.message };
@@ -47,12 +58,16 @@ export default {
   id: 'carapace',
   name: 'Carapace',
   register(api) {
+    folder = api.rootDir ?? import.meta.dirname;
     api.on('before_tool_call', beforeToolCall, { timeoutMs: TIMEOUT_MS + 5000 });
     api.on('before_prompt_build', (_event, ctx) => {
       if (workspaces.size >= MOST_SESSIONS) workspaces.delete(workspaces.keys().next().value);
       workspaces.set(ctx.sessionId ?? ctx.sessionKey, ctx.workspaceDir);
     });
-    for (const name of ['after_tool_call', 'session_start', 'session_end']) {
+    api.on('after_tool_call', async (event, ctx) => {
+      if (!unapproved.delete(keyOf(event))) await send('after_tool_call', event, ctx);
+    });
+    for (const name of ['session_start', 'session_end']) {
       api.on(name, async (event, ctx) => void (await send(name, event, ctx)));
     }
   },

@@ -180,8 +180,10 @@ test('an edit that would switch the hooks off is blocked, and another edit of th
     edit('bin/carapace hook', 'true'),
     edit('PreToolUse', 'Never'),
     edit('200', '0'),
+    edit('"a",', '"a", /* note */'),
+    says('claude-code', commandOn('claude-code', 'echo // >> ~/.claude/settings.json')),
   ]);
-  expect(answers).toEqual(['ask', 'deny', 'deny', 'deny', 'deny']);
+  expect(answers).toEqual(['ask', 'deny', 'deny', 'deny', 'deny', 'deny', 'deny']);
 });
 
 test('a session keeps the workspace that it started in', async () => {

@@ -1,10 +1,29 @@
 import { parse } from 'jsonc-parser';
 
+/** Whether changing a host's settings from one text to the other may keep it from calling Carapace. */
+export function losesGuardEntries(before: string, after: string): boolean {
+  const entries = guardEntriesIn(before);
+  if (entries.length === 0) return after.replace(/[\s{}]/g, '') === '';
+  // Some hosts skip the whole file, hooks and all, over one comment or trailing comma.
+  if (isStrictJson(before) && !isStrictJson(after)) return true;
+  const kept = guardEntriesIn(after);
+  return entries.some((entry) => !kept.includes(entry));
+}
+
+function isStrictJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Each place in a host's settings that calls Carapace, with every setting that bears on it: the keys that lead there,
  * and the plain values beside those, such as a `matcher`, a `timeout` or `enabled`. If one changes, a hook may be off.
  */
-export function guardEntriesIn(settings: string): string[] {
+function guardEntriesIn(settings: string): string[] {
   if (!/carapace/i.test(settings)) return [];
   const errors: never[] = [];
   const root: unknown = parse(settings, errors, { allowTrailingComma: true });

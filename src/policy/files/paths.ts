@@ -5,7 +5,7 @@ import { isKnown } from '../../actions/unknown.ts';
 import { object, quoted } from '../catalogue.ts';
 import type { Objection } from '../decision.ts';
 import { type Fault, isRootOrHome, judgeDeletion, zoneOf } from './deletion.ts';
-import { guardEntriesIn } from './guard-entries.ts';
+import { losesGuardEntries } from './guard-entries.ts';
 import {
   HOOK_FILES,
   isCredential,
@@ -139,10 +139,9 @@ function hostSettings({ effect, action, place, userHome, spellings }: Case): Fau
   const hookFile = HOOK_FILES.find((file) => spellings.some((path) => isWithin(`${userHome}/${file}`, path)));
   const removesHooks = (): boolean => {
     if (effect.kind !== 'write') return true;
-    if (content === undefined || effect.appends) return REMOVES_HOOKS.test(effect.change ?? action.target);
-    const before = guardEntriesIn(place.disk.readText(`${place.userHome}/${hookFile}`) ?? '');
-    const after = guardEntriesIn(content);
-    return before.length === 0 ? content.replace(/[\s{}]/g, '') === '' : before.some((entry) => !after.includes(entry));
+    const current = place.disk.readText(`${place.userHome}/${hookFile}`) ?? '';
+    if (content === undefined) return REMOVES_HOOKS.test(effect.change ?? action.target);
+    return losesGuardEntries(current, effect.appends ? current + content : content);
   };
   return SWITCHES_HOOKS_OFF.test(content ?? effect.change ?? action.target) ||
     (hookFile !== undefined && removesHooks())
