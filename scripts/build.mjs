@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
+import { deferredImports } from './deferred-imports.mjs';
 import { root } from './root.mjs';
 
 const dist = join(root, 'dist');
@@ -15,7 +16,14 @@ const require = shimRequire(import.meta.url), __filename = import.meta.filename;
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(dist);
 
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const define = {
+  'process.env.BUILT_VERSION': JSON.stringify(version),
+  'process.env.BUILT_STAMP': JSON.stringify(`${version}+${Date.now()}`),
+};
+
 const shared = {
+  define,
   absWorkingDir: root,
   outdir: dist,
   bundle: true,
@@ -44,12 +52,13 @@ const builds = await Promise.all([
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
     minify: true,
-    // The hash library's Node entry loads node:crypto, for random bytes that are not used here.
-    alias: { '@noble/hashes/crypto': join(root, 'node_modules/@noble/hashes/esm/crypto.js') },
-    define: { 'import.meta.filename': '__filename' },
+    define: { ...define, 'import.meta.filename': '__filename' },
     banner: { js: '(function (module, require, __filename) {"use strict";' },
     footer: { js: '})' },
-    plugins: [{ name: 'escape-non-ascii', setup: (hook) => hook.onEnd(() => escapeNonAscii(join(dist, 'hook.cjs'))) }],
+    plugins: [
+      deferredImports,
+      { name: 'escape-non-ascii', setup: (hook) => hook.onEnd(() => escapeNonAscii(join(dist, 'hook.cjs'))) },
+    ],
   }),
   build({
     ...shared,
@@ -70,7 +79,7 @@ writeDeclaration(LIBRARY, 'library.d.mts');
 writeDeclaration('src/guard/contract.ts', 'contract.d.mts');
 writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 
-/** esbuild leaves such characters in regular expressions and raw templates. Without them, the file loads as plain bytes. */
+/** esbuild leaves such characters in regular expressions and raw templates. Without them, V8 keeps the source in half the space. */
 function escapeNonAscii(path) {
   const escaped = readFileSync(path, 'utf8').replace(
     /[^\0-\x7f]/g,

@@ -9,6 +9,7 @@ const sources = () => [
   'package.json',
   'package-lock.json',
   'scripts/build.mjs',
+  'scripts/deferred-imports.mjs',
   ...readdirSync(join(root, 'src'), { recursive: true }).map((name) => join('src', name)),
 ];
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The entry file. It is built as CommonJS and kept tiny, because a hook runs it before every tool call.
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 type HookModule = typeof import('./doors/hooks/hook.ts');
@@ -30,20 +30,25 @@ function loadHook(): Pick<HookModule, 'runHook'> & { keepCache(): void } {
   const home = process.env.CARAPACE_HOME || `${process.env.HOME}/.carapace`;
   // The cache is code, so it lives where agents cannot write. V8 checks little more than the source's length.
   const cacheFile = `${home}/hook-${process.versions.node}.cache`;
-  const { mtimeMs, ino } = statSync(bundle);
-  const stamp = Buffer.from(`${mtimeMs} ${ino}`.padEnd(64));
+  const stamp = Buffer.from(`${process.env.BUILT_STAMP}`.padEnd(64));
   const kept = home.startsWith('/') ? attempt(() => readFileSync(cacheFile)) : undefined;
-  const cachedData = kept?.subarray(0, stamp.length).equals(stamp) ? kept.subarray(stamp.length) : undefined;
-  const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+  const isStamped = kept?.subarray(0, stamp.length).equals(stamp) ?? false;
+  const cachedData = kept && isStamped && kept.length > stamp.length ? kept.subarray(stamp.length) : undefined;
+  const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
+  // The bundle needs only Node's own modules, and `require` takes longer to hand them over.
   const loaded = { exports: {} as HookModule };
-  script.runInThisContext()(loaded, require, bundle);
+  script.runInThisContext()(loaded, process.getBuiltinModule, bundle);
   return {
     runHook: loaded.exports.runHook,
     keepCache() {
       if ((cachedData && !script.cachedDataRejected) || !home.startsWith('/') || !loaded.exports.isWarm()) return;
       attempt(() => {
         const draft = `${cacheFile}.${process.pid}`;
-        writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]), { mode: 0o600, flush: true });
+        // A first run also sets things up, and caching that code would slow every later one. It leaves only the stamp.
+        writeFileSync(draft, isStamped ? Buffer.concat([stamp, script.createCachedData()]) : stamp, {
+          mode: 0o600,
+          flush: true,
+        });
         renameSync(draft, cacheFile);
       });
     },

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import plugin from '../openclaw-plugin/index.js';
 import {
@@ -262,11 +262,12 @@ test('hooks and the MCP tools share a session, and one purchase seen four times 
   expect(await says('gemini', callOn('gemini', 'other/carapace_log', { amount: 500 }))).toBe('deny');
 });
 
-test('a damaged code cache changes no answer', async () => {
-  await says('codex', commandOn('codex', 'ls'));
-  const [cache] = readdirSync(inHome()).filter((name) => name.endsWith('.cache'));
+test('a damaged cache changes no answer', async () => {
+  for (const _ of [1, 2]) await says('codex', commandOn('codex', 'ls'));
+  const caches = readdirSync(inHome()).filter((name) => name.endsWith('.cache'));
+  expect(caches).toHaveLength(2);
   expect(await says('codex', commandOn('codex', 'rm -rf /'))).toBe('deny');
-  writeFileSync(inHome(cache), 'rubbish');
+  for (const cache of caches) truncateSync(inHome(cache), statSync(inHome(cache)).size - 99);
   expect([await says('codex', commandOn('codex', 'rm -rf /')), await says('codex', commandOn('codex', 'ls'))]).toEqual([
     'deny',
     'nothing',

@@ -1,14 +1,18 @@
-import { existsSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import type { Rules } from '../policy/decide.ts';
-import { messageOf } from '../text/display.ts';
-import { MOST_CONFIG_BYTES, type ParsedConfig, parseConfig, unreadable } from './parse.ts';
-import { describeProblem, isError, type Problem } from './problem.ts';
-import { CONFIG, type Config } from './spec.ts';
+import { readConfigFile } from './file.ts';
+import type { Problem } from './problem.ts';
+import { resolveConfig } from './resolve.ts';
+import type { Config } from './spec.ts';
 
 export interface ConfigFiles {
   readonly config: string;
   readonly lastGoodConfig: string;
-  keepAsLastGood(bytes: Buffer): void;
+  /** Holds a usable config as it was read, so that each hook need not validate it again. */
+  readonly cache: string;
+  /** Names this build, since another may read the same file differently. */
+  readonly build: string;
+  write(path: string, content: string | Buffer): void;
 }
 
 export interface ConfigInForce {
@@ -29,64 +33,30 @@ export function watchConfig(files: ConfigFiles): () => ConfigInForce {
     const bytes = readConfigFile(files.config);
     const isUnchanged =
       known && typeof bytes !== 'string' && typeof known.bytes !== 'string' && bytes.equals(known.bytes);
-    const inForce = known && isUnchanged ? known.inForce : resolve(bytes, files, known?.inForce);
+    const inForce = known && isUnchanged ? known.inForce : load(bytes, files, known?.inForce);
     known = { stats, bytes, settled: settled && typeof bytes !== 'string', inForce };
     return inForce;
   };
 }
 
-/** The file's bytes, or why it cannot be read. */
-export function readConfigFile(path: string): Buffer | string {
+function load(bytes: Buffer | string, files: ConfigFiles, previous: ConfigInForce | undefined): ConfigInForce {
+  if (typeof bytes === 'string') return resolveConfig(bytes, files, previous);
+  // The cache starts with all that its content depends on, so it cannot be stale.
+  const head = Buffer.concat([Buffer.from(`${files.build} ${bytes.length}\n`), bytes]);
   try {
-    const stats = statSync(path);
-    if (!stats.isFile()) return 'it is not a regular file';
-    return stats.size > MOST_CONFIG_BYTES ? 'the file is larger than the limit of 5 MiB' : readFileSync(path);
-  } catch (error) {
-    return existsSync(path) ? messageOf(error) : 'the file is missing; `carapace init` puts it back';
-  }
-}
-
-export function parseConfigFile(bytes: Buffer | string, base?: Config): ParsedConfig {
-  return typeof bytes === 'string' ? unreadable(bytes) : parseConfig(bytes, base);
-}
-
-function resolve(bytes: Buffer | string, files: ConfigFiles, previous: ConfigInForce | undefined): ConfigInForce {
-  const parsed = parseConfigFile(bytes);
-  const { problems } = parsed;
-  const error = problems.find(isError);
-  if (parsed.config && !error) {
-    keepAsLastGood(bytes as Buffer, files);
-    return { config: parsed.config, rules: rulesOf(parsed.config, parsed.guessed), source: 'file', problems };
-  }
-  const lastGood = parseConfigFile(readConfigFile(files.lastGoodConfig));
-  if (lastGood.config && !lastGood.problems.some(isError)) {
-    // What can be read of the faulty file may tighten the last good rules, and never loosens them.
-    const salvaged = parseConfigFile(bytes, lastGood.config);
-    const rules = rulesOf(lastGood.config, lastGood.guessed, salvaged.config, salvaged.guessed);
-    return { config: lastGood.config, rules, source: 'last-good', problems };
-  }
-  if (previous && previous.source !== 'none') return { ...previous, source: 'last-good', problems };
-  const config = parsed.config ?? CONFIG.fallback;
-  return {
-    config,
-    rules: { ...rulesOf(config, parsed.guessed), unusable: error && describeProblem(error) },
-    source: 'none',
-    problems,
-  };
-}
-
-function rulesOf(inForce: Config, ...others: (Config | undefined)[]): Rules {
-  return { readings: [inForce.security, ...others.flatMap((other) => other?.security ?? [])] };
-}
-
-function keepAsLastGood(bytes: Buffer, files: ConfigFiles): void {
-  const kept = readConfigFile(files.lastGoodConfig);
-  if (typeof kept !== 'string' && kept.equals(bytes)) return;
-  try {
-    files.keepAsLastGood(bytes);
+    const cached = readFileSync(files.cache);
+    if (cached.subarray(0, head.length).equals(head)) return JSON.parse(cached.toString('utf8', head.length));
   } catch {
-    // A read-only home or a full disk must not stop good rules from applying. This process still remembers them.
+    // A cache that is missing or damaged is made again.
   }
+  const inForce = resolveConfig(bytes, files, previous);
+  try {
+    if (inForce.source === 'file')
+      files.write(files.cache, Buffer.concat([head, Buffer.from(JSON.stringify(inForce))]));
+  } catch {
+    // It only saves time.
+  }
+  return inForce;
 }
 
 function statOrNothing(path: string): Stats | undefined {

@@ -2,10 +2,10 @@ import { type Node, type ParseError, parseTree, printParseErrorCode } from 'json
 import { decodeText } from '../text/encoding.ts';
 import { wordsOf } from '../text/fold.ts';
 import type { Reading } from './fields.ts';
+import { MOST_CONFIG_BYTES } from './file.ts';
 import { formatKey, isError, type KeyPath, type Problem } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
 
-export const MOST_CONFIG_BYTES = 5 * 1024 * 1024;
 const MOST_PROBLEMS = 50;
 
 export interface ParsedConfig {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import manifest from '../../package.json' with { type: 'json' };
-
-export const VERSION: string = manifest.version;
+// scripts/build.mjs fills these in.
+export const VERSION: string = process.env.BUILT_VERSION ?? 'unbuilt';
+export const BUILD: string = process.env.BUILT_STAMP ?? 'unbuilt';
 
 /** The build puts every file directly in `dist/`, so this holds wherever the bundler places this module. */
 export const DIST_DIR = dirname(import.meta.filename);

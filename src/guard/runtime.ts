@@ -5,6 +5,7 @@ import { upgradeNotes } from '../config/upgrade-notes.ts';
 import { createHomeDir, createOnce, type Home, locateHome, readIfPresent, replaceFile } from '../store/home.ts';
 import { closeIfDue, type LegacyImport, openStore, type Store } from '../store/store.ts';
 import { plural } from '../text/display.ts';
+import { BUILD } from './build.ts';
 
 /** An open home: what every door works through. */
 export interface Runtime {
@@ -37,7 +38,9 @@ export function openRuntime({ home: dir, clock = Date.now, onUpgrade }: RuntimeO
   const config = watchConfig({
     config: home.config,
     lastGoodConfig: home.lastGoodConfig,
-    keepAsLastGood: (bytes) => replaceFile(home.lastGoodConfig, bytes),
+    cache: home.configCache,
+    build: BUILD,
+    write: replaceFile,
   });
   // Reading it now keeps a last good copy before anything can damage the file.
   config();

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { findKey, valueAt, withValue } from '../config/edit.ts';
-import { parseConfigFile, readConfigFile } from '../config/live.ts';
+import { readConfigFile } from '../config/file.ts';
 import { describeProblem, isError, type Problem } from '../config/problem.ts';
+import { parseConfigFile } from '../config/resolve.ts';
 import { defaultConfigText } from '../config/spec.ts';
 import { createOnce, locateHome, readIfPresent, restrictModes } from '../store/home.ts';
 import { Refusal } from '../text/refusal.ts';

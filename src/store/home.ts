@@ -17,6 +17,7 @@ export interface Home {
   readonly dir: string;
   readonly config: string;
   readonly lastGoodConfig: string;
+  readonly configCache: string;
   readonly schema: string;
   readonly database: string;
   readonly secret: string;
@@ -42,6 +43,7 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     dir,
     config: join(dir, 'config.json'),
     lastGoodConfig: join(dir, 'config.last-good.json'),
+    configCache: join(dir, 'config.cache'),
     schema: join(dir, 'config.schema.json'),
     database: join(dir, 'logs.db'),
     secret: join(dir, '.secret'),

@@ -33,10 +33,6 @@ export interface Imported {
 
 const DOOR = 'carapace-mcp';
 
-export function hasLegacyTables(db: Database): boolean {
-  return hasTable(db, 'actions') || hasTable(db, 'reviews');
-}
-
 /** Moves carapace-mcp's rows into the current tables. Call inside a write transaction, after a backup. */
 export function importLegacy(store: Store): Imported {
   const { db } = store;
@@ -57,12 +53,8 @@ export function importLegacy(store: Store): Imported {
   return { actions, reviews };
 }
 
-function hasTable(db: Database, name: string): boolean {
-  return db.get("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name) !== undefined;
-}
-
 function rowsOf<Row extends LegacyRow>(db: Database, table: 'actions' | 'reviews'): Iterable<Row> {
-  return hasTable(db, table) ? db.pages<Row>(`SELECT * FROM ${table} WHERE id > ? ORDER BY id`, -1) : [];
+  return db.hasTable(table) ? db.pages<Row>(`SELECT * FROM ${table} WHERE id > ? ORDER BY id`, -1) : [];
 }
 
 function importAction({ audit, ledger, sessions, signer }: Store, row: LegacyAction): void {

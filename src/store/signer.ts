@@ -1,17 +1,16 @@
-import { hmac } from '@noble/hashes/hmac';
-import { sha256 } from '@noble/hashes/sha2';
+import { HMAC } from 'fast-sha256';
 import { redact } from '../actions/secrets.ts';
 
 const BLOCK_BYTES = 64;
 const DIGEST_BYTES = 32;
 /** Loading `node:crypto` takes as long as hashing about this much in JavaScript. */
-const MOST_BYTES_IN_JAVASCRIPT = 3000;
+const MOST_BYTES_IN_JAVASCRIPT = 8000;
 
 /** Holds the secret, so that nothing else has to. */
 export class Signer {
   readonly #secret: string;
   #signedBytes = 0;
-  #keyed: ReturnType<typeof hmac.create> | undefined;
+  #keyed: HMAC | undefined;
   #signNatively: ((message: Buffer) => string) | undefined;
 
   constructor(secret: string) {
@@ -26,8 +25,8 @@ export class Signer {
     const bytes = Buffer.from(`${purpose}\n${message}`);
     this.#signedBytes += bytes.length;
     if (this.#signedBytes <= MOST_BYTES_IN_JAVASCRIPT) {
-      this.#keyed ??= hmac.create(sha256, Buffer.from(this.#secret));
-      return Buffer.from(this.#keyed.clone().update(bytes).digest()).toString('hex');
+      this.#keyed ??= new HMAC(Buffer.from(this.#secret));
+      return Buffer.from(this.#keyed.reset().update(bytes).digest()).toString('hex');
     }
     this.#signNatively ??= nativeHmac(Buffer.from(this.#secret));
     return this.#signNatively(bytes);

@@ -46,6 +46,10 @@ export class Database {
     return this.#prepared(sql).all(...values) as Row[];
   }
 
+  hasTable(name: string): boolean {
+    return this.get("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?", name) !== undefined;
+  }
+
   /** Walks rows a page at a time, in flat memory. `sql` takes the last id seen as its first value, and orders by id. */
   *pages<Row extends { id: number }>(sql: string, after: number, ...values: Value[]): Generator<Row> {
     for (let last: number | undefined = after; last !== undefined; ) {

@@ -6,7 +6,7 @@ import { Approvals } from './approvals.ts';
 import { AuditLog } from './audit-log.ts';
 import { createOnce, type Home, loadSecret, restrictModes } from './home.ts';
 import { Ledger } from './ledger.ts';
-import { hasLegacyTables, type Imported, importLegacy } from './legacy.ts';
+import { type Imported, importLegacy } from './legacy.ts';
 import { MIGRATIONS } from './schema.ts';
 import { Scorecards } from './scorecards.ts';
 import { Sessions } from './sessions.ts';
@@ -78,6 +78,10 @@ function migrate(store: Store, home: Home, onImport: (imported: LegacyImport) =>
   if (version === 0) store.audit.start();
   if (isLegacy) onImport({ ...importLegacy(store), backup });
   db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+}
+
+function hasLegacyTables(db: Database): boolean {
+  return db.hasTable('actions') || db.hasTable('reviews');
 }
 
 function versionOf(db: Database, home: Home): number {

@@ -1,4 +1,5 @@
 import { list } from '../../text/fold.ts';
+import { memoise } from '../../text/memo.ts';
 import type { RunEffect } from '../action.ts';
 import type { ActionType } from '../action-types.ts';
 import type { Call } from '../shell/call.ts';
@@ -64,6 +65,9 @@ export function knowledgeOf(program: string): Knowledge | undefined {
   return known.get(program);
 }
 
+/** All that a topic names, to tell quickly that it does not name a program. */
+const textOf = memoise((topic: Topic) => JSON.stringify([topic, Object.keys(topic.handlers ?? {})]));
+
 /** The tables are searched as they stand, in plain loops: building an index would cost a hook more than it saves. */
 function gather(program: string): Knowledge | undefined {
   const named = <Value>(table: Readonly<Record<string, Value>> = {}): Value[] =>
@@ -82,13 +86,13 @@ function gather(program: string): Knowledge | undefined {
   const [handlers, preparers, readers, setUps]: [Handler[], Knowledge['prepare'][], Form[], Form[]] = [[], [], [], []];
   let isBuiltin = false;
   let isRisky = ALWAYS_RISKY.includes(program);
-  for (const [rule, hazard] of HAZARDS) {
-    for (const form of formsOf(hazard.forms)) {
-      forms.push({ form, apply: (call) => call.hazard(rule) });
-      isRisky ||= form.operands.length > 0;
+  for (const topic of TOPICS.filter((one) => textOf(one).includes(program))) {
+    for (const [rule, hazard] of Object.entries(topic.hazards ?? {})) {
+      for (const form of formsOf(hazard.forms)) {
+        forms.push({ form, apply: (call) => call.hazard(rule) });
+        isRisky ||= form.operands.length > 0;
+      }
     }
-  }
-  for (const topic of TOPICS) {
     for (const [type, texts] of Object.entries(topic.types ?? {})) {
       for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
     }

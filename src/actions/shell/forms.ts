@@ -28,6 +28,10 @@ export function readForm(words: readonly string[]): Form {
 }
 
 export function fitsForm({ operands, options, absent }: Form, args: readonly string[]): boolean {
+  // Most forms of a program are for another subcommand, which shows at once.
+  const [first] = args;
+  if (first && !first.startsWith('-') && operands[0]?.every((word) => word !== '...' && !fitsWord(word, first)))
+    return false;
   const isPresent = (word: string): boolean =>
     word.startsWith('-') ? hasOption(args, word) : args.some((arg) => fitsWord(word, arg));
   return hasOperands(operands, args) && options.every((choices) => choices.some(isPresent)) && !absent.some(isPresent);
