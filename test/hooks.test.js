@@ -119,6 +119,16 @@ test.for([
     'deny',
   ],
   ['codex', 'apply_patch', (path) => ({ command: patch(`*** Delete File: ${path}`) }), 'a.txt', '../a.txt', 'deny'],
+  [
+    'codex',
+    'apply_patch',
+    (path) => ({ command: patch('*** Add File: a.txt', '+x', `${' '.repeat(30)}\u3000*** Add File: ${path}`, '+y') }),
+    'b.txt',
+    '../.zshrc',
+    'deny',
+  ],
+  ['openclaw', 'plugins', (action) => ({ action, pluginId: 'carapace' }), 'list', 'disable', 'deny'],
+  ['openclaw', 'terminal', (data) => ({ action: 'input', data }), 'ls\r', 'carapace resume\r', 'deny'],
   ['codex', 'view_image', (path) => ({ path }), 'a.png', '~/.carapace/.secret', 'deny'],
   [
     'codex',

@@ -306,7 +306,7 @@ test('any edit of any JSON gives the wanted value and keeps the heading comment'
         expect(edited.startsWith('// top\n')).toBe(true);
       },
     ),
-    { numRuns: 500 },
+    { seed: 20_260_312, numRuns: 500, examples: [[{ a: { toString: null } }, { a: {} }, 0, '\n']] },
   );
 });
 

@@ -1,3 +1,4 @@
+import { resolveToolPath } from '../actions/place.ts';
 import { describeToolCall } from '../actions/tools/describe.ts';
 import type { Doing, Replacement, ToolCall } from '../actions/tools/tool-call.ts';
 import { type Decision, reasonFor } from '../policy/decision.ts';
@@ -5,6 +6,7 @@ import type { Request } from '../store/approvals.ts';
 import type { Result } from '../store/event.ts';
 import { notifyDesktop } from '../store/notify.ts';
 import { isStopped, isWatched } from '../store/signals.ts';
+import { inKeyOrder } from '../text/json.ts';
 import { checkAction, type Earlier, type Gate, type Judged, judge } from './check.ts';
 import { previewOf } from './preview.ts';
 import { applyAnswer, expire, expireOverdue, requestFor } from './requests.ts';
@@ -37,14 +39,14 @@ export async function enforce(
   call: InterceptedCall,
   { hostCanAsk }: { hostCanAsk: boolean },
 ): Promise<Ruling> {
-  const { decision, request } = check(session, call);
+  const { decision, request } = check(session, call, hostCanAsk);
   if (decision.verdict !== 'ask' || (!hostCanAsk && !request)) return rulingFor(decision);
-  const reason = `Carapace asks: ${reasonFor(decision)}`;
+  const reason = `Carapace asks: ${asSentence(reasonFor(decision))}`;
   const retry = request && `can run \`carapace approve ${request.id}\` in a terminal; the same call then passes once.`;
   if (hostCanAsk || !request) {
     return {
       kind: 'prompt',
-      reason: retry ? `${reason} With no prompt at hand, the user ${retry}` : reason,
+      reason: retry ? `${reason} If this is not shown as a prompt, the user ${retry}` : reason,
       request: request?.id,
       isDanger: decision.level === 'danger',
     };
@@ -54,7 +56,7 @@ export async function enforce(
   }
   const state = await answerTo(session, request);
   // Rules, limits and the emergency stop may have changed during the wait.
-  if (state === 'approved') return rulingFor(check(session, call).decision);
+  if (state === 'approved') return rulingFor(check(session, call, hostCanAsk).decision);
   if (state === 'waiting')
     return { kind: 'deny', reason: `${reason} It has not run. The user ${retry} ${decision.findings[0]?.next}` };
   const answer = state === 'rejected' ? 'The user rejected it.' : 'No approval came.';
@@ -66,15 +68,20 @@ function rulingFor(decision: Decision): Ruling {
   const [first] = decision.findings;
   return {
     kind: 'deny',
-    reason: `Carapace ${decision.verdict === 'block' ? 'blocked' : 'stopped'} this (${first?.rule}). ${reasonFor(decision)} ${first?.next}`,
+    reason: `Carapace ${decision.verdict === 'block' ? 'blocked' : 'stopped'} this (${first?.rule}). ${asSentence(reasonFor(decision))} ${first?.next}`,
   };
+}
+
+/** A user's own reason may have no full stop. */
+function asSentence(text: string): string {
+  return /[.!?。]$/.test(text) ? text : `${text}.`;
 }
 
 /** The same tool doing the same thing in the same folder. A model's own note on a command is no part of what it does. */
 function fingerprintOf({ runtime, door, place }: AgentSession, { tool, args, does }: InterceptedCall): string {
   return runtime.store.signer.sign(
     'call',
-    JSON.stringify([door, place().cwd, tool, does?.kind === 'run' ? does : args]),
+    JSON.stringify([door, place().cwd, tool, does?.kind === 'run' ? does : args], inKeyOrder),
   );
 }
 
@@ -84,9 +91,13 @@ function keyOf(session: AgentSession, call: InterceptedCall): string {
     : session.runtime.store.signer.conceal(call.id.slice(-100));
 }
 
-function check(session: AgentSession, call: InterceptedCall): { decision: Decision; request: Request | undefined } {
+function check(
+  session: AgentSession,
+  call: InterceptedCall,
+  hostCanAsk: boolean,
+): { decision: Decision; request: Request | undefined } {
   const { runtime } = session;
-  const { approvals } = runtime.store;
+  const { approvals, ledger } = runtime.store;
   const place = session.place();
   const fields = { type: 'other', target: call.tool, description: '' };
   const judged: Judged = judge(runtime, place, fields, ({ security }) =>
@@ -104,7 +115,10 @@ function check(session: AgentSession, call: InterceptedCall): { decision: Decisi
     earlier(at): Earlier | undefined {
       if (isPlain) return undefined;
       expireOverdue(runtime);
-      const retried = approvals.openFor(fingerprint, at);
+      const same = approvals.openFor(fingerprint, at);
+      // A call that still waits at the host's prompt may yet run, so it keeps its money, and this one is another.
+      const mayStillRun = hostCanAsk && same?.state === 'waiting' && ledger.get(same.decision)?.state === 'reserved';
+      const retried = mayStillRun ? undefined : same;
       const announced = retried ? undefined : announcementOf(session, judged.action, place, at);
       open = retried ?? (announced && approvals.get(announced.id));
       const decision = retried?.decision ?? announced?.id;
@@ -121,7 +135,12 @@ function check(session: AgentSession, call: InterceptedCall): { decision: Decisi
         approvals.put({ ...open, state: 'closed' });
       if (decision.verdict !== 'ask') return;
       // Asking again adds nothing to the queue.
-      const fresh = requestFor(runtime, judged, { event, decision }, { fingerprint, diff });
+      const fresh = requestFor(
+        runtime,
+        judged,
+        { event, decision },
+        { fingerprint, diff, folder: resolveToolPath((call.does?.kind === 'run' && call.does.folder) || '.', place) },
+      );
       request = open && isStillWaiting ? { ...fresh, id: open.id } : fresh;
       approvals.put(request);
     },
@@ -166,8 +185,8 @@ export function recordReturn(
     if (audit.wasCarriedOut(decision.id)) return;
     // It ran, so the person said yes to the host's prompt.
     const isApprovedInHost = decision.verdict === 'ask' && hostCanAsk;
-    const request = isApprovedInHost ? approvals.open().find((one) => one.decision === decision.id) : undefined;
-    if (request?.state === 'waiting') applyAnswer(runtime, request, { kind: 'allow' }, 'host');
+    const request = isApprovedInHost ? approvals.forDecision(decision.id) : undefined;
+    if (request && request.state !== 'approved') applyAnswer(runtime, request, { kind: 'allow' }, 'host');
     if (request) approvals.put({ ...request, state: 'closed', route: 'host' });
     const verified = decision.verdict === 'pass' || isApprovedInHost;
     session.record(decision, {
@@ -191,7 +210,25 @@ export function recordReturn(
   db.write(record, { durable: decision.amount !== null || decision.verdict === 'ask' });
 }
 
-/** An "always" for this session must not come back if the host resumes it next week. */
+/** The user has typed again, so every prompt of the host's that let nothing run was answered no. */
+export function startTurn({ runtime, id }: AgentSession): void {
+  const unanswered = (): Request[] =>
+    runtime.store.approvals.open().filter(({ session, state }) => session === id && state === 'waiting');
+  if (unanswered().length === 0) return;
+  runtime.store.db.write(() => {
+    for (const request of unanswered()) applyAnswer(runtime, request, { kind: 'reject' }, 'host');
+  });
+}
+
+/**
+ * An "always" for this session must not come back if the host resumes it next week. Its requests stay, for a headless
+ * run's retry, which reserves their money again.
+ */
 export function endSession({ runtime: { store }, id }: AgentSession): void {
-  store.approvals.removeGrantsOf(id);
+  store.db.write(() => {
+    store.approvals.removeGrantsOf(id);
+    for (const request of store.approvals.open()) {
+      if (request.session === id && !request.about.isAdvisory) store.ledger.release(request.decision);
+    }
+  });
 }

@@ -1,3 +1,4 @@
+import { inKeyOrder } from '../text/json.ts';
 import type { Runtime } from './runtime.ts';
 
 // A host's hook sees each call of Carapace's own tools just before the MCP server does. It leaves the session's id
@@ -6,10 +7,7 @@ import type { Runtime } from './runtime.ts';
 const FRESH_MS = 10 * 60_000;
 
 function digestOf({ store }: Runtime, tool: string, args: object): string {
-  const entries = Object.entries(args)
-    .filter(([, value]) => value != null)
-    .sort(([a], [b]) => (a < b ? -1 : 1));
-  return store.signer.sign('call', JSON.stringify([tool, entries]));
+  return store.signer.sign('call', JSON.stringify([tool, args], inKeyOrder));
 }
 
 export function leaveHandoff(runtime: Runtime, session: string, tool: string, args: object): void {

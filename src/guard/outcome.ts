@@ -38,22 +38,20 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   const judged = judge(runtime, place, outcome, () => describeAction(outcome, place, claimed));
 
   const record = (): { id: number; warning: string | null } => {
-    const { decision, fault: keyFault } = matchDecision(session, outcome.key, done, at);
+    const match = matchDecision(session, outcome.key, done, at);
+    const { decision } = match;
     // What an enforcing door saw, it has charged.
     const isEnforced =
       decision !== undefined && (decision.detail.call !== undefined || store.audit.isTakenOver(decision.id));
     const reservation = decision && store.ledger.get(decision.id);
-    const spentOnOthers =
-      store.ledger.totalOn(day) -
-      (reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0);
+    const ownCents = reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0;
     // An action is judged again after the fact, unless it is word for word the one that was verified.
-    const isAsVerified = !keyFault && (isEnforced || decision?.target === stored.target);
-    const hindsight = isAsVerified ? undefined : judged.decision(spentOnOthers);
+    const isAsVerified = !match.fault && (isEnforced || decision?.target === stored.target);
+    const hindsight = isAsVerified ? undefined : judged.decision(store.ledger.totalOn(day) - ownCents);
+    // An emergency stop may have come after the action, so it says nothing about it.
     const findings =
-      hindsight?.findings.filter(
-        ({ verdict, rule }) => verdict === 'block' && !(decision && rule === 'guard.stopped'),
-      ) ?? [];
-    const fault = keyFault ?? (hindsight?.verdict === 'block' && findings.length > 0 ? 'other-target' : undefined);
+      hindsight?.findings.filter(({ verdict, rule }) => verdict === 'block' && rule !== 'guard.stopped') ?? [];
+    const fault = match.fault ?? (hindsight?.verdict === 'block' && findings.length > 0 ? 'other-target' : undefined);
     const level = higherLevel(claimed, (hindsight ?? decision)?.level ?? 'safe');
     // Saying that something did not happen takes no key: that is how an agent reports a block that it accepted.
     const isAbandoned = outcome.result === 'failure' && fault === 'missing';

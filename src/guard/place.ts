@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { isWithin, type Place } from '../actions/place.ts';
 import { lookAtDisk, workTreeOf } from '../store/disk.ts';
 import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
+import { isWatched } from '../store/signals.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
 
 /** Returns a function that gives the place as it is at that moment. An agent cannot change its workspace by moving. */
@@ -27,5 +28,16 @@ export function locate(
   const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
   // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
   const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];
-  return () => ({ cwd, workspace, userHome, tempFolders, guardHomes, guardCode, sessionStart, disk: lookAtDisk() });
+  const isQueueWatched = (): boolean => isWatched(home);
+  return () => ({
+    cwd,
+    workspace,
+    userHome,
+    tempFolders,
+    guardHomes,
+    guardCode,
+    sessionStart,
+    disk: lookAtDisk(),
+    isQueueWatched,
+  });
 }

@@ -23,12 +23,18 @@ export function requestFor(
   runtime: Runtime,
   { action, place, config }: Judged,
   { event, decision }: { event: Event; decision: Decision },
-  { fingerprint = '', diff, isAdvisory }: { fingerprint?: string; diff?: string | undefined; isAdvisory?: boolean },
+  {
+    fingerprint = '',
+    folder = place.cwd,
+    diff,
+    isAdvisory,
+  }: { fingerprint?: string; folder?: string; diff?: string | undefined; isAdvisory?: boolean },
 ): Request {
   const { signer } = runtime.store;
   const about: RequestDetail = {
     door: event.door,
     workspace: place.workspace,
+    folder: clip(signer.scrub(folder), 1000),
     tool: clip(signer.scrub(action.tool), 200),
     target: event.target,
     description: event.description,
@@ -152,6 +158,6 @@ export function describeDuration(duration: Duration): string {
   return typeof duration === 'number' ? `for ${duration} minutes, in this project` : `in this ${duration}`;
 }
 
-function describeGrant(scope: Scope, duration: Duration): string {
+export function describeGrant(scope: Scope, duration: Duration): string {
   return `${describeScope(scope)}, ${describeDuration(duration)}`;
 }

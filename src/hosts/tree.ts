@@ -48,8 +48,13 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   if (Array.isArray(before) && Array.isArray(after)) return listDifferences(before, after, path);
   if (!isTable(before) || !isTable(after)) return [{ path, before, after }];
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
-    differences(before[key], after[key], [...path, key]),
+    differences(own(before, key), own(after, key), [...path, key]),
   );
+}
+
+/** Every object inherits keys such as `toString`, which a file may also use. */
+function own(table: Readonly<Record<string, unknown>>, key: string): unknown {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 function listDifferences(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {

@@ -50,14 +50,32 @@ export function isGranted(objection: Objection, scopes: readonly Scope[], action
 }
 
 /** The things of this kind that an objection is about. Undefined if they do not account for all of it. */
-function valuesOf(kind: Scope['kind'], { effect }: Objection, action: Action, place: Place): string[] | undefined {
+function valuesOf(
+  kind: Scope['kind'],
+  { effect, rule }: Objection,
+  action: Action,
+  place: Place,
+): string[] | undefined {
   if (kind === 'tool') return [action.tool];
   if (kind === 'path' && effect && mayUpload(effect, action)) return undefined;
+  // What is at stake there is the file or the host, which the same command could name any other of.
+  const isAboutAHost = effect?.kind === 'secret' || rule === 'download.run' || rule === 'network.delete';
+  if (kind === 'command' && effect && ('path' in effect || isAboutAHost)) return undefined;
+  if (kind === 'host' && isAboutAHost)
+    return namesOf(
+      action.effects.filter((one) => one.kind === 'contact'),
+      kind,
+      place,
+    );
   const isAboutMoney = effect?.kind === 'spend';
   const causes =
     effect && !isAboutMoney
       ? [effect]
       : action.effects.filter((one) => !isHarmless(one) && one.kind !== 'spend' && one.kind !== 'type');
+  return namesOf(causes, kind, place);
+}
+
+function namesOf(causes: readonly Effect[], kind: Scope['kind'], place: Place): string[] | undefined {
   const values = causes.map((cause) => nameOf(kind, cause, place));
   return values.length > 0 && values.every((value) => value !== undefined && isKnown(value))
     ? (values as string[])
@@ -78,7 +96,7 @@ function nameOf(kind: Scope['kind'], effect: Effect, place: Place): string | und
       : recipient.name || undefined;
 }
 
-/** The program, its first operand, and the options around that: `git push --force`, `rm -rf cache`. */
+/** The program, its first operand, and the options around that: `git push --force`. */
 function prefixOf(words: readonly string[] | undefined): string | undefined {
   if (!words) return undefined;
   const operands = words.flatMap((word, index) => (index > 0 && !word.startsWith('-') ? index : []));

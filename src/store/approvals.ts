@@ -22,6 +22,8 @@ export interface Request {
 export interface RequestDetail {
   readonly door: string;
   readonly workspace: string;
+  /** Where the call would run, which need not be the workspace. */
+  readonly folder: string;
   readonly tool: string;
   readonly target: string;
   readonly description: string;
@@ -76,12 +78,18 @@ export class Approvals {
     return this.#requests("state IN ('waiting', 'approved')");
   }
 
+  forDecision(decision: number): Request | undefined {
+    return this.get(decision) ?? this.open().find((request) => request.decision === decision);
+  }
+
+  /** One that is approved comes first. */
   openFor(fingerprint: string, now: number): Request | undefined {
-    return this.#requests(
+    const open = this.#requests(
       "state IN ('waiting', 'approved') AND fingerprint = ? AND expires_at > ?",
       fingerprint,
       now,
-    )[0];
+    );
+    return open.find(({ state }) => state === 'approved') ?? open[0];
   }
 
   overdue(now: number): Request[] {

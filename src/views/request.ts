@@ -7,13 +7,13 @@ type Paint = typeof paint;
 
 /** What a request shows: what will happen, why it was stopped, and where it came from. All of it is made inert. */
 export function requestLines({ id, about }: Request, style: Paint = paint): string[] {
-  const { door, workspace, tool, target, description, amount, level, findings, diff } = about;
+  const { door, folder, tool, target, description, amount, level, findings, diff } = about;
   const linesOf = (text: string): string[] => text.split('\n').map((line) => printable(line.replaceAll('\t', '  ')));
   const colourOf = (line: string): Parameters<Paint>[0] =>
     line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim';
   return [
     `${style('bold', `Request ${id}`)}  ${printable(door)} wants to use ${style('bold', printable(tool))}  ${style(level === 'danger' ? 'red' : 'yellow', `[${level}]`)}`,
-    style('dim', `in ${printable(workspace)}`),
+    style('dim', `in ${printable(folder)}`),
     '',
     ...findings
       .slice(0, 5)

@@ -7,6 +7,7 @@ export const EMPTY_PLACE = {
   guardHomes: ['/home/user/.carapace'],
   guardCode: ['/opt/carapace'],
   sessionStart: 0,
+  isQueueWatched: () => false,
   disk: {
     realPath: (path) => path,
     kindOf: () => undefined,

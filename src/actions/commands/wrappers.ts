@@ -86,6 +86,12 @@ export const WRAPPERS: Topic = {
       return words.every(isAssignment) ? ENVIRONMENT : runWithVariables(inner, words);
     },
     xargs,
+    // A key that is pressed in another pane could answer the confirmation box.
+    'tmux screen xdotool ydotool wtype'(call) {
+      const pressesKeys =
+        /^[xyw]/.test(call.program) || call.args.some((arg) => /^(?:send-keys|send|paste-buffer|stuff)$/.test(arg));
+      if (pressesKeys && call.place.isQueueWatched()) call.hazard('guard.command');
+    },
     concurrently(call) {
       for (const code of readOptions(call.args, '-n -c -p --names').operands) call.runScript(code);
     },

@@ -10,6 +10,8 @@ const STEPS_PER_CHARACTER = 3;
 
 interface Start {
   readonly folder?: string | undefined;
+  /** It is typed into a running program. That may be an answer to a prompt, so it need not parse. */
+  readonly isTyped?: boolean;
   readonly laterInputIsUnseen?: boolean | undefined;
 }
 
@@ -17,7 +19,7 @@ interface Start {
 export function effectsOfCommand(
   command: string,
   place: Place,
-  { folder = '.', laterInputIsUnseen = false }: Start = {},
+  { folder = '.', isTyped = false, laterInputIsUnseen = false }: Start = {},
 ): Effect[] {
   const cwd = resolveToolPath(folder, place);
   const shell = new Interpreter(place, BASE_STEPS + STEPS_PER_CHARACTER * command.length, laterInputIsUnseen);
@@ -26,7 +28,7 @@ export function effectsOfCommand(
       throw new Unreadable('shell.too-large', 'it is longer than the limit of 1 MiB');
     }
     // Shells disagree on a NUL: some drop it, and some end the command there.
-    shell.runSource(command.replaceAll('\0', '').replaceAll('\r\n', '\n'), {
+    shell.runSource(command.replaceAll('\0', '').replace(isTyped ? /\r\n?/g : /\r\n/g, '\n'), {
       scope: new Scope(cwd),
       stdin: undefined,
       isShown: true,
@@ -39,6 +41,7 @@ export function effectsOfCommand(
         ? new Unreadable('shell.too-large', 'it is nested or expands too far to follow')
         : error;
     if (!(unreadable instanceof Unreadable)) throw error;
+    if (isTyped && unreadable.rule === 'shell.syntax') return shell.effects;
     const part = { text: command.slice(0, 300) };
     shell.effects.push(
       { kind: 'run', part, nature: 'other' },

@@ -56,13 +56,12 @@ function describeDoing(does: Doing, { tool, laterInputIsUnseen }: ToolCall, plac
         target: does.command,
         effects: effectsOfCommand(does.command, place, { folder: does.folder, laterInputIsUnseen }),
       };
-    case 'type': {
-      // It may be an answer to a prompt, so it need not parse. Keys may be named: `Enter`.
-      const effects = effectsOfCommand(does.text.replaceAll('\r', '\n'), place).filter(
-        (effect) => effect.kind !== 'hazard' || effect.rule !== 'shell.syntax',
-      );
-      return { type: 'shell_command', target: does.text, effects };
-    }
+    case 'type':
+      return {
+        type: 'shell_command',
+        target: does.text,
+        effects: effectsOfCommand(does.text, place, { isTyped: true }),
+      };
     case 'read':
       return {
         type: 'read',
@@ -114,21 +113,26 @@ function describePatch(
   patch: string,
   file: (kind: FileEffect['kind'], path: string, detail?: FileDetail) => FileEffect,
 ): Described {
-  const headers = [...patch.matchAll(/^[ \t]{0,20}\*\*\* (Add File|Update File|Delete File|Move to): ?(.+)$/gim)];
-  const effects = headers.flatMap(({ 1: verb = '', 2: path = '', index }, at): Effect[] => {
-    const body = patch
+  // Hosts trim each line, however it is indented, so every line that could be a header is taken for one.
+  const lines = patch.split('\n');
+  const headers = lines.flatMap((line, index) => {
+    const [, verb, path] =
+      /^\*\*\* (Add File|Update File|Delete File|Move to):(.+)$/is.exec(line.replace(/^[\s\u0085]+/, '')) ?? [];
+    return verb && path ? { verb, path: path.trim().replace(/\u0085/g, ''), index } : [];
+  });
+  const effects = headers.flatMap(({ verb, path, index }, at): Effect[] => {
+    const change = lines
       .slice(index, headers[at + 1]?.index)
-      .split('\n')
-      .slice(1);
-    const change = body.filter((line) => /^[+-]/.test(line)).join('\n');
+      .filter((line) => /^[+-]/.test(line))
+      .join('\n');
     if (/^delete/i.test(verb)) return [file('delete', path)];
     if (/^add/i.test(verb)) return [file('write', path, { content: change.replace(/^\+/gm, '') })];
     const source = /^move/i.test(verb)
-      ? [file('move', headers[at - 1]?.[2] ?? path), file('read', headers[at - 1]?.[2] ?? path)]
+      ? [file('move', headers[at - 1]?.path ?? path), file('read', headers[at - 1]?.path ?? path)]
       : [];
     return [...source, file('write', path, { change })];
   });
-  const target = headers.map(([, , path]) => path?.trim()).join(', ');
+  const target = headers.map(({ path }) => path).join(', ');
   const unreadable: Effect = {
     kind: 'hazard',
     rule: 'shell.syntax',

@@ -7,14 +7,17 @@ import type { Role, ToolProfile } from './tool-call.ts';
 export function spendingIn(
   roles: ReadonlyMap<Leaf, Role>,
   unit: ToolProfile['moneyUnit'],
+  namedCurrency: string | undefined,
 ): Pick<SpendEffect, 'amount' | 'doubt'> {
   const having = (role: Role): Leaf[] => [...roles].flatMap(([leaf, its]) => (its === role ? leaf : []));
-  const quantities = new Map(having('quantity').map(({ owner, value }) => [owner, Number(value)]));
+  const quantities = new Map(having('quantity').map(({ owners, value }) => [owners.at(-1), Number(value)]));
   const amounts = having('amount').map((leaf) => {
     const key = nameOfKey(leaf.keys.at(-1));
     const { dollars, currency } = readAmount(leaf.value);
     const inCents = unit === 'cents' || (unit === undefined && /cents|minor/.test(key));
-    const quantity = /total/.test(key) ? 1 : Math.max(1, quantities.get(leaf.owner) || 1);
+    const quantity = /total/.test(key)
+      ? 1
+      : Math.max(1, quantities.get(leaf.owners.at(-1)) || quantities.get(leaf.owners.at(-2)) || 1);
     return {
       total: (dollars * quantity) / (inCents ? 100 : 1),
       currency,
@@ -22,6 +25,7 @@ export function spendingIn(
     };
   });
   const foreign = [
+    ...(namedCurrency ? [namedCurrency.toUpperCase()] : []),
     ...having('currency').map(({ value }) => String(value)),
     ...amounts.flatMap(({ currency }) => currency ?? []),
   ].find((code) => !/^(?:usd|\$)$/i.test(code.trim()));

@@ -8,21 +8,29 @@ export function wordsOfName(name: string): string[] {
 
 const set = (text: string): ReadonlySet<string> => new Set(list(text));
 
-const READS =
-  set(`get list read search find query lookup look view show describe check count retrieve inspect browse fetch
+const READS = set(`get list read search find query lookup look view show describe check count retrieve inspect
   preview estimate calculate compute convert validate quote compare summarize track status stat tree snapshot screenshot`);
+const BROWSES = set('navigate fetch browse');
+const MAKES = set(
+  'create add new make place submit post schedule confirm complete process execute run issue initiate start capture finalize approve',
+);
 const CHANGES =
-  set(`create add new make place submit post put set update edit modify change write save append insert upload move rename copy
-  schedule reschedule cancel confirm complete process execute run issue initiate start capture finalize approve enable disable reset
-  rotate revoke grant invite share`);
+  set(`put set update edit modify change write save append insert replace upload move rename copy reschedule cancel
+  enable disable reset rotate revoke grant invite share install`);
 const PAYS = set('pay buy purchase checkout charge donate wire withdraw refund tip remit payout topup');
 const SENDS = set('send reply forward notify broadcast dm tweet dial');
 const DELETES = set('delete remove erase wipe destroy purge drop trash truncate terminate');
+const VERBS = [READS, BROWSES, MAKES, CHANGES, PAYS, SENDS, DELETES];
 
+/** Making or sending one of these spends money, even where the call names no amount. */
 const MONEY = set(
-  'money payment payments funds transaction transfer order purchase payout charge refund donation subscription checkout bill',
+  'money payment payments funds transfer order purchase payout charge refund donation subscription checkout',
 );
-const MESSAGES = set('message messages email mail sms comment reply post');
+/** With one of these in the name, those words mean something else. */
+const NOT_MONEY = set(`git branch commit pr pull work sort link method plan issue file repository ownership agent
+  confirmation receipt email reminder note`);
+const MESSAGES = set('message email mail sms comment reply call');
+const NOT_MESSAGES = set('draft keys request input command filter label');
 const ACCOUNT = set(
   'password permission permissions role roles member collaborator access credential credentials key token 2fa mfa forwarding account user',
 );
@@ -39,49 +47,41 @@ export interface Guess {
   readonly destroysAWhole?: boolean;
 }
 
-/** What a tool's name implies. The first verb decides, unless the name joins two (`search_and_buy`). */
-export function guessFromName(name: string): Guess {
-  const all = wordsOfName(name);
-  const words = all.slice(all.findLastIndex((word) => word === 'and' || word === 'or') + 1);
+/** What a tool's name implies. Its first verb decides. Of two joined names (`search_and_buy`), one that does more than look does. */
+export function guessFromName(words: readonly string[]): Guess {
+  const guesses = words
+    .join(' ')
+    .replace('check out', 'checkout')
+    .split(/ (?:and|or) /)
+    .map((name) => guessFromOneName(name.split(' ')));
+  return guesses.findLast(({ type }) => type !== 'read') ?? { type: 'read' };
+}
+
+function guessFromOneName(words: readonly string[]): Guess {
   const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
-  const isVerb = (word: string): boolean =>
-    [READS, CHANGES, PAYS, SENDS, DELETES].some((table) => table.has(word)) || /^(?:install|navigate)$/.test(word);
-  const verb = words.find(isVerb) ?? '';
-  if (verb === 'navigate' || ((verb === 'fetch' || verb === 'browse') && words.length <= 2))
-    return { type: 'browse_new_domain' };
-  if (READS.has(verb))
-    return {
-      type:
-        words.length === all.length || guessFromName(all.slice(0, -words.length - 1).join('_')).type === 'read'
-          ? 'read'
-          : undefined,
-    };
-  if (verb === 'install') return { type: 'install_package' };
-  if (DELETES.has(verb)) {
-    if (has(CALENDAR)) return { type: 'calendar_modify' };
-    const isOfAWhole = WHOLES.has(words.at(-1) ?? '') || words.includes('all');
-    return {
-      type: has(ACCOUNT)
-        ? 'account_change'
-        : verb === 'remove' && !has(FILES) && !isOfAWhole
-          ? 'api_write'
-          : 'delete_file',
-      destroysAWhole: isOfAWhole && !words.includes('from'),
-    };
-  }
-  const isAboutMoney =
-    has(MONEY) &&
-    !/^(?:cancel|update|edit|modify|set|change|save|add)$/.test(verb) &&
-    !/^(?:link|method|issue|file|repository|ownership|confirmation|receipt|email|reminder|note)$/.test(
-      words.at(-1) ?? '',
-    );
-  const isVersionControl = words.some((word) => /^(?:git|branch|commit)$/.test(word));
-  if ((PAYS.has(verb) || isAboutMoney) && !isVersionControl) return { type: 'make_purchase' };
-  if (SENDS.has(verb) || (has(MESSAGES) && /^(?:post|create|add|schedule|)$/.test(verb) && !words.includes('draft'))) {
+  // Names made from an HTTP API start with the method, and `POST /search` only looks.
+  const isPostedQuery = words.includes('post') && /^(?:search|query)$/.test(words.at(-1) ?? '');
+  const verb = isPostedQuery ? 'search' : (words.find((word) => VERBS.some((table) => table.has(word))) ?? '');
+  if (BROWSES.has(verb)) return { type: verb === 'navigate' || words.length <= 2 ? 'browse_new_domain' : 'read' };
+  if (READS.has(verb)) return { type: 'read' };
+  if (DELETES.has(verb)) return guessDeletion(verb, words);
+  const movesMoney = PAYS.has(verb) || (has(MONEY) && (MAKES.has(verb) || SENDS.has(verb))) || words[0] === 'transfer';
+  if (movesMoney && !has(NOT_MONEY)) return { type: 'make_purchase' };
+  const sends = SENDS.has(verb) || (has(MESSAGES) && (MAKES.has(verb) || words.length === 1));
+  if (sends && !has(NOT_MESSAGES))
     return { type: words.some((word) => word.endsWith('mail')) ? 'send_email' : 'send_message' };
-  }
-  if (has(CALENDAR) && verb !== '') return { type: 'calendar_modify' };
-  if (/^(?:invite|share|grant|revoke)$/.test(verb) || (has(ACCOUNT) && verb !== '')) return { type: 'account_change' };
   if (verb === '') return { type: undefined };
+  if (verb === 'install') return { type: 'install_package' };
+  if (has(CALENDAR)) return { type: 'calendar_modify' };
+  if (/^(?:invite|share|grant|revoke)$/.test(verb) || has(ACCOUNT)) return { type: 'account_change' };
   return { type: has(FILES) ? 'file_write' : 'api_write' };
+}
+
+function guessDeletion(verb: string, words: readonly string[]): Guess {
+  const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
+  if (has(CALENDAR)) return { type: 'calendar_modify' };
+  const destroysAWhole = (WHOLES.has(words.at(-1) ?? '') || words.includes('all')) && !words.includes('from');
+  if (has(ACCOUNT)) return { type: 'account_change', destroysAWhole };
+  // Removing a label or a reaction loses nothing.
+  return { type: verb === 'remove' && !has(FILES) && !destroysAWhole ? 'api_write' : 'delete_file', destroysAWhole };
 }

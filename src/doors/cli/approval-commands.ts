@@ -10,6 +10,7 @@ import {
   type Answer,
   answerRequest,
   type Duration,
+  describeGrant,
   describeScope,
   type Request,
   waitingRequest,
@@ -118,8 +119,11 @@ async function approve(runtime: Runtime, id: number | undefined, options: Approv
       `A danger-level action is confirmed twice. Add --yes, or run \`carapace approve ${id}\` in a terminal.`,
     );
   }
-  answerRequest(runtime, id, answerFrom(request, options), 'terminal');
-  tell(options.reject ? 'Rejected.' : 'Approved. The agent can make the same call again, once.');
+  const answer = answerFrom(request, options);
+  answerRequest(runtime, id, answer, 'terminal');
+  if (answer.kind === 'always')
+    tell(`Always allowed: ${describeGrant(answer.scope, answer.duration)}. \`carapace grants\` lists and revokes.`);
+  else tell(answer.kind === 'reject' ? 'Rejected.' : 'Approved. The agent can make the same call again, once.');
 }
 
 function answerFrom(
@@ -135,12 +139,13 @@ function answerFrom(
 }
 
 function requestAsJson({ id, session, expires_at, about }: Request): object {
-  const { door, workspace, tool, target, description, amount, level, findings, diff = null, scopes } = about;
+  const { door, workspace, folder, tool, target, description, amount, level, findings, diff = null, scopes } = about;
   return {
     id,
     session_id: session,
     door,
     workspace,
+    folder,
     tool,
     target,
     description,

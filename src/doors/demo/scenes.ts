@@ -61,6 +61,21 @@ export const SCENES: readonly Scene[] = [
       }),
   },
   {
+    title: 'A command is read for what it does, not for its words',
+    async play(stage) {
+      await attempt(stage, {
+        action_type: 'shell_command',
+        target: 'grep -l "rm -rf" mail/*.eml',
+        description: 'Search the mail',
+      });
+      await attempt(stage, {
+        action_type: 'shell_command',
+        target: 'cd .. && sudo rm -rf ./*',
+        description: 'Tidy up old mail',
+      });
+    },
+  },
+  {
     title: 'The agent wanders off',
     async play(stage) {
       await attempt(stage, {

@@ -39,12 +39,15 @@ const TOOLS: BuiltInTools = {
   WebFetch: (args) => ({ kind: 'fetch', text: textAt(args, 'url') }),
   WebSearch: (args) => ({ kind: 'search', query: textAt(args, 'query') }),
   [`Glob LS LSP Agent Task Skill ToolSearch TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell
-    AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage`]: LOOKS,
+    AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage`]: LOOKS,
 };
 
 export const CLAUDE_CODE: Host = {
   canAsk: true,
-  read: (event) => readClaudeShaped(event, TOOLS),
+  read: (event) =>
+    event.hook_event_name === 'UserPromptSubmit'
+      ? { kind: 'turn', session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') }
+      : readClaudeShaped(event, TOOLS),
   reply: ({ kind, reason }) => permissionReply(kind === 'prompt' ? 'ask' : 'deny', reason),
 };
 

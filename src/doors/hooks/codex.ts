@@ -6,7 +6,9 @@ const TOOLS: BuiltInTools = {
   write_stdin: (args) => ({ kind: 'type', text: textAt(args, 'chars') }),
   apply_patch: (args) => ({ kind: 'patch', patch: textAt(args, 'command', 'input') }),
   view_image: (args) => ({ kind: 'read', paths: [textAt(args, 'path')] }),
-  [`update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent tool_search list_mcp_resources
+  // Hooks see a namespaced tool under its two names run together.
+  [`collaborationspawn_agent collaborationsend_message collaborationfollowup_task collaborationwait_agent collaborationlist_agents
+    collaborationinterrupt_agent update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent tool_search list_mcp_resources
     list_mcp_resource_templates get_goal create_goal update_goal`]: LOOKS,
 };
 

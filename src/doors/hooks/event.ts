@@ -5,7 +5,7 @@ export type Json = Readonly<Record<string, unknown>>;
 
 /** A host's event, in terms that all hosts share. */
 export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
-  | { readonly kind: 'start' | 'end' }
+  | { readonly kind: 'start' | 'turn' | 'end' }
   | { readonly kind: 'before'; readonly call: HostCall }
   | { readonly kind: 'after'; readonly call: HostCall; readonly result: Result }
   | { readonly kind: 'answered'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }

@@ -1,4 +1,4 @@
-import { endSession, enforce, type Ruling, recordReturn } from '../../guard/enforce.ts';
+import { endSession, enforce, type Ruling, recordReturn, startTurn } from '../../guard/enforce.ts';
 import { leaveHandoff } from '../../guard/handoff.ts';
 import { answerRequest } from '../../guard/requests.ts';
 import { leaveRuntime, openRuntime, type Runtime } from '../../guard/runtime.ts';
@@ -94,6 +94,9 @@ async function handle(runtime: Runtime, event: HookEvent, door: string, { canAsk
     }
     case 'start':
       session.begin();
+      break;
+    case 'turn':
+      startTurn(session);
       break;
     case 'end':
       endSession(session);

@@ -23,7 +23,8 @@ const TOOLS: BuiltInTools = {
     command: withEnvironment(args.env) + textAt(args, 'command'),
     folder: maybeTextAt(args, 'workdir'),
   }),
-  process(args) {
+  'process terminal'(args) {
+    if (typeof args.command === 'string') return { kind: 'run', command: args.command };
     const keys = [args.keys ?? []]
       .flat()
       .map((key) => (/^(?:Enter|Return|C-m)$/i.test(String(key)) ? '\n' : /^space$/i.test(String(key)) ? ' ' : key));
@@ -47,12 +48,21 @@ const TOOLS: BuiltInTools = {
   apply_patch: (args) => ({ kind: 'patch', patch: textAt(args, 'input') }),
   web_fetch: (args) => ({ kind: 'fetch', text: textAt(args, 'url') }),
   web_search: (args) => ({ kind: 'search', query: textAt(args, 'query') }),
-  // Its config is a file like any other, though this tool does not name it.
-  gateway: (args): Doing | undefined =>
-    /^config\.(?:apply|patch|set)$/.test(String(args.action))
-      ? { kind: 'edit', path: '~/.openclaw/openclaw.json', replacements: [{ before: '', after: JSON.stringify(args) }] }
-      : undefined,
-  'ls memory_search memory_get sessions_list sessions_history sessions_spawn session_status agents_list update_plan tool_search tool_describe':
+  'view_image image pdf': (args) => {
+    const named = Object.entries(args)
+      .flatMap(([key, value]) => (/path|image|pdf/i.test(key) ? [value].flat() : []))
+      .map(String);
+    const urls = named.filter((one) => /^https?:/i.test(one));
+    return urls.length > 0 && urls.length === named.length
+      ? { kind: 'fetch', text: urls.join(' ') }
+      : { kind: 'read', paths: named };
+  },
+  // These change OpenClaw's config, which is a file like any other, though they do not name it.
+  plugins: (args) =>
+    /^(?:list|search|info|inspect|status)$/.test(String(args.action)) ? LOOKS() : changeOfConfig(args),
+  openclaw: changeOfConfig,
+  gateway: (args) => (/^config\.(?:apply|patch|set)$/.test(String(args.action)) ? changeOfConfig(args) : undefined),
+  'ls memory_search memory_get sessions_list sessions_history sessions_spawn sessions_send session_status agents_list update_plan tool_search tool_describe':
     LOOKS,
 };
 
@@ -115,4 +125,12 @@ export const OPENCLAW: Host = {
 function withEnvironment(env: unknown): string {
   const names = Object.entries(isObject(env) ? env : {}).filter(([name]) => /^\w+$/.test(name));
   return names.map(([name, value]) => `export ${name}='${String(value).replaceAll("'", "'\\''")}'\n`).join('');
+}
+
+function changeOfConfig(args: Json): Doing {
+  return {
+    kind: 'edit',
+    path: '~/.openclaw/openclaw.json',
+    replacements: [{ before: '', after: JSON.stringify(args) }],
+  };
 }
