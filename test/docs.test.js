@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../src/config/parse.ts';
 import { CONFIG } from '../src/config/spec.ts';
-import { BUILT_IN_RULES } from '../src/policy/catalogue.ts';
+import { builtInRule, builtInRuleIds } from '../src/policy/catalogue.ts';
 import { CLI, environment, inProject, ROOT, writeFile } from './support/carapace.js';
 
 const PAGES = [
@@ -34,11 +34,9 @@ test('the table of config keys is current', async () => {
 });
 
 test('the table of built-in rules is current', async () => {
-  const rows = [...BUILT_IN_RULES].map(([id, { verdict, firm, about }]) => [
-    `\`${id}\``,
-    firm ? 'ask, always' : verdict,
-    about,
-  ]);
+  const rows = builtInRuleIds()
+    .map((id) => [id, builtInRule(id)])
+    .map(([id, { verdict, firm, about }]) => [`\`${id}\``, firm ? 'ask, always' : verdict, about]);
   const page = `# Built-in rules
 
 Generated from the rule tables in \`src/\`. To switch off a rule that asks, put its id in \`security.disabledRules\`.

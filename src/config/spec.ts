@@ -1,6 +1,6 @@
 import { ACTION_TYPES } from '../actions/action-types.ts';
 import { CATEGORY_NAMES } from '../focus/categories.ts';
-import { BUILT_IN_RULES } from '../policy/catalogue.ts';
+import { builtInRule, builtInRuleIds } from '../policy/catalogue.ts';
 import { LIST_MODES, MODES } from '../policy/settings.ts';
 import { customRules } from './custom-rules.ts';
 import {
@@ -37,9 +37,9 @@ const readActionType: ItemReader<string> = (node, path, reading) =>
 const readRuleId: ItemReader<string> = (node, path, reading) => {
   const written = readText(node, path, reading);
   if (written === undefined) return undefined;
-  const ids = [...BUILT_IN_RULES.keys()];
+  const ids = builtInRuleIds();
   const id = pick(written, ids);
-  const rule = id ? BUILT_IN_RULES.get(id) : undefined;
+  const rule = id ? builtInRule(id) : undefined;
   if (rule?.verdict === 'ask' && !rule.firm) return id;
   const why = rule ? 'cannot be switched off' : `is not a rule; the nearest is "${suggest(written, ids)}"`;
   reading.report('warning', node, path, `"${written}" ${why}`);

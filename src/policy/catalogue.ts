@@ -192,25 +192,29 @@ const POLICY_RULES = {
 /** The policy also raises these rules of the command tables, for the same harm done by way of a path. */
 export type PolicyRuleId = keyof typeof POLICY_RULES | 'git.history' | 'git.hooks' | 'disk.wipe' | 'network.delete';
 
-export const BUILT_IN_RULES: ReadonlyMap<string, RuleInfo> = new Map<string, RuleInfo>([
-  ...Object.entries(POLICY_RULES),
-  ...[...HAZARDS].map(([id, { verdict, does, safer, firm }]): [string, RuleInfo] => [
-    id,
-    {
-      verdict: verdict ?? 'ask',
-      about: `A command that ${does}`,
-      next: safer,
-      firm,
-      guardsItself: id === 'guard.command',
-    },
-  ]),
-]);
+export function builtInRule(id: string): RuleInfo | undefined {
+  if (Object.hasOwn(POLICY_RULES, id)) return POLICY_RULES[id as keyof typeof POLICY_RULES];
+  const hazard = HAZARDS.get(id);
+  if (!hazard) return undefined;
+  const { verdict, does, safer, firm } = hazard;
+  return {
+    verdict: verdict ?? 'ask',
+    about: `A command that ${does}`,
+    next: safer,
+    firm,
+    guardsItself: id === 'guard.command',
+  };
+}
+
+export function builtInRuleIds(): string[] {
+  return [...Object.keys(POLICY_RULES), ...HAZARDS.keys()];
+}
 
 export const CUSTOM_NEXT = { ask: ASK_THE_USER, block: `${ACCEPT} their own rule.` };
 
 /** Raises a built-in rule against one effect, or against the action as a whole (then `cause` is its target). */
 export function object(rule: PolicyRuleId, cause: Effect | string, reason: string): Objection {
-  const { verdict, next } = BUILT_IN_RULES.get(rule) as RuleInfo;
+  const { verdict, next } = builtInRule(rule) as RuleInfo;
   return typeof cause === 'string'
     ? { rule, verdict, reason, next, part: cause }
     : { rule, verdict, reason, next, part: cause.part.text, effect: cause };

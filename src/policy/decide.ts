@@ -1,6 +1,6 @@
 import { type Action, type ActionFields, typesOf } from '../actions/action.ts';
 import type { Place } from '../actions/place.ts';
-import { BUILT_IN_RULES, object, shown } from './catalogue.ts';
+import { builtInRule, object, shown } from './catalogue.ts';
 import { judgeContacts } from './contacts.ts';
 import { hasCustomPass, judgeCustomRules } from './custom.ts';
 import { type Decision, type Finding, type Objection, severity } from './decision.ts';
@@ -92,7 +92,7 @@ function decideUnder(
     const standing = [...judgeSpending(action, security, spent).filter(stands), ...objections];
     const decision = conclude(level, standing);
     if (security.mode !== 'observe' || decision.verdict === 'pass') return decision;
-    const tampering = standing.filter(({ rule }) => BUILT_IN_RULES.get(rule)?.guardsItself);
+    const tampering = standing.filter(({ rule }) => builtInRule(rule)?.guardsItself);
     return tampering.length > 0
       ? conclude(level, tampering)
       : { ...decision, verdict: 'pass', observed: decision.verdict };
@@ -113,7 +113,7 @@ function isLifted(
   security: SecuritySettings,
   place: Place,
 ): boolean {
-  if (verdict === 'block' || BUILT_IN_RULES.get(rule)?.firm) return false;
+  if (verdict === 'block' || builtInRule(rule)?.firm) return false;
   return (
     security.disabledRules.includes(rule) ||
     hasCustomPass(action, security.customRules) ||

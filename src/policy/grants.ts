@@ -4,7 +4,7 @@ import { mailboxOf } from '../actions/recipients.ts';
 import { findSecrets } from '../actions/secrets.ts';
 import { isKnown } from '../actions/unknown.ts';
 import { hasWildcard } from '../actions/wildcards.ts';
-import { BUILT_IN_RULES } from './catalogue.ts';
+import { builtInRule } from './catalogue.ts';
 import type { Decision, Objection } from './decision.ts';
 import { realPathOf } from './files/spellings.ts';
 
@@ -21,7 +21,7 @@ const MOST_VALUES = 5;
 
 /** The scopes that would let this action through, the narrowest first. */
 export function scopesFor({ objections }: Decision, action: Action, place: Place): Scope[] {
-  if (objections.some(({ rule }) => BUILT_IN_RULES.get(rule)?.firm)) return [];
+  if (objections.some(({ rule }) => builtInRule(rule)?.firm)) return [];
   const rules = [...new Set(objections.map(({ rule }) => rule))];
   return SCOPE_KINDS.flatMap((kind) => {
     const needed = objections.map((objection) => valuesOf(kind, objection, action, place));

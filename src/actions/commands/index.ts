@@ -1,5 +1,4 @@
 import { list } from '../../text/fold.ts';
-import { memoise } from '../../text/memo.ts';
 import type { RunEffect } from '../action.ts';
 import type { ActionType } from '../action-types.ts';
 import type { Call } from '../shell/call.ts';
@@ -55,6 +54,8 @@ interface Knowledge {
 }
 
 const ALWAYS_RISKY = list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace');
+const TYPES = TOPICS.flatMap(({ types = {} }) => Object.entries(types));
+const NONE: never[] = [];
 const known = new Map<string, Knowledge | undefined>();
 
 /** Gathered on first use, so that a hook pays only for the programs in its command. */
@@ -65,46 +66,41 @@ export function knowledgeOf(program: string): Knowledge | undefined {
   return known.get(program);
 }
 
-/** All that a topic names, to tell quickly that it does not name a program. */
-const textOf = memoise((topic: Topic) => JSON.stringify([topic, Object.keys(topic.handlers ?? {})]));
-
-/** The tables are searched as they stand, in plain loops: building an index would cost a hook more than it saves. */
+/** The tables are searched as they stand: building an index would cost a hook more than it saves. */
 function gather(program: string): Knowledge | undefined {
-  const named = <Value>(table: Readonly<Record<string, Value>> = {}): Value[] =>
-    Object.keys(table)
-      .filter((names) => names.includes(program) && list(names).includes(program))
-      .map((names) => table[names] as Value);
-  const formsOf = (texts: readonly string[] = []): Form[] => {
-    const forms: Form[] = [];
-    for (const text of texts) {
-      if (text.includes(program) && text.split(' ', 1)[0]?.split('|').includes(program))
-        forms.push(readForm(text.split(' ').slice(1)));
-    }
-    return forms;
-  };
+  const mentions = (text: string): boolean => text.includes(program);
+  const named = <Value>(table: Readonly<Record<string, Value>> | undefined): Value[] =>
+    table
+      ? Object.keys(table)
+          .filter((names) => mentions(names) && list(names).includes(program))
+          .map((names) => table[names] as Value)
+      : NONE;
+  const formsOf = (texts: readonly string[] | undefined): Form[] =>
+    texts?.some(mentions)
+      ? texts.filter((text) => mentions(text) && text.split(' ', 1)[0]?.split('|').includes(program)).map(formOf)
+      : NONE;
+
   const forms: Knowledge['forms'][number][] = [];
-  const [handlers, preparers, readers, setUps]: [Handler[], Knowledge['prepare'][], Form[], Form[]] = [[], [], [], []];
-  let isBuiltin = false;
   let isRisky = ALWAYS_RISKY.includes(program);
-  for (const topic of TOPICS.filter((one) => textOf(one).includes(program))) {
-    for (const [rule, hazard] of Object.entries(topic.hazards ?? {})) {
-      for (const form of formsOf(hazard.forms)) {
-        forms.push({ form, apply: (call) => call.hazard(rule) });
-        isRisky ||= form.operands.length > 0;
-      }
+  HAZARDS.forEach((hazard, rule) => {
+    if (!hazard.forms?.some(mentions)) return;
+    for (const form of formsOf(hazard.forms)) {
+      forms.push({ form, apply: (call) => call.hazard(rule) });
+      isRisky ||= form.operands.length > 0;
     }
-    for (const [type, texts] of Object.entries(topic.types ?? {})) {
-      for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
-    }
-    handlers.push(...named(topic.handlers));
-    preparers.push(...named(topic.prepare));
-    readers.push(...formsOf(topic.readers));
-    setUps.push(...formsOf(topic.setUps));
-    isBuiltin ||= topic.builtins?.includes(program) === true && list(topic.builtins).includes(program);
+  });
+  for (const [type, texts] of TYPES) {
+    for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
   }
+  const handlers = TOPICS.flatMap((topic) => named(topic.handlers));
+  const readers = TOPICS.flatMap((topic) => formsOf(topic.readers));
+  const setUps = TOPICS.flatMap((topic) => formsOf(topic.setUps));
+  const isBuiltin = TOPICS.some(
+    ({ builtins }) => builtins !== undefined && mentions(builtins) && list(builtins).includes(program),
+  );
   if (!isBuiltin && forms.length + handlers.length + readers.length + setUps.length === 0) return undefined;
   return {
-    prepare: preparers[0],
+    prepare: TOPICS.flatMap((topic) => named(topic.prepare))[0],
     handler:
       handlers.length > 1
         ? (call) => handlers.map((handler) => handler(call)).find((printed) => printed !== undefined)
@@ -114,4 +110,8 @@ function gather(program: string): Knowledge | undefined {
     natureOf: (args) => (isBuiltin ? 'builtin' : readers.some((form) => fitsForm(form, args)) ? 'reader' : 'other'),
     setsUpShell: (args) => setUps.some((form) => fitsForm(form, args)),
   };
+}
+
+function formOf(text: string): Form {
+  return readForm(text.split(' ').slice(1));
 }

@@ -19,17 +19,17 @@ export interface Form {
 }
 
 export function readForm(words: readonly string[]): Form {
-  const [operands, options, absent]: [string[][], string[][], string[]] = [[], [], []];
-  for (const word of words) {
-    if (word.startsWith('!')) absent.push(...word.slice(1).split('|'));
-    else (word.startsWith('-') ? options : operands).push(word.split('|'));
-  }
-  return { operands, options, absent };
+  const choices = (word: string): string[] => word.split('|');
+  return {
+    operands: words.filter((word) => !word.startsWith('-') && !word.startsWith('!')).map(choices),
+    options: words.filter((word) => word.startsWith('-')).map(choices),
+    absent: words.filter((word) => word.startsWith('!')).flatMap((word) => choices(word.slice(1))),
+  };
 }
 
 export function fitsForm({ operands, options, absent }: Form, args: readonly string[]): boolean {
   // Most forms of a program are for another subcommand, which shows at once.
-  const [first] = args;
+  const first = args[0];
   if (first && !first.startsWith('-') && operands[0]?.every((word) => word !== '...' && !fitsWord(word, first)))
     return false;
   const isPresent = (word: string): boolean =>
