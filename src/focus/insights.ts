@@ -23,7 +23,7 @@ export function lessonsFrom(card: Scorecard): string[] {
   if (card.goalAlignment < 70) {
     lessons.push(`Work drifted into ${card.strayCategories.join(', ')}. Call carapace_anchor when changing topic.`);
   }
-  return lessons.length === 0 && card.score > 85
+  return lessons.length === 0 && card.score === 100
     ? ['A clean session. Keep verifying before acting, and logging after.']
     : lessons;
 }

@@ -1,4 +1,5 @@
-import type { Replacement, Result } from '../../guard/enforce.ts';
+import type { Result } from '../../guard/after-call.ts';
+import type { Replacement } from '../../guard/enforce.ts';
 import {
   type BuiltInTools,
   doingOf,

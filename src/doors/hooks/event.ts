@@ -1,4 +1,5 @@
-import type { Doing, InterceptedCall, Result, Ruling } from '../../guard/enforce.ts';
+import type { Result } from '../../guard/after-call.ts';
+import type { Doing, InterceptedCall, Ruling } from '../../guard/enforce.ts';
 import { Refusal } from '../../text/refusal.ts';
 
 export type Json = Readonly<Record<string, unknown>>;

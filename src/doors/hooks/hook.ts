@@ -1,4 +1,5 @@
-import { endSession, enforce, type Ruling, recordReturn, startTurn } from '../../guard/enforce.ts';
+import { endSession, recordReturn, startTurn } from '../../guard/after-call.ts';
+import { enforce, type Ruling } from '../../guard/enforce.ts';
 import { leaveHandoff } from '../../guard/handoff.ts';
 import { answerRequest } from '../../guard/requests.ts';
 import { leaveRuntime, openRuntime, type Runtime } from '../../guard/runtime.ts';

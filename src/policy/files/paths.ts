@@ -52,7 +52,9 @@ export function judgePaths(action: Action, place: Place): Objection[] {
 
 /** An agent that can edit the rules, or read the secret, is not guarded at all. `ssh localhost` is this machine too. */
 function ownFiles({ effect, place, spellings, changes }: Case): Fault | undefined {
-  const homes = place.guardHomes.map((home) => home.toLowerCase());
+  // A folder of that name is some user's Carapace home, wherever it is.
+  const named = spellings.flatMap((path) => /^.*?\/\.carapace(?=\/|$)/.exec(path) ?? []);
+  const homes = [...place.guardHomes.map((home) => home.toLowerCase()), ...named];
   const folders = changes ? [...homes, ...place.guardCode.map((folder) => folder.toLowerCase())] : homes;
   const isOpen = (path: string): boolean => !changes && homes.some((home) => path === `${home}/insights.md`);
   if (spellings.some((path) => !isOpen(path) && folders.some((folder) => isWithin(path, folder)))) {

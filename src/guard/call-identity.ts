@@ -1,0 +1,23 @@
+import type { ToolCall } from '../actions/tools/tool-call.ts';
+import { inKeyOrder } from '../text/json.ts';
+import type { AgentSession } from './session.ts';
+
+export interface InterceptedCall extends ToolCall {
+  /** The host's id for this call, if it has one. */
+  readonly id: string | undefined;
+}
+
+/** The same tool doing the same thing in the same folder. A model's own note on a command is no part of what it does. */
+export function fingerprintOf({ runtime, door, place }: AgentSession, { tool, args, does }: InterceptedCall): string {
+  return runtime.store.signer.sign(
+    'call',
+    JSON.stringify([door, place().cwd, tool, does?.kind === 'run' ? does : args], inKeyOrder),
+  );
+}
+
+/** What ties a call to its return: the host's id for it, or else its fingerprint. */
+export function keyOf(session: AgentSession, call: InterceptedCall): string {
+  return call.id === undefined
+    ? fingerprintOf(session, call).slice(0, 16)
+    : session.runtime.store.signer.conceal(call.id.slice(-100));
+}
