@@ -125,7 +125,9 @@ function tree({ effect, place }: Case): Fault | undefined {
       : undefined;
   if (isRootOrHome(path, place)) return ['files.wipe', `${verb} a home folder or the whole file system`];
   if (effect.kind === 'move' && /\/\.git$/i.test(path)) return ['git.history', "moves the repository's history away"];
-  const isFolder = effect.kind === 'permit' || isWithin(place.workspace, path) || place.disk.kindOf(path) === 'folder';
+  // Where nothing is on disk to look at, a name with no ending is taken for a folder.
+  const kind = place.disk.kindOf(path) ?? (posix.extname(path) === '' ? 'folder' : 'file');
+  const isFolder = effect.kind === 'permit' || isWithin(place.workspace, path) || kind === 'folder';
   const isOutside = zoneOf(path, place) === 'outside' || (effect.kind === 'move' && path === place.workspace);
   return isFolder && isOutside ? ['files.tree-outside', `${verb} a tree outside the workspace`] : undefined;
 }
