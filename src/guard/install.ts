@@ -39,7 +39,7 @@ export function installedHosts(): string[] {
   return HOSTS.filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
 }
 
-export function launchTarget(home: Home): LaunchTarget {
+function launchTarget(home: Home): LaunchTarget {
   return { home: home.dir, node: process.execPath, entry: CLI_ENTRY };
 }
 

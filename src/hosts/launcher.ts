@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { shellQuote } from '../text/shell-quote.ts';
 
 export interface LaunchTarget {
   readonly home: string;
@@ -12,10 +13,8 @@ export function launcherPath(home: string): string {
   return join(home, 'bin', 'carapace');
 }
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
 export function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : quoted(text);
+  return /^[\w./-]+$/.test(text) ? text : shellQuote(text);
 }
 
 /** Exits 0 on a Node that can run Carapace. Node 20 needs a better-sqlite3 that was compiled for it. */
@@ -44,9 +43,9 @@ const USUAL_PLACES = [
 export function launcherText({ home, node, entry }: LaunchTarget): string {
   return `#!/bin/sh
 # Agent hosts start Carapace through this file. \`carapace install\` writes it again, so edits are lost.
-CARAPACE_HOME=${quoted(home)}
-node=${quoted(node)}
-entry=${quoted(entry)}
+CARAPACE_HOME=${shellQuote(home)}
+node=${shellQuote(node)}
+entry=${shellQuote(entry)}
 export CARAPACE_HOME
 
 # A project can set its host's environment, and NODE_OPTIONS would load its code into the guard.

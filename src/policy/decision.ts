@@ -1,7 +1,7 @@
 import type { Effect } from '../actions/action.ts';
 import type { Level } from '../actions/action-types.ts';
 
-export const VERDICTS = ['pass', 'ask', 'block'] as const;
+const VERDICTS = ['pass', 'ask', 'block'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 export function severity(verdict: Verdict): number {

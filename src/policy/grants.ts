@@ -8,7 +8,7 @@ import { builtInRule } from './catalogue.ts';
 import type { Decision, Objection } from './decision.ts';
 import { realPathOf } from './files/spellings.ts';
 
-export const SCOPE_KINDS = ['path', 'recipient', 'host', 'command', 'tool'] as const;
+const SCOPE_KINDS = ['path', 'recipient', 'host', 'command', 'tool'] as const;
 
 /** What "always allow" covers: these rules' asks, for these things. It lifts no other rule, and never a block. */
 export interface Scope {

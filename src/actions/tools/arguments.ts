@@ -1,3 +1,4 @@
+import { shellQuote } from '../../text/shell-quote.ts';
 import { wordsOfName } from './names.ts';
 
 /** One plain value among a tool's arguments. */
@@ -38,7 +39,7 @@ function withWholeCommand(args: { command?: unknown; args?: unknown }): object {
   const { command, args: rest } = args;
   if (!Array.isArray(command) && (typeof command !== 'string' || !Array.isArray(rest))) return args;
   const quoted = (words: unknown): string[] =>
-    Array.isArray(words) ? words.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`) : [];
+    Array.isArray(words) ? words.map((word) => shellQuote(String(word))) : [];
   return {
     ...args,
     args: undefined,

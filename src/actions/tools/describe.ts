@@ -100,7 +100,7 @@ function describeDoing(does: Doing, { tool, laterInputIsUnseen }: ToolCall, plac
 }
 
 /** Undefined if a piece is not found as written, since hosts then match it more loosely. */
-export function withReplacements(text: string, replacements: readonly Replacement[]): string | undefined {
+function withReplacements(text: string, replacements: readonly Replacement[]): string | undefined {
   let result = text;
   for (const { before, after, everywhere } of replacements) {
     if (before === '' || !result.includes(before) || result.length > 2 ** 24) return undefined;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { checkCommand, type Decision } from '../../guard/dry-run.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf, printableJson } from '../../text/display.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import { decisionLines } from '../../views/decision.ts';
 import { EXIT, type JsonOption, jsonLines, report, stream, tell, withRuntime } from './io.ts';
 
@@ -35,10 +36,10 @@ export function addCheckCommand(program: Command): void {
 }
 
 /** Several words have already been through the user's shell, so each is quoted again. */
-export function asCommand(words: readonly string[]): string {
+function asCommand(words: readonly string[]): string {
   return words.length === 1
     ? (words[0] ?? '')
-    : words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+    : words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word))).join(' ');
 }
 
 function checkOne(runtime: Runtime, command: string, options: CheckOptions): void {
@@ -52,7 +53,7 @@ async function checkLines(runtime: Runtime, options: CheckOptions): Promise<void
   for await (const { number, read } of jsonLines(process.stdin)) {
     let decision: Decision & { error?: string };
     try {
-      const { command, cwd = options.cwd } = read() as { command?: unknown; cwd?: unknown };
+      const { command, cwd } = read() as { command?: unknown; cwd?: unknown };
       if (typeof command !== 'string') throw new Error('"command" must be text');
       if (typeof cwd !== 'string' && cwd != null) throw new Error('"cwd" must be text');
       decision = checkCommand(runtime, command, cwd ?? options.cwd);

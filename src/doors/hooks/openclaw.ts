@@ -1,5 +1,6 @@
 import type { Doing, Replacement } from '../../guard/enforce.ts';
 import { clip } from '../../text/display.ts';
+import { shellQuote } from '../../text/shell-quote.ts';
 import {
   type BuiltInTools,
   doingOf,
@@ -124,7 +125,7 @@ export const OPENCLAW: Host = {
 /** The tool's `env` decides what the command's variables hold. */
 function withEnvironment(env: unknown): string {
   const names = Object.entries(isObject(env) ? env : {}).filter(([name]) => /^\w+$/.test(name));
-  return names.map(([name, value]) => `export ${name}='${String(value).replaceAll("'", "'\\''")}'\n`).join('');
+  return names.map(([name, value]) => `export ${name}=${shellQuote(String(value))}\n`).join('');
 }
 
 function changeOfConfig(args: Json): Doing {
