@@ -1,10 +1,15 @@
 import type { ToolCall } from '../actions/tools/tool-call.ts';
+import type { Objection } from '../policy/decision.ts';
 import { inKeyOrder } from '../text/json.ts';
 import type { AgentSession } from './session.ts';
 
 export interface InterceptedCall extends ToolCall {
   /** The host's id for this call, if it has one. */
   readonly id: string | undefined;
+  /** The MCP server that the tool belongs to. */
+  readonly server?: string | undefined;
+  /** What is held against the tool itself, whatever its arguments. */
+  readonly objections?: readonly Objection[] | undefined;
 }
 
 /** The same tool doing the same thing in the same folder. A model's own note on a command is no part of what it does. */

@@ -3,7 +3,7 @@ import type { Place } from '../actions/place.ts';
 import type { Config } from '../config/spec.ts';
 import { object } from '../policy/catalogue.ts';
 import { decide, failClosed, lifted, undecided, whileStopped } from '../policy/decide.ts';
-import { type Decision, reasonFor } from '../policy/decision.ts';
+import { type Decision, type Objection, reasonFor } from '../policy/decision.ts';
 import { isGranted } from '../policy/grants.ts';
 import { chargeFor } from '../policy/spending.ts';
 import type { Event, Route } from '../store/event.ts';
@@ -28,13 +28,14 @@ export function judge(
   place: Place,
   fields: ActionFields,
   describe: (config: Config) => Action,
+  suspect?: (action: Action, config: Config) => readonly Objection[],
 ): Judged {
   const { config, rules } = runtime.config();
   const stopped = isStopped(runtime.home);
   const finished = (decision: Decision): Decision => concealed(runtime, stopped ? whileStopped(decision) : decision);
   try {
     const action = describe(config);
-    const decision = decide(action, rules, place);
+    const decision = decide(action, rules, place, suspect?.(action, config));
     return { action, place, config, decision: (spent) => finished(decision(spent)) };
   } catch (error) {
     const action: Action = { ...fields, tool: fields.type, argumentBytes: 0, level: 'danger', effects: [] };

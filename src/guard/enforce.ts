@@ -1,12 +1,12 @@
 import { resolveToolPath } from '../actions/place.ts';
-import { describeToolCall } from '../actions/tools/describe.ts';
 import type { Doing, Replacement } from '../actions/tools/tool-call.ts';
 import { type Decision, reasonFor } from '../policy/decision.ts';
 import type { Request } from '../store/approvals.ts';
 import { notifyDesktop } from '../store/notify.ts';
 import { isStopped, isWatched } from '../store/signals.ts';
 import { fingerprintOf, type InterceptedCall, keyOf } from './call-identity.ts';
-import { checkAction, type Earlier, type Gate, type Judged, judge } from './check.ts';
+import { checkAction, type Earlier, type Gate } from './check.ts';
+import { judgeCall } from './judge-call.ts';
 import { previewOf } from './preview.ts';
 import { expire, expireOverdue, requestFor } from './requests.ts';
 import { announcementOf } from './same-execution.ts';
@@ -78,11 +78,8 @@ function check(
 ): { decision: Decision; request: Request | undefined } {
   const { runtime } = session;
   const { approvals, ledger } = runtime.store;
-  const place = session.place();
-  const fields = { type: 'other', target: call.tool, description: '' };
-  const judged: Judged = judge(runtime, place, fields, ({ security }) =>
-    describeToolCall(call, place, security.toolProfiles),
-  );
+  const judged = judgeCall(session, call);
+  const { place } = judged;
   // Most calls pass with no money in them, and nothing that came earlier can matter to those.
   const isPlain = judged.action.amount === undefined && judged.decision(0).verdict === 'pass';
   const fingerprint = isPlain ? '' : fingerprintOf(session, call);

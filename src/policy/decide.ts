@@ -23,9 +23,15 @@ const MOST_FINDINGS = 20;
 /**
  * The one function that decides. Every rule runs, and the strictest verdict wins. All but the spending limits are judged
  * at once; the function returned finishes the job, quickly, so that it can be called while the ledger is locked.
+ * `suspicions` are what the session's past raises against the action; the user's rules lift them like any other ask.
  */
-export function decide(action: Action, rules: Rules, place: Place): (spentTodayCents: number) => Decision {
-  const builtIn = [...judgePaths(action, place), ...judgeHazards(action)];
+export function decide(
+  action: Action,
+  rules: Rules,
+  place: Place,
+  suspicions: readonly Objection[] = [],
+): (spentTodayCents: number) => Decision {
+  const builtIn = [...suspicions, ...judgePaths(action, place), ...judgeHazards(action)];
   const readings = rules.readings.map((security) => decideUnder(security, action, place, builtIn));
   return (spent) => {
     const decision = readings.map((finish) => finish(spent)).reduce(stricter);

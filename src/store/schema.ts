@@ -79,4 +79,14 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX scorecards_by_session ON scorecards (session);
   `,
+  `
+  -- The definition of each proxied tool, as it was first seen or last approved.
+  CREATE TABLE pins (
+    server TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    definition TEXT NOT NULL,
+    PRIMARY KEY (server, tool)
+  );
+  `,
 ];

@@ -7,15 +7,10 @@ export type Json = Readonly<Record<string, unknown>>;
 /** A host's event, in terms that all hosts share. */
 export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
   | { readonly kind: 'start' | 'turn' | 'end' }
-  | { readonly kind: 'before'; readonly call: HostCall }
-  | { readonly kind: 'after'; readonly call: HostCall; readonly result: Result }
+  | { readonly kind: 'before'; readonly call: InterceptedCall }
+  | { readonly kind: 'after'; readonly call: InterceptedCall; readonly result: Result }
   | { readonly kind: 'answered'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }
 );
-
-export interface HostCall extends InterceptedCall {
-  /** The MCP server that the tool belongs to. */
-  readonly server?: string | undefined;
-}
 
 export interface Host {
   /** Its own prompt shows our reason, and denies when nobody is there. */

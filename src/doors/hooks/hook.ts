@@ -1,5 +1,5 @@
 import { endSession, recordReturn, startTurn } from '../../guard/after-call.ts';
-import { enforce, type Ruling } from '../../guard/enforce.ts';
+import { enforce, type InterceptedCall, type Ruling } from '../../guard/enforce.ts';
 import { leaveHandoff } from '../../guard/handoff.ts';
 import { answerRequest } from '../../guard/requests.ts';
 import { leaveRuntime, openRuntime, type Runtime } from '../../guard/runtime.ts';
@@ -7,7 +7,7 @@ import { AgentSession } from '../../guard/session.ts';
 import { clip, messageOf, printable } from '../../text/display.ts';
 import { CLAUDE_CODE } from './claude-code.ts';
 import { CODEX } from './codex.ts';
-import { type HookEvent, type Host, type HostCall, isObject } from './event.ts';
+import { type HookEvent, type Host, isObject } from './event.ts';
 import { GEMINI } from './gemini.ts';
 import { OPENCLAW } from './openclaw.ts';
 import { readStdin, writeAll } from './stdio.ts';
@@ -106,7 +106,7 @@ async function handle(runtime: Runtime, event: HookEvent, door: string, { canAsk
 }
 
 /** Another server gains nothing by borrowing a tool's name. */
-function isOwnTool({ server = '', shortName = '' }: HostCall): boolean {
+function isOwnTool({ server = '', shortName = '' }: InterceptedCall): boolean {
   return /^carapace(?:[-_]mcp)?$/i.test(server) && /^carapace_(?:verify|anchor|log|status|review)$/.test(shortName);
 }
 
