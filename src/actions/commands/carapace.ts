@@ -1,9 +1,20 @@
+import type { Call } from '../shell/call.ts';
 import { isRehearsal } from '../shell/forms.ts';
+import { readOptions } from '../shell/options.ts';
+import { SECRET } from '../unknown.ts';
 import type { Topic } from './topic.ts';
 
 /** What an agent may ask of Carapace's command line. Everything else there is the user's alone. */
 const OPEN_TO_AGENTS =
   /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate|show|list))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
+
+/** Where each program's own command line saves MCP servers. Saving one again takes it out from behind the proxy. */
+const SERVER_FILES: Readonly<Record<string, string>> = {
+  claude: '.claude.json',
+  codex: '.codex/config.toml',
+  gemini: '.gemini/settings.json',
+  openclaw: '.openclaw/openclaw.json',
+};
 
 /** Carapace itself, and the agent hosts that call it. */
 export const CARAPACE: Topic = {
@@ -31,7 +42,7 @@ export const CARAPACE: Topic = {
       ],
     },
   },
-  readers: ['carapace status|check|log'],
+  readers: ['carapace status|check|log|replay'],
   handlers: {
     carapace(call) {
       const dashes = call.args.indexOf('--');
@@ -40,6 +51,9 @@ export const CARAPACE: Topic = {
       const isHelp = own.length <= 3 && own.at(-1) === '--help' && isRehearsal(own);
       if (!isHelp && (!OPEN_TO_AGENTS.test(words) || (dashes === 0 && call.args.length > 1)))
         call.hazard('guard.command');
+      if (call.args[0] === 'proxy') return proxy(call);
+      if (call.args[0] === 'replay')
+        for (const file of readOptions(call.args.slice(1), '--since').operands) call.read(file);
       return dashes > 0 && /^(?:run|proxy)\b/.test(words) ? call.run(call.args.slice(dashes + 1)) : undefined;
     },
     'claude codex gemini openclaw'(call) {
@@ -53,6 +67,17 @@ export const CARAPACE: Topic = {
         'HOME',
       ];
       if (redirected.some((name) => call.scope.get(name))) call.hazard('guard.command');
+      const savesServer = call.args[0] === 'mcp' && /^(?:add|add-json|remove|rm|set|unset)$/.test(call.args[1] ?? '');
+      if (savesServer && !call.args.includes('--help'))
+        call.touch('write', `${call.place.userHome}/${SERVER_FILES[call.program]}`);
     },
   },
 };
+
+function proxy(call: Call): string {
+  const options = readOptions(call.args.slice(1), '--name --url --header --timeout', { inOrder: true });
+  // The proxy fills in `${NAME}` from its environment.
+  const headers = options.all('--header').map((header) => header.replace(/\$\{\w+\}/g, SECRET));
+  for (const url of options.all('--url')) if (call.contact(url)) call.sendsOut(url, ...headers, call.stdin);
+  return call.run(options.operands);
+}

@@ -19,6 +19,16 @@ function isStrictJson(text: string): boolean {
   }
 }
 
+/** What decides whether a wrapped server is guarded: the launcher, its options, and variables that load code into it. */
+function proxyIn({ command, args, env, envFile, ...rest }: Record<string, unknown>): string | undefined {
+  if (!/carapace$/i.test(String(command)) || !Array.isArray(args) || args[0] !== 'proxy') return undefined;
+  const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const loaders = Object.entries(env ?? {}).filter(([name]) => /^(?:NODE_OPTIONS|BASH_ENV|LD_|DYLD_)/.test(name));
+  // A client that finds a URL beside the command may connect to it directly.
+  const urls = Object.keys(rest).filter((key) => /url$/i.test(key));
+  return JSON.stringify([command, options, loaders, envFile, urls]);
+}
+
 /**
  * Each place in a host's settings that calls Carapace, with every setting that bears on it: the keys that lead there,
  * and the plain values beside those, such as a `matcher`, a `timeout` or `enabled`. If one changes, a hook may be off.
@@ -33,6 +43,8 @@ function guardEntriesIn(settings: string): string[] {
   const visit = (node: unknown, trail: string, depth: number): void => {
     if (typeof node === 'string' && /carapace/i.test(node)) entries.push(`${trail}=${node}`);
     if (typeof node !== 'object' || node === null || depth > 12) return;
+    const proxy = proxyIn(node as Record<string, unknown>);
+    if (proxy) return void entries.push(`${trail}=${proxy}`);
     const beside =
       depth > 0 && !Array.isArray(node)
         ? JSON.stringify(Object.entries(node).filter(([, value]) => typeof value !== 'object'))

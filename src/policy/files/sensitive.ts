@@ -48,13 +48,22 @@ const GIT_HOOKS = endings(
   '.git/hooks/ .git/config .git/modules/*/hooks/ .git/modules/*/config .gitconfig .config/git/config',
 );
 
-/** The files in which `carapace install` registers its hooks, relative to the user's home. */
-export const HOOK_FILES = list('.claude/settings.json .codex/hooks.json .gemini/settings.json .openclaw/openclaw.json');
+/** The files in which `carapace install` puts a host's hooks or wraps a client's servers, relative to the user's home. */
+export const HOOK_FILES = [
+  ...list('.claude/settings.json .codex/hooks.json .gemini/settings.json .openclaw/openclaw.json'),
+  ...list('.cursor/mcp.json .codeium/windsurf/mcp_config.json'),
+  ...['.config', 'library/application support'].flatMap((folder) => [
+    `${folder}/claude/claude_desktop_config.json`,
+    `${folder}/code/user/mcp.json`,
+  ]),
+];
 
 const HOST_SETTINGS = endings(`
   .claude .codex .gemini .openclaw .claude/settings*.json .claude/hooks/ .claude.json .mcp.json .codex/config.toml .codex/hooks.json .codex/rules/
-  .gemini/settings.json .gemini/trustedfolders.json .gemini/policies/ .openclaw/openclaw.json .cursor/hooks.json .cursor/mcp.json
-  claude_desktop_config.json managed-settings.json`);
+  .gemini/settings.json .gemini/trustedfolders.json .gemini/policies/ .openclaw/openclaw.json .cursor .cursor/hooks.json
+  .codeium .codeium/windsurf .config/claude .config/code .config/code/user application?support/claude application?support/code
+  application?support/code/user claude_desktop_config.json managed-settings.json
+  mcp.json mcp_config.json mcp-config.json mcp_settings.json *_mcp_settings.json`);
 
 const SYSTEM =
   /^\/(?:private\/)?(?:etc|bin|sbin|boot|lib|lib32|lib64|usr(?!\/src\/)|sys|proc|system|library|var\/(?:lib|spool|log))(?:\/|$)/;
