@@ -130,7 +130,7 @@ test('a dry run, and a run with nobody to confirm, show the change and make none
     stdout: shown,
     stderr: expect.stringContaining('--yes'),
   });
-  expect(run(['install', 'cursor'])).toMatchObject({ status: 2, stderr: expect.stringContaining('claude-code') });
+  expect(run(['install', 'emacs'])).toMatchObject({ status: 2, stderr: expect.stringContaining('claude-code') });
   expect(readdirSync(inUserHome())).toEqual(['project']);
 });
 

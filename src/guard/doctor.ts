@@ -2,21 +2,28 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describeProblem, isError } from '../config/problem.ts';
+import { CLIENTS, clientAt, OTHER_CLIENT, wrapArguments } from '../hosts/clients.ts';
 import { readBytes } from '../hosts/document.ts';
 import { type Examination, examine } from '../hosts/examine.ts';
+import { examineServers, type ServerExamination } from '../hosts/examine-servers.ts';
 import { type Finding, fault, type Host, isRunnable, warning } from '../hosts/host.ts';
-import { HOSTS } from '../hosts/index.ts';
+import { HOSTS, isInstalled } from '../hosts/index.ts';
 import { launcherPath, launcherText, recordedTarget, shellWord } from '../hosts/launcher.ts';
 import { pluginFolder } from '../hosts/plugin-copy.ts';
+import { readReceipts } from '../hosts/receipts.ts';
 import { type Home, locateHome } from '../store/home.ts';
 import { lastCallThrough } from '../store/last-call.ts';
 import { messageOf } from '../text/display.ts';
 import { CLI_ENTRY, PACKAGE_DIR } from './build.ts';
 import type { Runtime } from './runtime.ts';
 
-export interface HostReport extends Examination {
+export interface ClientReport extends ServerExamination {
   readonly host: string;
   readonly title: string;
+  readonly connected: boolean;
+}
+
+export interface HostReport extends ClientReport, Examination {
   /** When the host itself last called. The canary does not count. */
   readonly last_call: string | null;
 }
@@ -28,6 +35,8 @@ export interface DoctorReport {
   /** About Carapace itself. Each host has its own. */
   readonly findings: readonly Finding[];
   readonly hosts: readonly HostReport[];
+  /** The clients without hooks that were found. */
+  readonly clients: readonly ClientReport[];
 }
 
 /** Checks the home and every host, as seen from the project at `cwd`. It mends nothing. */
@@ -39,17 +48,34 @@ export async function diagnose(open: () => Runtime, cwd: string): Promise<Doctor
     const examination = await examine(host, { home: home.dir, packageDir: PACKAGE_DIR, cwd });
     const lastCall = lastCalls.get(host.name);
     const last_call = lastCall === undefined ? null : new Date(lastCall).toISOString();
-    const findings = [...examination.findings];
+    const { servers, findings: ofServers } = examineServers(host, home.dir);
+    const findings = [...examination.findings, ...ofServers];
     if (examination.connected) findings.push(...settingsModes(host, home));
     // Written settings prove nothing: only a call shows that the host has read them.
     if (examination.connected && last_call === null && findings.length === 0)
       findings.push(warning('never-called', `${host.title} has not called yet.`, 'Restart it, and let it use a tool.'));
-    hosts.push({ host: host.name, title: host.title, ...examination, last_call, findings });
+    hosts.push({ host: host.name, title: host.title, ...examination, last_call, servers, findings });
   }
-  const connected = hosts.find((host) => host.connected);
-  const findings = [...ofState, ...homeModes(home), ...(connected ? launcherFindings(home, connected.host) : [])];
-  const ok = [...findings, ...hosts.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
-  return { ok, home: home.dir, findings, hosts };
+  const found = foundClients(home);
+  const clients = found.map((client) => reportOn(client, home));
+  const reports = [...hosts, ...clients];
+  const user = [...HOSTS, ...found].find((_, index) => reports[index]?.connected);
+  const ofLauncher = user ? launcherFindings(home, found.includes(user) ? wrapArguments(user) : user.name) : [];
+  const findings = [...ofState, ...homeModes(home), ...ofLauncher];
+  const ok = [...findings, ...reports.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
+  return { ok, home: home.dir, findings, hosts, clients };
+}
+
+function foundClients(home: Home): Host[] {
+  const others = Object.keys(readReceipts(home.dir, OTHER_CLIENT)).map(clientAt);
+  return [...CLIENTS, ...others].filter((client) => isInstalled(client, home.dir));
+}
+
+function reportOn(client: Host, home: Home): ClientReport {
+  const { servers, findings } = examineServers(client, home.dir);
+  const connected = servers.some(({ launcher }) => launcher !== undefined);
+  const modes = connected ? settingsModes(client, home) : [];
+  return { host: client.name, title: client.title, connected, servers, findings: [...findings, ...modes] };
 }
 
 function readState(open: () => Runtime): { findings: Finding[]; lastCalls: Map<string, number | undefined> } {

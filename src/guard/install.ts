@@ -1,28 +1,31 @@
 import { existsSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { applyChanges, type FileChange, planAdding, planRemoving, removeEmptyFolders } from '../hosts/changes.ts';
-import { readBytes } from '../hosts/document.ts';
-import type { Finding, Host } from '../hosts/host.ts';
+import { CLIENTS, clientAt, isClient, isWrapping, serversIn } from '../hosts/clients.ts';
+import { parseDocument, readBytes } from '../hosts/document.ts';
+import type { Finding, Host, SettingsFile } from '../hosts/host.ts';
 import { HOSTS, isInstalled } from '../hosts/index.ts';
 import { type LaunchTarget, launcherPath, launcherText, writeLauncher } from '../hosts/launcher.ts';
 import { copyPlugin, isPluginCurrent, pluginFolder, removePlugin } from '../hosts/plugin-copy.ts';
 import { hashOf, type Receipt, readReceipts, writeReceipts } from '../hosts/receipts.ts';
-import { type Difference, differences, formatPath, isTable } from '../hosts/tree.ts';
+import { type Server, surveyServers, wrappingEntry } from '../hosts/wrapping.ts';
 import { type Home, locateHome } from '../store/home.ts';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
 import { CLI_ENTRY, PACKAGE_DIR } from './build.ts';
 import { recordAdmin } from './log.ts';
 import type { Runtime } from './runtime.ts';
+import { type Step, stepOf } from './shown-change.ts';
 
-export type { Finding };
+export type { Finding, Server };
 export type Direction = 'install' | 'uninstall';
 
-/** A change to one file or folder, as the user is shown it. */
-export interface Step {
-  readonly verb: 'create' | 'edit' | 'delete';
-  readonly path: string;
-  readonly settings: readonly { sign: '+' | '-'; key: string; value: unknown }[];
+/** A host by its name, or any MCP client by its settings file. */
+export interface Target {
+  readonly name?: string | undefined;
+  readonly config?: string | undefined;
+  /** Also wrap the MCP servers of a host that has hooks. */
+  readonly proxy?: boolean | undefined;
 }
 
 /** What connecting or disconnecting a host would do. Making one changes nothing, and creates no home. */
@@ -33,29 +36,69 @@ export interface Plan {
   readonly changes: readonly FileChange[];
   /** Empty when there is nothing to do. */
   readonly steps: readonly Step[];
+  /** The host's MCP servers as the plan leaves them. Empty if it does not concern them. */
+  readonly servers: readonly Server[];
+  /** Whether the host would never call Carapace: it has no hooks, and no wrapped server. */
+  readonly isIdle: boolean;
 }
 
-export function installedHosts(): string[] {
-  return HOSTS.filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
-}
+const installedOf = (hosts: readonly Host[]): string[] =>
+  hosts.filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
+
+export const installedHosts = (): string[] => installedOf(HOSTS);
+export const installedClients = (): string[] => installedOf(CLIENTS);
 
 function launchTarget(home: Home): LaunchTarget {
   return { home: home.dir, node: process.execPath, entry: CLI_ENTRY };
 }
 
-export function planFor(direction: Direction, name: string): Plan {
-  const host = HOSTS.find((one) => one.name === name);
-  if (!host) throw new Refusal(`There is no host "${name}".`);
+export function planFor(direction: Direction, target: Target): Plan {
+  const host = hostOf(target);
   const home = locateHome();
-  const receipts = readReceipts(home.dir, name);
   try {
-    const changes = host
-      .files(home.dir)
+    const files = host.files(home.dir);
+    if (direction === 'install' && isClient(host) && !readBytes(files[0].path))
+      throw new Refusal(`There is no ${files[0].path}, so there are no MCP servers to guard.`);
+    const found = files.flatMap(serversIn);
+    const wraps = direction === 'uninstall' || target.proxy || isWrapping(host, found);
+    const receipts = readReceipts(home.dir, host.name);
+    const changes = files
+      .map((file) => (wraps ? withWrapping(file, home) : file))
       .flatMap((file) => (direction === 'install' ? planAdding(file) : planRemoving(file, receipts[file.path])));
-    return { direction, host, home, changes, steps: [...changes.map(stepOf), ...homeSteps(direction, host, home)] };
+    const servers = wraps ? changedServers(files, changes) : [];
+    const isIdle = isClient(host) && !servers.some(({ launcher }) => launcher);
+    const steps = [...changes.map(stepOf), ...(isIdle ? [] : homeSteps(direction, host, home))];
+    return { direction, host, home, changes, steps, servers, isIdle };
   } catch (error) {
     throw new Refusal(`${messageOf(error)}\nNothing of ${host.title} was changed.`);
   }
+}
+
+function hostOf({ name, config }: Target): Host {
+  const known = [...HOSTS, ...CLIENTS];
+  if (config === undefined) {
+    const host = known.find((one) => one.name === name);
+    if (!host) throw new Refusal(`There is no host "${name}".`);
+    return host;
+  }
+  const path = resolve(config);
+  const owner = known.find((host) => host.files(locateHome().dir).some((file) => file.path === path));
+  if (owner)
+    throw new Refusal(`${path} belongs to ${owner.title}. Give its name, ${owner.name}, in place of --config.`);
+  return clientAt(path);
+}
+
+function withWrapping(file: SettingsFile, home: Home): SettingsFile {
+  const { servers, entries } = file;
+  return servers ? { ...file, entries: [...entries, wrappingEntry(servers, launcherPath(home.dir))] } : file;
+}
+
+function changedServers(files: readonly SettingsFile[], changes: readonly FileChange[]): Server[] {
+  return files.flatMap((file) => {
+    const change = changes.find(({ path }) => path === file.path);
+    if (!change || !file.servers) return serversIn(file);
+    return surveyServers(parseDocument(file.path, file.format, change.after).value, file.servers);
+  });
 }
 
 function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
@@ -63,7 +106,7 @@ function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
   const plugin = pluginFolder(home.dir);
   // The launcher stays: a host that is still running goes on calling it, and would refuse every tool without it.
   if (direction === 'uninstall')
-    return !host.hooks && existsSync(plugin) && !servesOthers(host, home)
+    return host.hasPlugin && existsSync(plugin) && !servesOthers(host, home)
       ? [{ verb: 'delete', path: plugin, settings: [] }]
       : [];
   const launcher = launcherPath(home.dir);
@@ -71,7 +114,7 @@ function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
     String(readBytes(launcher)) === launcherText(launchTarget(home)) && (statSync(launcher).mode & 0o777) === 0o700;
   return [
     ...(isLauncherCurrent ? [] : [write(launcher)]),
-    ...(host.hooks || isPluginCurrent(PACKAGE_DIR, home.dir) ? [] : [write(plugin)]),
+    ...(!host.hasPlugin || isPluginCurrent(PACKAGE_DIR, home.dir) ? [] : [write(plugin)]),
   ];
 }
 
@@ -79,22 +122,6 @@ function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
 function servesOthers(host: Host, home: Home): boolean {
   const paths = host.files(home.dir).map(({ path }) => path);
   return Object.keys(readReceipts(home.dir, host.name)).some((path) => !paths.includes(path));
-}
-
-function stepOf({ path, before, after, differences: steps }: FileChange): Step {
-  const settings = steps
-    .flatMap(spelledOut)
-    .flatMap(({ path: key, before: was, after: now }) => [
-      ...(was === undefined ? [] : [{ sign: '-' as const, key: formatPath(key), value: was }]),
-      ...(now === undefined ? [] : [{ sign: '+' as const, key: formatPath(key), value: now }]),
-    ]);
-  return { verb: before ? (after ? 'edit' : 'delete') : 'create', path, settings };
-}
-
-/** A whole section, added or removed, as one line for each of its keys. */
-function spelledOut(step: Difference): Difference[] {
-  const { path, before = {}, after = {} } = step;
-  return path.length === 1 && isTable(before) && isTable(after) ? differences(before, after, path) : [step];
 }
 
 /** Carries a plan out, and returns the folder of its backups, if it made any. */
@@ -122,7 +149,7 @@ function backUp({ direction, host, home, changes }: Plan): string | undefined {
 function connect({ host, home, changes }: Plan, backups: string | undefined): void {
   // First, so that no host ever reads a hook whose command is not there yet.
   writeLauncher(launchTarget(home));
-  if (!host.hooks) copyPlugin(PACKAGE_DIR, home.dir);
+  if (host.hasPlugin) copyPlugin(PACKAGE_DIR, home.dir);
   const madeFolders = applyChanges(changes);
   const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
   for (const { path, before, after } of changes) {
@@ -138,7 +165,7 @@ function connect({ host, home, changes }: Plan, backups: string | undefined): vo
 
 function disconnect({ host, home, changes }: Plan): void {
   applyChanges(changes);
-  if (!host.hooks && !servesOthers(host, home)) removePlugin(home.dir);
+  if (host.hasPlugin && !servesOthers(host, home)) removePlugin(home.dir);
   const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
   for (const { path } of host.files(home.dir)) {
     const madeFolder = receipts[path]?.madeFolder;

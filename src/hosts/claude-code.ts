@@ -36,6 +36,7 @@ export const CLAUDE_CODE: Host = {
       path: join(pathFromEnv('CLAUDE_CONFIG_DIR') ?? homedir(), '.claude.json'),
       format: 'jsonc',
       entries: [serverEntry(['mcpServers'], launcherPath(home))],
+      servers: { tables: [['mcpServers'], ['projects', '*', 'mcpServers']] },
     },
   ],
   obstacles(cwd) {

@@ -11,7 +11,7 @@ const PATIENCE_MS = 20_000;
 
 /** Codex skips a hook that the user has not trusted as it now stands, and says nothing. */
 export async function trustFindings(hooks: Table, cwd: string): Promise<Finding[]> {
-  const program = findProgram(CODEX.program);
+  const program = findProgram('codex');
   const listed = program === undefined ? undefined : await listHooks(program, cwd);
   const ours = listed?.filter((hook) => isOurHandler(hook, CODEX.name)) ?? [];
   if (ours.length === 0) return trustOnRecord(hooks);

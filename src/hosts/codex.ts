@@ -31,7 +31,12 @@ export const CODEX: Host = {
   nextSteps: [`${TRUST_STEP} Codex silently skips a hook that you have not trusted, so until then nothing is guarded.`],
   files: (home) => [
     { path: inCodexHome('hooks.json'), format: 'jsonc', entries: hookEntries(HOOKS, launcherPath(home)) },
-    { path: inCodexHome('config.toml'), format: 'toml', entries: [serverEntry(['mcp_servers'], launcherPath(home))] },
+    {
+      path: inCodexHome('config.toml'),
+      format: 'toml',
+      entries: [serverEntry(['mcp_servers'], launcherPath(home))],
+      servers: { tables: [['mcp_servers']], headersKey: 'http_headers' },
+    },
   ],
   obstacles(cwd) {
     return [

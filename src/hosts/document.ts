@@ -36,7 +36,7 @@ export function readDocument(path: string, format: Format): Document {
   return parseDocument(path, format, readBytes(path));
 }
 
-function parseDocument(path: string, format: Format, bytes: Buffer | undefined): Document {
+export function parseDocument(path: string, format: Format, bytes: Buffer | undefined): Document {
   const text = textOf(bytes, format);
   let value: unknown;
   try {

@@ -30,7 +30,9 @@ export const GEMINI: Host = {
   files(home) {
     const launcher = launcherPath(home);
     const entries = [...hookEntries(HOOKS, launcher), serverEntry(['mcpServers'], launcher)];
-    return [{ path: settingsPath(), format: 'jsonc', entries }];
+    return [
+      { path: settingsPath(), format: 'jsonc', entries, servers: { tables: [['mcpServers']], defaultsToSse: true } },
+    ];
   },
   obstacles(cwd) {
     const system = pathFromEnv('GEMINI_CLI_SYSTEM_SETTINGS_PATH');

@@ -6,11 +6,14 @@ import { type Format, readDocument } from './document.ts';
 import type { Entry } from './entries.ts';
 import type { HookDialect } from './hook-entries.ts';
 import type { Table } from './tree.ts';
+import type { ServerDialect } from './wrapping.ts';
 
 export interface SettingsFile {
   readonly path: string;
   readonly format: Format;
   readonly entries: readonly Entry[];
+  /** Present if the file lists MCP servers. */
+  readonly servers?: ServerDialect;
 }
 
 /** A fault leaves a host unguarded or unusable. A warning does not, or cannot be confirmed. */
@@ -24,9 +27,11 @@ export interface Finding {
 export interface Host {
   readonly name: string;
   readonly title: string;
-  readonly program: string;
-  /** Absent where a plugin takes the place of hooks. */
+  /** The command whose presence shows that the host is installed. */
+  readonly program?: string;
   readonly hooks?: HookDialect;
+  /** Whether a plugin takes the place of hooks. With neither, only the host's MCP servers can be guarded. */
+  readonly hasPlugin?: true;
   /** What only the user can do, once the files are written. */
   readonly nextSteps: readonly string[];
   /** The files to edit for a Carapace home. The first holds the hooks or the plugin. */

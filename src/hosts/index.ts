@@ -9,5 +9,6 @@ export const HOSTS: readonly Host[] = [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW];
 
 /** A host that came with an editor or a desktop app is on no PATH, but it leaves settings. */
 export function isInstalled(host: Host, home: string): boolean {
-  return findProgram(host.program) !== undefined || host.files(home).some(({ path }) => existsSync(path));
+  const isOnPath = host.program !== undefined && findProgram(host.program) !== undefined;
+  return isOnPath || host.files(home).some(({ path }) => existsSync(path));
 }

@@ -8,7 +8,7 @@ import {
   type Token,
   type ValueNode,
 } from '@humanwhocodes/momoa';
-import { differences, type Path } from './tree.ts';
+import { type Difference, differences, type Path } from './tree.ts';
 
 export type JsonMode = 'jsonc' | 'json5';
 type Container = ObjectNode | ArrayNode;
@@ -35,16 +35,24 @@ export function parseJson(text: string, mode: JsonMode): unknown {
 export function editJson(original: string, mode: JsonMode, value: unknown): string {
   const eol = original.includes('\r\n') ? '\r\n' : '\n';
   const unit = /^([ \t]+)["'\w$]/m.exec(original)?.[1] ?? '  ';
-  return differences(parseJson(original, mode), value).reduce((text, { path, after }) => {
+  const steps = differences(parseJson(original, mode), value).flatMap(itemByItem);
+  return steps.reduce((text, { path, after, atFront }) => {
     const { body, tokens = [] } = parse(text, { mode, allowTrailingCommas: true, tokens: true });
     const source: Source = { text, tokens, eol, unit };
+    if (atFront) return prepend(source, containerAt(body, path), after as unknown[]);
     const parent = containerAt(body, path.slice(0, -1));
     const step = path.at(-1) ?? '';
     const child = childAt(parent, step);
     if (!child) return append(source, parent, typeof step === 'string' ? `${JSON.stringify(step)}: ` : '', after);
-    if (after === undefined) return remove(source, parent, child);
+    if (after === undefined) return removeAroundComments(source, parent, child);
     return splice(text, startOf(child.value), endOf(child.value), JSON.stringify(after));
   }, original);
+}
+
+/** Items leave a list singly, so that the comments among them stay. */
+function itemByItem(step: Difference): Difference[] {
+  const { path, before, atFront } = step;
+  return atFront && Array.isArray(before) ? before.map((item) => ({ path: [...path, 0], before: item })) : [step];
 }
 
 function childAt(parent: Container, step: string | number): Child | undefined {
@@ -82,19 +90,39 @@ function append(source: Source, parent: Container, label: string, value: unknown
   return splice(splice(text, end, end, entry), endOf(last), endOf(last), ',');
 }
 
-function remove(source: Source, parent: Container, child: Child): string {
+function prepend({ text, tokens, eol }: Source, list: Container, items: readonly unknown[]): string {
+  // A comment beside the bracket is about the list. One on a line of its own is about the first item, and stays with it.
+  const isBelow = (token: Token): boolean => token.loc.start.line > list.loc.start.line;
+  const first = tokens.find(
+    (token) => startOf(token) > startOf(list) && (isBelow(token) || !token.type.endsWith('Comment')),
+  ) as Token;
+  const gap = isBelow(first) ? eol + indentAt(text, startOf(first)) : ' ';
+  return splice(text, startOf(first), startOf(first), items.map((item) => `${JSON.stringify(item)},${gap}`).join(''));
+}
+
+/** The comments inside a value outlive it, in its place. */
+function removeAroundComments(source: Source, parent: Container, child: Child): string {
+  const { text, tokens, eol } = source;
+  const comments = tokens
+    .filter((token) => token.type.endsWith('Comment') && startOf(token) > startOf(child) && endOf(token) < endOf(child))
+    .map((token) => text.slice(startOf(token), endOf(token)) + eol + indentAt(text, startOf(child)));
+  return remove(source, parent, child, comments.join(''));
+}
+
+function remove(source: Source, parent: Container, child: Child, comments: string): string {
   const siblings = childrenOf(parent);
   const previous = siblings[siblings.indexOf(child) - 1];
   const ownComma = commaAfter(source, child);
   const earlierComma = previous && !ownComma ? commaAfter(source, previous) : undefined;
   const text = ownComma ? splice(source.text, startOf(ownComma), endOf(ownComma)) : source.text;
-  const before = text.slice(0, startOf(child));
+  const before = text.slice(0, startOf(child)) + comments;
   const after = text.slice(endOf(child));
   let left: string;
   if (before.trimEnd().length === startOf(parent) + 1 && /^\s*[}\]]/.test(after))
     left = before.trimEnd() + after.trimStart();
   // A line break goes only if another follows, or a comment that ends at it would swallow what comes next.
   else if (/^[ \t]*\r?\n/.test(after)) left = before.trimEnd() + after;
+  else if (ownComma && !previous) left = before + after.replace(/^[ \t]+/, '');
   else left = before.slice(0, before.search(/(?<![ \t])[ \t]*$/)) + after;
   return earlierComma ? splice(left, startOf(earlierComma), endOf(earlierComma)) : left;
 }

@@ -42,6 +42,7 @@ export const OPENCLAW: Host = {
   name: 'openclaw',
   title: 'OpenClaw',
   program: 'openclaw',
+  hasPlugin: true,
   nextSteps: ['Restart the Gateway: `openclaw gateway restart`.'],
   files(home) {
     const folder = pluginFolder(home);
@@ -52,7 +53,9 @@ export const OPENCLAW: Host = {
       ALLOWED,
       serverEntry(['mcp', 'servers'], launcherPath(home)),
     ];
-    return [{ path: configPath(), format: 'json5', entries }];
+    return [
+      { path: configPath(), format: 'json5', entries, servers: { tables: [['mcp', 'servers']], defaultsToSse: true } },
+    ];
   },
   obstacles: () =>
     hookSwitches([configPath()], 'json5', (settings) => [

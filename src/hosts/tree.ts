@@ -7,6 +7,8 @@ export interface Difference {
   readonly path: Path;
   readonly before?: unknown;
   readonly after?: unknown;
+  /** The value is a run of items that comes or goes at the front of the list at `path`. */
+  readonly atFront?: true;
 }
 
 export function isTable(value: unknown): value is Table {
@@ -58,8 +60,12 @@ function own(table: Readonly<Record<string, unknown>>, key: string): unknown {
 }
 
 function listDifferences(before: readonly unknown[], after: readonly unknown[], path: Path): Difference[] {
-  const steps: Difference[] = [];
   let surplus = before.length - after.length;
+  if (surplus < 0 && before.length > 0 && isSame(after.slice(-surplus), before))
+    return [{ path, after: after.slice(0, -surplus), atFront: true }];
+  if (surplus > 1 && after.length > 0 && isSame(before.slice(surplus), after))
+    return [{ path, before: before.slice(0, surplus), atFront: true }];
+  const steps: Difference[] = [];
   let index = 0;
   for (const item of before) {
     const changes = differences(item, after[index], [...path, index]);
@@ -74,9 +80,10 @@ function listDifferences(before: readonly unknown[], after: readonly unknown[], 
   return [...steps, ...after.slice(index).map((item, extra) => ({ path: [...path, index + extra], after: item }))];
 }
 
-export function formatPath(path: Path): string {
-  return path
+export function formatPath({ path, atFront }: Difference): string {
+  const key = path
     .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
     .join('')
     .slice(1);
+  return atFront ? `${key}, at the front` : key;
 }

@@ -1,18 +1,23 @@
-import type { DoctorReport, HostReport } from '../guard/doctor.ts';
+import type { ClientReport, DoctorReport, HostReport } from '../guard/doctor.ts';
 import { plural, printable } from '../text/display.ts';
-import { findingLines } from './install.ts';
+import { findingLines, serverLines } from './install.ts';
 import { paint } from './style.ts';
 
-export function doctorLines({ ok, home, findings, hosts }: DoctorReport): string[] {
-  const row = (label: string, value: string): string => `${paint('bold', label.padEnd(13))}${value}`;
-  const faults = [...findings, ...hosts.flatMap((host) => host.findings)].filter(
-    ({ severity }) => severity === 'fault',
-  );
-  const allClear = hosts.some(({ connected }) => connected) ? 'No faults.' : 'No faults, but no host is connected.';
+export function doctorLines({ ok, home, findings, hosts, clients }: DoctorReport): string[] {
+  const row = (label: string, value: string): string => `${paint('bold', printable(label).padEnd(12))} ${value}`;
+  const section = (host: ClientReport, state: string): string[] => [
+    row(host.title, state),
+    ...serverLines(host.servers),
+    ...host.findings.flatMap(findingLines),
+  ];
+  const all = [...hosts, ...clients];
+  const faults = [...findings, ...all.flatMap((host) => host.findings)].filter(({ severity }) => severity === 'fault');
+  const allClear = all.some(({ connected }) => connected) ? 'No faults.' : 'No faults, but no host is connected.';
   return [
     row('Carapace', printable(home)),
     ...findings.flatMap(findingLines),
-    ...hosts.flatMap((host) => [row(host.title, stateOf(host)), ...host.findings.flatMap(findingLines)]),
+    ...hosts.flatMap((host) => section(host, stateOf(host))),
+    ...clients.flatMap((client) => section(client, client.connected ? 'connected through the proxy' : 'not connected')),
     '',
     ok ? paint('green', allClear) : paint('red', `${plural(faults.length, 'fault')}.`),
   ];

@@ -1,4 +1,4 @@
-import type { Finding, Plan } from '../guard/install.ts';
+import type { Finding, Plan, Server } from '../guard/install.ts';
 import { printable } from '../text/display.ts';
 import { paint } from './style.ts';
 
@@ -12,6 +12,26 @@ export function planLines({ direction, host, steps }: Plan): string[] {
       ),
     ]),
   ];
+}
+
+export function serverLines(servers: readonly Server[]): string[] {
+  const wrapped = servers.filter(({ state }) => state === 'wrapped').map(({ name }) => name);
+  return [
+    ...(wrapped.length > 0 ? [`  Behind the proxy: ${printable(wrapped.join(', '))}.`] : []),
+    ...servers.flatMap(({ name, reason }) =>
+      reason ? paint('yellow', printable(`  ${name} is left alone: ${reason}.`)) : [],
+    ),
+  ];
+}
+
+/** What the user must know besides the change: the servers that it cannot wrap, or cannot unwrap. */
+export function outcomeLines({ direction, servers }: Plan): string[] {
+  if (direction === 'install') return serverLines(servers);
+  return servers
+    .filter(({ state }) => state === 'wrapped')
+    .map(
+      ({ name }) => `  ${printable(name)} stays behind the proxy: its entry was written by hand, so edit it by hand.`,
+    );
 }
 
 export function findingLines({ severity, problem, fix }: Finding): string[] {

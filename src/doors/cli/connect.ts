@@ -1,8 +1,17 @@
 import { createInterface } from 'node:readline';
-import { applyPlan, type Direction, installedHosts, type Plan, planFor, recordPlan } from '../../guard/install.ts';
+import {
+  applyPlan,
+  type Direction,
+  installedClients,
+  installedHosts,
+  type Plan,
+  planFor,
+  recordPlan,
+  type Target,
+} from '../../guard/install.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import { Refusal } from '../../text/refusal.ts';
-import { findingLines, planLines } from '../../views/install.ts';
+import { findingLines, outcomeLines, planLines } from '../../views/install.ts';
 import { EXIT, print, tell, withRuntime } from './io.ts';
 
 export interface ChangeOptions {
@@ -10,22 +19,24 @@ export interface ChangeOptions {
   readonly dryRun?: boolean;
 }
 
-export { installedHosts };
+export { installedClients, installedHosts };
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
 }
 
 /** Shows the change, and makes it once the user agrees. False if they did not. */
-export async function changeHost(direction: Direction, name: string, options: ChangeOptions): Promise<boolean> {
-  const plan = planFor(direction, name);
+export async function changeHost(direction: Direction, target: Target, options: ChangeOptions): Promise<boolean> {
+  const plan = planFor(direction, target);
   const { title } = plan.host;
   if (plan.steps.length === 0) {
-    print(`${title} is ${direction === 'install' ? 'already' : 'not'} connected. Nothing was changed.`);
+    const standing = plan.isIdle ? 'has no MCP server for Carapace to wrap' : 'is already connected';
+    const state = direction === 'install' ? standing : 'is not connected';
+    print(`${title} ${state}. Nothing was changed.`, ...outcomeLines(plan));
     if (direction === 'install') printObstacles(plan);
     return true;
   }
-  print(...planLines(plan));
+  print(...planLines(plan), ...outcomeLines(plan));
   if (options.dryRun) {
     print('This is a dry run. Nothing was changed.');
     return true;
@@ -45,7 +56,7 @@ export async function offerHosts(names: readonly string[], options: ChangeOption
   for (const name of names) {
     print('');
     try {
-      await changeHost('install', name, options);
+      await changeHost('install', { name }, options);
     } catch (error) {
       tell(`carapace: ${messageOf(error)}`);
       process.exitCode = EXIT.error;

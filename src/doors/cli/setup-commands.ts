@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { CLI_ENTRY } from '../../guard/build.ts';
+import type { Direction, Target } from '../../guard/install.ts';
 import { configPath, repairHome } from '../../guard/settings.ts';
 import { statusOf } from '../../guard/status.ts';
 import { printable } from '../../text/display.ts';
@@ -10,10 +11,7 @@ import { EXIT, type JsonOption, open, print, report, tell, withRuntime } from '.
 // Spelt out here, so that only the commands that edit hosts load the parsers for their files.
 const HOST_NAMES = ['claude-code', 'codex', 'gemini', 'openclaw'];
 
-const DIRECTIONS = [
-  ['install', "put Carapace on an agent host's tool-call path"],
-  ['uninstall', "take Carapace out of an agent host's settings"],
-] as const;
+const CLIENT_NAMES = ['claude-desktop', 'cursor', 'vscode', 'windsurf'];
 
 export function addSetupCommands(program: Command): void {
   program
@@ -24,18 +22,10 @@ export function addSetupCommands(program: Command): void {
     .option('--no-demo', 'skip the demo')
     .action(init);
 
-  for (const [direction, description] of DIRECTIONS) {
-    program
-      .command(direction)
-      .description(description)
-      .addArgument(new Argument('<host>').choices(HOST_NAMES))
-      .option('-y, --yes', 'do not ask')
-      .option('--dry-run', 'only show the change')
-      .action(async (host: string, options: ChangeOptions) => {
-        const { changeHost } = await import('./connect.ts');
-        if (!(await changeHost(direction, host, options))) process.exitCode = EXIT.error;
-      });
-  }
+  addChangeCommand(program, 'install')
+    .description("put Carapace on an agent host's tool-call path, or in front of a client's MCP servers")
+    .option('--proxy', 'besides the hooks, put the MCP servers of the host behind the proxy');
+  addChangeCommand(program, 'uninstall').description("take Carapace out of a host's or client's settings");
 
   program
     .command('doctor')
@@ -46,6 +36,22 @@ export function addSetupCommands(program: Command): void {
   program.command('demo').description('watch a scripted agent being guarded, in a temporary home').action(demo);
 
   program.command('mcp').description('serve the five carapace_* tools on stdin and stdout').action(startMcp);
+}
+
+function addChangeCommand(program: Command, direction: Direction): Command {
+  const hosts = [...HOST_NAMES, ...CLIENT_NAMES];
+  return program
+    .command(direction)
+    .addArgument(new Argument('[host]').choices(hosts))
+    .option('--config <file>', 'in place of a host: the JSON file in which any other client lists its MCP servers')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'only show the change')
+    .action(async (name: string | undefined, options: ChangeOptions & Target, command: Command) => {
+      if ((name === undefined) === (options.config === undefined))
+        command.error(`error: give either a host (${hosts.join(', ')}) or --config <file>`);
+      const { changeHost } = await import('./connect.ts');
+      if (!(await changeHost(direction, { ...options, name }, options))) process.exitCode = EXIT.error;
+    });
 }
 
 async function startMcp(): Promise<void> {
@@ -67,11 +73,12 @@ async function doctor(options: JsonOption): Promise<void> {
 }
 
 async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
-  const { hasTerminal, installedHosts, offerHosts } = await import('./connect.ts');
+  const { hasTerminal, installedClients, installedHosts, offerHosts } = await import('./connect.ts');
   const hosts = installedHosts();
   if (options.dryRun) {
     print(`Would create or open the home that holds ${printable(configPath())}. Nothing was changed.`);
     await offerHosts(hosts, options);
+    mentionClients(installedClients());
     return;
   }
   if (options.demo && (!hasTerminal() || hosts.length === 0)) {
@@ -94,4 +101,10 @@ async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
     print(`No agent host was found. Connect one later: carapace install <${HOST_NAMES.join('|')}>`);
   else if (options.yes || hasTerminal()) await offerHosts(hosts, options);
   else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
+  mentionClients(installedClients());
+}
+
+/** Wrapping changes how the user's own servers start, so `init` never does it. */
+function mentionClients(names: readonly string[]): void {
+  for (const name of names) print(`Found ${name}. To guard its MCP servers: carapace install ${name}`);
 }
