@@ -39,7 +39,7 @@ test.each([
 ])('install %j wraps the servers in %s at %j once, and uninstall restores every byte', (target, path, keys) => {
   const text = JSON.stringify(nest(keys, { files: FILES, mail: MAIL }), null, '\t');
   plant(path, text);
-  expect(install(...target)).toMatchObject({ status: 0, stdout: expect.stringContaining('proxy: files, mail.') });
+  expect(install(...target)).toMatchObject({ status: 0, stdout: expect.stringMatching(/proxy: files.*, mail/) });
   expect(settingsIn(path)).toMatchObject(nest(keys, { files: WRAPPED_FILES() }));
   const installed = read(path);
   expect(install(...target).stdout).toContain('already connected');

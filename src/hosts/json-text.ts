@@ -16,6 +16,7 @@ type Child = MemberNode | ElementNode;
 
 interface Source {
   readonly text: string;
+  readonly body: ValueNode;
   readonly tokens: readonly Token[];
   readonly eol: string;
   /** One level of indentation. */
@@ -35,18 +36,36 @@ export function parseJson(text: string, mode: JsonMode): unknown {
 export function editJson(original: string, mode: JsonMode, value: unknown): string {
   const eol = original.includes('\r\n') ? '\r\n' : '\n';
   const unit = /^([ \t]+)["'\w$]/m.exec(original)?.[1] ?? '  ';
-  const steps = differences(parseJson(original, mode), value).flatMap(itemByItem);
-  return steps.reduce((text, { path, after, atFront }) => {
+  const read = (text: string): Source => {
     const { body, tokens = [] } = parse(text, { mode, allowTrailingCommas: true, tokens: true });
-    const source: Source = { text, tokens, eol, unit };
-    if (atFront) return prepend(source, containerAt(body, path), after as unknown[]);
-    const parent = containerAt(body, path.slice(0, -1));
-    const step = path.at(-1) ?? '';
-    const child = childAt(parent, step);
-    if (!child) return append(source, parent, typeof step === 'string' ? `${JSON.stringify(step)}: ` : '', after);
-    if (after === undefined) return removeAroundComments(source, parent, child);
-    return splice(text, startOf(child.value), endOf(child.value), JSON.stringify(after));
-  }, original);
+    return { text, body, tokens, eol, unit };
+  };
+  const first = read(original);
+  const steps = differences(evaluate(first.body), value).flatMap(itemByItem);
+  // Parsing a large file takes a good part of a second. Made from the end backwards, these edits can share one reading.
+  const offsetOf = ({ path }: Difference): number => startOf(containerAt(first.body, path));
+  const edited = steps
+    .filter(isInPlace)
+    .sort((a, b) => offsetOf(b) - offsetOf(a))
+    .reduce((text, step) => applyStep({ ...first, text }, step), original);
+  return steps
+    .filter((step) => !isInPlace(step))
+    .reduce((text, step) => applyStep(text === original ? first : read(text), step), edited);
+}
+
+/** Whether a step changes only the inside of one value, at a place that no other step moves. */
+function isInPlace({ path, before, after, atFront }: Difference): boolean {
+  return after !== undefined && (before !== undefined || !!atFront) && path.every((key) => typeof key === 'string');
+}
+
+function applyStep(source: Source, { path, after, atFront }: Difference): string {
+  if (atFront) return prepend(source, containerAt(source.body, path), after as unknown[]);
+  const parent = containerAt(source.body, path.slice(0, -1));
+  const step = path.at(-1) ?? '';
+  const child = childAt(parent, step);
+  if (!child) return append(source, parent, typeof step === 'string' ? `${JSON.stringify(step)}: ` : '', after);
+  if (after === undefined) return removeAroundComments(source, parent, child);
+  return splice(source.text, startOf(child.value), endOf(child.value), JSON.stringify(after));
 }
 
 /** Items leave a list singly, so that the comments among them stay. */

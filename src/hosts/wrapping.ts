@@ -30,7 +30,9 @@ const CARAPACE = /(?:^|\/)carapace(?:-mcp)?(?:@[^/]*|\.js|\/dist\/[\w-]+\.js)?$/
 const RUNNER = /^(?:node|npx|bunx|pnpx)$/;
 
 export function surveyServers(settings: Table, dialect: ServerDialect): Server[] {
-  return listServers(settings, dialect).map(({ name, entry }) => {
+  return listServers(settings, dialect).map(({ name: key, path, entry }) => {
+    // Each of Claude Code's projects may have a server of the same name.
+    const name = path[0] === 'projects' ? `${key} (${path[1]})` : key;
     if (isOurWrapper(entry)) return { name, state: 'wrapped', launcher: String(entry.command) };
     if (carapaceArguments(entry)) return { name, state: 'wrapped' };
     const reason = obstacleTo(entry, dialect);
