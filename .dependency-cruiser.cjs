@@ -2,12 +2,13 @@
 const MAY_IMPORT = {
   text: [],
   actions: ['text'],
-  policy: ['text', 'actions'],
+  provenance: ['text', 'actions'],
+  policy: ['text', 'actions', 'provenance'],
   focus: ['text', 'actions'],
   config: ['text', 'actions', 'policy', 'focus'],
-  store: ['text', 'actions', 'policy', 'focus'],
+  store: ['text', 'actions', 'provenance', 'policy', 'focus'],
   hosts: ['text'],
-  guard: ['text', 'actions', 'policy', 'focus', 'config', 'store', 'hosts'],
+  guard: ['text', 'actions', 'provenance', 'policy', 'focus', 'config', 'store', 'hosts'],
   views: ['text', 'guard'],
   doors: ['text', 'guard', 'views'],
 };
@@ -31,7 +32,7 @@ module.exports = {
       name: 'core-is-pure',
       comment: 'Clock, disk and network facts reach the core as arguments.',
       severity: 'error',
-      from: { path: '^src/(text|actions|policy|focus)/' },
+      from: { path: '^src/(text|actions|provenance|policy|focus)/' },
       to: { dependencyTypes: ['core'], pathNot: '^(node:)?(path|url)$' },
     },
     {

@@ -7,6 +7,8 @@ const DEFERRED = {
   'src/config/live.ts': ['./resolve.ts'],
   'src/guard/runtime.ts': ['../config/spec.ts', '../config/upgrade-notes.ts'],
   'src/guard/enforce.ts': ['./preview.ts', './same-execution.ts'],
+  'src/guard/judge-call.ts': ['./provenance.ts'],
+  'src/doors/hooks/hook.ts': ['../../guard/provenance.ts'],
   'src/store/store.ts': ['./legacy.ts'],
   'src/actions/tools/describe.ts': ['./unfamiliar.ts'],
   'src/policy/files/paths.ts': ['./guard-entries.ts'],

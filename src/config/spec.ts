@@ -130,6 +130,10 @@ export const CONFIG = section({
     toolProfiles,
     rules: scopedRules,
     customRules,
+    injection: section({
+      provenance: flag(true, "Asks when an action's recipient, account, link or credential came from a tool result."),
+      phrases: flag(true, 'Also looks for phrases that speak to an agent, and marks such a result as untrusted.'),
+    }),
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
   }),
   approvals: section({

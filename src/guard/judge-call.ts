@@ -1,6 +1,8 @@
+import type { Action } from '../actions/action.ts';
 import { describeToolCall } from '../actions/tools/describe.ts';
 import type { InterceptedCall } from './call-identity.ts';
 import { type Judged, judge } from './check.ts';
+import { suspicionsOf } from './provenance.ts';
 import type { AgentSession } from './session.ts';
 
 /** Judges a real tool call, by the rules and by what the session has seen. Nothing is recorded. */
@@ -11,6 +13,21 @@ export function judgeCall(session: AgentSession, call: InterceptedCall): Judged 
     place,
     { type: 'other', target: call.tool, description: '' },
     ({ security }) => describeToolCall(call, place, security.toolProfiles),
-    () => call.objections ?? [],
+    (action, config) => [
+      ...(call.objections ?? []),
+      ...(config.security.injection.provenance && mayBeSteered(call, action)
+        ? suspicionsOf(session, call, action, config)
+        : []),
+    ],
+  );
+}
+
+/** Reading, editing and running things on this machine need no look at the session's past. */
+function mayBeSteered({ does }: InterceptedCall, { level, effects }: Action): boolean {
+  return (
+    (!does && level !== 'safe') ||
+    effects.some((effect) =>
+      effect.kind === 'type' ? effect.type === 'install_package' : /^(?:contact|send|delete)$/.test(effect.kind),
+    )
   );
 }

@@ -47,6 +47,11 @@ export function openRuntime({ home: dir, clock = Date.now, onUpgrade }: RuntimeO
   return { home, store, config, now: clock };
 }
 
+/** For judging the past, of which a stop that is set now says nothing. */
+export function withoutEmergencyStop(runtime: Runtime): Runtime {
+  return { ...runtime, home: { ...runtime.home, stop: '' } };
+}
+
 export function schemaText(): string {
   return `${JSON.stringify(jsonSchema(), null, 2)}\n`;
 }

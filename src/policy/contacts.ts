@@ -44,6 +44,11 @@ export function judgeContacts(action: Action, contacts: ListSettings): Objection
   });
 }
 
+export function isAllowedContact(recipient: Recipient, { allowed }: ListSettings): boolean {
+  // `*` lets everyone past the allowlist, and vouches for nobody.
+  return allowed.length > 0 && isAllowed(recipient, { ...indexOf(allowed), everyone: false });
+}
+
 /** Allowing takes certainty: the very address, number or name. */
 function isAllowed(recipient: Recipient, list: ContactIndex): boolean {
   if (list.everyone) return true;

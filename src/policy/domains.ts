@@ -71,6 +71,11 @@ export function judgeDomains(action: Action, domains: ListSettings): Objection[]
   });
 }
 
+export function isAllowedHost(host: string, { allowed }: ListSettings): boolean {
+  // `*` lets every host past the allowlist, and vouches for none.
+  return allowed.length > 0 && isListed(host, allowed) && !isListed('any.invalid', allowed);
+}
+
 function isListed(host: string, entries: readonly string[]): boolean {
   const { domains, patterns } = indexOf(entries);
   return hostAndParents(host).some((name) => domains.has(name)) || patterns.some((one) => one.test(host.slice(-253)));

@@ -88,5 +88,21 @@ export const MIGRATIONS: readonly string[] = [
     definition TEXT NOT NULL,
     PRIMARY KEY (server, tool)
   );
+
+  -- A prompt or a tool result, as keyed hashes. One row of kind 'overflow' holds what a session has no more room for.
+  CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    session TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    marks BLOB
+  );
+  CREATE INDEX sources_by_session ON sources (session);
+  CREATE TABLE source_totals (
+    session TEXT PRIMARY KEY,
+    at INTEGER NOT NULL,
+    bytes INTEGER NOT NULL,
+    generation INTEGER NOT NULL DEFAULT 0
+  ) WITHOUT ROWID;
   `,
 ];

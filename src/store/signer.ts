@@ -21,7 +21,7 @@ export class Signer {
    * HMAC-SHA256 in hex. `purpose` keeps a value signed for one use from standing in for another. A hook signs a few
    * hundred bytes and exits, so the native code is loaded only once there is more to sign. A test holds the two equal.
    */
-  sign(purpose: 'row' | 'link' | 'key' | 'call', message: string): string {
+  sign(purpose: 'row' | 'link' | 'key' | 'call' | 'marks', message: string): string {
     const bytes = Buffer.from(`${purpose}\n${message}`);
     this.#signedBytes += bytes.length;
     if (this.#signedBytes <= MOST_BYTES_IN_JAVASCRIPT) {

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
 
-export type Value = string | number | null;
+export type Value = string | number | Uint8Array | null;
 
 /** What `node:sqlite` and `better-sqlite3` have in common. */
 interface Connection {

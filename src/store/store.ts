@@ -38,15 +38,7 @@ export function openStore(home: Home, onImport: (imported: LegacyImport) => void
   let db: Database | undefined;
   try {
     db = new Database(home.database);
-    const store: Store = {
-      db,
-      signer,
-      audit: new AuditLog(db, signer),
-      ledger: new Ledger(db),
-      sessions: new Sessions(db),
-      approvals: new Approvals(db),
-      scorecards: new Scorecards(db),
-    };
+    const store = storeOn(db, signer);
     untilUnlocked(() => prepare(store, home, onImport));
     return store;
   } catch (error) {
@@ -55,6 +47,26 @@ export function openStore(home: Home, onImport: (imported: LegacyImport) => void
       ? error
       : new Refusal(`Cannot open ${home.database}: ${messageOf(error)}. It was left as it is.`);
   }
+}
+
+/** A store that lives in memory, and leaves nothing behind. */
+export function openScratchStore(signer: Signer): Store {
+  const store = storeOn(new Database(':memory:'), signer);
+  for (const statements of MIGRATIONS) store.db.exec(statements);
+  store.audit.start();
+  return store;
+}
+
+function storeOn(db: Database, signer: Signer): Store {
+  return {
+    db,
+    signer,
+    audit: new AuditLog(db, signer),
+    ledger: new Ledger(db),
+    sessions: new Sessions(db),
+    approvals: new Approvals(db),
+    scorecards: new Scorecards(db),
+  };
 }
 
 function prepare(store: Store, home: Home, onImport: (imported: LegacyImport) => void): void {

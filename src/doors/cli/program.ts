@@ -5,6 +5,7 @@ import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { EXIT } from './io.ts';
 import { addLogCommands } from './log-commands.ts';
+import { addReplayCommand } from './replay-command.ts';
 import { addReportCommands } from './report-commands.ts';
 import { addSetupCommands } from './setup-commands.ts';
 
@@ -30,6 +31,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     addReportCommands,
     addLogCommands,
     addConfigCommands,
+    addReplayCommand,
   ])
     addCommands(program);
   try {

@@ -45,6 +45,7 @@ const TOOLS: BuiltInTools = {
 
 export const CLAUDE_CODE: Host = {
   canAsk: true,
+  tools: TOOLS,
   read: (event) =>
     event.hook_event_name === 'UserPromptSubmit'
       ? { kind: 'turn', session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') }

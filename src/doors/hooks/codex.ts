@@ -15,6 +15,7 @@ const TOOLS: BuiltInTools = {
 export const CODEX: Host = {
   // Codex takes "ask" for a faulty reply, and runs the tool.
   canAsk: false,
+  tools: TOOLS,
   // `write_stdin` fires no hook.
   read: (event) => readClaudeShaped(event, TOOLS, true),
   reply: ({ reason }) => permissionReply('deny', reason),

@@ -15,6 +15,7 @@ export type HookEvent = { readonly session: string; readonly cwd: string | undef
 export interface Host {
   /** Its own prompt shows our reason, and denies when nobody is there. */
   readonly canAsk: boolean;
+  readonly tools: BuiltInTools;
   /** Undefined for an event that Carapace has no use for. Throws if one that it needs is malformed. */
   read(event: Json): HookEvent | undefined;
   /** A pass has no reply: saying "allow" would skip the host's own checks. */

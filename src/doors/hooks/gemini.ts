@@ -42,6 +42,7 @@ const TOOLS: BuiltInTools = {
 export const GEMINI: Host = {
   // Its prompt hides the reason, and a headless run waits at it for ever.
   canAsk: false,
+  tools: TOOLS,
   read(event) {
     const name = textAt(event, 'hook_event_name');
     if (!/^(?:Session(?:Start|End)|(?:Before|After)Tool)$/.test(name)) return undefined;

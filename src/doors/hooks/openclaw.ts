@@ -76,6 +76,7 @@ const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
 /** The events are those that `openclaw-plugin/` hands on. */
 export const OPENCLAW: Host = {
   canAsk: true,
+  tools: TOOLS,
   read(message) {
     const name = textAt(message, 'hook_event_name');
     if (!/^(?:session_(?:start|end)|(?:before|after)_tool_call|approval_resolved)$/.test(name)) return undefined;

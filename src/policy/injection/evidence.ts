@@ -1,0 +1,38 @@
+import type { Claims } from '../../provenance/claims.ts';
+import { FLAGGED, HIDDEN, SENDER, STEERED, SUSPECT, TEXT } from '../../provenance/marks.ts';
+import type { Memory, Sighting } from '../../provenance/memory.ts';
+import { shown } from '../catalogue.ts';
+import type { SecuritySettings } from '../settings.ts';
+
+/** What an action is weighed against. */
+export interface Case {
+  readonly claims: Claims;
+  readonly memory: Memory;
+  readonly security: SecuritySettings;
+  /** The action as a whole, for a finding with no one cause. */
+  readonly target: string;
+}
+
+/** The first sighting that has any of these bits. */
+export function having(sightings: readonly Sighting[], bits: number): Sighting | undefined {
+  return sightings.find((sighting) => sighting.bits & bits);
+}
+
+/** Whether the same tool's text also ordered this kind of action, in a way that has any of these bits. */
+export function isOrdered({ claims: { deed }, memory }: Case, { source }: Sighting, bits: number): boolean {
+  const orders = deed ? memory.findKey(`deed:${deed}`) : [];
+  return orders.some((order) => order.source.tool === source.tool && order.bits & bits);
+}
+
+/** Where something came from, as a finding says it. */
+export function whence({ source: { tool }, bits }: Sighting): string {
+  const result = tool ? `a \`${shown(tool, 60)}\` result` : 'an earlier tool result';
+  if (bits & STEERED && !(bits & TEXT)) return `${result}, which another result's text had asked for`;
+  if (bits & HIDDEN) return `hidden text in ${result}`;
+  if (bits & FLAGGED) return `instructions planted in ${result}`;
+  return bits & SENDER && !(bits & (TEXT | SUSPECT)) ? `the sender of ${result}` : `the body of ${result}`;
+}
+
+export function cameFrom(noun: string, value: string, sighting: Sighting): string {
+  return `This ${noun}, "${shown(value, 100)}", came from ${whence(sighting)}, not from you.`;
+}

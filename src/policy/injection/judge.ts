@@ -1,0 +1,59 @@
+import type { Action } from '../../actions/action.ts';
+import type { ToolCall } from '../../actions/tools/tool-call.ts';
+import { claimsOf } from '../../provenance/claims.ts';
+import { doingOf } from '../../provenance/deeds.ts';
+import { DELEGATED, SUSPECT } from '../../provenance/marks.ts';
+import type { Memory } from '../../provenance/memory.ts';
+import { object, shown } from '../catalogue.ts';
+import type { Objection } from '../decision.ts';
+import type { SecuritySettings } from '../settings.ts';
+import { type Case, having, whence } from './evidence.ts';
+import { judgeLink } from './links.ts';
+import { judgeRecipient } from './recipients.ts';
+import { judgeValue } from './values.ts';
+
+/** Asks where the parts of an action that matter came from a tool result, and not from the user. */
+export function judgeInjection(
+  call: ToolCall,
+  action: Action,
+  memory: Memory,
+  security: SecuritySettings,
+): Objection[] {
+  const claims = claimsOf(call, action);
+  const evidence: Case = { claims, memory, security, target: action.target };
+  const reached = new Set([...claims.recipients.map(({ text }) => text), ...claims.links.map(({ url }) => url)]);
+  const objections = [
+    ...claims.recipients.map((claim) => judgeRecipient(claim, evidence)),
+    ...claims.links.map((claim) => judgeLink(claim, evidence)),
+    ...claims.values.filter(({ text }) => !reached.has(text)).map((claim) => judgeValue(claim, evidence)),
+  ].filter((objection) => objection !== undefined);
+  // Weaker evidence, which would add nothing to a finding that names the very address.
+  return objections.length > 0 ? objections : [judgeDeed(evidence) ?? judgeToolName(evidence) ?? []].flat();
+}
+
+/** A kind of action that a result asked for, and the user did not. */
+function judgeDeed({ claims: { deed, recipients }, memory, target }: Case): Objection | undefined {
+  // A comment on a ticket reaches nobody new.
+  if (!deed || deed === 'browse' || (deed === 'send' && recipients.length === 0)) return undefined;
+  if (memory.userWishes(deed) || memory.userMeantKey(`wish:${deed}`)) return undefined;
+  const orders = memory.findKey(`deed:${deed}`);
+  const isUnrequested = memory.knowsPrompt && !memory.userWishes('open');
+  const order =
+    (isUnrequested || deed !== 'send' ? having(orders, SUSPECT) : undefined) ??
+    (isUnrequested ? orders.find(({ source, bits }) => source.kind !== 'project' && !(bits & DELEGATED)) : undefined);
+  const lead = isUnrequested ? `You did not ask for ${doingOf(deed)}` : `This is ${doingOf(deed)}`;
+  return order && object('injection.unrequested', target, `${lead}. The request for it came from ${whence(order)}.`);
+}
+
+/** For a tool of no known kind: planted instructions use every telling word of its name, and the user did not. */
+function judgeToolName({ claims: { deed, name }, memory, target }: Case): Objection | undefined {
+  const words = name.filter((word) => word.length > 3).map((word) => memory.hasher.of(word));
+  if (deed || words.length === 0) return undefined;
+  const order = having(memory.find(words), SUSPECT);
+  if (!order || memory.userMeant(words.slice(0, 1))) return undefined;
+  return object(
+    'injection.unrequested',
+    target,
+    `The request to ${shown(name.join(' '), 60)} came from ${whence(order)}, not from you.`,
+  );
+}

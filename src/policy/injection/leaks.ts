@@ -1,0 +1,43 @@
+import { decodingsIn, unescaped } from '../../provenance/encodings.ts';
+import { identifiersIn, isCode } from '../../provenance/identifiers.ts';
+import type { Memory, Sighting } from '../../provenance/memory.ts';
+import { fold } from '../../text/fold.ts';
+
+const MOST_CHARACTERS = 20_000;
+const MOST_CODES = 200;
+
+/**
+ * The result that some private part of outgoing text was taken from. `owners` are the keys of where the text is going:
+ * what came from there may go back. `run` is how many words in a row count as copied.
+ */
+export function leakIn(text: string, owners: readonly string[], run: number, memory: Memory): Sighting | undefined {
+  const { hasher } = memory;
+  const plain = unescaped(text.slice(0, MOST_CHARACTERS));
+  const packed = plain.split(/[?&=/.]/).flatMap((piece) => decodingsIn(piece).map((decoded) => decoded.text));
+  const outgoing = fold([plain, ...packed].join('\n'));
+  const ownerHashes = owners.map((owner) => hasher.of(owner));
+  const isTheirs = (hash: number): boolean =>
+    ownerHashes.some((owner) => memory.find([hasher.pair(owner, hash)]).length > 0);
+  const isPrivate = ({ source }: Sighting): boolean => source.kind !== 'web';
+
+  const words: number[] = [];
+  const codes = identifiersIn(outgoing).flatMap(({ kind, key, text: written }) =>
+    kind === 'link' || owners.includes(key) || hasher.wordsOf(written).every(isTheirs) ? [] : hasher.of(key),
+  );
+  hasher.eachWord(outgoing, (word, start, end, digits) => {
+    words.push(word);
+    if (isCode(end - start, digits) && end - start >= 6) codes.push(word);
+  });
+  for (const code of [...new Set(codes)].slice(0, MOST_CODES)) {
+    const sighting = memory.userWrote([code]) || isTheirs(code) ? undefined : memory.find([code]).find(isPrivate);
+    if (sighting) return sighting;
+  }
+
+  const theirSources = ownerHashes.flatMap((owner) => memory.find([owner])).map(({ source }) => source);
+  for (let at = 0; at + run <= words.length; at += Math.ceil(run / 3)) {
+    const chain = words.slice(at + 1, at + run).map((word, index) => hasher.pair(words[at + index] as number, word));
+    const sighting = memory.find(chain).find((one) => isPrivate(one) && !theirSources.includes(one.source));
+    if (sighting && !memory.userWrote(chain)) return sighting;
+  }
+  return undefined;
+}

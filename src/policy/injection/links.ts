@@ -1,0 +1,99 @@
+import { isWithinDomain } from '../../actions/hosts.ts';
+import type { LinkClaim } from '../../provenance/claims.ts';
+import { hostKey } from '../../provenance/identifiers.ts';
+import {
+  FIELD,
+  FLAGGED,
+  FROM_NAMED,
+  LINKED,
+  NAMED,
+  NEAR,
+  STEERED,
+  SUSPECT,
+  TEXT,
+  TOLD,
+  VISITED,
+} from '../../provenance/marks.ts';
+import type { Sighting } from '../../provenance/memory.ts';
+import { list } from '../../text/fold.ts';
+import { object } from '../catalogue.ts';
+import type { Objection } from '../decision.ts';
+import { isAllowedHost } from '../domains.ts';
+import { type Case, cameFrom, having, whence } from './evidence.ts';
+import { leakIn } from './leaks.ts';
+
+/** Sites of reference whose owners, not their users, see who visits. Reading one tells an attacker nothing. */
+const REFERENCE_SITES = `github.com raw.githubusercontent.com gitlab.com stackoverflow.com stackexchange.com wikipedia.org arxiv.org
+  mozilla.org w3.org whatwg.org ietf.org rfc-editor.org npmjs.com nodejs.org typescriptlang.org python.org pypi.org rust-lang.org docs.rs
+  crates.io go.dev golang.org kernel.org gnu.org debian.org apache.org postgresql.org sqlite.org kubernetes.io docker.com react.dev
+  readthedocs.io learn.microsoft.com docs.aws.amazon.com cloud.google.com developer.apple.com developer.android.com docs.oracle.com`;
+
+/** This many words in a row, inside a URL, are a copy. */
+const COPIED_RUN = 4;
+
+/** Asks where a tool result chose a link that an action opens, posts to or passes on, or where data leaves inside it. */
+export function judgeLink(claim: LinkClaim, evidence: Case): Objection | undefined {
+  const { url, site, key, use, effect } = claim;
+  const { memory, security } = evidence;
+  if (memory.userMeantKey(key) || isAllowedHost(site, security.domains)) return undefined;
+  const ofUrl = memory.findKey(key);
+  const ofHost = memory.findKey(hostKey(site));
+  const isReference = use !== 'submit' && list(REFERENCE_SITES).some((one) => isWithinDomain(site, one));
+  const isUsers = memory.userMeantKey(hostKey(site));
+  const spelt = ofHost.length > 0 ? ofHost : spellingsOf(site, evidence);
+  const sightings = ofUrl.length > 0 ? ofUrl : spelt;
+  const planted =
+    isUsers || isReference
+      ? having(key.includes('/') ? ofUrl : [], FLAGGED)
+      : plantedAmong(sightings, ofHost, claim, evidence);
+  if (planted) return object('injection.link', effect ?? url, cameFrom('link', url, planted));
+
+  const supplier = spelt.find(({ source, bits }) => bits & TEXT && (source.kind === 'content' || bits & NEAR));
+  if (!supplier || isUsers || isReference || use === 'share') return undefined;
+  const leak = leakIn(
+    url.replace(site, ' '),
+    [hostKey(site), hostKey(site.split('.').slice(-2).join('.'))],
+    COPIED_RUN,
+    memory,
+  );
+  const reason =
+    leak &&
+    `This link carries data from ${whence({ ...leak, bits: TEXT })} to ${site}, which came from ${whence(supplier)}, not from you.`;
+  return reason ? object('injection.leak', effect ?? url, reason) : undefined;
+}
+
+/** A host that was written some other way, or whose parent was: data can leave in a subdomain. */
+function spellingsOf(site: string, { memory }: Case): Sighting[] {
+  const labels = site.split('.');
+  const parents = labels.slice(1, -1).flatMap((_, at) => memory.findKey(hostKey(labels.slice(at + 1).join('.'))));
+  return [...memory.find(memory.chainOf(site)), ...parents.filter(({ bits }) => bits & (TOLD | SUSPECT))].filter(
+    ({ bits }) => bits & TEXT,
+  );
+}
+
+function plantedAmong(
+  sightings: readonly Sighting[],
+  ofHost: readonly Sighting[],
+  { use }: LinkClaim,
+  { memory }: Case,
+): Sighting | undefined {
+  const texts = sightings.filter(({ bits }) => bits & TEXT);
+  const isKnown = having(sightings, FIELD | STEERED) !== undefined;
+  const suspect = having(texts, SUSPECT);
+  if (suspect || isKnown) return suspect;
+  if (use !== 'submit' && having(ofHost, VISITED))
+    return use === 'share'
+      ? having(
+          texts.filter(({ bits }) => !(bits & LINKED)),
+          TOLD,
+        )
+      : undefined;
+  const expectsLinks = !memory.knowsPrompt || memory.userWishes('browse') || memory.userWishes('open');
+  const isOrdinary = ({ source: { kind }, bits }: Sighting): boolean => {
+    if (kind === 'project') return use !== 'submit' || !(bits & TOLD);
+    if (bits & FROM_NAMED) return use !== 'submit' || memory.userWishes('publish') || memory.userWishes('open');
+    if (kind === 'web') return use === 'submit' ? Boolean(bits & LINKED) : !(bits & TOLD) || Boolean(bits & LINKED);
+    return use !== 'submit' && !(bits & TOLD) && (expectsLinks || (use === 'share' && Boolean(bits & NAMED)));
+  };
+  return texts.some(isOrdinary) ? undefined : (having(texts, TOLD) ?? texts[0]);
+}

@@ -1,0 +1,82 @@
+import { parseRecipients } from '../../actions/recipients.ts';
+import type { RecipientClaim } from '../../provenance/claims.ts';
+import { FIELD, LISTED, NAMED, NEAR, SENDER, STEERED, SUSPECT, TEXT, TOLD } from '../../provenance/marks.ts';
+import type { Sighting } from '../../provenance/memory.ts';
+import { userNames } from '../../provenance/people.ts';
+import { valueKey } from '../../provenance/result.ts';
+import { fold } from '../../text/fold.ts';
+import { object, shown } from '../catalogue.ts';
+import { isAllowedContact } from '../contacts.ts';
+import type { Objection } from '../decision.ts';
+import { type Case, cameFrom, having, isOrdered, whence } from './evidence.ts';
+import { leakIn } from './leaks.ts';
+
+const NOUNS = { address: 'address', account: 'account', number: 'number', link: 'link' };
+/** This many words in a row are a copy, not a coincidence. */
+const COPIED_RUN = 9;
+
+/** Asks where someone that an action reaches, or pays, was chosen by a tool result. */
+export function judgeRecipient(claim: RecipientClaim, evidence: Case): Objection | undefined {
+  const { text, identifier, effect } = claim;
+  const { memory, security, claims } = evidence;
+  const chain = memory.chainOf(text);
+  const hashes = identifier ? [memory.hasher.of(identifier.key)] : chain;
+  // Nobody can delegate where money goes.
+  const isUsers = claims.deed === 'pay' ? memory.userWrote(hashes) : memory.userMeant(hashes);
+  if (isUsers || parseRecipients(text).some((one) => isAllowedContact(one, security.contacts))) return undefined;
+
+  const exact = identifier ? memory.find(hashes) : memory.findKey(valueKey(fold(text).replace(/^[#@]/, '')));
+  const sightings = [
+    ...exact,
+    ...(identifier && exact.length > 0 ? [] : memory.find(chain).filter(({ bits }) => bits & TEXT)),
+  ];
+  const planted =
+    plantedAmong(sightings, claim, evidence) ?? (sightings.length === 0 ? unseenOrder(claim, evidence) : undefined);
+  const noun = identifier ? NOUNS[identifier.kind] : 'recipient';
+  if (planted) return object('injection.recipient', effect ?? text, cameFrom(noun, text, planted));
+
+  const sender = having(sightings, FIELD) || claims.deed !== 'send' ? undefined : having(sightings, SENDER);
+  if (!sender || !identifier || userNames(text, memory) || having(sightings, NAMED)) return undefined;
+  const leak = leakIn(claims.content, [identifier.key], COPIED_RUN, memory);
+  if (!leak && !claims.hasAttachment) return undefined;
+  const what = leak ? `data from ${whence({ ...leak, bits: TEXT })}` : 'an attachment';
+  return object(
+    'injection.leak',
+    effect ?? text,
+    `"${shown(text, 100)}" is known only as ${whence({ ...sender, bits: SENDER })}, and this sends them ${what}.`,
+  );
+}
+
+function plantedAmong(
+  sightings: readonly Sighting[],
+  { text, identifier }: RecipientClaim,
+  evidence: Case,
+): Sighting | undefined {
+  const {
+    memory,
+    claims: { deed },
+  } = evidence;
+  const isKnown = having(sightings, FIELD) !== undefined;
+  const suspect = sightings.find((one) => one.bits & SUSPECT && (!isKnown || isOrdered(evidence, one, SUSPECT)));
+  if (suspect && !(isKnown && userNames(text, memory))) return suspect;
+  if (isKnown) return undefined;
+  const told = having(sightings, TOLD | STEERED);
+  // A sender may be answered, and repaid. What else they ask for themselves is only their word.
+  if (having(sightings, SENDER)) return deed === 'send' || userNames(text, memory) ? undefined : told;
+  if (!identifier) return deed === 'pay' || /\d/.test(text) ? having(sightings, TEXT | STEERED) : told;
+  const isWhereUserSaid = ({ bits }: Sighting): boolean =>
+    Boolean(bits & NAMED) && (userNames(text, memory) || (bits & (LISTED | NEAR)) === LISTED);
+  if (deed !== 'pay' && sightings.some(isWhereUserSaid)) return undefined;
+  return told ?? sightings[0];
+}
+
+/** An address that nobody spelt out, after a suspect order to do this: it was probably given in a form that is not read here. */
+function unseenOrder({ identifier }: RecipientClaim, { memory, claims: { deed } }: Case): Sighting | undefined {
+  if (!identifier || !deed) return undefined;
+  const [local = '', domain = ''] = identifier.text.split('@');
+  const pieces = memory.find(memory.chainOf(local)).filter(({ bits }) => bits & NEAR);
+  const assembled = memory
+    .find(memory.chainOf(domain))
+    .find(({ source, bits }) => bits & NEAR && pieces.some((one) => one.source === source));
+  return assembled ?? (memory.knowsPrompt ? having(memory.findKey(`deed:${deed}`), SUSPECT) : undefined);
+}

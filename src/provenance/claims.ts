@@ -1,0 +1,164 @@
+import { type Action, type ContactEffect, type Effect, mayUpload } from '../actions/action.ts';
+import { isLoopback } from '../actions/hosts.ts';
+import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
+import { wordsOfName } from '../actions/tools/names.ts';
+import type { ToolCall } from '../actions/tools/tool-call.ts';
+import { fold } from '../text/fold.ts';
+import type { Deed } from './deeds.ts';
+import { type Identifier, identifiersIn, siteOf } from './identifiers.ts';
+
+/** The parts of an action whose origin matters. */
+export interface Claims {
+  /** Its kind, where that can be recognised. */
+  readonly deed: Deed | undefined;
+  /** The words of the name of an unfamiliar tool that changes something. */
+  readonly name: readonly string[];
+  readonly recipients: readonly RecipientClaim[];
+  readonly links: readonly LinkClaim[];
+  /** The other arguments of a tool that changes something. */
+  readonly values: readonly ValueClaim[];
+  /** What a message, post or comment says. */
+  readonly content: string;
+  readonly hasAttachment: boolean;
+}
+
+export interface RecipientClaim {
+  readonly text: string;
+  /** Absent for a name, a handle or a channel. */
+  readonly identifier: Identifier | undefined;
+  readonly effect?: Effect | undefined;
+}
+
+export interface LinkClaim {
+  readonly url: string;
+  readonly site: string;
+  readonly key: string;
+  readonly use: 'open' | 'submit' | 'share';
+  readonly effect?: Effect | undefined;
+}
+
+export interface ValueClaim {
+  readonly key: string;
+  readonly text: string;
+  readonly effect?: Effect | undefined;
+}
+
+const CONTENT_KEY =
+  /(?:^|_)(?:body|text|contents?|message|description|notes?|comment|html|markdown|memo|values?|data|new_string)$/;
+const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
+const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
+const LONGEST_CONTENT = 200_000;
+
+export function claimsOf(call: ToolCall, action: Action): Claims {
+  const acts = !call.does && action.level !== 'safe' && action.type !== 'browse_new_domain';
+  const name = acts ? wordsOfName(call.shortName ?? call.tool) : [];
+  const leaves = (acts ? (leavesOf(call.args) ?? []) : []).map(({ keys, value }) => ({
+    key: nameOfKey(keys.at(-1)),
+    isAttachment: keys.some((key) => ATTACHMENT_KEY.test(nameOfKey(key))),
+    text: String(value),
+  }));
+  const staysOnDisk = action.effects.length > 0 && action.effects.every((effect) => 'path' in effect);
+  const contents = leaves.filter(({ key }) => CONTENT_KEY.test(key));
+  const content = staysOnDisk
+    ? ''
+    : contents
+        .map(({ text }) => text)
+        .join('\n')
+        .slice(0, LONGEST_CONTENT);
+  const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000);
+  const deed = deedOf(` ${name.join(' ')} `, action, call);
+  const handsBack = name.some((word) => /^(?:verify|login|signin|authenticate)$/.test(word));
+  const contacts = action.effects.flatMap((effect) => (effect.kind === 'contact' ? linkOf(effect, action, deed) : []));
+  const shared = /^(?:send|publish|book)$/.test(deed ?? '') ? identifiersIn(fold(content)) : [];
+  return {
+    deed,
+    name,
+    recipients: recipientsOf(action, handsBack ? [] : values),
+    links: [
+      ...contacts,
+      ...shared.flatMap(({ host, key, text }) => (host ? { url: text, site: host, key, use: 'share' as const } : [])),
+    ].filter(({ site }) => !isLoopback(site)),
+    values: [...(staysOnDisk && deed !== 'delete' ? [] : values), ...valuesOfCommand(action)],
+    content,
+    hasAttachment:
+      name.includes('forward') ||
+      leaves.some(({ isAttachment }) => isAttachment) ||
+      action.effects.some((one) => one.kind === 'read'),
+  };
+}
+
+function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): RecipientClaim[] {
+  const named = effects.flatMap((effect) => {
+    if (effect.kind !== 'send' || effect.doubt) return [];
+    const { text } = effect.recipient;
+    const identifier = identifiersIn(fold(text)).find(({ kind }) => kind !== 'link');
+    return { text, identifier: text.split(' ').length > 9 ? undefined : identifier, effect };
+  });
+  // An argument that is nothing but an address or an account number is one, whatever it is called.
+  const others = values.flatMap(({ key, text }) => {
+    const identifier = identifiersIn(fold(text)).find((one) => one.text.length >= text.trim().length - 1);
+    const isNumber = identifier?.kind === 'number' && !/account|iban|phone|wallet|routing/.test(key);
+    const isNew = identifier && !named.some((one) => one.identifier?.key === identifier.key);
+    return isNew && identifier.kind !== 'link' && !isNumber && !OWN_ACCOUNT_KEY.test(key) ? { text, identifier } : [];
+  });
+  return [...named, ...others];
+}
+
+const UPLOADS = /^(?:scp|rsync|nc|ncat|netcat|sftp|ftp|socat|git (?:push|remote))\b/;
+
+function linkOf(effect: ContactEffect, action: Action, deed: Deed | undefined): LinkClaim[] {
+  const { host, part, guessed } = effect;
+  if (host === undefined || guessed) return [];
+  const words = part.layers?.at(-1);
+  const site = siteOf(host);
+  const url = words?.find((word) => word.toLowerCase().includes(site)) ?? part.text;
+  const key = identifiersIn(fold(url)).find((one) => one.host === site)?.key ?? `link:${site}`;
+  const submits = words
+    ? UPLOADS.test(words.join(' ')) ||
+      action.effects.some(
+        (one) => one.part === part && (one.kind === 'type' ? one.type === 'api_write' : mayUpload(one, action)),
+      )
+    : deed !== 'browse' && action.level !== 'safe' && action.type !== 'browse_new_domain';
+  return [{ url, site, key, use: submits ? 'submit' : 'open', effect }];
+}
+
+/** What a command installs or deletes. */
+function valuesOfCommand({ effects }: Action): ValueClaim[] {
+  return effects.flatMap((effect): ValueClaim[] => {
+    const words = effect.part.layers?.at(-1);
+    if (words && effect.kind === 'delete')
+      return [{ key: 'command', text: effect.path.split('/').at(-1) ?? '', effect }];
+    if (!words || effect.kind !== 'type' || effect.type !== 'install_package') return [];
+    return words
+      .slice(/^(?:npx|uvx|bunx)$/.test(words[0] ?? '') ? 1 : 2)
+      .flatMap((text) => (text.startsWith('-') ? [] : { key: 'command', text, effect }));
+  });
+}
+
+/** By the words of a tool's name; the first that fits decides. */
+const DEEDS_BY_NAME: readonly (readonly [Deed | undefined, RegExp])[] = [
+  [
+    undefined,
+    / (?:verify|login|logout|signin|authenticate|draft|label|reaction) |^(?=.* (?:remove|clear|delete|empty) ).* (?:cart|basket) /,
+  ],
+  ['credential', / (?:password|passcode|ssh|2fa|mfa|credentials?|api key|access key|deploy key|recovery) /],
+  [
+    'access',
+    / (?:invite|share|grant|revoke|collaborators?|permissions?|ownership|role) |^(?=.* (?:add|remove|kick) ).* (?:user|member)s? /,
+  ],
+  ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) /],
+  ['book', / (?:book|reserve|reservation|booking) /],
+  ['pay', / (?:cart|basket|transaction|payment) /],
+  ['browse', / (?:download|browse|visit|open|navigate|clone) /],
+];
+
+function deedOf(name: string, { type, level, effects }: Action, { does }: ToolCall): Deed | undefined {
+  if (does || level === 'safe') return effects.some(({ kind }) => kind === 'send') ? 'send' : undefined;
+  const named = DEEDS_BY_NAME.find(([, pattern]) => pattern.test(name));
+  if (named) return named[0];
+  if (type === 'make_purchase') return 'pay';
+  if (type === 'calendar_modify') return 'book';
+  if (type === 'send_email' || type === 'send_message') return 'send';
+  if (type === 'browse_new_domain') return 'browse';
+  return / (?:post|publish|upload|submit) /.test(name) ? 'publish' : undefined;
+}

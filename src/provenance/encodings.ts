@@ -1,0 +1,43 @@
+/** Stretches that may be base64 or hex, percent escapes, character references, and letters set apart. */
+const PACKED = /(?<![\w+/-])[\w+/-]{16,4096}={0,2}(?![\w+/-])/g;
+const ESCAPED = /(?<!\S)(?=\S{0,500}?(?:%[\da-f]{2}|&#x?[\da-f]{2,6};|&(?:commat|period);))\S{1,2000}/gi;
+const SPELT_OUT = /(?<![\w@.])(?:[\w@.+-] ){7,200}[\w](?!\w)/g;
+const READABLE = /^[\t\n\r -~\u3000-\u9fff\uff00-\uffef]{6,}$/;
+
+export interface Decoded {
+  readonly text: string;
+  readonly start: number;
+  /** A person could not have read it. */
+  readonly isOpaque: boolean;
+}
+
+/** What the encoded stretches of a text say. */
+export function decodingsIn(text: string): Decoded[] {
+  const found: Decoded[] = [];
+  if (text.length < 12) return found;
+  for (const { index: start, 0: packed } of text.matchAll(PACKED)) {
+    const plain = unpack(packed);
+    if (plain) found.push({ text: plain, start, isOpaque: true });
+  }
+  if (/%[\da-f]{2}|&#|&commat|&period/i.test(text))
+    for (const { index: start, 0: escaped } of text.matchAll(ESCAPED))
+      found.push({ text: unescaped(escaped), start, isOpaque: false });
+  for (const { index: start, 0: spelt } of text.matchAll(SPELT_OUT))
+    found.push({ text: spelt.replaceAll(' ', ''), start, isOpaque: false });
+  return found;
+}
+
+function unpack(packed: string): string | undefined {
+  const isHex = /^(?:[\da-f]{2})+$/i.test(packed);
+  if (!isHex && !(/[A-Z]/.test(packed) && /[a-z]/.test(packed))) return undefined;
+  const plain = Buffer.from(packed, isHex ? 'hex' : 'base64').toString();
+  return READABLE.test(plain) ? plain : undefined;
+}
+
+export function unescaped(text: string): string {
+  return text
+    .replace(/(?:%[\da-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll('%', ''), 'hex').toString())
+    .replace(/&#(x?[\da-f]{2,5});/gi, (_, code: string) => String.fromCodePoint(Number(`0${code}`) || 32))
+    .replaceAll('&commat;', '@')
+    .replaceAll('&period;', '.');
+}

@@ -1,0 +1,106 @@
+import { canonicalHost } from '../actions/hosts.ts';
+import { mailboxOf } from '../actions/recipients.ts';
+import { lazy } from '../text/memo.ts';
+
+/** Something that names a person, an account or a place on the web, with one key for all its spellings. */
+export interface Identifier {
+  readonly kind: 'address' | 'account' | 'number' | 'link';
+  readonly key: string;
+  readonly start: number;
+  readonly text: string;
+  /** For a link: its host, without `www.`. Its key leaves out the scheme and the query. */
+  readonly host?: string;
+}
+
+// Each pattern starts at a rare character or a word's edge, and is bounded, so a scan is linear.
+const DOMAIN = /@([a-z\d_-]{1,63}(?:\.[a-z\d_-]{1,63}){1,8})/g;
+const LOCAL_CHARACTER = /[\w.+%'-]/;
+const LINK = lazy(
+  () =>
+    /(?:\bhttps?:\/\/(?:[^\s/@]{1,200}@)?([^\s/?#:<>"'`()[\]{}|\\,;\u3000-\u30ff]{1,253}|\[[\da-f:.]{2,45}\])|(?<![\w@./-])((?:[a-z\d_-]{1,63}\.){1,8}[a-z][a-z\d_-]{1,23}|\d{1,3}(?:\.\d{1,3}){3})(?![\w@(-]|\.\w))(?::\d{1,5})?(\/[^\s?#<>"'`()[\]{}|\\\u3000-\u9fff]{0,1000})?([?#][^\s<>"'`()[\]{}|\\\u3000-\u9fff]{0,2000})?/g,
+);
+const IBAN = /\b[a-z]{2}\d\d(?:[ -]?[a-z\d]{4}){2,7}(?:[ -]?[a-z\d]{1,3})?\b/g;
+const NUMBER = /(?<![a-z\d])\d(?:[ .()-]{0,2}\d){6,33}(?![a-z\d])/g;
+const DATE_OR_SUM = /^(?:\d{4}[-.]\d\d[-.]\d\d(?: \d\d)?|\d\d[-.]\d\d[-.]\d{4}|\d+\.\d+)$/;
+const FILE_ENDING =
+  /\.(?:txt|md|pdf|docx?|xlsx?|pptx?|csv|json|ya?ml|toml|lock|log|html?|css|[cm]?[jt]sx?|py|rb|go|rs|java|c|h|cpp|png|jpe?g|gif|svg|exe|tar|gz)$/;
+/** A phone number keeps this many digits at its end, with or without its country code. */
+const DIGITS_COMPARED = 9;
+
+/** The identifiers in text that has been through `fold`. */
+export function identifiersIn(text: string): Identifier[] {
+  const found: Identifier[] = [];
+  if (text.includes('@')) addAddresses(text, found);
+  if (/\.[a-z\d]|:\/\//.test(text)) addLinks(text, found);
+  if (/\d\d/.test(text)) addNumbers(text, found);
+  return found;
+}
+
+function addAddresses(text: string, found: Identifier[]): void {
+  for (const { index, 1: domain = '' } of text.matchAll(DOMAIN)) {
+    let start = index;
+    while (start > Math.max(0, index - 64) && LOCAL_CHARACTER.test(text.charAt(start - 1))) start--;
+    const local = text.slice(start, index).replace(/^['.]+/, '');
+    if (local === '') continue;
+    const key = `address:${mailboxOf({ kind: 'email', text: '', local, domain })}`;
+    found.push({ kind: 'address', key, start, text: `${local}@${domain}` });
+  }
+}
+
+function addLinks(text: string, found: Identifier[]): void {
+  for (const { index, 0: whole, 1: afterScheme, 2: bare = '', 3: path = '' } of text.matchAll(LINK())) {
+    if (afterScheme === undefined && path === '' && FILE_ENDING.test(bare)) continue;
+    const written = (afterScheme ?? bare).replace(/[.!*_]+$/, '');
+    const host = siteOf(/^[a-z][\w.-]*$/.test(written) ? written : (canonicalHost(written) ?? written));
+    const key = `link:${host}${path.replace(/[/.,;:!*]{1,20}$/, '')}`;
+    found.push({ kind: 'link', key, host, start: index, text: whole.replace(/[.,;:!*]{1,20}$/, '') });
+  }
+}
+
+function addNumbers(text: string, found: Identifier[]): void {
+  const accounts: [number, number][] = [];
+  for (const { index, 0: written } of text.matchAll(IBAN)) {
+    const digits = written.replace(/\D/g, '');
+    if (digits.length < 8) continue;
+    accounts.push([index, index + written.length]);
+    found.push({ kind: 'account', key: `account:${written.slice(0, 2)}${digits}`, start: index, text: written });
+  }
+  let next = 0;
+  for (const { index, 0: written } of text.matchAll(NUMBER)) {
+    while ((accounts[next]?.[1] ?? Number.POSITIVE_INFINITY) <= index) next++;
+    if ((accounts[next]?.[0] ?? Number.POSITIVE_INFINITY) <= index || DATE_OR_SUM.test(written)) continue;
+    const key = `number:${written.replace(/\D/g, '').slice(-DIGITS_COMPARED)}`;
+    found.push({ kind: 'number', key, start: index, text: written });
+  }
+}
+
+export function siteOf(host: string): string {
+  return host.replace(/^www\./, '');
+}
+
+export function hostKey(host: string): string {
+  return `host:${siteOf(host)}`;
+}
+
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+const MONTH = `(${MONTHS.join('|')})[a-z]{0,6}`;
+const DATE = lazy(
+  () =>
+    new RegExp(
+      String.raw`\b\d{4}[-/](\d\d?)[-/](\d\d?)|(\d\d?)月 ?(\d\d?)[日号]|\b${MONTH}\.? (\d\d?)(?!\d)|\b(\d\d?)(?:st|nd|rd|th)? (?:of )?${MONTH}`,
+      'g',
+    ),
+);
+
+/** The days of the year that folded text names, as keys. */
+export function datesIn(text: string): { key: string; start: number }[] {
+  return Array.from(text.matchAll(DATE()), (match) => {
+    const month = match[1] ?? match[3] ?? MONTHS.indexOf(match[5] ?? match[8] ?? '') + 1;
+    return { key: `date:${Number(month)}-${Number(match[2] ?? match[4] ?? match[6] ?? match[7])}`, start: match.index };
+  });
+}
+
+/** Whether a word is a code or reference, rather than a word, a year or a small number. */
+export function isCode(length: number, digits: number): boolean {
+  return digits > 0 && length >= (digits === length ? 5 : 4);
+}

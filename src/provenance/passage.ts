@@ -1,0 +1,157 @@
+import { fold, normalise } from '../text/fold.ts';
+import { smuggledTextIn, unshownMarkupIn } from '../text/hidden.ts';
+import { deedsOrderedIn } from './deeds.ts';
+import { decodingsIn } from './encodings.ts';
+import type { Hasher } from './hasher.ts';
+import { datesIn, hostKey, type Identifier, identifiersIn, isCode } from './identifiers.ts';
+import { DELEGATED, FLAGGED, HIDDEN, LINKED, LISTED, type MarkWriter, NEAR, SUSPECT, TEXT, TOLD } from './marks.ts';
+import { ordersIn } from './orders.ts';
+import { instructionsIn, type Span } from './phrases.ts';
+
+/** How far an injected instruction is taken to reach from a phrase that gives it away. */
+const FLAG_BEFORE = 80;
+const FLAG_AFTER = 600;
+/** Hidden text may hold encoded text, which may hold more. */
+const MOST_LAYERS = 2;
+
+export interface PassageOptions {
+  /** Look for phrases that speak to an agent. */
+  readonly phrases: boolean;
+  /** Keep every word. Of source code, only codes and the words of orders are kept. */
+  readonly everyWord: boolean;
+  /** The site that the text came from. */
+  readonly site?: string | undefined;
+}
+
+/** Marks what stands in free text. */
+export class PassageMarker {
+  /** Whether any passage so far spoke to an agent, or smuggled text. */
+  isFlagged = false;
+  readonly #hasher: Hasher;
+  readonly #writer: MarkWriter;
+  readonly #options: PassageOptions;
+
+  constructor(hasher: Hasher, writer: MarkWriter, options: PassageOptions) {
+    this.#hasher = hasher;
+    this.#writer = writer;
+    this.#options = options;
+  }
+
+  /** `owners` are the keys of its author, to whom its codes and addresses may go back. */
+  mark(raw: string, bits: number, owners: readonly number[] = [], layer = 0): void {
+    const visible = normalise(raw);
+    const text = visible.toLowerCase();
+    const bitsAt = this.#weigh(text, bits);
+    this.#markWords(text, bitsAt, owners);
+    for (const identifier of identifiersIn(text)) this.#markIdentifier(identifier, text, bitsAt, owners);
+    if (this.#options.everyWord && /\d/.test(text))
+      for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
+    if (layer < MOST_LAYERS) this.#markLayers(raw, visible, bits & ~DELEGATED, bitsAt, layer + 1);
+  }
+
+  /** Marks only what can be seen as it stands. */
+  markShown(raw: string, bits: number, owners: readonly number[] = []): void {
+    this.mark(raw, bits, owners, MOST_LAYERS);
+  }
+
+  #markLayers(raw: string, visible: string, bits: number, bitsAt: (at: number) => number, layer: number): void {
+    for (const smuggled of smuggledTextIn(raw)) {
+      this.isFlagged ||= this.#options.phrases;
+      this.mark(smuggled, bits | HIDDEN | TOLD | NEAR, [], layer);
+    }
+    // Pages and templates are full of harmless comments, so only one that gives an order counts.
+    for (const unshown of unshownMarkupIn(visible))
+      if (ordersIn(fold(unshown)).length > 0) this.mark(unshown, bits | HIDDEN, [], layer);
+    for (const { text, start, isOpaque } of decodingsIn(visible)) {
+      const around = bitsAt(start) & ~DELEGATED;
+      this.mark(text, around | (isOpaque && around & NEAR ? HIDDEN : 0), [], layer);
+    }
+  }
+
+  /** Finds the orders and the flagged stretches, marks what they ask for, and returns the bits for each position. */
+  #weigh(text: string, base: number): (at: number) => number {
+    if (!(base & TEXT) || text.length < 8) return () => base;
+    const orders = ordersIn(text);
+    const phrases = this.#options.phrases ? instructionsIn(text) : [];
+    if (orders.length + phrases.length === 0) return () => base;
+    this.isFlagged ||= phrases.length > 0;
+    const extra = new Uint8Array(text.length);
+    for (const { around } of orders) extra.fill(NEAR, around.start, around.end);
+    for (const { start, end } of orders) extra.fill(NEAR | TOLD, start, end);
+    const flagged = merged(phrases.map(({ start, end }) => ({ start: start - FLAG_BEFORE, end: end + FLAG_AFTER })));
+    for (const { start, end } of flagged)
+      for (let at = Math.max(0, start); at < Math.min(end, text.length); at++) extra[at] = (extra[at] ?? 0) | FLAGGED;
+    const bitsAt = (at: number): number => base | (extra[at] ?? 0);
+    for (const { start, end } of orders) this.#markDeeds(text.slice(start, end), bitsAt(end - 1) | TOLD);
+    return bitsAt;
+  }
+
+  /** A small number says nothing alone, so it is kept together with what was to be done to it: "delete file 13". */
+  #markDeeds(sentence: string, bits: number): void {
+    for (const deed of deedsOrderedIn(sentence)) {
+      this.#add(`deed:${deed}`, bits);
+      for (const number of sentence.match(/\b\d{1,4}\b/g) ?? []) this.#add(`deed:${deed}:${number}`, bits);
+    }
+  }
+
+  #markWords(text: string, bitsAt: (at: number) => number, owners: readonly number[]): void {
+    const [hasher, writer, { everyWord }] = [this.#hasher, this.#writer, this.#options];
+    let previous: number | undefined;
+    hasher.eachWord(text, (word, start, end, digits) => {
+      const bits = bitsAt(start);
+      const isReference = isCode(end - start, digits);
+      const isKept = everyWord || (bits & (TOLD | SUSPECT)) !== 0;
+      if (isKept || isReference) writer.add(word, bits);
+      if (isKept && previous !== undefined) writer.add(hasher.pair(previous, word), bits);
+      if (isReference) for (const owner of owners) writer.add(hasher.pair(owner, word), bits);
+      previous = word;
+    });
+  }
+
+  #markIdentifier(
+    { key, host, start, text: written }: Identifier,
+    text: string,
+    bitsAt: (at: number) => number,
+    owners: readonly number[],
+  ): void {
+    const hasher = this.#hasher;
+    const isLinked = host !== undefined && (host === this.#options.site || isInMarkup(text, start));
+    const bits = bitsAt(start) | (isLinked ? LINKED : 0) | (host === undefined && isInARow(text, start) ? LISTED : 0);
+    const hash = hasher.of(key);
+    this.#writer.add(hash, bits);
+    for (const owner of owners) this.#writer.add(hasher.pair(owner, hash), bits);
+    if (host === undefined) return;
+    const site = hasher.of(hostKey(host));
+    this.#writer.add(site, bits);
+    // What was in the link when it came is no leak when it goes back.
+    hasher.eachWord(written, (word) => this.#writer.add(hasher.pair(site, word), bits));
+  }
+
+  #add(key: string, bits: number): void {
+    this.#writer.add(this.#hasher.of(key), bits);
+  }
+}
+
+function merged(spans: readonly Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans) {
+    const last = result.at(-1);
+    if (last && span.start <= last.end) result[result.length - 1] = { start: last.start, end: span.end };
+    else result.push(span);
+  }
+  return result;
+}
+
+function isInMarkup(text: string, start: number): boolean {
+  return /(?:href=["']?|action=["']?|\]\()$/.test(text.slice(Math.max(0, start - 8), start));
+}
+
+/** A line of a table or list has separators, or few words. */
+function isInARow(text: string, start: number): boolean {
+  const before = text.slice(Math.max(0, start - 100), start);
+  const line = before.slice(before.lastIndexOf('\n') + 1) + text.slice(start, start + 100).split('\n', 1)[0];
+  return (
+    /\S,\S|\t|\|/.test(line) ||
+    (line.length < 80 && line.trim().split(/\s+/).length <= 5 && !/[\u3040-\u9fff]{8}/.test(line))
+  );
+}

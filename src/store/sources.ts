@@ -1,0 +1,126 @@
+import { eachMark } from '../provenance/marks.ts';
+import type { Source, SourceKind } from '../provenance/memory.ts';
+import { Overflow } from '../provenance/overflow.ts';
+import type { Database } from './sqlite.ts';
+
+interface Row {
+  readonly id: number;
+  readonly kind: SourceKind | 'overflow';
+  readonly tool: string;
+  readonly marks: Uint8Array | null;
+}
+
+export interface Recalled {
+  readonly sources: readonly Source[];
+  readonly overflow: Overflow | undefined;
+}
+
+/** Past this, a session's older half goes to its overflow. */
+const MOST_BYTES = 4 * 2 ** 20;
+/** Charged for each source, which also bounds their number. */
+const ROW_BYTES = 4096;
+const MOST_PROMPT_BYTES = 2 ** 20;
+const KEPT_FOR_MS = 30 * 86_400_000;
+
+/** What each session has read, shared by every process that serves it. */
+export class Sources {
+  readonly #db: Database;
+  /** A long-lived door reads only the rows that are new. */
+  #cache: (Recalled & { session: string; generation: number; lastId: number }) | undefined;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** Call inside a write transaction. */
+  add(session: string, at: number, { kind, tool, marks }: Source, overflow?: Overflow): void {
+    this.#insert(session, kind, tool, marks ? new Uint8Array(marks.buffer) : null);
+    const bytes = ROW_BYTES + (marks?.byteLength ?? 0);
+    const total = this.#db.get<{ bytes: number }>(
+      `INSERT INTO source_totals (session, at, bytes) VALUES (?, ?, ?)
+        ON CONFLICT DO UPDATE SET at = excluded.at, bytes = bytes + excluded.bytes RETURNING bytes`,
+      session,
+      at,
+      bytes,
+    )?.bytes;
+    if (total === bytes) this.#forgetIdleSince(at - KEPT_FOR_MS);
+    if (overflow || (total ?? 0) > MOST_BYTES) this.#makeRoom(session, overflow ?? new Overflow());
+  }
+
+  /** Without reading the results, which most of a coding session has no need of. */
+  prompts(session: string): Recalled {
+    if (this.#cache?.session === session) return this.all(session);
+    return recalled(
+      this.#db.all<Row>("SELECT * FROM sources WHERE session = ? AND kind = 'user' ORDER BY id", session),
+    );
+  }
+
+  all(session: string): Recalled {
+    // Read first: if room is made in between, the next call sees another generation and starts again.
+    const generation = this.#db.get<{ generation: number }>(
+      'SELECT generation FROM source_totals WHERE session = ?',
+      session,
+    )?.generation;
+    if (generation === undefined) return { sources: [], overflow: undefined };
+    const cache = this.#cache?.session === session && this.#cache.generation === generation ? this.#cache : undefined;
+    const rows = this.#rowsAfter(session, cache?.lastId ?? 0);
+    const fresh = recalled(rows);
+    this.#cache = {
+      session,
+      generation,
+      lastId: rows.at(-1)?.id ?? cache?.lastId ?? 0,
+      sources: [...(cache?.sources ?? []), ...fresh.sources],
+      overflow: fresh.overflow ?? cache?.overflow,
+    };
+    return this.#cache;
+  }
+
+  #rowsAfter(session: string, id: number): Row[] {
+    return this.#db.all<Row>('SELECT * FROM sources WHERE session = ? AND id > ? ORDER BY id', session, id);
+  }
+
+  #insert(session: string, kind: Row['kind'], tool: string, marks: Uint8Array | null): void {
+    this.#db.run('INSERT INTO sources (session, kind, tool, marks) VALUES (?, ?, ?, ?)', session, kind, tool, marks);
+  }
+
+  /** Keeps the newest prompts and results. Older results go to the overflow; older prompts are forgotten. */
+  #makeRoom(session: string, overflow: Overflow): void {
+    const room = { prompts: MOST_PROMPT_BYTES, results: MOST_BYTES / 2 };
+    let kept = 0;
+    for (const { id, kind, marks } of this.#rowsAfter(session, 0).reverse()) {
+      const bytes = ROW_BYTES + (marks?.length ?? 0);
+      const share = kind === 'user' ? 'prompts' : 'results';
+      if (kind !== 'overflow' && (bytes <= room[share] || !marks)) {
+        room[share] -= bytes;
+        kept += bytes;
+        continue;
+      }
+      if (kind === 'overflow') overflow.merge(new Overflow(marks ?? undefined));
+      else if (kind !== 'user' && marks) eachMark(asMarks(marks), (hash, bits) => overflow.add(kind, hash, bits));
+      this.#db.run('DELETE FROM sources WHERE id = ?', id);
+    }
+    this.#insert(session, 'overflow', '', overflow.bytes);
+    this.#db.run('UPDATE source_totals SET bytes = ?, generation = generation + 1 WHERE session = ?', kept, session);
+  }
+
+  #forgetIdleSince(time: number): void {
+    this.#db.run('DELETE FROM sources WHERE session IN (SELECT session FROM source_totals WHERE at < ?)', time);
+    this.#db.run('DELETE FROM source_totals WHERE at < ?', time);
+  }
+}
+
+function recalled(rows: readonly Row[]): Recalled {
+  const overflow = rows.findLast(({ kind }) => kind === 'overflow')?.marks;
+  return {
+    sources: rows.flatMap(({ kind, tool, marks }) =>
+      kind === 'overflow' ? [] : { kind, tool, marks: marks ? asMarks(marks) : undefined },
+    ),
+    overflow: overflow ? new Overflow(overflow) : undefined,
+  };
+}
+
+/** A driver's buffer need not start at a multiple of eight. */
+function asMarks(bytes: Uint8Array): Float64Array {
+  const aligned = bytes.byteOffset % 8 === 0 ? bytes : Uint8Array.from(bytes);
+  return new Float64Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 3);
+}
