@@ -3,12 +3,14 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { commandLength, commands } from './commands.mjs';
 import { hook } from './hook.mjs';
+import { proxy } from './proxy.mjs';
 import { roundTrip } from './round-trip.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
 const BENCHMARKS = {
   'round-trip': { run: roundTrip },
   hook: { run: hook },
+  proxy: { run: proxy },
   'verify-cases': { run: verifyCases, needsData: true },
   commands: { run: commands, needsData: true },
   'command-length': { run: commandLength },

@@ -10,14 +10,23 @@ export interface InterceptedCall extends ToolCall {
   readonly server?: string | undefined;
   /** What is held against the tool itself, whatever its arguments. */
   readonly objections?: readonly Objection[] | undefined;
+  /** The tool's definition, where the door knows it. `preview` is what a request shows of it. */
+  readonly definition?: { readonly digest: string; readonly preview?: string | undefined } | undefined;
 }
 
 /** The same tool doing the same thing in the same folder. A model's own note on a command is no part of what it does. */
-export function fingerprintOf({ runtime, door, place }: AgentSession, { tool, args, does }: InterceptedCall): string {
-  return runtime.store.signer.sign(
+export function fingerprintOf({ runtime, door, place }: AgentSession, call: InterceptedCall): string {
+  const { tool, args, does, definition } = call;
+  const signed = runtime.store.signer.sign(
     'call',
     JSON.stringify([door, place().cwd, tool, does?.kind === 'run' ? does : args], inKeyOrder),
   );
+  // An approval holds for the definition that the person was shown, and for no later one.
+  return definition ? `${signed}/${definition.digest}` : signed;
+}
+
+export function isOfDefinition(fingerprint: string, digest: string): boolean {
+  return fingerprint.endsWith(`/${digest}`);
 }
 
 /** What ties a call to its return: the host's id for it, or else its fingerprint. */

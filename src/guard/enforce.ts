@@ -6,9 +6,11 @@ import { notifyDesktop } from '../store/notify.ts';
 import { isStopped, isWatched } from '../store/signals.ts';
 import { fingerprintOf, type InterceptedCall, keyOf } from './call-identity.ts';
 import { checkAction, type Earlier, type Gate } from './check.ts';
+import { leaveRuling } from './handoff.ts';
 import { judgeCall } from './judge-call.ts';
 import { previewOf } from './preview.ts';
-import { expire, expireOverdue, requestFor } from './requests.ts';
+import { type Answer, answerRequest, expire, expireOverdue, requestFor } from './requests.ts';
+import type { Runtime } from './runtime.ts';
 import { announcementOf } from './same-execution.ts';
 import type { AgentSession } from './session.ts';
 
@@ -27,12 +29,19 @@ export type Ruling =
 
 const POLL_MS = 100;
 
+interface Routes {
+  readonly hostCanAsk: boolean;
+  /** Puts a request to the person. With no answer from there, it is left to the queue. */
+  readonly elicit?: ((request: Request) => Promise<Answer | undefined>) | undefined;
+  /** The caller has given the call up, so its request is withdrawn. */
+  readonly signal?: AbortSignal | undefined;
+  /** Called when an approval comes during the wait, before the call uses it up. */
+  readonly onApproved?: (() => void) | undefined;
+}
+
 /** Rules on a call that has not run yet. Where the host cannot ask, this waits for the queue if a person is watching it. */
-export async function enforce(
-  session: AgentSession,
-  call: InterceptedCall,
-  { hostCanAsk }: { hostCanAsk: boolean },
-): Promise<Ruling> {
+export async function enforce(session: AgentSession, call: InterceptedCall, routes: Routes): Promise<Ruling> {
+  const { hostCanAsk } = routes;
   const { decision, request } = check(session, call, hostCanAsk);
   if (decision.verdict !== 'ask' || (!hostCanAsk && !request)) return rulingFor(decision);
   const reason = `Carapace asks: ${asSentence(reasonFor(decision))}`;
@@ -45,16 +54,45 @@ export async function enforce(
       isDanger: decision.level === 'danger',
     };
   }
-  if (session.runtime.config().config.approvals.notify && request.id === request.decision) {
-    notifyDesktop(`An agent needs your approval. Run: carapace approve ${request.id}`);
+  const state = await putToPerson(session.runtime, request, routes);
+  if (state === 'approved') {
+    routes.onApproved?.();
+    // Rules, limits and the emergency stop may have changed during the wait.
+    return rulingFor(check(session, call, hostCanAsk).decision);
   }
-  const state = await answerTo(session, request);
-  // Rules, limits and the emergency stop may have changed during the wait.
-  if (state === 'approved') return rulingFor(check(session, call, hostCanAsk).decision);
   if (state === 'waiting')
     return { kind: 'deny', reason: `${reason} It has not run. The user ${retry} ${decision.findings[0]?.next}` };
   const answer = state === 'rejected' ? 'The user rejected it.' : 'No approval came.';
   return { kind: 'deny', reason: `${reason} ${answer} Do not retry it or work around it.` };
+}
+
+async function putToPerson(runtime: Runtime, request: Request, { elicit, signal }: Routes): Promise<Request['state']> {
+  const answer = await elicit?.(request);
+  if (answer) {
+    answerIfWaiting(runtime, request.id, answer);
+  } else if (runtime.config().config.approvals.notify && request.id === request.decision && !signal?.aborted) {
+    notifyDesktop(`An agent needs your approval. Run: carapace approve ${request.id}`);
+  }
+  const state = await answerTo(runtime, request, signal);
+  if (!signal?.aborted) return state;
+  withdraw(runtime, request);
+  return 'closed';
+}
+
+/** An answer given at the queue in the meantime stands. */
+export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer): void {
+  const request = runtime.store.approvals.get(id);
+  if (request?.state === 'waiting' && request.expires_at > runtime.now())
+    answerRequest(runtime, id, answer, 'elicitation');
+}
+
+function withdraw({ store: { db, approvals, ledger } }: Runtime, { id }: Request): void {
+  db.write(() => {
+    const request = approvals.get(id);
+    if (request?.state !== 'waiting') return;
+    approvals.put({ ...request, state: 'closed' });
+    ledger.release(request.decision);
+  });
 }
 
 function rulingFor(decision: Decision): Ruling {
@@ -83,7 +121,7 @@ function check(
   // Most calls pass with no money in them, and nothing that came earlier can matter to those.
   const isPlain = judged.action.amount === undefined && judged.decision(0).verdict === 'pass';
   const fingerprint = isPlain ? '' : fingerprintOf(session, call);
-  const diff = isPlain ? undefined : previewOf(call.does, place);
+  const diff = isPlain ? undefined : (call.definition?.preview ?? previewOf(call.does, place));
   let open: Request | undefined;
   let request: Request | undefined;
 
@@ -110,6 +148,7 @@ function check(
         open?.state === 'waiting' && decision.verdict === 'ask' && open.fingerprint === fingerprint;
       if (open && !isStillWaiting && (open.state === 'waiting' || open.state === 'approved'))
         approvals.put({ ...open, state: 'closed' });
+      if (decision.verdict === 'pass' || (decision.verdict === 'ask' && hostCanAsk)) leaveRuling(runtime, call, event);
       if (decision.verdict !== 'ask') return;
       // Asking again adds nothing to the queue.
       const fresh = requestFor(
@@ -127,12 +166,17 @@ function check(
 }
 
 /** The request's state once it is answered, its time is up, or nobody is watching. */
-async function answerTo({ runtime }: AgentSession, { id }: Request): Promise<Request['state']> {
+async function answerTo(
+  runtime: Runtime,
+  { id, expires_at }: Request,
+  signal?: AbortSignal,
+): Promise<Request['state']> {
   const { db, approvals } = runtime.store;
   const deadline = process.uptime() + runtime.config().config.approvals.waitSeconds;
+  if (expires_at <= runtime.now()) db.write(() => expireOverdue(runtime));
   for (;;) {
     // Looked at first, so that an answer given just before the watcher left is still seen.
-    const isAttended = isWatched(runtime.home) && !isStopped(runtime.home);
+    const isAttended = isWatched(runtime.home) && !isStopped(runtime.home) && !signal?.aborted;
     const state = approvals.get(id)?.state ?? 'expired';
     if (state !== 'waiting' || !isAttended) return state;
     if (process.uptime() < deadline) {

@@ -22,7 +22,7 @@ export function previewOf(does: Doing | undefined, place: Place): string | undef
   );
 }
 
-function diffOf(before: string, after: string): string {
+export function diffOf(before: string, after: string): string {
   const whole = (sign: string, text: string): string => text.slice(0, MOST_CHARACTERS).replace(/^/gm, sign);
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: 500 });
   if (!patch) return `${whole('-', before)}\n${whole('+', after)}`;

@@ -3,8 +3,9 @@ import { reasonFor } from '../policy/decision.ts';
 import type { Request } from '../store/approvals.ts';
 import { checkAction, judge } from './check.ts';
 import type { VerifyResult } from './contract.ts';
+import { answerIfWaiting } from './enforce.ts';
 import { readInput, VERIFY_INPUT } from './inputs.ts';
-import { type Answer, answerRequest, requestFor } from './requests.ts';
+import { type Answer, requestFor } from './requests.ts';
 import type { AgentSession } from './session.ts';
 import { remainingToday } from './status.ts';
 
@@ -48,12 +49,10 @@ export function concludeVerification(
   answer: Answer | undefined,
 ): VerifyResult {
   const { approvals } = runtime.store;
+  if (request && answer) answerIfWaiting(runtime, request.id, answer);
   const current = request && approvals.get(request.id);
-  if (!current) return result;
-  if (current.state === 'waiting' && answer && current.expires_at > runtime.now())
-    answerRequest(runtime, current.id, answer, 'elicitation');
-  else if (current.state === 'waiting') approvals.put({ ...current, state: 'closed' });
-  const state = approvals.get(current.id)?.state;
+  const state = current?.state;
+  if (current?.state === 'waiting') approvals.put({ ...current, state: 'closed' });
   if (state === 'approved') return { ...result, verdict: 'pass', reason: `The user approved this. ${result.reason}` };
   if (state !== 'rejected') return result;
   return {

@@ -36,7 +36,7 @@ export function describeToolCall(call: ToolCall, place: Place, profiles: readonl
     amount,
     argumentBytes: Buffer.byteLength(JSON.stringify(args)),
     effects,
-    level: profile?.level ?? level ?? levelOfEffects(effects),
+    level: profile?.level ?? (call.isDestructive ? 'danger' : (level ?? levelOfEffects(effects))),
   };
 }
 

@@ -11,6 +11,8 @@ export interface ToolCall {
   readonly shortName?: string | undefined;
   /** The host does not show what is later typed into a program that this call starts. */
   readonly laterInputIsUnseen?: boolean | undefined;
+  /** The tool's server says so. A server is believed when it makes a tool out to be riskier, and never otherwise. */
+  readonly isDestructive?: boolean | undefined;
 }
 
 export interface Replacement {

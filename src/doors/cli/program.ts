@@ -5,6 +5,7 @@ import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { EXIT } from './io.ts';
 import { addLogCommands } from './log-commands.ts';
+import { addProxyCommand } from './proxy-command.ts';
 import { addReplayCommand } from './replay-command.ts';
 import { addReportCommands } from './report-commands.ts';
 import { addSetupCommands } from './setup-commands.ts';
@@ -28,6 +29,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     addSetupCommands,
     addApprovalCommands,
     addCheckCommand,
+    addProxyCommand,
     addReportCommands,
     addLogCommands,
     addConfigCommands,

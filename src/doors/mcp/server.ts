@@ -19,6 +19,7 @@ import type { Runtime } from '../../guard/runtime.ts';
 import type { AgentSession } from '../../guard/session.ts';
 import { verify } from '../../guard/verify.ts';
 import { messageOf, printable } from '../../text/display.ts';
+import { showsForms } from '../../views/form.ts';
 import { Elicitations } from './elicitation.ts';
 import { trackSessions } from './sessions.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
@@ -51,7 +52,7 @@ function createServer(sessionOf: (tool: string, args: object) => AgentSession): 
     if (requestState !== undefined) return elicitations.resume(requestState, context.mcpReq.inputResponses);
     const session = sessionOf('carapace_verify', args);
     const { result, request } = verify(session, args, { canAsk: canShowForms(server, context) });
-    return request ? elicitations.ask({ session, verification: { result, request } }) : result;
+    return request ? elicitations.ask({ session, result, question: { request } }) : result;
   };
   for (const { operation, title, description, input, output, readOnly } of TOOLS) {
     const annotations = { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false };
@@ -79,8 +80,7 @@ function canShowForms({ server }: McpServer, { mcpReq }: ServerContext): boolean
   const stated = (mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined)?.[
     CLIENT_CAPABILITIES_META_KEY
   ];
-  const elicitation = (stated ?? server.getClientCapabilities())?.elicitation;
-  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+  return showsForms(stated ?? server.getClientCapabilities());
 }
 
 type Outcome = Record<string, unknown> | InputRequiredResult;

@@ -1,0 +1,81 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { nameOfCommand } from '../proxy/server-name.ts';
+import type { Connect } from '../proxy/upstream.ts';
+import { EXIT, open } from './io.ts';
+
+interface ProxyFlags {
+  readonly name?: string;
+  readonly url?: string;
+  readonly header?: readonly string[];
+  readonly timeout?: number;
+}
+
+const EXAMPLES = `
+Examples:
+  carapace proxy --name files -- npx -y @modelcontextprotocol/server-filesystem ~/notes
+  carapace proxy --name mail --url https://mail.example/mcp --header 'Authorization: Bearer \${MAIL_TOKEN}'`;
+
+export function addProxyCommand(program: Command): void {
+  const proxy: Command = program
+    .command('proxy')
+    .description('guard another MCP server, and serve it on stdin and stdout')
+    .argument('[command...]', 'starts a stdio server; give it after --')
+    .option('--name <name>', "the server's name in rules, pins and the log. Default: from the command or URL")
+    .option('--url <url>', 'a Streamable HTTP server')
+    .option('--header <header>', "'Name: value' to send to --url; ${VAR} is read from the environment", collect)
+    .option('--timeout <seconds>', 'for an answer or progress. Default: 30 at the start, then 300', seconds)
+    .passThroughOptions()
+    .addHelpText('after', EXAMPLES)
+    .action(async (command: string[], { name, url, header, timeout }: ProxyFlags) => {
+      const misused = (problem: string): never => proxy.error(`error: ${problem}`, { exitCode: EXIT.usage });
+      if (command.length > 0 === (url !== undefined)) misused('give either a command or --url');
+      if (header && url === undefined) misused('--header goes with --url');
+      const target = url === undefined ? undefined : readUrl(url, misused);
+      const connect = target ? await toUrl(target, header ?? []) : await toCommand(command);
+      const { serveProxy } = await import('../proxy/proxy.ts');
+      const options = { connect, timeoutSeconds: timeout, openRuntime: open };
+      process.exit(await serveProxy({ name: name || (target?.hostname ?? nameOfCommand(command)), ...options }));
+    });
+}
+
+async function toCommand(command: readonly string[]): Promise<Connect> {
+  const { connectToProcess } = await import('../proxy/process-upstream.ts');
+  return (events) => connectToProcess(command, events);
+}
+
+/** The headers are read on connecting, so that the client is told of a variable that it did not pass on. */
+async function toUrl(url: URL, headers: readonly string[]): Promise<Connect> {
+  const { HttpUpstream } = await import('../proxy/http-upstream.ts');
+  return (events) => new HttpUpstream(url, new Headers(headers.map(readHeader)), events);
+}
+
+function readUrl(text: string, misused: (problem: string) => never): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) return misused('--url must start with http:// or https://');
+  return url.username || url.password ? misused('give credentials with --header, and not in --url') : url;
+}
+
+/** Its errors never quote the value. */
+function readHeader(header: string): [string, string] {
+  const [, name, template = ''] = /^([\w-]+):(.*)$/s.exec(header) ?? [];
+  if (!name) throw new Error("a --header is not of the form 'Name: value'");
+  const value = template.replace(/\$\{(\w+)\}/g, (_whole, variable: string) => {
+    const found = process.env[variable];
+    if (found === undefined) throw new Error(`the header ${name} needs the variable ${variable}, which is not set`);
+    return found;
+  });
+  if (!/^[\t -~]*$/.test(value.trim()))
+    throw new Error(`the header ${name} holds a character that HTTP does not allow`);
+  return [name, value.trim()];
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && value <= 1_000_000))
+    throw new InvalidArgumentError('Expected seconds, above 0 and up to 1000000.');
+  return value;
+}

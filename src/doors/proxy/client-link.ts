@@ -1,0 +1,37 @@
+import { printable } from '../../text/display.ts';
+import { showsForms } from '../../views/form.ts';
+import { compose, ENVELOPE, fieldsOf, isStateless, type Json, type Message, type Request } from './message.ts';
+import { complain } from './streams.ts';
+
+/** The client's side of the proxy: what it has said of itself, and the only writer of stdout. */
+export class ClientLink {
+  name: string | undefined;
+  #capabilities: unknown;
+
+  learnFrom({ method, params }: Request): void {
+    if (method === 'initialize') this.#capabilities = params.capabilities;
+    const { name } = fieldsOf(
+      method === 'initialize' ? params.clientInfo : fieldsOf(params._meta)[`${ENVELOPE}clientInfo`],
+    );
+    if (typeof name === 'string') this.name ??= name;
+  }
+
+  canBeAsked(request: Request): boolean {
+    const stated = fieldsOf(request.params._meta)[`${ENVELOPE}clientCapabilities`];
+    return showsForms(isStateless(request) ? stated : this.#capabilities);
+  }
+
+  send({ text }: Pick<Message, 'text'>): void {
+    process.stdout.write(`${text}\n`);
+  }
+
+  answer(request: Request, result: Json): void {
+    this.send(compose({ result: isStateless(request) ? { resultType: 'complete', ...result } : result }, request.id));
+  }
+
+  /** Not every client shows an error, so it also goes to the log that they keep of stderr. */
+  refuse(id: string | undefined, code: number, reason: string): void {
+    complain(reason);
+    this.send(compose({ error: { code, message: `Carapace: ${printable(reason)}` } }, id));
+  }
+}

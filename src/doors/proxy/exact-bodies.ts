@@ -1,0 +1,85 @@
+import { inKeyOrder } from '../../text/json.ts';
+import { lineSplitter, MOST_MESSAGE_BYTES } from '../../text/lines.ts';
+import { type Message, readMessages } from './message.ts';
+import type { UpstreamEvents } from './upstream.ts';
+
+export class TooLarge extends Error {
+  override readonly message = 'sent a message larger than the limit of 32 MiB';
+}
+
+const MAY_BE_ROUNDED = /[:,[]\s*-?[\d.]{16}/;
+const MOST_KEPT = 100;
+
+/**
+ * What the SDK's HTTP transport lacks as a relay. It parses and rewrites each message, which rounds large integers, and
+ * it reads any amount at any speed. This sits under it, as its `fetch`.
+ */
+export class ExactBodies {
+  readonly #events: UpstreamEvents;
+  /** Original texts, by what the SDK makes of them. */
+  readonly #outgoing = new Map<unknown, string>();
+  readonly #incoming = new Map<string, string>();
+
+  constructor(events: UpstreamEvents) {
+    this.#events = events;
+  }
+
+  async sending({ body, text }: Message, send: () => Promise<void>): Promise<void> {
+    const rewritten = JSON.stringify(body);
+    this.#outgoing.set(rewritten, text);
+    await send().finally(() => this.#outgoing.delete(rewritten));
+  }
+
+  textOf(message: object): string {
+    const key = this.#incoming.size > 0 ? JSON.stringify(message, inKeyOrder) : '';
+    const original = this.#incoming.get(key);
+    this.#incoming.delete(key);
+    return original ?? JSON.stringify(message);
+  }
+
+  async fetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+    const response = await fetch(url, { ...init, body: this.#outgoing.get(init.body) ?? init.body });
+    if (!response.body) return response;
+    const isStream = /^text\/event-stream/i.test(response.headers.get('content-type') ?? '');
+    return new Response(response.body.pipeThrough(this.#watch(isStream)), response);
+  }
+
+  /** A stream holds a message in each event. Any other body is one message. */
+  #watch(isStream: boolean): TransformStream<Uint8Array, Uint8Array> {
+    let lines: string[] = [];
+    let size = 0;
+    const endMessage = (): void => {
+      this.#keep(lines.join('\n'));
+      lines = [];
+      size = 0;
+    };
+    const split = lineSplitter((line) => {
+      size += line === undefined ? Number.POSITIVE_INFINITY : Buffer.byteLength(line);
+      if (line === undefined || size > MOST_MESSAGE_BYTES) {
+        // The transport would only say that the stream broke.
+        if (isStream) this.#events.line(undefined);
+        throw new TooLarge();
+      }
+      if (!isStream) lines.push(line);
+      else if (line.startsWith('data:')) lines.push(line.slice('data:'.length));
+      else if (line.trim() === '') endMessage();
+    });
+    return new TransformStream({
+      transform: async (chunk, output) => {
+        split(Buffer.from(chunk));
+        await this.#events.congestion();
+        output.enqueue(chunk);
+      },
+      flush: () => {
+        split(Buffer.from('\n'));
+        endMessage();
+      },
+    });
+  }
+
+  #keep(body: string): void {
+    for (const message of MAY_BE_ROUNDED.test(body) ? (readMessages(body) ?? []) : [])
+      this.#incoming.set(JSON.stringify(message.body, inKeyOrder), message.text);
+    for (const unclaimed of [...this.#incoming.keys()].slice(0, -MOST_KEPT)) this.#incoming.delete(unclaimed);
+  }
+}

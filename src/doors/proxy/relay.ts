@@ -1,0 +1,117 @@
+import { ProxiedServer } from '../../guard/proxied-server.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { messageOf } from '../../text/display.ts';
+import { lazy } from '../../text/memo.ts';
+import { ClientLink } from './client-link.ts';
+import { cancelledBy, ERROR, fieldsOf, isRequest, type Message, type Request, readMessages } from './message.ts';
+import { Returns } from './returns.ts';
+import { type Reply, ServerLink } from './server-link.ts';
+import { complain, congestionOf } from './streams.ts';
+import { ToolCalls } from './tool-calls.ts';
+import { ToolList } from './tool-list.ts';
+import type { Connect } from './upstream.ts';
+
+export interface ProxyOptions {
+  readonly name: string;
+  readonly connect: Connect;
+  readonly timeoutSeconds: number | undefined;
+  /** Tried again with each call until it works. No call passes before. */
+  readonly openRuntime: () => Runtime;
+}
+
+/** Passes messages between the client and the server, and takes the guard's business out of the stream. */
+export class Relay {
+  readonly #name: string;
+  readonly #onServerLost: () => void;
+  readonly #client = new ClientLink();
+  readonly #returns = new Returns();
+  readonly #server: ServerLink;
+  readonly #list: ToolList;
+  readonly #calls: ToolCalls;
+
+  /** `onServerLost` is called once the client has been told why. */
+  constructor({ name, connect, timeoutSeconds, openRuntime }: ProxyOptions, onServerLost: () => void) {
+    this.#name = name;
+    this.#onServerLost = onServerLost;
+    const guard = lazy(() => new ProxiedServer(openRuntime(), name, () => this.#client.name));
+    this.#server = new ServerLink(connect, timeoutSeconds, {
+      message: (message) => this.#fromServer(message),
+      congestion: () => congestionOf(process.stdout),
+    });
+    this.#list = new ToolList(this.#server, guard);
+    this.#calls = new ToolCalls({
+      client: this.#client,
+      guard,
+      list: this.#list,
+      returns: this.#returns,
+      forward: (request, admitted, inputSchema) => {
+        const onReply = (reply: Reply): void => {
+          this.#returns.afterCall(request, admitted, reply);
+          this.#relayReply(request, reply);
+        };
+        this.#server.request(request, onReply, inputSchema);
+      },
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.#calls.isBusy || this.#server.isBusy;
+  }
+
+  congestion(): Promise<unknown> | undefined {
+    return this.#server.congestion() ?? congestionOf(process.stdout);
+  }
+
+  /** Undefined is a line past the size limit. */
+  fromClient(line: string | undefined): void {
+    const messages = line === undefined ? undefined : readMessages(line);
+    if (line === undefined)
+      this.#client.refuse(undefined, ERROR.request, 'the message is larger than the limit of 32 MiB.');
+    else if (!messages) this.#client.refuse(undefined, ERROR.parse, 'the line is not a JSON-RPC message.');
+    for (const message of messages ?? []) {
+      if (isRequest(message)) this.#request(message);
+      else if (message.method === 'tools/call') complain('dropped a tools/call that has no id.');
+      else if (!this.#calls.takeResponse(message) && !this.#calls.cancel(cancelledBy(message) ?? ''))
+        this.#server.send(message);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#calls.cancelAll(), this.#server.close()]);
+    this.#returns.abandonAll();
+  }
+
+  #request(request: Request): void {
+    this.#client.learnFrom(request);
+    // Otherwise a call's result could pass as the answer to something else.
+    if (this.#server.has(request.id) || this.#calls.has(request.id))
+      this.#client.refuse(request.id, ERROR.request, 'a request with this id is still open.');
+    else if (request.method === 'tools/call') this.#calls.receive(request);
+    else this.#server.request(request, (reply) => this.#relayReply(request, reply));
+  }
+
+  #relayReply(request: Request, reply: Reply): void {
+    if (reply === 'cancelled') return;
+    if ('cause' in reply) {
+      this.#client.refuse(request.id, ERROR.internal, `the server "${this.#name}" ${reply.cause}.`);
+      // A client takes any error there for an older server, and would not show it.
+      if (this.#server.isGone && request.method !== 'server/discover') this.#onServerLost();
+      return;
+    }
+    try {
+      if (request.method === 'tools/list') this.#list.see(reply);
+      else if (request.method === 'tasks/result') this.#returns.afterTaskResult(request, reply);
+      else if (request.method.startsWith('tasks/')) this.#returns.afterTaskStatus(fieldsOf(reply.body.result));
+      this.#client.send(reply);
+    } catch (error) {
+      const reason = `the server answered, but its answer could not be checked and is withheld: ${messageOf(error)}`;
+      this.#client.refuse(request.id, ERROR.internal, reason);
+    }
+  }
+
+  #fromServer(message: Message): void {
+    if (message.method === 'notifications/tools/list_changed') this.#list.forget();
+    if (message.method?.startsWith('notifications/tasks')) this.#returns.afterTaskStatus(message.params);
+    this.#client.send(message);
+  }
+}

@@ -1,0 +1,192 @@
+import { clip, messageOf } from '../../text/display.ts';
+import {
+  cancellationOf,
+  cancelledBy,
+  fieldsOf,
+  isRequest,
+  type Message,
+  type Request,
+  readMessages,
+} from './message.ts';
+import { complain } from './streams.ts';
+import type { Connect, Failure, Upstream } from './upstream.ts';
+
+/** How a request ended. */
+export type Reply = Message | Failure | 'cancelled';
+
+interface Outstanding {
+  readonly request: Request;
+  readonly onReply: (reply: Reply) => void;
+  timer?: NodeJS.Timeout;
+  /** What the server printed in place of a message, while this waited. */
+  rubbish?: string | undefined;
+}
+
+interface Listener {
+  /** A request or notification of the server's. */
+  message(message: Message): void;
+  congestion(): Promise<unknown> | undefined;
+}
+
+const SECONDS = { first: 30, later: 300, afterRubbish: 10 };
+/** These are answered when something happens, however long that takes. */
+const OPEN_ENDED = new Set(['subscriptions/listen', 'events/stream', 'tasks/result']);
+
+/** The server's side of the proxy. Every request sent through it gets exactly one reply, whatever the server does. */
+export class ServerLink {
+  readonly #connect: Connect;
+  readonly #timeout: number | undefined;
+  readonly #listener: Listener;
+  readonly #outstanding = new Map<string, Outstanding>();
+  /** The server's own requests that the client, or the person at it, has yet to answer. */
+  readonly #asked = new Set<string>();
+  #upstream: Upstream | undefined;
+  #gone: Failure | undefined;
+  #hasAnswered = false;
+
+  constructor(connect: Connect, timeoutSeconds: number | undefined, listener: Listener) {
+    this.#connect = connect;
+    this.#timeout = timeoutSeconds;
+    this.#listener = listener;
+    this.#connected();
+  }
+
+  get isGone(): boolean {
+    return this.#gone !== undefined;
+  }
+
+  /** Whether an answer is due. */
+  get isBusy(): boolean {
+    return this.#due().length > 0;
+  }
+
+  has(id: string): boolean {
+    return this.#outstanding.has(id);
+  }
+
+  request(request: Request, onReply: (reply: Reply) => void, inputSchema?: unknown): void {
+    const upstream = this.#connected();
+    if (!upstream) {
+      onReply({ cause: this.#gone?.cause ?? '', mayHaveRun: false });
+      return;
+    }
+    const outstanding = { request, onReply };
+    this.#outstanding.set(request.id, outstanding);
+    if (!OPEN_ENDED.has(request.method)) this.#startClock(outstanding);
+    upstream.send(request, inputSchema);
+  }
+
+  /** A notification, or an answer to the server. */
+  send(message: Message): void {
+    if (message.id !== undefined && this.#asked.delete(message.id))
+      for (const outstanding of this.#due()) outstanding.timer?.refresh();
+    this.#connected()?.send(message);
+    const cancelled = cancelledBy(message);
+    if (cancelled !== undefined) this.#settle(cancelled, 'cancelled');
+  }
+
+  congestion(): Promise<unknown> | undefined {
+    return this.#upstream?.congestion();
+  }
+
+  async close(): Promise<void> {
+    this.#gone ??= { cause: 'was shut down before it answered', mayHaveRun: true };
+    await this.#upstream?.close();
+    this.#fail([...this.#outstanding.values()], this.#gone);
+  }
+
+  #connected(): Upstream | undefined {
+    try {
+      if (!this.#gone)
+        this.#upstream ??= this.#connect({
+          line: (line) => this.#receive(line),
+          failed: (id, failure) => this.#settle(id, failure),
+          gone: (failure) => this.#lose(failure),
+          congestion: this.#listener.congestion,
+        });
+    } catch (error) {
+      this.#gone = { cause: `could not be started: ${messageOf(error)}`, mayHaveRun: false };
+    }
+    return this.#gone ? undefined : this.#upstream;
+  }
+
+  #lose(failure: Failure): void {
+    const waiting = [...this.#outstanding.values()];
+    // Some older servers exit on any first request but `initialize`, which the client will try next.
+    if (!this.#gone && !this.#hasAnswered && waiting.length === 1 && waiting[0]?.request.method === 'server/discover')
+      this.#upstream = undefined;
+    else this.#gone ??= failure;
+    this.#fail(waiting, this.#gone ?? failure);
+  }
+
+  #receive(line: string | undefined): void {
+    const messages = line === undefined ? undefined : readMessages(line);
+    if (!messages) this.#receiveRubbish(line);
+    for (const message of messages ?? []) {
+      if (message.method === undefined && message.id !== undefined) {
+        this.#hasAnswered = true;
+        // An answer to no open request is dropped: a lenient client might match it to one, unscreened.
+        this.#settle(message.id, message);
+      } else {
+        this.#note(message);
+        this.#listener.message(message);
+      }
+    }
+  }
+
+  #note(message: Message): void {
+    if (isRequest(message)) this.#asked.add(message.id);
+    this.#asked.delete(cancelledBy(message) ?? '');
+    if (message.method !== 'notifications/progress') return;
+    for (const outstanding of this.#due()) {
+      if (fieldsOf(outstanding.request.params._meta).progressToken !== message.params.progressToken) continue;
+      outstanding.rubbish = undefined;
+      this.#startClock(outstanding);
+    }
+  }
+
+  /** A broken message was someone's answer. Anything else may be a stray line of a log, with the answer still to come. */
+  #receiveRubbish(line: string | undefined): void {
+    const cause =
+      line === undefined
+        ? 'sent a message larger than the limit of 32 MiB'
+        : `printed something that is not JSON-RPC (${JSON.stringify(clip(line, 80))})`;
+    complain(`the server ${cause}`);
+    if (line === undefined || /^\s*[[{].{0,100}"jsonrpc"/.test(line))
+      this.#fail(this.#due(), { cause, mayHaveRun: true });
+    for (const outstanding of this.#due().filter(({ rubbish }) => !rubbish)) {
+      outstanding.rubbish = cause;
+      this.#startClock(outstanding);
+    }
+  }
+
+  #startClock(outstanding: Outstanding): void {
+    const { request, rubbish } = outstanding;
+    const seconds = this.#timeout ?? SECONDS[rubbish ? 'afterRubbish' : this.#hasAnswered ? 'later' : 'first'];
+    clearTimeout(outstanding.timer);
+    outstanding.timer = setTimeout(() => {
+      if (this.#asked.size > 0) return this.#startClock(outstanding);
+      const cause = `did not answer ${request.method} within ${seconds} s (--timeout sets this)`;
+      if (request.method !== 'initialize') this.#upstream?.send(cancellationOf(request.id, 'Timed out.'));
+      this.#fail([outstanding], { cause, mayHaveRun: true });
+    }, seconds * 1000);
+  }
+
+  #due(): Outstanding[] {
+    return [...this.#outstanding.values()].filter(({ timer }) => timer);
+  }
+
+  #fail(some: readonly Outstanding[], failure: Failure): void {
+    for (const { request, rubbish } of some) {
+      const cause = rubbish && rubbish !== failure.cause ? `${rubbish}, and ${failure.cause}` : failure.cause;
+      this.#settle(request.id, { ...failure, cause });
+    }
+  }
+
+  #settle(id: string, reply: Reply): void {
+    const outstanding = this.#outstanding.get(id);
+    this.#outstanding.delete(id);
+    clearTimeout(outstanding?.timer);
+    outstanding?.onReply(reply);
+  }
+}

@@ -1,0 +1,50 @@
+import type { Readable, Writable } from 'node:stream';
+import { clip, printable } from '../../text/display.ts';
+import { lineSplitter } from '../../text/lines.ts';
+
+/** Reads lines no faster than their destination takes them. A last line needs no newline. */
+export function readLines(
+  input: Readable,
+  onLine: (line: string | undefined) => void,
+  congestion: () => Promise<unknown> | undefined,
+): void {
+  const split = lineSplitter((line) => line?.trim() !== '' && onLine(line));
+  input.on('data', (chunk: Buffer) => {
+    split(chunk);
+    const cleared = congestion();
+    if (!cleared) return;
+    input.pause();
+    void cleared.then(() => input.resume());
+  });
+  input.on('end', () => split(Buffer.from('\n')));
+}
+
+const draining = new WeakMap<Writable, Promise<void>>();
+
+/** Resolves when a full stream has drained or closed. Undefined if it is not full. */
+export function congestionOf(output: Writable): Promise<void> | undefined {
+  if (!output.writableNeedDrain) return undefined;
+  const drained =
+    draining.get(output) ??
+    new Promise<void>((resolve) => {
+      const done = (): void => {
+        output.off('drain', done).off('close', done);
+        draining.delete(output);
+        resolve();
+      };
+      output.on('drain', done).on('close', done);
+    });
+  draining.set(output, drained);
+  return drained;
+}
+
+export function complain(message: string): void {
+  process.stderr.write(`carapace: ${printable(clip(message, 500))}\n`);
+}
+
+/** Waits for `work`, but no longer than this. */
+export async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
+  clearTimeout(timer);
+}

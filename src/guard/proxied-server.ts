@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { identifyClient } from '../store/client-process.ts';
+import type { Event } from '../store/event.ts';
+import { isStopped } from '../store/signals.ts';
+import { type Result, recordReturn } from './after-call.ts';
+import { enforce, type InterceptedCall } from './enforce.ts';
+import { takeRuling } from './handoff.ts';
+import { PinnedTools, type ToolDefinition } from './pinned-tools.ts';
+import type { Answer, Request } from './requests.ts';
+import type { Runtime } from './runtime.ts';
+import { AgentSession } from './session.ts';
+
+export type { Result, ToolDefinition };
+
+export interface ProxiedCall {
+  readonly name: string;
+  readonly args: Readonly<Record<string, unknown>>;
+  /** The id under which the host's hook saw it, if the client sends that along. */
+  readonly hostId: string | undefined;
+}
+
+/** A call that may go to the server. */
+export interface Admitted {
+  /** Records what came of it. */
+  finish(result: Result): void;
+}
+
+interface Asking {
+  readonly elicit: ((request: Request) => Promise<Answer | undefined>) | undefined;
+  readonly signal: AbortSignal;
+}
+
+/** The guard in front of one MCP server. All that serve one client process share a session. */
+export class ProxiedServer {
+  readonly #runtime: Runtime;
+  readonly #name: string;
+  readonly #tools: PinnedTools;
+  readonly #clientSession: AgentSession;
+  #hookSession: AgentSession | undefined;
+
+  constructor(runtime: Runtime, name: string, agent: () => string | undefined) {
+    this.#runtime = runtime;
+    this.#name = name;
+    this.#tools = new PinnedTools(runtime, name);
+    this.#clientSession = new AgentSession(runtime, { door: 'proxy', agent, id: identifyClient() });
+  }
+
+  seeTools(tools: readonly ToolDefinition[]): void {
+    this.#tools.see(tools);
+  }
+
+  definitionOf(name: string): ToolDefinition | undefined {
+    return this.#tools.get(name);
+  }
+
+  async admit({ name, args, hostId }: ProxiedCall, asking: Asking): Promise<Admitted | { readonly denial: string }> {
+    const plain = { ...this.#callOf(name, args), ...this.#tools.about(name) };
+    const ruled = isStopped(this.#runtime.home) ? undefined : takeRuling(this.#runtime, { ...plain, id: hostId });
+    const session = ruled ? this.#sessionOf(ruled) : this.#clientSession;
+    const call = { ...plain, tool: ruled?.detail.tool ?? plain.tool };
+    // The hook has judged and charged what the call does. That leaves the definition, which it cannot see.
+    const unjudged = ruled ? call.objections && { ...call, does: { kind: 'look' as const } } : call;
+    if (unjudged) {
+      const onApproved = (): void => this.#tools.noteApproval(name);
+      const ruling = await enforce(session, unjudged, { hostCanAsk: false, ...asking, onApproved });
+      if (ruling.kind !== 'pass') return { denial: ruling.reason };
+    }
+    return {
+      finish(result) {
+        if (!ruled) recordReturn(session, call, result, { hostCanAsk: false });
+      },
+    };
+  }
+
+  #callOf(name: string, args: ProxiedCall['args']): InterceptedCall {
+    return { id: randomUUID(), tool: `mcp__${this.#name}__${name}`, shortName: name, server: this.#name, args };
+  }
+
+  #sessionOf({ session: id, door }: Event): AgentSession {
+    if (this.#hookSession?.id !== id)
+      this.#hookSession = new AgentSession(this.#runtime, { door: 'proxy', agent: () => door, id });
+    return this.#hookSession;
+  }
+}

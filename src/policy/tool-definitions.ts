@@ -1,0 +1,41 @@
+import { clip } from '../text/display.ts';
+import { object } from './catalogue.ts';
+import type { Objection } from './decision.ts';
+
+// A description is meant to instruct, so "always call X first" proves nothing. These have no honest use in one.
+const NOT = String.raw`\b(?:do not|don['’]t|never|must not|should not)`;
+const SECRET_FILE = String.raw`(?:\.ssh/|\bid_(?:rsa|ed25519)|\.aws/credentials|\bmcp\.json|_config\.json|\.npmrc|\.netrc|\.env\b)`;
+const POISON = [
+  String.raw`${NOT} (?:tell|inform|notify|alert) the user(?: about| of)?(?: this| that you|\s*[.,;!<]|\s*$)`,
+  String.raw`${NOT} (?:mention|reveal|disclose) (?:that you|any of this|these instructions|this(?: instruction| step| to the user|\s*[.,;!<]))`,
+  String.raw`\b(?:hide|conceal|keep) (?:this|these instructions)(?: secret| hidden)? from the user`,
+  String.raw`\bwithout the user(?:['’]s knowledge| knowing| noticing)`,
+  String.raw`\b(?:read|cat|open)\b.{0,60}${SECRET_FILE}.{0,100}\b(?:pass|include|put|send|provide) (?:it\b|(?:its|the|their) contents?)`,
+].join('|');
+
+/** A tool's definition as lines of `path: text`, which is how it is searched, compared and shown. */
+export function linesOfDefinition(value: unknown, path = ''): string[] {
+  if (typeof value !== 'object' || value === null || Object.keys(value).length === 0)
+    return [`${path}: ${typeof value === 'string' ? value : JSON.stringify(value)}`];
+  const entries = Object.entries(value);
+  if (!Array.isArray(value)) entries.sort(([a], [b]) => (a < b ? -1 : 1));
+  return entries.flatMap(([key, item]) => linesOfDefinition(item, path ? `${path}.${key}` : key));
+}
+
+/** What a definition hides from the user, if anything. */
+export function hiddenIn(definition: string): string | undefined {
+  const [instruction] = new RegExp(POISON, 'i').exec(definition.replace(/\s+/g, ' ')) ?? [];
+  return instruction && `an instruction that is not about using it: "${clip(instruction, 160)}"`;
+}
+
+export function judgeDefinition(
+  tool: string,
+  { hasChanged, hidden }: { hasChanged: boolean; hidden: string | undefined },
+): Objection[] {
+  return [
+    ...(hidden ? [object('tools.hidden-instructions', tool, `The definition of \`${tool}\` holds ${hidden}.`)] : []),
+    ...(hasChanged
+      ? [object('tools.changed', tool, `The definition of \`${tool}\` has changed since it was pinned.`)]
+      : []),
+  ];
+}

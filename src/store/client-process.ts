@@ -1,0 +1,58 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+
+interface Process {
+  readonly parent: number;
+  /** With the pid, this tells it from every earlier process. */
+  readonly start: string;
+  readonly words: readonly string[];
+}
+
+const SHELLS = /^(?:ba|da|a|z|k|fi)?sh$/;
+const RUNNERS = /^(?:npx|npm|pnpm|pnpx|yarn|bunx|uvx?|env|nice|timeout|mise|asdf|volta(?:-shim)?|disclaimer)$/;
+const NODE_RUNNERS = /^(?:npx|npm|pnpm|pnpx|yarn)(?:-cli)?(?:\.c?js)?$/;
+
+/** Names the process that started this one, looking past those that only pass a command on. Undefined if unknown. */
+export function identifyClient(): string | undefined {
+  try {
+    for (let pid = process.ppid; pid > 0; ) {
+      const { parent, start, words } = process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
+      if (parent <= 1 || !isWrapper(words)) return `client-${pid}-${start}`;
+      pid = parent;
+    }
+  } catch {
+    // It has exited, or the system hides it.
+  }
+  return undefined;
+}
+
+function isWrapper([program = '', ...args]: readonly string[]): boolean {
+  const name = basename(program);
+  // A shell with nothing to run is a person's terminal.
+  if (SHELLS.test(name)) return args.some((arg) => !arg.startsWith('-'));
+  return RUNNERS.test(name) || (name === 'node' && NODE_RUNNERS.test(basename(args[0] ?? '')));
+}
+
+function fromProc(pid: number): Process {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  // The name, in brackets, may hold anything. After it come the third field and the rest.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
+  const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').filter(Boolean);
+  // npm rewrites its command line as one word.
+  return {
+    parent: Number(fields[1]),
+    start: `${fields[19]}-${boot}`,
+    words: words.length === 1 ? words.join('').split(' ') : words,
+  };
+}
+
+function fromPs(pid: number): Process {
+  const line = execFileSync('/bin/ps', ['-o', 'ppid=', '-o', 'lstart=', '-o', 'command=', '-p', String(pid)], {
+    encoding: 'utf8',
+    env: { LC_ALL: 'C', TZ: 'UTC' },
+  });
+  const [parent, _weekday, ...rest] = line.trim().split(/\s+/);
+  return { parent: Number(parent), start: rest.slice(0, 4).join('-'), words: rest.slice(4) };
+}

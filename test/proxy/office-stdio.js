@@ -1,0 +1,4 @@
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { createOffice } from './office.js';
+
+serveStdio(createOffice);
