@@ -4,7 +4,7 @@ import { findingLines, serverLines } from './install.ts';
 import { paint } from './style.ts';
 
 export function doctorLines({ ok, home, findings, hosts, clients }: DoctorReport): string[] {
-  const row = (label: string, value: string): string => `${paint('bold', printable(label).padEnd(12))} ${value}`;
+  const row = (label: string, value: string): string => `${paint('bold', printable(label).padEnd(15))} ${value}`;
   const section = (host: ClientReport, state: string): string[] => [
     row(host.title, state),
     ...serverLines(host.servers),
