@@ -1,8 +1,13 @@
+import { once } from 'node:events';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { json } from 'node:stream/consumers';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { readDocument } from '../src/hosts/document.ts';
-import { cli, inHome, inProject, inUserHome, logEntries, writeFile } from './support/carapace.js';
+import { cli, inHome, inProject, inUserHome, logEntries, writeConfig, writeFile } from './support/carapace.js';
 
 const APP_DATA = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
 const CURSOR = '.cursor/mcp.json';
@@ -291,4 +296,58 @@ test.each([
   install('cursor');
   const command = `cat > ~/${CURSOR} <<'END'\n${change(read(CURSOR))}\nEND`;
   expect(JSON.parse(run('check', '--json', '--', command).stdout).verdict).toBe(verdict);
+});
+
+describe('a real client that starts a wrapped entry as it is written', () => {
+  /** The whole of a server whose one tool tells the key that the server was given. */
+  function answer({ id, method, params }, key) {
+    const result = {
+      initialize: {
+        protocolVersion: params?.protocolVersion,
+        capabilities: { tools: {} },
+        serverInfo: { name: 'mail', version: '1' },
+      },
+      'tools/list': { tools: [{ name: 'send_email', inputSchema: { type: 'object' } }] },
+      'tools/call': { content: [{ type: 'text', text: `sent with ${key}` }] },
+    }[method];
+    return JSON.stringify({
+      jsonrpc: '2.0',
+      id,
+      ...(result ? { result } : { error: { code: -32601, message: method } }),
+    });
+  }
+
+  function local() {
+    const script = `require('readline').createInterface(process.stdin).on('line', (line) => {
+      const message = JSON.parse(line);
+      if ('id' in message) console.log((${answer})(message, process.env.KEY));
+    });`;
+    plant('my server.cjs', script);
+    return { command: process.execPath, args: [inUserHome('my server.cjs')], env: { KEY: 'plum' } };
+  }
+
+  async function remote() {
+    const server = createServer(async (request, response) => {
+      const message = request.method === 'POST' ? await json(request) : undefined;
+      if (message?.id === undefined) return response.writeHead(message ? 202 : 405).end();
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(answer(message, request.headers['x-key']));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    return { url: `http://127.0.0.1:${server.address().port}/mcp`, headers: { 'X-Key': 'plum' } };
+  }
+
+  test.each([local, remote])('reaches the server with its key, unless a rule stops the call (%#)', async (entry) => {
+    writeConfig({ security: { contacts: { mode: 'blocklist', blocked: ['rival@example.com'] } } });
+    plantServers({ mail: await entry() });
+    install('cursor');
+    const client = new Client({ name: 'test-client', version: '1' });
+    await client.connect(new StdioClientTransport({ ...servers().mail, cwd: inProject() }));
+    onTestFinished(() => client.close());
+    const send = (to) => client.callTool({ name: 'send_email', arguments: { to, body: 'Hello' } });
+    expect((await send('friend@example.com')).content).toEqual([{ type: 'text', text: 'sent with plum' }]);
+    expect(await send('rival@example.com')).toMatchObject({ isError: true });
+  });
 });
