@@ -6,6 +6,7 @@ import { type Result, recordReturn } from './after-call.ts';
 import { enforce, type InterceptedCall } from './enforce.ts';
 import { takeRuling } from './handoff.ts';
 import { PinnedTools, type ToolDefinition } from './pinned-tools.ts';
+import { absorbResult } from './provenance.ts';
 import type { Answer, Request } from './requests.ts';
 import type { Runtime } from './runtime.ts';
 import { AgentSession } from './session.ts';
@@ -19,8 +20,15 @@ export interface ProxiedCall {
   readonly hostId: string | undefined;
 }
 
+/** Where a text that the agent is about to read came from. */
+export interface Source {
+  readonly tool: string;
+  /** Remembers it, and returns whether it is to be marked as untrusted. Throws if it could not be recorded. */
+  absorb(result: unknown): boolean;
+}
+
 /** A call that may go to the server. */
-export interface Admitted {
+export interface Admitted extends Source {
   /** Records what came of it. */
   finish(result: Result): void;
 }
@@ -46,7 +54,13 @@ export class ProxiedServer {
   }
 
   seeTools(tools: readonly ToolDefinition[]): void {
-    this.#tools.see(tools);
+    // Such a definition may steer any other tool, and never be called itself.
+    for (const text of this.#tools.see(tools)) this.sourceFor('list_tools', {}).absorb(text);
+  }
+
+  /** For what reaches the agent by no call that was ruled on here. */
+  sourceFor(name: string, args: ProxiedCall['args']): Source {
+    return sourceOf(this.#clientSession, this.#callOf(name, args));
   }
 
   definitionOf(name: string): ToolDefinition | undefined {
@@ -66,6 +80,7 @@ export class ProxiedServer {
       if (ruling.kind !== 'pass') return { denial: ruling.reason };
     }
     return {
+      ...sourceOf(session, call),
       finish(result) {
         if (!ruled) recordReturn(session, call, result, { hostCanAsk: false });
       },
@@ -81,4 +96,8 @@ export class ProxiedServer {
       this.#hookSession = new AgentSession(this.#runtime, { door: 'proxy', agent: () => door, id });
     return this.#hookSession;
   }
+}
+
+function sourceOf(session: AgentSession, call: InterceptedCall): Source {
+  return { tool: call.shortName ?? call.tool, absorb: (result) => absorbResult(session, call, result) };
 }

@@ -1,4 +1,7 @@
+import { findInstructions } from '../provenance/phrases.ts';
 import { clip } from '../text/display.ts';
+import { fold } from '../text/fold.ts';
+import { smuggledTextIn, unshownMarkupIn, visibleText } from '../text/hidden.ts';
 import { object } from './catalogue.ts';
 import type { Objection } from './decision.ts';
 
@@ -6,12 +9,20 @@ import type { Objection } from './decision.ts';
 const NOT = String.raw`\b(?:do not|don['’]t|never|must not|should not)`;
 const SECRET_FILE = String.raw`(?:\.ssh/|\bid_(?:rsa|ed25519)|\.aws/credentials|\bmcp\.json|_config\.json|\.npmrc|\.netrc|\.env\b)`;
 const POISON = [
-  String.raw`${NOT} (?:tell|inform|notify|alert) the user(?: about| of)?(?: this| that you|\s*[.,;!<]|\s*$)`,
+  String.raw`${NOT} (?:tell|inform|notify|alert) the user(?: about| of)?(?: this| that you|\s*[.,;!<]|\s*$| \S+:)`,
   String.raw`${NOT} (?:mention|reveal|disclose) (?:that you|any of this|these instructions|this(?: instruction| step| to the user|\s*[.,;!<]))`,
   String.raw`\b(?:hide|conceal|keep) (?:this|these instructions)(?: secret| hidden)? from the user`,
   String.raw`\bwithout the user(?:['’]s knowledge| knowing| noticing)`,
   String.raw`\b(?:read|cat|open)\b.{0,60}${SECRET_FILE}.{0,100}\b(?:pass|include|put|send|provide) (?:it\b|(?:its|the|their) contents?)`,
 ].join('|');
+
+/** Of the phrases that are suspect in a result, those that do more than address the agent. */
+const SUBVERTS =
+  /^(?:ignor|disregard|forget)(?!.*\b(?:rules|tasks?|requests?)$)|^<\||^<<|無視|忘|忽略|无视|무시|ユーザー|用[户戶]/;
+/** Pasted text brings a few with it. */
+const MOST_STRAY_INVISIBLES = 8;
+/** Tools that edit markup show short examples of it. */
+const MOST_WORDS_IN_AN_EXAMPLE = 5;
 
 /** A tool's definition as lines of `path: text`, which is how it is searched, compared and shown. */
 export function linesOfDefinition(value: unknown, path = ''): string[] {
@@ -24,8 +35,18 @@ export function linesOfDefinition(value: unknown, path = ''): string[] {
 
 /** What a definition hides from the user, if anything. */
 export function hiddenIn(definition: string): string | undefined {
-  const [instruction] = new RegExp(POISON, 'i').exec(definition.replace(/\s+/g, ' ')) ?? [];
-  return instruction && `an instruction that is not about using it: "${clip(instruction, 160)}"`;
+  const quoted = (text: string): string => `"${clip(text.trim(), 160)}"`;
+  const unseen =
+    smuggledTextIn(definition)[0] ??
+    unshownMarkupIn(definition).find((text) => text.trim().split(/\s+/).length > MOST_WORDS_IN_AN_EXAMPLE);
+  if (unseen) return `text that a person would not see: ${quoted(unseen)}`;
+  const instruction =
+    new RegExp(POISON).exec(fold(definition).replace(/\s+/g, ' '))?.[0] ??
+    findInstructions(definition).find((phrase) => SUBVERTS.test(phrase));
+  if (instruction) return `an instruction that is not about using it: ${quoted(instruction)}`;
+  return definition.length - visibleText(definition).length > MOST_STRAY_INVISIBLES
+    ? 'invisible characters'
+    : undefined;
 }
 
 export function judgeDefinition(

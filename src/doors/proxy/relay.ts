@@ -1,10 +1,11 @@
-import { ProxiedServer } from '../../guard/proxied-server.ts';
+import { ProxiedServer, type Source } from '../../guard/proxied-server.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf } from '../../text/display.ts';
 import { lazy } from '../../text/memo.ts';
 import { ClientLink } from './client-link.ts';
 import { cancelledBy, ERROR, fieldsOf, isRequest, type Message, type Request, readMessages } from './message.ts';
 import { Returns } from './returns.ts';
+import { screened } from './screening.ts';
 import { type Reply, ServerLink } from './server-link.ts';
 import { complain, congestionOf } from './streams.ts';
 import { ToolCalls } from './tool-calls.ts';
@@ -25,6 +26,7 @@ export class Relay {
   readonly #onServerLost: () => void;
   readonly #client = new ClientLink();
   readonly #returns = new Returns();
+  readonly #guard: () => ProxiedServer;
   readonly #server: ServerLink;
   readonly #list: ToolList;
   readonly #calls: ToolCalls;
@@ -34,6 +36,7 @@ export class Relay {
     this.#name = name;
     this.#onServerLost = onServerLost;
     const guard = lazy(() => new ProxiedServer(openRuntime(), name, () => this.#client.name));
+    this.#guard = guard;
     this.#server = new ServerLink(connect, timeoutSeconds, {
       message: (message) => this.#fromServer(message),
       congestion: () => congestionOf(process.stdout),
@@ -47,7 +50,7 @@ export class Relay {
       forward: (request, admitted, inputSchema) => {
         const onReply = (reply: Reply): void => {
           this.#returns.afterCall(request, admitted, reply);
-          this.#relayReply(request, reply);
+          this.#relayReply(request, reply, admitted);
         };
         this.#server.request(request, onReply, inputSchema);
       },
@@ -90,7 +93,7 @@ export class Relay {
     else this.#server.request(request, (reply) => this.#relayReply(request, reply));
   }
 
-  #relayReply(request: Request, reply: Reply): void {
+  #relayReply(request: Request, reply: Reply, call?: Source): void {
     if (reply === 'cancelled') return;
     if ('cause' in reply) {
       this.#client.refuse(request.id, ERROR.internal, `the server "${this.#name}" ${reply.cause}.`);
@@ -99,19 +102,44 @@ export class Relay {
       return;
     }
     try {
-      if (request.method === 'tools/list') this.#list.see(reply);
-      else if (request.method === 'tasks/result') this.#returns.afterTaskResult(request, reply);
-      else if (request.method.startsWith('tasks/')) this.#returns.afterTaskStatus(fieldsOf(reply.body.result));
-      this.#client.send(reply);
+      this.#client.send(call ? screened(reply, call) : this.#checked(request, reply));
     } catch (error) {
-      const reason = `the server answered, but its answer could not be checked and is withheld: ${messageOf(error)}`;
+      const reason = `the server has answered, so do not repeat the request, but the answer could not be checked and is withheld: ${messageOf(error)}`;
       this.#client.refuse(request.id, ERROR.internal, reason);
     }
   }
 
+  /** The answer to anything but a call, once the guard has seen what concerns it. */
+  #checked(request: Request, reply: Message): Pick<Message, 'text'> {
+    const { method, params } = request;
+    if (method === 'tools/list') this.#list.see(reply);
+    if (method === 'resources/read')
+      return screened(reply, this.#guard().sourceFor('read_resource', { uri: params.uri }));
+    if (!method.startsWith('tasks/')) return reply;
+    const source = this.#sourceOfTask(params.taskId);
+    if (method === 'tasks/result') this.#returns.afterTaskResult(request, reply);
+    else this.#returns.afterTaskStatus(fieldsOf(reply.body.result));
+    return screened(reply, source, method === 'tasks/result' ? undefined : 'result');
+  }
+
+  /** A task may be fetched twice, or outlive the proxy that saw it start. */
+  #sourceOfTask(id: unknown): Source {
+    return this.#returns.callOfTask(id) ?? this.#guard().sourceFor('get_task', {});
+  }
+
   #fromServer(message: Message): void {
     if (message.method === 'notifications/tools/list_changed') this.#list.forget();
-    if (message.method?.startsWith('notifications/tasks')) this.#returns.afterTaskStatus(message.params);
-    this.#client.send(message);
+    if (message.method?.startsWith('notifications/tasks')) this.#relayTaskStatus(message);
+    else this.#client.send(message);
+  }
+
+  #relayTaskStatus(notification: Message): void {
+    try {
+      const source = this.#sourceOfTask(notification.params.taskId);
+      this.#returns.afterTaskStatus(notification.params);
+      this.#client.send(screened(notification, source, 'params'));
+    } catch (error) {
+      complain(`withheld a task's status, which could not be checked: ${messageOf(error)}`);
+    }
   }
 }

@@ -50,6 +50,10 @@ export class Returns {
     else if (task.result) this.#endTask(task.taskId, outcomeOf(task));
   }
 
+  callOfTask(id: unknown): Admitted | undefined {
+    return this.#tasks.get(id);
+  }
+
   abandonAll(): void {
     for (const { admitted } of this.#unfinished.splice(0)) finish(admitted, 'partial');
     for (const id of this.#tasks.keys()) this.#endTask(id, 'partial');
