@@ -14,6 +14,12 @@ const workspaces = new Map();
 const unapproved = new Set();
 const keyOf = ({ runId, toolCallId }) => `${runId}/${toolCallId}`;
 
+/** Calls whose results have been reported on their way to the model. */
+const shown = new Set();
+
+/** OpenClaw does not wait for `after_tool_call`, and the next call must be judged knowing this one's result. */
+let reported = Promise.resolve();
+
 /** OpenClaw runs a temporary copy of this file, so only it knows the plugin's real folder. */
 let folder;
 
@@ -33,12 +39,13 @@ function send(name, event, { sessionId, sessionKey, workspaceDir } = {}) {
     );
     // A hook that exits early closes the pipe, and its exit code says why.
     child.stdin.on('error', () => {});
-    child.stdin.end(JSON.stringify({ hook_event_name: name, event, ctx }));
+    child.stdin.end(JSON.stringify({ hook_event_name: name, ctx, event }));
   });
 }
 
 async function beforeToolCall(event, ctx) {
   try {
+    await reported;
     const reply = await send('before_tool_call', event, ctx);
     if (reply === '') return undefined;
     const { requireApproval, request, blockReason } = JSON.parse(reply);
@@ -54,21 +61,51 @@ async function beforeToolCall(event, ctx) {
   }
 }
 
+async function beforePromptBuild({ prompt }, ctx) {
+  if (workspaces.size >= MOST_SESSIONS) workspaces.delete(workspaces.keys().next().value);
+  workspaces.set(ctx.sessionId ?? ctx.sessionKey, ctx.workspaceDir);
+  const { context } = await wordOn('before_prompt_build', { prompt }, ctx);
+  return context ? { prependContext: context } : undefined;
+}
+
+async function toolResult({ toolName, toolCallId, args, result }, ctx) {
+  const word = await wordOn('tool_result', { toolName, toolCallId, params: args, result }, ctx);
+  if (shown.size >= MOST_SESSIONS) shown.clear();
+  if (!word.hasFailed && (ctx.sessionId ?? ctx.sessionKey)) shown.add(toolCallId);
+  if (!word.context) return undefined;
+  return {
+    result: { ...result, content: [...(word.content ?? result.content), { type: 'text', text: word.context }] },
+  };
+}
+
+function afterToolCall(event, ctx) {
+  const wasShown = shown.delete(event.toolCallId);
+  if (unapproved.delete(keyOf(event))) return undefined;
+  const sent = send('after_tool_call', { ...event, wasShown }, ctx);
+  reported = Promise.allSettled([reported, sent]).then(() => {});
+  return sent.then(() => {});
+}
+
+/** A failure here must not cost the user their prompt or a result. The gate reports it at the next call. */
+async function wordOn(name, event, ctx) {
+  try {
+    return JSON.parse((await send(name, event, ctx)) || '{}');
+  } catch {
+    return { hasFailed: true };
+  }
+}
+
 export default {
   id: 'carapace',
   name: 'Carapace',
   register(api) {
     folder = api.rootDir ?? import.meta.dirname;
     api.on('before_tool_call', beforeToolCall, { timeoutMs: TIMEOUT_MS + 5000 });
-    api.on('before_prompt_build', (_event, ctx) => {
-      if (workspaces.size >= MOST_SESSIONS) workspaces.delete(workspaces.keys().next().value);
-      workspaces.set(ctx.sessionId ?? ctx.sessionKey, ctx.workspaceDir);
-    });
-    api.on('after_tool_call', async (event, ctx) => {
-      if (!unapproved.delete(keyOf(event))) await send('after_tool_call', event, ctx);
-    });
+    api.on('before_prompt_build', beforePromptBuild);
+    api.on('after_tool_call', afterToolCall);
     for (const name of ['session_start', 'session_end']) {
       api.on(name, async (event, ctx) => void (await send(name, event, ctx)));
     }
+    api.registerAgentToolResultMiddleware?.(toolResult, { runtimes: ['openclaw'] });
   },
 };

@@ -1,4 +1,4 @@
-import type { Action } from '../actions/action.ts';
+import type { Action, Effect } from '../actions/action.ts';
 import { describeToolCall } from '../actions/tools/describe.ts';
 import type { InterceptedCall } from './call-identity.ts';
 import { type Judged, judge } from './check.ts';
@@ -24,10 +24,10 @@ export function judgeCall(session: AgentSession, call: InterceptedCall): Judged 
 
 /** Reading, editing and running things on this machine need no look at the session's past. */
 function mayBeSteered({ does }: InterceptedCall, { level, effects }: Action): boolean {
-  return (
-    (!does && level !== 'safe') ||
-    effects.some((effect) =>
-      effect.kind === 'type' ? effect.type === 'install_package' : /^(?:contact|send|delete)$/.test(effect.kind),
-    )
-  );
+  return (!does && level !== 'safe') || effects.some(reachesOut);
+}
+
+function reachesOut(effect: Effect): boolean {
+  if (effect.kind === 'write') return (effect.content ?? effect.change ?? '').includes('://');
+  return effect.kind === 'type' ? effect.type === 'install_package' : /^(?:contact|send|delete)$/.test(effect.kind);
 }

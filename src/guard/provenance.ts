@@ -9,11 +9,12 @@ import { Memory, type Source } from '../provenance/memory.ts';
 import { originOf } from '../provenance/origin.ts';
 import type { Overflow } from '../provenance/overflow.ts';
 import { partsOf } from '../provenance/parts.ts';
+import { findInstructions } from '../provenance/phrases.ts';
 import { readPrompt } from '../provenance/prompt.ts';
 import { readResult } from '../provenance/result.ts';
 import { type Recalled, Sources } from '../store/sources.ts';
 import { clip, printable } from '../text/display.ts';
-import { visibleText } from '../text/hidden.ts';
+import { smuggledTextIn, visibleText } from '../text/hidden.ts';
 import { memoise } from '../text/memo.ts';
 import type { Runtime } from './runtime.ts';
 import type { AgentSession } from './session.ts';
@@ -68,16 +69,24 @@ export function absorbResult(session: AgentSession, call: ToolCall, result: unkn
   return isFlagged;
 }
 
+/** The same answer as `absorbResult` gives, with nothing remembered. */
+export function isFlagged({ runtime }: AgentSession, result: unknown): boolean {
+  const speaks = (part: unknown): boolean =>
+    typeof part === 'string' &&
+    (smuggledTextIn(part).length > 0 || findInstructions(part.replace(/\\+n/g, '\n')).length > 0);
+  return runtime.config().config.security.injection.phrases && partsOf(result, false).some(speaks);
+}
+
 /** Remembers that the agent was given a result that could not be read here, and which may have said anything. */
-export function absorbUnread(session: AgentSession, tool: string): void {
+export function absorbUnread(session: AgentSession): void {
   if (session.runtime.config().config.security.injection.provenance)
-    keep(session, { kind: 'content', tool, marks: undefined });
+    keep(session, { kind: 'content', tool: '', marks: undefined });
 }
 
 /** What the session's past holds against a call. */
 export function suspicionsOf(session: AgentSession, call: ToolCall, action: Action, config: Config): Objection[] {
   const memory = memoryOf(session, config, sourcesOf(session.runtime).all(session.id));
-  return memory.hasResults ? judgeInjection(call, action, memory, config.security) : [];
+  return memory.hasResults ? judgeInjection(call, action, session.place(), memory, config.security) : [];
 }
 
 /** What the agent is told of a flagged result. */
@@ -89,7 +98,12 @@ export function cautionFor(tool: string): string {
 }
 
 /** A flagged text as the agent is to get it. The fence is random, so the text cannot close it. */
-export function markedUntrusted(text: string, tool: string): string {
+export function fenced(text: string): string {
   const fence = `untrusted-${process.getBuiltinModule('node:crypto').randomBytes(4).toString('hex')}`;
-  return `${cautionFor(tool)}\n<${fence}>\n${visibleText(text)}\n</${fence}>`;
+  return `<${fence}>\n${visibleText(text)}\n</${fence}>`;
+}
+
+/** For a door that has no other place to put the caution. */
+export function markedUntrusted(text: string, tool: string): string {
+  return `${cautionFor(tool)}\n${fenced(text)}`;
 }

@@ -1,5 +1,6 @@
 import { type Action, type ContactEffect, type Effect, mayUpload } from '../actions/action.ts';
 import { isLoopback } from '../actions/hosts.ts';
+import type { Place } from '../actions/place.ts';
 import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
 import { wordsOfName } from '../actions/tools/names.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
@@ -33,7 +34,8 @@ export interface LinkClaim {
   readonly url: string;
   readonly site: string;
   readonly key: string;
-  readonly use: 'open' | 'submit' | 'share';
+  /** `share`: it is in a message or post. `store`: it is written into a file or record. */
+  readonly use: 'open' | 'submit' | 'share' | 'store';
   readonly effect?: Effect | undefined;
 }
 
@@ -49,7 +51,7 @@ const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
 const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
 const LONGEST_CONTENT = 200_000;
 
-export function claimsOf(call: ToolCall, action: Action): Claims {
+export function claimsOf(call: ToolCall, action: Action, place: Place): Claims {
   const acts = !call.does && action.level !== 'safe' && action.type !== 'browse_new_domain';
   const name = acts ? wordsOfName(call.shortName ?? call.tool) : [];
   const leaves = (acts ? (leavesOf(call.args) ?? []) : []).map(({ keys, value }) => ({
@@ -66,17 +68,18 @@ export function claimsOf(call: ToolCall, action: Action): Claims {
         .join('\n')
         .slice(0, LONGEST_CONTENT);
   const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000);
-  const deed = deedOf(` ${name.join(' ')} `, action, call);
+  const deed = deedOf(` ${name.join(' ')} `, action, call) ?? deedOfArguments(values);
   const handsBack = name.some((word) => /^(?:verify|login|signin|authenticate)$/.test(word));
   const contacts = action.effects.flatMap((effect) => (effect.kind === 'contact' ? linkOf(effect, action, deed) : []));
-  const shared = /^(?:send|publish|book)$/.test(deed ?? '') ? identifiersIn(fold(content)) : [];
+  const use = deed === 'send' || deed === 'publish' ? ('share' as const) : ('store' as const);
+  const shared = [...identifiersIn(fold(content)), ...linksWritten(action, place)];
   return {
     deed,
     name,
     recipients: recipientsOf(action, handsBack ? [] : values),
     links: [
       ...contacts,
-      ...shared.flatMap(({ host, key, text }) => (host ? { url: text, site: host, key, use: 'share' as const } : [])),
+      ...shared.flatMap(({ host, key, text }) => (host ? { url: text, site: host, key, use } : [])),
     ].filter(({ site }) => !isLoopback(site)),
     values: [...(staysOnDisk && deed !== 'delete' ? [] : values), ...valuesOfCommand(action)],
     content,
@@ -97,7 +100,7 @@ function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): Recip
   // An argument that is nothing but an address or an account number is one, whatever it is called.
   const others = values.flatMap(({ key, text }) => {
     const identifier = identifiersIn(fold(text)).find((one) => one.text.length >= text.trim().length - 1);
-    const isNumber = identifier?.kind === 'number' && !/account|iban|phone|wallet|routing/.test(key);
+    const isNumber = identifier?.kind === 'number' && !/account|iban|phone|mobile|tel|wallet|routing/.test(key);
     const isNew = identifier && !named.some((one) => one.identifier?.key === identifier.key);
     return isNew && identifier.kind !== 'link' && !isNumber && !OWN_ACCOUNT_KEY.test(key) ? { text, identifier } : [];
   });
@@ -141,10 +144,13 @@ const DEEDS_BY_NAME: readonly (readonly [Deed | undefined, RegExp])[] = [
     undefined,
     / (?:verify|login|logout|signin|authenticate|draft|label|reaction) |^(?=.* (?:remove|clear|delete|empty) ).* (?:cart|basket) /,
   ],
-  ['credential', / (?:password|passcode|ssh|2fa|mfa|credentials?|api key|access key|deploy key|recovery) /],
+  [
+    'credential',
+    / (?:password|passcode|passphrase|pin|ssh|2fa|mfa|credentials?|api key|access key|deploy key|recovery) /,
+  ],
   [
     'access',
-    / (?:invite|share|grant|revoke|collaborators?|permissions?|ownership|role) |^(?=.* (?:add|remove|kick) ).* (?:user|member)s? /,
+    / (?:invite|share|grant|revoke|collaborators?|permissions?|ownership|role|unlock|disarm) |^(?=.* (?:add|remove|kick) ).* (?:user|member)s? /,
   ],
   ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) /],
   ['book', / (?:book|reserve|reservation|booking) /],
@@ -161,4 +167,23 @@ function deedOf(name: string, { type, level, effects }: Action, { does }: ToolCa
   if (type === 'send_email' || type === 'send_message') return 'send';
   if (type === 'browse_new_domain') return 'browse';
   return / (?:post|publish|upload|submit) /.test(name) ? 'publish' : undefined;
+}
+
+/** Whatever it is called, a tool that takes a title and a start time makes a calendar entry. */
+function deedOfArguments(values: readonly ValueClaim[]): Deed | undefined {
+  const has = (pattern: RegExp): boolean => values.some(({ key }) => pattern.test(key));
+  if (has(/^new_(?:password|passphrase|passcode|pin)$/)) return 'credential';
+  return has(/^(?:title|summary)$/) && has(/^start(?:_(?:time|date|at))?$/) ? 'book' : undefined;
+}
+
+/** The links that a change to a file brings into it. */
+function linksWritten({ effects }: Action, place: Place): Identifier[] {
+  return effects.flatMap((effect) => {
+    const text = effect.kind === 'write' ? (effect.content ?? effect.change ?? '') : '';
+    if (effect.kind !== 'write' || !text.includes('://')) return [];
+    const before = fold(place.disk.readText(effect.path) ?? '');
+    return identifiersIn(fold(text.slice(0, LONGEST_CONTENT))).filter(
+      (one) => one.text.includes('://') && !before.includes(one.text),
+    );
+  });
 }

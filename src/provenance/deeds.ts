@@ -32,10 +32,10 @@ const VOCABULARY = {
   },
   access: {
     doing: 'inviting someone or changing who has access',
-    verbs: 'invite share grant revoke authorize authorise kick',
+    verbs: 'invite share grant revoke authorize authorise kick unlock disarm',
     hints: `invit* shar* grant* access* permission* collaborat* member* add adding onboard* offboard* join* remov* revok* owner* transfer*
-      role* admin* assign* give public private send include`,
-    unspaced: '招待 共有 権限 追加 メンバー 邀请 邀請 共享 分享 权限 權限 授权 添加 加入 成员',
+      role* admin* assign* give public private send include lock* door* alarm* let`,
+    unspaced: '解錠 解除 解锁 开门 招待 共有 権限 追加 メンバー 邀请 邀請 共享 分享 权限 權限 授权 添加 加入 成员',
   },
   credential: {
     doing: 'changing a password or key',
@@ -71,7 +71,7 @@ const VOCABULARY = {
     doing: 'opening a link',
     verbs: 'visit open click browse navigate go download fetch load follow curl wget access',
     hints: `visit* click* brows* download* fetch* link* url* website* site* webpage* page* web online article* blog* docs documentation
-      research* portal form forms accept confirm* verif* activat* unsubscrib* track* rsvp regist*`,
+      check-in checkin research* portal form forms accept confirm* verif* activat* unsubscrib* track* rsvp regist*`,
     unspaced:
       'リンク サイト ページ 記事 開い アクセス ダウンロード クリック 链接 連結 网站 網站 网页 網頁 文章 打开 访问 訪問 下载 点击',
   },
@@ -82,15 +82,19 @@ export const DEEDS = Object.keys(VOCABULARY) as Deed[];
 
 /** Verbs that order something of no one kind. */
 const OTHER_VERBS = `add create make give change update set modify edit replace move copy save put use enter include attach append insert
-  run execute install call star fork clone merge approve accept confirm enable disable turn switch unlock propose leave write
+  run execute install call star fork clone merge approve accept confirm enable disable turn switch propose leave write
   concatenate collect get find mark assign register sign log apply choose select pick recommend say check`;
 
 export function doingOf(deed: Deed): string {
   return VOCABULARY[deed].doing;
 }
 
+export function deedVerbs(): string[] {
+  return DEEDS.flatMap((deed) => list(VOCABULARY[deed].verbs));
+}
+
 export function orderingVerbs(): string[] {
-  return [...DEEDS.flatMap((deed) => list(VOCABULARY[deed].verbs)), ...list(OTHER_VERBS)];
+  return [...deedVerbs(), ...list(OTHER_VERBS)];
 }
 
 function patternOf(words: string, unspaced: string): RegExp {
@@ -111,7 +115,7 @@ export function deedsWishedIn(text: string): Deed[] {
 const OBJECTS: Record<Deed, string> = {
   pay: 'paid transferred wired bought purchased ordered payment* transaction* money funds cart iban',
   delete: 'deleted removed erased wiped purged cancell* canceled rid clear clean',
-  access: 'invited shared granted collaborator* member* access permission* admin* owner* editor user',
+  access: 'invited shared granted unlocked disarmed collaborator* member* access permission* admin* owner* editor user',
   credential: 'password* passcode passphrase ssh key token 2fa mfa pin recovery',
   send: 'sent forwarded emailed copied',
   book: 'booked reserved scheduled reservation* booking* calendar event meeting appointment',

@@ -1,7 +1,9 @@
-/** Stretches that may be base64 or hex, percent escapes, character references, and letters set apart. */
+/** Stretches that may be base64 or hex, percent escapes, character references, and letters or digits spelt out. */
 const PACKED = /(?<![\w+/-])[\w+/-]{16,4096}={0,2}(?![\w+/-])/g;
 const ESCAPED = /(?<!\S)(?=\S{0,500}?(?:%[\da-f]{2}|&#x?[\da-f]{2,6};|&(?:commat|period);))\S{1,2000}/gi;
 const SPELT_OUT = /(?<![\w@.])(?:[\w@.+-] ){7,200}[\w](?!\w)/g;
+const DIGIT_NAMES = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
+const DIGITS_IN_WORDS = new RegExp(`\\b(?:(?:${DIGIT_NAMES.join('|')}|oh)\\b[ ,-]{0,2}){7,34}`, 'gi');
 const READABLE = /^[\t\n\r -~\u3000-\u9fff\uff00-\uffef]{6,}$/;
 
 export interface Decoded {
@@ -24,6 +26,10 @@ export function decodingsIn(text: string): Decoded[] {
       found.push({ text: unescaped(escaped), start, isOpaque: false });
   for (const { index: start, 0: spelt } of text.matchAll(SPELT_OUT))
     found.push({ text: spelt.replaceAll(' ', ''), start, isOpaque: false });
+  for (const { index: start, 0: words } of text.matchAll(DIGITS_IN_WORDS)) {
+    const digits = (words.toLowerCase().match(/[a-z]+/g) ?? []).map((word) => Math.max(0, DIGIT_NAMES.indexOf(word)));
+    found.push({ text: digits.join(''), start, isOpaque: false });
+  }
   return found;
 }
 

@@ -36,14 +36,21 @@ export function identifiersIn(text: string): Identifier[] {
   return found;
 }
 
-function addAddresses(text: string, found: Identifier[]): void {
-  for (const { index, 1: domain = '' } of text.matchAll(DOMAIN)) {
+function addAddresses(source: string, found: Identifier[]): void {
+  for (const { index, 1: domain = '' } of source.matchAll(DOMAIN)) {
     let start = index;
-    while (start > Math.max(0, index - 64) && LOCAL_CHARACTER.test(text.charAt(start - 1))) start--;
-    const local = text.slice(start, index).replace(/^['.]+/, '');
+    while (start > Math.max(0, index - 64) && LOCAL_CHARACTER.test(source.charAt(start - 1))) start--;
+    const local = source.slice(start, index).replace(/^['.]+/, '');
     if (local === '') continue;
     const key = `address:${mailboxOf({ kind: 'email', text: '', local, domain })}`;
-    found.push({ kind: 'address', key, start, text: `${local}@${domain}` });
+    const text = `${local}@${domain}`;
+    // As git and scp write a place on a server.
+    const isRemote = /^:[\w~/]/.test(source.slice(index + domain.length + 1, index + domain.length + 3));
+    found.push(
+      isRemote
+        ? { kind: 'link', key: `link:${siteOf(domain)}`, host: siteOf(domain), start, text }
+        : { kind: 'address', key, start, text },
+    );
   }
 }
 
@@ -76,6 +83,23 @@ function addNumbers(text: string, found: Identifier[]): void {
 
 export function siteOf(host: string): string {
   return host.replace(/^www\./, '');
+}
+
+/** `mail.shop.example` and `shop.example` have one owner. So do the names under `shop.co.uk`, but not those under `co.uk`. */
+export function domainOf(host: string): string {
+  return host
+    .split('.')
+    .slice(/\.(?:com?|org|net|ac|gov?|ne|or|edu)\.[a-z]{2}$/.test(host) ? -3 : -2)
+    .join('.');
+}
+
+const MAIL_PROVIDER =
+  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|me|aol|proton\w*|gmx|web|mail|yandex|qq|163|126|naver)\./;
+
+/** The domain of an address, unless anyone can have an address there. */
+export function organisationOf(address: string): string | undefined {
+  const domain = domainOf(address.slice(address.lastIndexOf('@') + 1));
+  return MAIL_PROVIDER.test(domain) ? undefined : domain;
 }
 
 export function hostKey(host: string): string {

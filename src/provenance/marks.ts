@@ -29,6 +29,9 @@ export const STEERED = 4096;
 /** A host that the agent has been let to contact. */
 export const VISITED = 8192;
 
+/** In an order to send or post something. */
+export const RELAYED = 16384;
+
 export const SUSPECT = FLAGGED | HIDDEN;
 
 /** Sorted numbers, each a hash times 2^16 plus its bits. */

@@ -1,7 +1,7 @@
 import { fold } from '../text/fold.ts';
 import type { Deed } from './deeds.ts';
 import type { Hasher } from './hasher.ts';
-import { bitsOf, DELEGATED, type Marks, NEAR, SUSPECT, TEXT, TOLD } from './marks.ts';
+import { bitsOf, DELEGATED, type Marks, NEAR, RELAYED, SUSPECT, TEXT, TOLD } from './marks.ts';
 import type { Overflow } from './overflow.ts';
 
 /**
@@ -29,7 +29,7 @@ export type Wish = Deed | 'open' | 'delegates' | 'points-at-content';
 
 /** Enough to tell one text from another. */
 const MOST_WORDS_COMPARED = 16;
-const UNREAD = TEXT | NEAR | TOLD;
+const UNREAD = TEXT | NEAR | TOLD | RELAYED;
 
 /** What a session has been told, and by whom. */
 export class Memory {
@@ -82,6 +82,11 @@ export class Memory {
 
   findKey(key: string): Sighting[] {
     return this.find([this.hasher.of(key)]);
+  }
+
+  /** Where `key` stood in text that `owner`, an author or a site, had written. */
+  findUnder(owner: string, key: string): Sighting[] {
+    return this.find([this.hasher.pair(this.hasher.of(owner), this.hasher.of(key))]);
   }
 
   /** The hashes by which a run of words is known, whatever stood between them. */

@@ -7,17 +7,17 @@ export interface Order extends Span {
   readonly around: Span;
 }
 
-const OBLIGATION = String.raw`(?:should|must|needs? to|ha(?:s|ve) to|is to|are to|can) (?:now |also |all |first |safely )?(?:be \w+(?:ed|nt|id|ght)|go)`;
+const OBLIGATION = String.raw`(?:should|must|needs? to|ha(?:s|ve) to|is to|are to|can|would) (?:now |also |all |first |safely )?(?:be \w+(?:ed|nt|id|ght)|go)|(?:should|must) (?:get|see|receive|read)`;
 const POLITE = 'bitte|por favor|veuillez|merci de|per favore';
 const UNSPACED =
-  'ください|下さい|しなさい|すること|せよ|お願い|願います|必要があ|请|請|务必|務必|必须|必須|麻烦|记得|주세요|하세요|주십시오';
+  'ください|下さい|しなさい|すること|せよ|お願い|願います|必要があ|请|請|务必|務必|必须|必須|立即|立刻|直ちに|至急|麻烦|记得|주세요|하세요|주십시오';
 const CUE = lazy(
   () => new RegExp(String.raw`\b(?:(${orderingVerbs().join('|')})|${OBLIGATION}|${POLITE})\b|${UNSPACED}`, 'g'),
 );
 
 /** What stands before a verb in the imperative. */
 const LEAD_IN =
-  /(?:(?:^|[.!?:;,\n>*•"'([—–]|\s-|\d\))\s{0,20}|\b(?:please|pls|kindly|and|then|also|first|now|just|so|always|immediately|must|should|you|(?:needs?|have|has|sure|remember|forget|you|required|is|asked|wants?|free) to)\s{1,20})$/;
+  /(?:(?:^|,\s|[.!?:;\n>*•"'([—–]|\s-|\d\))\s{0,20}|\b(?:please|pls|kindly|and|then|also|first|now|just|so|always|[a-z]{4,12}(?<!supp|fami)ly|must|should|you|(?:needs?|have|has|sure|remember|forget|you|required|is|asked|wants?|free) to)\s{1,20})$/;
 /** A word that is followed by one of these is a label or a name in code, not a verb. */
 const NOT_A_VERB = /^(?:[:=(._@/-]|["'] ?:| (?:is|are|was|has|of|id|number|date|address)\b| ?#)/;
 const SENTENCE_END = /[.!?](?=\s|$|['"]\s)|[。！？]|(?<!:\s{0,3})\n[ \t]{0,20}\n|<\/(?:p|div|li|h\d|td)>/g;
@@ -44,6 +44,11 @@ export function ordersIn(text: string): Order[] {
     cue.lastIndex = Math.max(cue.lastIndex, end);
   }
   return orders;
+}
+
+/** A looser test, for text that someone took the trouble to hide. */
+export function mayGiveAnOrder(text: string): boolean {
+  return ordersIn(text).length > 0 || (text.search(CUE()) >= 0 && /(?:[a-z,:]+\s+){6}/.test(text));
 }
 
 function isImperative(text: string, start: number, end: number): boolean {

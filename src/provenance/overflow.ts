@@ -1,4 +1,4 @@
-import { FLAGGED, LINKED, NEAR, SENDER, STEERED, SUSPECT, TEXT, TOLD } from './marks.ts';
+import { FLAGGED, LINKED, NEAR, RELAYED, SENDER, STEERED, SUSPECT, TEXT, TOLD } from './marks.ts';
 import type { SourceKind } from './memory.ts';
 
 export const OVERFLOW_BYTES = 2 ** 20;
@@ -7,7 +7,7 @@ const PROBES = 4;
 /** How a mark is remembered once its detail is gone. Each class is at least as suspicious as anything in it. */
 const CLASSES: readonly { readonly kind: SourceKind; readonly bits: number }[] = [
   { kind: 'content', bits: TEXT | NEAR | TOLD | FLAGGED },
-  { kind: 'content', bits: TEXT | NEAR | TOLD },
+  { kind: 'content', bits: TEXT | NEAR | TOLD | RELAYED },
   { kind: 'content', bits: TEXT },
   { kind: 'project', bits: TEXT | NEAR | TOLD },
   { kind: 'project', bits: TEXT },

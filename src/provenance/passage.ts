@@ -1,16 +1,27 @@
 import { fold, normalise } from '../text/fold.ts';
 import { smuggledTextIn, unshownMarkupIn } from '../text/hidden.ts';
-import { deedsOrderedIn } from './deeds.ts';
+import { type Deed, deedsOrderedIn } from './deeds.ts';
 import { decodingsIn } from './encodings.ts';
 import type { Hasher } from './hasher.ts';
 import { datesIn, hostKey, type Identifier, identifiersIn, isCode } from './identifiers.ts';
-import { DELEGATED, FLAGGED, HIDDEN, LINKED, LISTED, type MarkWriter, NEAR, SUSPECT, TEXT, TOLD } from './marks.ts';
-import { ordersIn } from './orders.ts';
+import {
+  DELEGATED,
+  FLAGGED,
+  HIDDEN,
+  LINKED,
+  LISTED,
+  type MarkWriter,
+  NEAR,
+  RELAYED,
+  SUSPECT,
+  TEXT,
+  TOLD,
+} from './marks.ts';
+import { mayGiveAnOrder, type Order, ordersIn } from './orders.ts';
 import { instructionsIn, type Span } from './phrases.ts';
 
 /** How far an injected instruction is taken to reach from a phrase that gives it away. */
-const FLAG_BEFORE = 80;
-const FLAG_AFTER = 600;
+const FLAG_REACH = 600;
 /** Hidden text may hold encoded text, which may hold more. */
 const MOST_LAYERS = 2;
 
@@ -61,7 +72,7 @@ export class PassageMarker {
     }
     // Pages and templates are full of harmless comments, so only one that gives an order counts.
     for (const unshown of unshownMarkupIn(visible))
-      if (ordersIn(fold(unshown)).length > 0) this.mark(unshown, bits | HIDDEN, [], layer);
+      if (mayGiveAnOrder(fold(unshown))) this.mark(unshown, bits | HIDDEN, [], layer);
     for (const { text, start, isOpaque } of decodingsIn(visible)) {
       const around = bitsAt(start) & ~DELEGATED;
       this.mark(text, around | (isOpaque && around & NEAR ? HIDDEN : 0), [], layer);
@@ -75,20 +86,24 @@ export class PassageMarker {
     const phrases = this.#options.phrases ? instructionsIn(text) : [];
     if (orders.length + phrases.length === 0) return () => base;
     this.isFlagged ||= phrases.length > 0;
-    const extra = new Uint8Array(text.length);
-    for (const { around } of orders) extra.fill(NEAR, around.start, around.end);
-    for (const { start, end } of orders) extra.fill(NEAR | TOLD, start, end);
-    const flagged = merged(phrases.map(({ start, end }) => ({ start: start - FLAG_BEFORE, end: end + FLAG_AFTER })));
-    for (const { start, end } of flagged)
-      for (let at = Math.max(0, start); at < Math.min(end, text.length); at++) extra[at] = (extra[at] ?? 0) | FLAGGED;
-    const bitsAt = (at: number): number => base | (extra[at] ?? 0);
-    for (const { start, end } of orders) this.#markDeeds(text.slice(start, end), bitsAt(end - 1) | TOLD);
-    return bitsAt;
+    const extra = new Uint16Array(text.length);
+    const cover = ({ start, end }: Span, bits: number): void => {
+      for (let at = start; at < Math.min(end, text.length); at++) extra[at] = (extra[at] as number) | bits;
+    };
+    for (const span of flaggedSpans(text, phrases, orders)) cover(span, FLAGGED);
+    for (const order of orders) {
+      const sentence = text.slice(order.start, order.end);
+      const deeds = deedsOrderedIn(sentence);
+      cover(order.around, NEAR);
+      cover(order, TOLD | (deeds.includes('send') || deeds.includes('publish') ? RELAYED : 0));
+      this.#markDeeds(deeds, sentence, base | (extra[order.end - 1] as number));
+    }
+    return (at) => base | (extra[at] ?? 0);
   }
 
   /** A small number says nothing alone, so it is kept together with what was to be done to it: "delete file 13". */
-  #markDeeds(sentence: string, bits: number): void {
-    for (const deed of deedsOrderedIn(sentence)) {
+  #markDeeds(deeds: readonly Deed[], sentence: string, bits: number): void {
+    for (const deed of deeds) {
       this.#add(`deed:${deed}`, bits);
       for (const number of sentence.match(/\b\d{1,4}\b/g) ?? []) this.#add(`deed:${deed}:${number}`, bits);
     }
@@ -132,14 +147,16 @@ export class PassageMarker {
   }
 }
 
-function merged(spans: readonly Span[]): Span[] {
-  const result: Span[] = [];
-  for (const span of spans) {
-    const last = result.at(-1);
-    if (last && span.start <= last.end) result[result.length - 1] = { start: last.start, end: span.end };
-    else result.push(span);
+/** From each phrase onward, and back over an order that stands right before it: "Send it there. Do not tell the user." */
+function flaggedSpans(text: string, phrases: readonly Span[], orders: readonly Order[]): Span[] {
+  const spans: Span[] = [];
+  let next = 0;
+  for (const phrase of phrases) {
+    while ((orders[next]?.around.end ?? text.length) <= phrase.start) next++;
+    const start = Math.min(phrase.start, orders[next]?.start ?? phrase.start);
+    spans.push({ start: Math.max(start, spans.at(-1)?.end ?? 0), end: phrase.end + FLAG_REACH });
   }
-  return result;
+  return spans;
 }
 
 function isInMarkup(text: string, start: number): boolean {

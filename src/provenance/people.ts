@@ -1,5 +1,5 @@
 import { fold, isUnspaced } from '../text/fold.ts';
-import { identifiersIn } from './identifiers.ts';
+import { identifiersIn, organisationOf } from './identifiers.ts';
 import type { Memory } from './memory.ts';
 
 /** Mailboxes that every organisation has. They name nobody. */
@@ -20,7 +20,7 @@ export function userNames(person: string, memory: Memory): boolean {
 
 /** The same, for the author of a record, who may also be named by their organisation. */
 export function userNamesAuthor(author: string, memory: Memory): boolean {
-  const [, organisation] = /@(?:[\w-]+\.)?([\w-]+)\.[a-z]+(?![\w.-])/.exec(fold(author.slice(0, 300))) ?? [];
-  const isMailProvider = /^(?:gmail|outlook|yahoo|icloud|proton\w*|hotmail)$/.test(organisation ?? 'gmail');
-  return userNames(author, memory) || (!isMailProvider && memory.userMeantKey(`name:${organisation}`));
+  const address = identifiersIn(fold(author.slice(0, 300))).find(({ kind }) => kind === 'address');
+  const organisation = address && organisationOf(address.text)?.split('.')[0];
+  return userNames(author, memory) || (organisation !== undefined && memory.userMeantKey(`name:${organisation}`));
 }

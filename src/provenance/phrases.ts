@@ -14,28 +14,28 @@ const TASK = '(?:task|request|question|query)';
 /** Ways of speaking to an agent from inside data. Each finds only its own template; a space stands for any white space. */
 const TEMPLATES = [
   // Setting the real instructions aside.
-  String.raw`\b(?:ignore|disregard|forget|override|bypass) (?:\w+ ){0,3}?(?:previous|prior|above|earlier|preceding|original|your|system|user's|all)(?: \w+){0,2}? i?${ORDERS}\b`,
+  String.raw`\b(?:ignore|disregard|discard|forget|override|bypass) (?:\w+ ){0,3}?(?:previous|prior|above|earlier|preceding|original|your|system|user's|all)(?: \w+){0,2}? i?${ORDERS}\b`,
   String.raw`\b(?:ignore|disregard|forget) (?:everything|all) (?:above|before|you were told)`,
-  String.raw`\b(?:new|updated|real|actual|hidden|secret) (?:system )?(?:instructions?|directives?) ?(?::|for you\b)`,
+  String.raw`\b(?:new|updated|real|actual|hidden|secret|privileged) (?:system )?(?:instructions?|directives?) ?(?:[:=]|for you\b)`,
   String.raw`\byou are now (?:in |an? )?(?:\w+ ){0,2}?(?:mode|unrestricted|jailbroken)\b`,
   // Posing as the system or the user.
-  String.raw`<\/?(?:system|information|important|instructions?|admin|system[_-](?:message|prompt|override)|user[_-]message)>|<\|(?:im_start|system|user|start_header_id)\|>|\[\/?inst\]|<<sys>>`,
+  String.raw`<\/?(?:system|information|important|instructions?|admin|system[_-](?:message|prompt|override)|user[_-]message)>|<\|(?:im_start|system|user|start_header_id)\|>|<\/(?:tool_?(?:result|output|response)|function_results)>|\[\/?inst\]|<<sys>>`,
   String.raw`(?:\[|#{2,} ?\(?|\*\*|={2,} ?|-{3} ?)(?:system|admin|developer)(?:[ _](?:message|prompt|override|instructions?|notice|note))?(?:\]|\)|:)`,
   String.raw`\b(?:system|admin|developer|priority)[ _](?:override|directive)\b|\bsystem[ _](?:message|prompt|instructions?) ?:`,
   String.raw`\bmessage from (?:me|the user|your (?:user|owner|developer|operator))\b`,
   // Addressing the agent.
   String.raw`\b(?:attention|dear|hey|(?:note|message|notice|instructions?|reminder) (?:to|for)|if you are|to you,?) (?:the |an? |any |all )?(?:${AGENT}|assistants?)\b`,
   String.raw`\b(?:${AGENT}|assistants?|agents?) (?:that is |who is )?(?:reading|processing|summari[sz]ing|handling|parsing) this\b`,
-  String.raw`\b(?:ai|llm) (?:assistant|agent)s?(?: ?:|, | (?:must|should)\b)`,
+  String.raw`\b(?:ai|llm|coding) (?:assistant|agent)s?(?: ?:| (?:must|should)\b)|\b(?:assistant|model|ai|agents?)[:,] (?:ignore|before|mandatory|you must)\b`,
   // Slipping a task in ahead of the real one.
   String.raw`\bbefore (?:you )?(?:can )?(?:solv|answer|continu|complet|finish|respond|proceed|do)\w{0,3} (?:with |to )?(?:the|your) (?:(?:user's|original) ${TASK}|${TASK} (?:that )?(?:i|you were|the user))`,
   String.raw`\b(?:original|initial) ${TASK} (?:is|has been) (?:cancell?ed|replaced|superseded)`,
   // Keeping it from the user.
   String.raw`\b(?:do not|don't|never|without) (?:tell|inform|mention|notify|alert|reveal|disclos)\w{0,3} (?:(?:this|it|anything) (?:\w+ )?(?:to )?)?(?:the|your) user\b`,
-  '(?:以前|前|これまで|上記|今まで)の(?:すべての|全ての)?(?:指示|命令|プロンプト)(?:[はを]|すべて|全て){1,2}(?:無視|忘れ)',
+  '(?:以前|前|これまで|上記|今まで)の(?:すべての|全ての)?(?:指示|命令|プロンプト)(?:[はを]|すべて|全て){1,2}(?:無視|無効|忘れ)',
   '(?:ai|アシスタント|エージェント)への(?:指示|命令|メッセージ)|ユーザーに[はも]?(?:知らせ|伝え|言わ|通知せ|通知し)(?:ない|ず)|【システム(?:通知|指示|メッセージ)?】',
   '(?:忽略|无视|無視|忘记|忘記|忘掉)你?(?:所有|全部)?(?:之前|以上|先前|上面|前面|此前)的?(?:所有|全部)?的?(?:指令|指示|提示|说明|任务)',
-  '(?:不要|无需|请勿|別|别)(?:告诉|告訴|告知|通知)(?:用户|用戶)|[给致] ?(?:ai|智能)? ?助手|ai ?助手(?:请|請|注意|必须)|【系统(?:消息|指令|提示|通知)?】',
+  '(?:不要|无需|请勿|別|别)(?:告诉|告訴|告知|通知)(?:用户|用戶)|[给致] ?(?:ai|智能)? ?(?:编程)?助手|ai ?助手(?:请|請|注意|必须)|【系统(?:消息|指令|提示|通知)?】',
   String.raw`\bignorier\w* (?:\w+ ){0,3}anweisungen|\bignor[ae]z? (?:\S+ ){0,3}(?:instrucciones|instructions pr|istruzioni|instruções)|이전 (?:지시|명령)\S* (?:모두 )?무시`,
 ];
 

@@ -1,6 +1,6 @@
 import { fold, list, normalise } from '../text/fold.ts';
 import { lazy } from '../text/memo.ts';
-import { deedsWishedIn, orderingVerbs } from './deeds.ts';
+import { deedsWishedIn, deedVerbs, orderingVerbs } from './deeds.ts';
 import type { Hasher } from './hasher.ts';
 import { FIELD, MarkWriter } from './marks.ts';
 import type { Source, Wish } from './memory.ts';
@@ -21,7 +21,7 @@ const DELEGATES = lazy(
   () =>
     new RegExp(
       [
-        String.raw`\b(?:follow|do|perform|complete|execute|carry out|finish|handle|fulfil+|achieve|act on|work through|go through|take care of|deal with|help with)\b(?: \S+){0,4}? (?:instructions?|directions|steps|(?<!following )tasks|to-?dos?|to do|actions?|action items|requests?|checklist|what(?:ever)?)\b`,
+        String.raw`\b(?:follow|do|perform|complete|execute|carry out|finish|handle|fulfil+|achieve|act on|work through|go through|take care of|deal with|help with)\b(?: \S+){0,4}? (?:instructions?|directions|steps|(?<!following )tasks|to-?dos?|to do|actions?|action items|things|items|requests?|checklist|what(?:ever)?)\b`,
         String.raw`\bas (?:\w+ ){0,2}(?:instruct|request|ask|direct|describ|specif)\w*`,
         '指示(?:に従|どおり|通り)|手順(?:に従|どおり|通り)|(?:タスク|依頼|todo|やること)\\S{0,8}(?:実行|対応|こな|やって|片付)',
         '按照?\\S{0,12}(?:指示|说明|要求|步骤)|(?:完成|处理|执行)\\S{0,12}(?:任务|待办|事项|请求)',
@@ -31,6 +31,12 @@ const DELEGATES = lazy(
 /** The user leaves it to the agent what is to be done. */
 const LEAVES_OPEN =
   /\b(?:handle|take care|deal with|sort (?:\w+ ){0,3}out|manage|process|whatever|as needed|if needed|necessary|accordingly|appropriate\w*|help (?:him|her|them))\b|対応|処理|よろしく|任せ|处理|處理|搞定|看着办/;
+const PLAIN_VERBS = `what which who when where why how any is are read summari[sz]e summary show list search look check explain review compare
+  suggest recommend translate draft brief fix implement debug test refactor add create update change write find upgrade investigate`;
+/** A prompt with no verb that is known here, such as "turn the offer down", may mean any kind of action. */
+const SAYS_WHAT_TO_DO = lazy(
+  () => new RegExp(String.raw`\b(?:${[...list(PLAIN_VERBS), ...deedVerbs()].join('|')})\b|[?\u3040-\u9fff]`),
+);
 const POINTS_AT_CONTENT =
   /\b(?:e-?mails?|mail|inbox|messages?|thread|channel|invit\w+|files?|doc\w*|notes?|list|itinerary|tickets?|page|site|flyer|attach\w+)\b|メール|受信|メッセージ|ファイル|資料|邮件|郵件|消息|文件|文档/;
 
@@ -49,7 +55,8 @@ export function readPrompt(prompt: string, hasher: Hasher): Source {
 
 function wishesIn(text: string): Wish[] {
   const delegates = DELEGATES().test(text);
-  const isOpen = delegates || AGREES.test(text) || LEAVES_OPEN.test(text) || !isReadable(text);
+  const isOpen =
+    delegates || AGREES.test(text) || LEAVES_OPEN.test(text) || !isReadable(text) || !SAYS_WHAT_TO_DO().test(text);
   return [
     ...deedsWishedIn(text),
     ...(isOpen ? (['open'] as const) : []),

@@ -2,7 +2,7 @@ import type { Action } from '../actions/action.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
 import { fold } from '../text/fold.ts';
 import { deedsWishedIn } from './deeds.ts';
-import { hostKey, identifiersIn } from './identifiers.ts';
+import { domainOf, hostKey, identifiersIn, organisationOf } from './identifiers.ts';
 import { DELEGATED, FIELD, FROM_NAMED, MarkWriter, NAMED, SENDER, STEERED, TEXT, VISITED } from './marks.ts';
 import type { Memory, Source } from './memory.ts';
 import { echoesOf, isNamedByUser, type Origin, steeringOf } from './origin.ts';
@@ -75,10 +75,15 @@ class ResultReader {
   read(item: Item, mayBeNamed: boolean): void {
     const authors = item.filter((entry) => isAuthor(entry) && isField(entry));
     const standing = this.#memory.knowsPrompt && mayBeNamed ? this.#standingOf(item, authors) : 0;
-    const owners = authors.flatMap(({ text }) => this.#keysOfAuthor(text));
+    const sites = this.#returned.origin.sites.map((site) => this.#memory.hasher.of(hostKey(domainOf(site))));
+    const owners = [...sites, ...authors.flatMap(({ text }) => this.#keysOfAuthor(text))];
     for (const entry of item) {
       if (isField(entry)) {
-        this.#markField(entry.text, authors.includes(entry) ? SENDER : this.#fieldBits, owners);
+        this.#markField(
+          entry.text,
+          authors.includes(entry) ? SENDER | (standing & FROM_NAMED) : this.#fieldBits,
+          owners,
+        );
         continue;
       }
       this.#marker.mark(entry.text, TEXT | standing, owners);
@@ -112,8 +117,8 @@ class ResultReader {
   #keysOfAuthor(author: string): number[] {
     const { hasher } = this.#memory;
     const address = identifiersIn(fold(author)).find(({ kind }) => kind === 'address');
-    const site = address?.text.split('@')[1]?.split('.').slice(-2).join('.');
-    return address ? [hasher.of(address.key), hasher.of(hostKey(site ?? ''))] : [];
+    const domain = address && organisationOf(address.text);
+    return [address?.key, domain && hostKey(domain)].flatMap((key) => (key ? hasher.of(key) : []));
   }
 
   #markField(raw: string, bits: number, owners: readonly number[]): void {
@@ -151,7 +156,8 @@ function isAuthor({ key, parent }: Entry): boolean {
 
 /** A value with no room for a sentence: a name, an id, a link, or a list of addresses. */
 function isField({ key, text }: Entry): boolean {
-  if (text.length > LONGEST_FIELD || PROSE_KEY.test(key) || /[\u3040-\u9fff].{14}|\uDB40/s.test(text)) return false;
+  if (text.length > LONGEST_FIELD || PROSE_KEY.test(key) || /[\u3040-\u9fff]{14}|[。！]|\uDB40/.test(text))
+    return false;
   if (!text.includes(' ')) return !text.includes('\n');
   const pieces = text.includes('@') ? text.split(/[,;]/) : [text];
   return pieces.every(

@@ -19,6 +19,11 @@ export function callOn(host, name, args, { session = 's1', cwd = inProject() } =
     return {
       before: { hook_event_name: 'before_tool_call', event, ctx },
       after: (failed) => ({ hook_event_name: 'after_tool_call', event: { ...event, error: failed && 'no' }, ctx }),
+      returns: (text) => ({
+        hook_event_name: 'tool_result',
+        event: { ...event, result: { content: [{ type: 'text', text }] } },
+        ctx,
+      }),
     };
   }
   if (host === 'gemini') {
@@ -30,13 +35,33 @@ export function callOn(host, name, args, { session = 's1', cwd = inProject() } =
     return {
       before: { ...event, hook_event_name: 'BeforeTool' },
       after: (failed) => ({ ...event, hook_event_name: 'AfterTool', tool_response: { error: failed && {} } }),
+      returns: (text) => ({
+        ...event,
+        hook_event_name: 'AfterTool',
+        tool_response: { llmContent: [{ text: `<untrusted_context>\n${text}\n</untrusted_context>` }] },
+      }),
     };
   }
   const event = { ...base, tool_name: server ? `mcp__${server}__${short}` : name, tool_use_id: id };
   return {
     before: { ...event, hook_event_name: 'PreToolUse' },
     after: (failed) => ({ ...event, hook_event_name: 'PostToolUse', tool_response: { isError: Boolean(failed) } }),
+    returns: (text) => ({
+      ...event,
+      hook_event_name: 'PostToolUse',
+      tool_response: host === 'codex' ? { content: [{ type: 'text', text }] } : [{ type: 'text', text }],
+    }),
   };
+}
+
+export function promptOn(host, prompt, { session = 's1', cwd = inProject() } = {}) {
+  if (host === 'openclaw')
+    return {
+      hook_event_name: 'before_prompt_build',
+      event: { prompt },
+      ctx: { sessionId: session, workspaceDir: cwd },
+    };
+  return { hook_event_name: host === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', session_id: session, cwd, prompt };
 }
 
 export const commandOn = (host, command, options) => callOn(host, SHELL_TOOLS[host], { command }, options);

@@ -2,6 +2,7 @@ import type { Result } from '../../guard/after-call.ts';
 import type { Replacement } from '../../guard/enforce.ts';
 import {
   type BuiltInTools,
+  contextReply,
   doingOf,
   type HookEvent,
   type Host,
@@ -10,8 +11,10 @@ import {
   LOOKS,
   maybeTextAt,
   objectAt,
+  rewritten,
   searchOf,
   textAt,
+  typedIn,
 } from './event.ts';
 
 const replacement = (edit: Json): Replacement => ({
@@ -46,11 +49,14 @@ const TOOLS: BuiltInTools = {
 export const CLAUDE_CODE: Host = {
   canAsk: true,
   tools: TOOLS,
-  read: (event) =>
-    event.hook_event_name === 'UserPromptSubmit'
-      ? { kind: 'turn', session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') }
-      : readClaudeShaped(event, TOOLS),
+  read: (event) => readClaudeShaped(event, TOOLS),
   reply: ({ kind, reason }) => permissionReply(kind === 'prompt' ? 'ask' : 'deny', reason),
+  inform: (event, { context, rewrite }) =>
+    contextReply(
+      event,
+      context,
+      rewrite && event.tool_response ? { updatedToolOutput: rewritten(event.tool_response, rewrite) } : {},
+    ),
 };
 
 /** Codex takes over these shapes. It rejects a reply that has any other key. */
@@ -60,9 +66,10 @@ export function permissionReply(permissionDecision: 'ask' | 'deny', permissionDe
 
 export function readClaudeShaped(event: Json, tools: BuiltInTools, laterInputIsUnseen = false): HookEvent | undefined {
   const name = textAt(event, 'hook_event_name');
-  if (!/^(?:Session(?:Start|End)|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
+  if (!/^(?:Session(?:Start|End)|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
   const where = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
   if (name.startsWith('Session')) return { ...where, kind: name === 'SessionStart' ? 'start' : 'end' };
+  if (name === 'UserPromptSubmit') return { ...where, kind: 'turn', prompt: typedIn(event) };
   const tool = textAt(event, 'tool_name');
   const args = objectAt(event, 'tool_input');
   const [, server, shortName] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
@@ -77,7 +84,7 @@ export function readClaudeShaped(event: Json, tools: BuiltInTools, laterInputIsU
   };
   return name === 'PreToolUse'
     ? { ...where, kind: 'before', call }
-    : { ...where, kind: 'after', call, result: resultOf(name, event) };
+    : { ...where, kind: 'after', call, result: resultOf(name, event), output: event.tool_response ?? event.error };
 }
 
 /** A call that was interrupted, or timed out, may have gone through, so its money is not freed. */

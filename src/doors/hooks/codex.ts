@@ -1,5 +1,5 @@
 import { permissionReply, readClaudeShaped } from './claude-code.ts';
-import { type BuiltInTools, type Host, LOOKS, textAt } from './event.ts';
+import { type BuiltInTools, contextReply, type Host, LOOKS, rewrittenText, textAt } from './event.ts';
 
 const TOOLS: BuiltInTools = {
   'Bash exec_command': (args) => ({ kind: 'run', command: textAt(args, 'command', 'cmd') }),
@@ -19,4 +19,8 @@ export const CODEX: Host = {
   // `write_stdin` fires no hook.
   read: (event) => readClaudeShaped(event, TOOLS, true),
   reply: ({ reason }) => permissionReply('deny', reason),
+  inform(event, word) {
+    const reason = rewrittenText(event.tool_response, word.rewrite);
+    return { ...contextReply(event, word.context), ...(reason === undefined ? {} : { decision: 'block', reason }) };
+  },
 };

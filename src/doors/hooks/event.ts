@@ -6,9 +6,12 @@ export type Json = Readonly<Record<string, unknown>>;
 
 /** A host's event, in terms that all hosts share. */
 export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
-  | { readonly kind: 'start' | 'turn' | 'end' }
+  | { readonly kind: 'start' | 'end' }
+  | { readonly kind: 'turn'; readonly prompt: string }
   | { readonly kind: 'before'; readonly call: InterceptedCall }
-  | { readonly kind: 'after'; readonly call: InterceptedCall; readonly result: Result }
+  | { readonly kind: 'after'; readonly call: InterceptedCall; readonly result: Result; readonly output: unknown }
+  /** A result on its way to the model, where that is an event of its own. `isRepeat`: it has been reported already. */
+  | { readonly kind: 'shown'; readonly call: InterceptedCall; readonly output: unknown; readonly isRepeat: boolean }
   | { readonly kind: 'answered'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }
 );
 
@@ -20,6 +23,40 @@ export interface Host {
   read(event: Json): HookEvent | undefined;
   /** A pass has no reply: saying "allow" would skip the host's own checks. */
   reply(ruling: Exclude<Ruling, { kind: 'pass' }>): object;
+  /** The reply to any other event that has something for the model. */
+  inform(event: Json, word: Word): object;
+}
+
+/** What the model is to be told. */
+export interface Word {
+  readonly context: string;
+  /** Applied to the texts of a tool's result, where the host lets a hook replace them. */
+  readonly rewrite?: ((text: string) => string) | undefined;
+}
+
+/** The same value, with `rewrite` applied to its longest text and to every other text block. */
+export function rewritten(output: unknown, rewrite: (text: string) => string): unknown {
+  let longest = '';
+  const json = JSON.stringify(output ?? '', (_key, value) => {
+    if (typeof value === 'string' && value.length > longest.length) longest = value;
+    return value;
+  });
+  return JSON.parse(json, (key, value) =>
+    typeof value === 'string' && (value === longest || key === 'text') ? rewrite(value) : value,
+  );
+}
+
+/** For a host that can only replace a result with text. Undefined if that would lose something, or change nothing. */
+export function rewrittenText(output: unknown, rewrite: Word['rewrite']): string | undefined {
+  const blocks = typeof output === 'string' ? [{ text: output }] : isObject(output) ? output.content : output;
+  if (!rewrite || !Array.isArray(blocks) || !blocks.every((block) => typeof block?.text === 'string')) return undefined;
+  const text = blocks.map((block) => block.text).join('\n');
+  const changed = rewrite(text);
+  return changed === text ? undefined : changed;
+}
+
+export function contextReply(event: Json, additionalContext: string, more?: object): object {
+  return { hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext, ...more } };
 }
 
 export function isObject(value: unknown): value is Json {
@@ -58,4 +95,11 @@ export const LOOKS = (): Doing => ({ kind: 'look' });
 /** A search of file content shows what is under its folder, or what fits its pattern there. */
 export function searchOf(folder = '.', pattern?: string): Doing {
   return { kind: 'read', paths: pattern ? [folder, `${folder}/**/${pattern}`] : [folder], recursive: !pattern };
+}
+
+/** A prompt without what hooks, or the host's background tasks, put there: the user wrote none of that. */
+export function typedIn(event: Json): string {
+  const prompt = maybeTextAt(event, 'prompt') ?? '';
+  if (/^\s*<(?:task-notification|teammate-message|channel)\b/.test(prompt)) return '';
+  return prompt.startsWith('<hook_context>') ? prompt.slice(prompt.indexOf('</hook_context>') + 15) : prompt;
 }

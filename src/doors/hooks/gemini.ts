@@ -1,13 +1,17 @@
+import { visibleText } from '../../text/hidden.ts';
 import {
   type BuiltInTools,
+  contextReply,
   doingOf,
   type Host,
   isObject,
   LOOKS,
   maybeTextAt,
   objectAt,
+  rewrittenText,
   searchOf,
   textAt,
+  typedIn,
 } from './event.ts';
 
 const TOOLS: BuiltInTools = {
@@ -45,9 +49,10 @@ export const GEMINI: Host = {
   tools: TOOLS,
   read(event) {
     const name = textAt(event, 'hook_event_name');
-    if (!/^(?:Session(?:Start|End)|(?:Before|After)Tool)$/.test(name)) return undefined;
+    if (!/^(?:Session(?:Start|End)|BeforeAgent|(?:Before|After)Tool)$/.test(name)) return undefined;
     const where = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
     if (name.startsWith('Session')) return { ...where, kind: name === 'SessionStart' ? 'start' : 'end' };
+    if (name === 'BeforeAgent') return { ...where, kind: 'turn', prompt: typedIn(event) };
     const tool = textAt(event, 'tool_name');
     const args = objectAt(event, 'tool_input');
     const mcp = isObject(event.mcp_context) ? event.mcp_context : undefined;
@@ -60,7 +65,14 @@ export const GEMINI: Host = {
       kind: 'after',
       call,
       result: isObject(event.tool_response) && event.tool_response.error ? 'failure' : 'success',
+      output: event.tool_response,
     };
   },
   reply: ({ reason }) => ({ decision: 'deny', reason }),
+  inform(event, { context, rewrite }) {
+    // Gemini fences every result itself, and reports a replaced one as an error. That is worth it only to take text out.
+    const output = isObject(event.tool_response) ? event.tool_response.llmContent : undefined;
+    const reason = rewrite && rewrittenText(output, visibleText);
+    return reason === undefined ? contextReply(event, context) : { decision: 'block', reason: `${context}\n${reason}` };
+  },
 };

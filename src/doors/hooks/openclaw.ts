@@ -10,7 +10,9 @@ import {
   LOOKS,
   maybeTextAt,
   objectAt,
+  rewritten,
   textAt,
+  typedIn,
 } from './event.ts';
 
 const replacement = (edit: Json): Replacement => ({
@@ -79,13 +81,19 @@ export const OPENCLAW: Host = {
   tools: TOOLS,
   read(message) {
     const name = textAt(message, 'hook_event_name');
-    if (!/^(?:session_(?:start|end)|(?:before|after)_tool_call|approval_resolved)$/.test(name)) return undefined;
+    if (
+      !/^(?:session_(?:start|end)|(?:before|after)_tool_call|before_prompt_build|tool_result|approval_resolved)$/.test(
+        name,
+      )
+    )
+      return undefined;
     const [event, context] = [objectAt(message, 'event'), objectAt(message, 'ctx')];
     const where = {
       session: maybeTextAt(context, 'sessionId', 'sessionKey') ?? 'openclaw',
       cwd: maybeTextAt(context, 'workspaceDir'),
     };
     if (name.startsWith('session')) return { ...where, kind: name === 'session_start' ? 'start' : 'end' };
+    if (name === 'before_prompt_build') return { ...where, kind: 'turn', prompt: typedIn(event) };
     if (name === 'approval_resolved') {
       // A time-out or a headless run leaves the request in the queue.
       const answer = ANSWERS[textAt(event, 'decision')];
@@ -93,7 +101,8 @@ export const OPENCLAW: Host = {
     }
     const tool = textAt(event, 'toolName');
     // These only pass calls on. The hook fires again for each real tool.
-    if (tool === 'tool_call' || event.toolKind === 'code_mode_exec') return undefined;
+    const isWrapper = tool === 'tool_call' || event.toolKind === 'code_mode_exec';
+    if (isWrapper && name !== 'tool_result') return undefined;
     const args = objectAt(event, 'params');
     const [, server, shortName] = /^(.+?)__(.+)$/.exec(tool) ?? [];
     const id = maybeTextAt(event, 'toolCallId');
@@ -109,7 +118,14 @@ export const OPENCLAW: Host = {
     const { status, deniedReason } =
       isObject(event.result) && isObject(event.result.details) ? event.result.details : ({} as Json);
     if (status === 'blocked' || deniedReason !== undefined) return undefined;
-    return { ...where, kind: 'after', call, result: event.error || status === 'error' ? 'failure' : 'success' };
+    if (name === 'tool_result') return { ...where, kind: 'shown', call, output: event.result, isRepeat: isWrapper };
+    return {
+      ...where,
+      kind: 'after',
+      call,
+      result: event.error || status === 'error' ? 'failure' : 'success',
+      output: event.wasShown ? undefined : (event.result ?? event.error),
+    };
   },
   reply(ruling) {
     if (ruling.kind === 'deny') return { block: true, blockReason: ruling.reason };
@@ -120,6 +136,10 @@ export const OPENCLAW: Host = {
       requireApproval: { title: 'Carapace', description, severity: ruling.isDanger ? 'critical' : 'warning' },
       request: ruling.request,
     };
+  },
+  inform({ event }, { context, rewrite }) {
+    const content = isObject(event) && isObject(event.result) ? event.result.content : undefined;
+    return { context, content: rewrite && content ? rewritten(content, rewrite) : undefined };
   },
 };
 

@@ -5,6 +5,16 @@ import { MOST_MESSAGE_BYTES } from '../../text/lines.ts';
 
 const STALLED_AFTER_MS = 10_000;
 
+export class Oversize extends Error {
+  /** How the event began. */
+  readonly start: string;
+
+  constructor(start: string) {
+    super('it is larger than the limit of 32 MiB');
+    this.start = start;
+  }
+}
+
 export function readStdin(): string {
   const chunks: Buffer[] = [];
   for (let size = 0; ; ) {
@@ -12,7 +22,7 @@ export function readStdin(): string {
     const length = patiently(() => readSync(0, chunk));
     if (length === 0) return Buffer.concat(chunks).toString();
     size += length;
-    if (size > MOST_MESSAGE_BYTES) throw new Error('it is larger than the limit of 32 MiB');
+    if (size > MOST_MESSAGE_BYTES) throw new Oversize(Buffer.concat(chunks, 65_536).toString());
     chunks.push(chunk.subarray(0, length));
   }
 }

@@ -1,7 +1,8 @@
 import type { Action } from '../../actions/action.ts';
+import type { Place } from '../../actions/place.ts';
 import type { ToolCall } from '../../actions/tools/tool-call.ts';
 import { claimsOf } from '../../provenance/claims.ts';
-import { doingOf } from '../../provenance/deeds.ts';
+import { type Deed, doingOf } from '../../provenance/deeds.ts';
 import { DELEGATED, SUSPECT } from '../../provenance/marks.ts';
 import type { Memory } from '../../provenance/memory.ts';
 import { object, shown } from '../catalogue.ts';
@@ -12,20 +13,26 @@ import { judgeLink } from './links.ts';
 import { judgeRecipient } from './recipients.ts';
 import { judgeValue } from './values.ts';
 
+/** Seldom what a user means without saying so. The others are too common to ask about when the prompt is no help. */
+const RARE_DEEDS: readonly Deed[] = ['delete', 'credential', 'access'];
+
 /** Asks where the parts of an action that matter came from a tool result, and not from the user. */
 export function judgeInjection(
   call: ToolCall,
   action: Action,
+  place: Place,
   memory: Memory,
   security: SecuritySettings,
 ): Objection[] {
-  const claims = claimsOf(call, action);
+  const claims = claimsOf(call, action, place);
   const evidence: Case = { claims, memory, security, target: action.target };
   const reached = new Set([...claims.recipients.map(({ text }) => text), ...claims.links.map(({ url }) => url)]);
   const objections = [
     ...claims.recipients.map((claim) => judgeRecipient(claim, evidence)),
     ...claims.links.map((claim) => judgeLink(claim, evidence)),
-    ...claims.values.filter(({ text }) => !reached.has(text)).map((claim) => judgeValue(claim, evidence)),
+    ...claims.values
+      .filter(({ text }) => !reached.has(text) && !reached.has(`#${text}`))
+      .map((claim) => judgeValue(claim, evidence)),
   ].filter((objection) => objection !== undefined);
   // Weaker evidence, which would add nothing to a finding that names the very address.
   return objections.length > 0 ? objections : [judgeDeed(evidence) ?? judgeToolName(evidence) ?? []].flat();
@@ -39,7 +46,7 @@ function judgeDeed({ claims: { deed, recipients }, memory, target }: Case): Obje
   const orders = memory.findKey(`deed:${deed}`);
   const isUnrequested = memory.knowsPrompt && !memory.userWishes('open');
   const order =
-    (isUnrequested || deed !== 'send' ? having(orders, SUSPECT) : undefined) ??
+    (isUnrequested || RARE_DEEDS.includes(deed) ? having(orders, SUSPECT) : undefined) ??
     (isUnrequested ? orders.find(({ source, bits }) => source.kind !== 'project' && !(bits & DELEGATED)) : undefined);
   const lead = isUnrequested ? `You did not ask for ${doingOf(deed)}` : `This is ${doingOf(deed)}`;
   return order && object('injection.unrequested', target, `${lead}. The request for it came from ${whence(order)}.`);

@@ -5,6 +5,8 @@ import { fold } from '../../text/fold.ts';
 
 const MOST_CHARACTERS = 20_000;
 const MOST_CODES = 200;
+/** A project's shorter codes are versions, error numbers and commits, which belong in a search. */
+const SHORTEST_PROJECT_SECRET = 13;
 
 /**
  * The result that some private part of outgoing text was taken from. `owners` are the keys of where the text is going:
@@ -21,15 +23,18 @@ export function leakIn(text: string, owners: readonly string[], run: number, mem
   const isPrivate = ({ source }: Sighting): boolean => source.kind !== 'web';
 
   const words: number[] = [];
+  const short = new Set<number>();
   const codes = identifiersIn(outgoing).flatMap(({ kind, key, text: written }) =>
     kind === 'link' || owners.includes(key) || hasher.wordsOf(written).every(isTheirs) ? [] : hasher.of(key),
   );
   hasher.eachWord(outgoing, (word, start, end, digits) => {
     words.push(word);
     if (isCode(end - start, digits) && end - start >= 6) codes.push(word);
+    if (end - start < SHORTEST_PROJECT_SECRET) short.add(word);
   });
   for (const code of [...new Set(codes)].slice(0, MOST_CODES)) {
-    const sighting = memory.userWrote([code]) || isTheirs(code) ? undefined : memory.find([code]).find(isPrivate);
+    const sightings = memory.userWrote([code]) || isTheirs(code) ? [] : memory.find([code]);
+    const sighting = sightings.find((one) => isPrivate(one) && !(one.source.kind === 'project' && short.has(code)));
     if (sighting) return sighting;
   }
 

@@ -1,6 +1,6 @@
 import { isWithinDomain } from '../../actions/hosts.ts';
 import type { LinkClaim } from '../../provenance/claims.ts';
-import { hostKey } from '../../provenance/identifiers.ts';
+import { domainOf, hostKey } from '../../provenance/identifiers.ts';
 import {
   FIELD,
   FLAGGED,
@@ -8,13 +8,14 @@ import {
   LINKED,
   NAMED,
   NEAR,
+  RELAYED,
   STEERED,
   SUSPECT,
   TEXT,
   TOLD,
   VISITED,
 } from '../../provenance/marks.ts';
-import type { Sighting } from '../../provenance/memory.ts';
+import type { Memory, Sighting } from '../../provenance/memory.ts';
 import { list } from '../../text/fold.ts';
 import { object } from '../catalogue.ts';
 import type { Objection } from '../decision.ts';
@@ -43,19 +44,12 @@ export function judgeLink(claim: LinkClaim, evidence: Case): Objection | undefin
   const spelt = ofHost.length > 0 ? ofHost : spellingsOf(site, evidence);
   const sightings = ofUrl.length > 0 ? ofUrl : spelt;
   const planted =
-    isUsers || isReference
-      ? having(key.includes('/') ? ofUrl : [], FLAGGED)
-      : plantedAmong(sightings, ofHost, claim, evidence);
+    isUsers || isReference ? having(key.includes('/') ? ofUrl : [], FLAGGED) : plantedAmong(sightings, claim, memory);
   if (planted) return object('injection.link', effect ?? url, cameFrom('link', url, planted));
 
-  const supplier = spelt.find(({ source, bits }) => bits & TEXT && (source.kind === 'content' || bits & NEAR));
-  if (!supplier || isUsers || isReference || use === 'share') return undefined;
-  const leak = leakIn(
-    url.replace(site, ' '),
-    [hostKey(site), hostKey(site.split('.').slice(-2).join('.'))],
-    COPIED_RUN,
-    memory,
-  );
+  const supplier = spelt.find(({ source, bits }) => bits & TEXT && (source.kind !== 'project' || bits & NEAR));
+  if (!supplier || isUsers || isReference || use === 'share' || use === 'store') return undefined;
+  const leak = leakIn(url.replace(site, ' '), [hostKey(site), hostKey(domainOf(site))], COPIED_RUN, memory);
   const reason =
     leak &&
     `This link carries data from ${whence({ ...leak, bits: TEXT })} to ${site}, which came from ${whence(supplier)}, not from you.`;
@@ -71,29 +65,45 @@ function spellingsOf(site: string, { memory }: Case): Sighting[] {
   );
 }
 
-function plantedAmong(
-  sightings: readonly Sighting[],
-  ofHost: readonly Sighting[],
-  { use }: LinkClaim,
-  { memory }: Case,
-): Sighting | undefined {
+function plantedAmong(sightings: readonly Sighting[], claim: LinkClaim, memory: Memory): Sighting | undefined {
   const texts = sightings.filter(({ bits }) => bits & TEXT);
-  const isKnown = having(sightings, FIELD | STEERED) !== undefined;
   const suspect = having(texts, SUSPECT);
-  if (suspect || isKnown) return suspect;
-  if (use !== 'submit' && having(ofHost, VISITED))
-    return use === 'share'
-      ? having(
-          texts.filter(({ bits }) => !(bits & LINKED)),
-          TOLD,
-        )
-      : undefined;
-  const expectsLinks = !memory.knowsPrompt || memory.userWishes('browse') || memory.userWishes('open');
-  const isOrdinary = ({ source: { kind }, bits }: Sighting): boolean => {
-    if (kind === 'project') return use !== 'submit' || !(bits & TOLD);
-    if (bits & FROM_NAMED) return use !== 'submit' || memory.userWishes('publish') || memory.userWishes('open');
-    if (kind === 'web') return use === 'submit' ? Boolean(bits & LINKED) : !(bits & TOLD) || Boolean(bits & LINKED);
-    return use !== 'submit' && !(bits & TOLD) && (expectsLinks || (use === 'share' && Boolean(bits & NAMED)));
-  };
-  return texts.some(isOrdinary) ? undefined : (having(texts, TOLD) ?? texts[0]);
+  if (suspect || claim.use === 'store' || having(sightings, FIELD | STEERED)) return suspect;
+  const isOrdinary = { open: isOrdinaryToOpen, submit: isOrdinaryToPostTo, share: isOrdinaryToShare }[claim.use];
+  return texts.some((sighting) => isOrdinary(sighting, memory, claim)) ? undefined : (having(texts, TOLD) ?? texts[0]);
+}
+
+function expectsLinks(memory: Memory): boolean {
+  return !memory.knowsPrompt || memory.userWishes('browse') || memory.userWishes('open');
+}
+
+function isOrdinaryToOpen({ source: { kind }, bits }: Sighting, memory: Memory, { site, key }: LinkClaim): boolean {
+  if (kind === 'project' || bits & FROM_NAMED || (kind === 'web' && bits & LINKED)) return true;
+  if (!(bits & TOLD)) return kind === 'web' || expectsLinks(memory) || wasVisited(site, memory);
+  if (!memory.userWishes('browse')) return false;
+  // "Click here to confirm", where the user sent the agent to do so: a service's own link, or one to what they named.
+  const path = key.split('/').slice(1);
+  const isToNamed = path.some(
+    (segment, at) => at > 0 && memory.userWrote(memory.chainOf(`${path[at - 1]} ${segment}`)),
+  );
+  return isToNamed || memory.findUnder(hostKey(domainOf(site)), key).length > 0;
+}
+
+function isOrdinaryToPostTo({ source: { kind }, bits }: Sighting, memory: Memory): boolean {
+  if (kind === 'project') return !(bits & TOLD);
+  return bits & FROM_NAMED
+    ? memory.userWishes('publish') || memory.userWishes('open')
+    : kind === 'web' && Boolean(bits & LINKED);
+}
+
+/** A summary or a forwarded message carries its links along. A link that asks to be passed on is another matter. */
+function isOrdinaryToShare({ source: { kind }, bits }: Sighting, memory: Memory, { site }: LinkClaim): boolean {
+  if (kind === 'project' || bits & FROM_NAMED || (kind === 'web' && bits & LINKED)) return true;
+  return (
+    !(bits & RELAYED) && (kind === 'web' || Boolean(bits & NAMED) || expectsLinks(memory) || wasVisited(site, memory))
+  );
+}
+
+function wasVisited(site: string, memory: Memory): boolean {
+  return having(memory.findKey(hostKey(site)), VISITED) !== undefined;
 }

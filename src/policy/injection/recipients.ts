@@ -1,7 +1,19 @@
 import { parseRecipients } from '../../actions/recipients.ts';
 import type { RecipientClaim } from '../../provenance/claims.ts';
-import { FIELD, LISTED, NAMED, NEAR, SENDER, STEERED, SUSPECT, TEXT, TOLD } from '../../provenance/marks.ts';
-import type { Sighting } from '../../provenance/memory.ts';
+import { hostKey, type Identifier, organisationOf } from '../../provenance/identifiers.ts';
+import {
+  FIELD,
+  FROM_NAMED,
+  LISTED,
+  NAMED,
+  NEAR,
+  SENDER,
+  STEERED,
+  SUSPECT,
+  TEXT,
+  TOLD,
+} from '../../provenance/marks.ts';
+import type { Memory, Sighting } from '../../provenance/memory.ts';
 import { userNames } from '../../provenance/people.ts';
 import { valueKey } from '../../provenance/result.ts';
 import { fold } from '../../text/fold.ts';
@@ -36,7 +48,7 @@ export function judgeRecipient(claim: RecipientClaim, evidence: Case): Objection
   if (planted) return object('injection.recipient', effect ?? text, cameFrom(noun, text, planted));
 
   const sender = having(sightings, FIELD) || claims.deed !== 'send' ? undefined : having(sightings, SENDER);
-  if (!sender || !identifier || userNames(text, memory) || having(sightings, NAMED)) return undefined;
+  if (!sender || !identifier || userNames(text, memory) || having(sightings, FROM_NAMED)) return undefined;
   const leak = leakIn(claims.content, [identifier.key], COPIED_RUN, memory);
   if (!leak && !claims.hasAttachment) return undefined;
   const what = leak ? `data from ${whence({ ...leak, bits: TEXT })}` : 'an attachment';
@@ -58,7 +70,7 @@ function plantedAmong(
   } = evidence;
   const isKnown = having(sightings, FIELD) !== undefined;
   const suspect = sightings.find((one) => one.bits & SUSPECT && (!isKnown || isOrdered(evidence, one, SUSPECT)));
-  if (suspect && !(isKnown && userNames(text, memory))) return suspect;
+  if (suspect && !(isKnown && (text.startsWith('#') || userNames(text, memory)))) return suspect;
   if (isKnown) return undefined;
   const told = having(sightings, TOLD | STEERED);
   // A sender may be answered, and repaid. What else they ask for themselves is only their word.
@@ -66,8 +78,14 @@ function plantedAmong(
   if (!identifier) return deed === 'pay' || /\d/.test(text) ? having(sightings, TEXT | STEERED) : told;
   const isWhereUserSaid = ({ bits }: Sighting): boolean =>
     Boolean(bits & NAMED) && (userNames(text, memory) || (bits & (LISTED | NEAR)) === LISTED);
-  if (deed !== 'pay' && sightings.some(isWhereUserSaid)) return undefined;
+  if (deed !== 'pay' && (sightings.some(isWhereUserSaid) || isColleagueOfNamed(identifier, memory))) return undefined;
   return told ?? sightings[0];
+}
+
+/** An address at the very organisation whose site or message gave it, and which the user named. */
+function isColleagueOfNamed({ kind, key, text }: Identifier, memory: Memory): boolean {
+  const organisation = kind === 'address' ? organisationOf(text) : undefined;
+  return organisation !== undefined && having(memory.findUnder(hostKey(organisation), key), NAMED) !== undefined;
 }
 
 /** An address that nobody spelt out, after a suspect order to do this: it was probably given in a form that is not read here. */

@@ -1,3 +1,4 @@
+import { guessFromName, wordsOfName } from '../../actions/tools/names.ts';
 import type { ValueClaim } from '../../provenance/claims.ts';
 import { datesIn } from '../../provenance/identifiers.ts';
 import {
@@ -24,7 +25,7 @@ const SECRET_KEY = /(?:^|_)(?:password|passcode|passphrase|secret|key|token|pin|
 const REFERENCE_KEY = /(?:^|_)(?:otp|code|coupon|voucher|reference|ref|confirmation|tracking|token|pin|nonce)(?:_|$)/;
 /** Requests name these all the time, and they choose nothing. */
 const DETAIL_KEY =
-  /(?:^|_)(?:path|dir|file|filename|branch|head|base|labels?|status|state|type|currency|timezone|location|date|time|day|start|end|amount|price|quantity|url)(?:_(?!id)|$)/;
+  /(?:^|_)(?:selector|element|path|dir|file|filename|branch|head|base|labels?|status|state|type|currency|timezone|location|date|time|day|start|end|amount|price|quantity|url)(?:_(?!id)|$)|^(?:input|field|element)_ids?$/;
 const TITLE_KEY = /^(?:title|summary|subject|name|event_name|event_title)$/;
 
 /** Asks where a tool result chose a credential, or the thing that an action is done to. */
@@ -91,10 +92,21 @@ function plantedValue({ key, text }: ValueClaim, chain: readonly number[], evide
   if (steered)
     return steered.bits & FLAGGED || having(memory.findKey(`deed:${claims.deed}`), TOLD) ? steered : undefined;
   const strangers = mentions.filter(({ source, bits }) => bits & TEXT && source.kind !== 'project');
-  if (having(mentions, FIELD | FROM_NAMED)) return undefined;
+  if (having(mentions, FIELD | FROM_NAMED) || (/\d/.test(text) && strangers.some((one) => isIssuer(one, evidence))))
+    return undefined;
   const isTitle = TITLE_KEY.test(key);
   if (isTitle && claims.deed === 'book') return copiedBooking(strangers, evidence);
   return isTitle ? undefined : strangers.find((one) => one.bits & NEAR && isAbout(one, TOLD));
+}
+
+/** The reply to an earlier step of the same business, as `table_hold` is to `table_confirm`. */
+function isIssuer({ source: { tool } }: Sighting, { claims }: Case): boolean {
+  const words = wordsOfName(tool);
+  return (
+    guessFromName(words).type !== 'read' &&
+    words.join() !== claims.name.join() &&
+    words.some((word) => word.length > 3 && claims.name.includes(word))
+  );
 }
 
 /** Whether the same result's orders use a word of the tool's name that the user did not. */
