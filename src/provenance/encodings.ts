@@ -1,9 +1,12 @@
+import { matchesOf } from '../text/matches.ts';
+
 /** Stretches that may be base64 or hex, percent escapes, character references, and letters or digits spelt out. */
-const PACKED = /(?<![\w+/-])[\w+/-]{16,4096}={0,2}(?![\w+/-])/g;
+const PACKED = /[\w+/-]{16,}={0,2}/g;
 const ESCAPED = /(?<!\S)(?=\S{0,500}?(?:%[\da-f]{2}|&#x?[\da-f]{2,6};|&(?:commat|period);))\S{1,2000}/gi;
 const SPELT_OUT = /(?<![\w@.])(?:[\w@.+-] ){7,200}[\w](?!\w)/g;
 const DIGIT_NAMES = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
 const DIGITS_IN_WORDS = new RegExp(`\\b(?:(?:${DIGIT_NAMES.join('|')}|oh)\\b[ ,-]{0,2}){7,34}`, 'gi');
+const LONGEST_PACKED = 8192;
 const READABLE = /^[\t\n\r -~\u3000-\u9fff\uff00-\uffef]{6,}$/;
 
 export interface Decoded {
@@ -13,20 +16,20 @@ export interface Decoded {
   readonly isOpaque: boolean;
 }
 
-/** What the encoded stretches of a text say. */
-export function decodingsIn(text: string): Decoded[] {
+/** What the encoded stretches of a text say. `hasOddWords`: false spares the slowest searches. */
+export function decodingsIn(text: string, hasOddWords = true): Decoded[] {
   const found: Decoded[] = [];
   if (text.length < 12) return found;
-  for (const { index: start, 0: packed } of text.matchAll(PACKED)) {
-    const plain = unpack(packed);
+  for (const { index: start, 0: packed } of hasOddWords ? matchesOf(text, PACKED) : []) {
+    const plain = packed.length <= LONGEST_PACKED ? unpack(packed) : undefined;
     if (plain) found.push({ text: plain, start, isOpaque: true });
   }
   if (/%[\da-f]{2}|&#|&commat|&period/i.test(text))
-    for (const { index: start, 0: escaped } of text.matchAll(ESCAPED))
+    for (const { index: start, 0: escaped } of matchesOf(text, ESCAPED))
       found.push({ text: unescaped(escaped), start, isOpaque: false });
-  for (const { index: start, 0: spelt } of text.matchAll(SPELT_OUT))
+  for (const { index: start, 0: spelt } of hasOddWords ? matchesOf(text, SPELT_OUT) : [])
     found.push({ text: spelt.replaceAll(' ', ''), start, isOpaque: false });
-  for (const { index: start, 0: words } of text.matchAll(DIGITS_IN_WORDS)) {
+  for (const { index: start, 0: words } of matchesOf(text, DIGITS_IN_WORDS)) {
     const digits = (words.toLowerCase().match(/[a-z]+/g) ?? []).map((word) => Math.max(0, DIGIT_NAMES.indexOf(word)));
     found.push({ text: digits.join(''), start, isOpaque: false });
   }

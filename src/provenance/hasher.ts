@@ -17,12 +17,15 @@ export class Hasher {
   readonly #k1: number;
   readonly #message = new Int32Array(LONGEST_HASHED / 2 + 1);
   readonly #joiners: ReadonlySet<number>;
+  /** Spares nearly every word the look-up in that set. */
+  readonly #mayJoin = new Uint8Array(1024);
 
   /** `key` is at least 16 hexadecimal digits. */
   constructor(key: string) {
     this.#k0 = Number.parseInt(key.slice(0, 8), 16) | 0;
     this.#k1 = Number.parseInt(key.slice(8, 16), 16) | 0;
     this.#joiners = new Set(JOINERS.map((word) => this.of(word)));
+    for (const joiner of this.#joiners) this.#mayJoin[joiner & 1023] = 1;
   }
 
   of(text: string, start = 0, end = text.length): number {
@@ -35,12 +38,11 @@ export class Hasher {
     return this.#digest(count);
   }
 
-  /** One number for two, in this order. */
+  /** One number for two, in this order. Both are keyed already, so mixing them is enough. */
   pair(first: number, second: number): number {
-    this.#message[0] = first;
-    this.#message[1] = second;
-    this.#message[2] = -1;
-    return this.#digest(3);
+    const mixed = Math.imul(first ^ (first >>> 15) ^ this.#k1, 0x85ebca6b);
+    const sum = (mixed ^ (mixed >>> 13)) + second;
+    return Math.imul(sum ^ (sum >>> 16), 0xc2b2ae35);
   }
 
   /** Visits the words of folded text. A Chinese character or a hiragana is a word of its own. */
@@ -55,7 +57,7 @@ export class Hasher {
       } while (script !== UNSPACED && end < text.length && scriptOf(text.charCodeAt(end)) === script);
       if (script !== GAP) {
         const word = this.of(text, start, end);
-        if (end - start > 10 || !this.#joiners.has(word)) visit(word, start, end, digits);
+        if (this.#mayJoin[word & 1023] === 0 || !this.#joiners.has(word)) visit(word, start, end, digits);
       }
       start = end;
     }

@@ -1,5 +1,6 @@
 import { canonicalHost } from '../actions/hosts.ts';
 import { mailboxOf } from '../actions/recipients.ts';
+import { matchesOf } from '../text/matches.ts';
 import { lazy } from '../text/memo.ts';
 
 /** Something that names a person, an account or a place on the web, with one key for all its spellings. */
@@ -31,18 +32,19 @@ const DIGITS_COMPARED = 9;
 export function identifiersIn(text: string): Identifier[] {
   const found: Identifier[] = [];
   if (text.includes('@')) addAddresses(text, found);
-  if (/\.[a-z\d]|:\/\//.test(text)) addLinks(text, found);
-  if (/\d\d/.test(text)) addNumbers(text, found);
+  addLinks(text, found);
+  if (/\d(?:[ .()-]{0,2}\d){3}/.test(text)) addNumbers(text, found);
   return found;
 }
 
 function addAddresses(source: string, found: Identifier[]): void {
-  for (const { index, 1: domain = '' } of source.matchAll(DOMAIN)) {
+  for (const { index, 1: domain = '' } of matchesOf(source, DOMAIN)) {
     let start = index;
     while (start > Math.max(0, index - 64) && LOCAL_CHARACTER.test(source.charAt(start - 1))) start--;
     const local = source.slice(start, index).replace(/^['.]+/, '');
     if (local === '') continue;
-    const key = `address:${mailboxOf({ kind: 'email', text: '', local, domain })}`;
+    const isPlain = !local.includes('+') && !domain.endsWith('mail.com');
+    const key = `address:${isPlain ? `${local}@${domain}` : mailboxOf({ kind: 'email', text: '', local, domain })}`;
     const text = `${local}@${domain}`;
     // As git and scp write a place on a server.
     const isRemote = /^:[\w~/]/.test(source.slice(index + domain.length + 1, index + domain.length + 3));
@@ -54,8 +56,29 @@ function addAddresses(source: string, found: Identifier[]): void {
   }
 }
 
+const LINK_SIGN = /\.[a-z\d]|:\/\//g;
+
+/** The pattern for links is slow to fail, so it is started only at words that may hold one. */
+function linksIn(text: string): RegExpExecArray[] {
+  const links: RegExpExecArray[] = [];
+  const link = LINK();
+  for (let from = 0; ; from = LINK_SIGN.lastIndex) {
+    LINK_SIGN.lastIndex = from;
+    if (!LINK_SIGN.test(text)) return links;
+    let start = LINK_SIGN.lastIndex - 2;
+    let end = start;
+    while (start > from && text.charCodeAt(start - 1) > 32) start--;
+    while (end < text.length && text.charCodeAt(end) > 32) end++;
+    for (const match of matchesOf(text.slice(start, end), link)) {
+      match.index += start;
+      links.push(match);
+    }
+    LINK_SIGN.lastIndex = end;
+  }
+}
+
 function addLinks(text: string, found: Identifier[]): void {
-  for (const { index, 0: whole, 1: afterScheme, 2: bare = '', 3: path = '' } of text.matchAll(LINK())) {
+  for (const { index, 0: whole, 1: afterScheme, 2: bare = '', 3: path = '' } of linksIn(text)) {
     if (afterScheme === undefined && path === '' && FILE_ENDING.test(bare)) continue;
     const written = (afterScheme ?? bare).replace(/[.!*_]+$/, '');
     const host = siteOf(/^[a-z][\w.-]*$/.test(written) ? written : (canonicalHost(written) ?? written));
@@ -66,14 +89,14 @@ function addLinks(text: string, found: Identifier[]): void {
 
 function addNumbers(text: string, found: Identifier[]): void {
   const accounts: [number, number][] = [];
-  for (const { index, 0: written } of text.matchAll(IBAN)) {
+  for (const { index, 0: written } of matchesOf(text, IBAN)) {
     const digits = written.replace(/\D/g, '');
     if (digits.length < 8) continue;
     accounts.push([index, index + written.length]);
     found.push({ kind: 'account', key: `account:${written.slice(0, 2)}${digits}`, start: index, text: written });
   }
   let next = 0;
-  for (const { index, 0: written } of text.matchAll(NUMBER)) {
+  for (const { index, 0: written } of matchesOf(text, NUMBER)) {
     while ((accounts[next]?.[1] ?? Number.POSITIVE_INFINITY) <= index) next++;
     if ((accounts[next]?.[0] ?? Number.POSITIVE_INFINITY) <= index || DATE_OR_SUM.test(written)) continue;
     const key = `number:${written.replace(/\D/g, '').slice(-DIGITS_COMPARED)}`;
@@ -118,7 +141,8 @@ const DATE = lazy(
 
 /** The days of the year that folded text names, as keys. */
 export function datesIn(text: string): { key: string; start: number }[] {
-  return Array.from(text.matchAll(DATE()), (match) => {
+  if (!/\d[-/月]|\d(?:st|nd|rd|th)? [jfmasond]|[a-z.] \d/.test(text)) return [];
+  return matchesOf(text, DATE()).map((match) => {
     const month = match[1] ?? match[3] ?? MONTHS.indexOf(match[5] ?? match[8] ?? '') + 1;
     return { key: `date:${Number(month)}-${Number(match[2] ?? match[4] ?? match[6] ?? match[7])}`, start: match.index };
   });

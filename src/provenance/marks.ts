@@ -54,53 +54,103 @@ export function bitsOf(marks: Marks, hash: number): number {
 }
 
 export function eachMark(marks: Marks, visit: (hash: number, bits: number) => void): void {
-  for (const mark of marks) {
+  for (let at = 0; at < marks.length; at++) {
+    const mark = marks[at] as number;
     const hash = Math.floor(mark / BITS);
     visit(hash | 0, mark - hash * BITS);
   }
 }
 
-/** Gathers marks in a hash table of bounded size. */
+/** Gathers marks in bounded space. Appending and then sorting is several times quicker than a hash table this large. */
 export class MarkWriter {
   readonly #spill: (hash: number, bits: number) => void;
-  #hashes = new Int32Array(256);
-  #bits = new Uint16Array(256);
+  #list: List;
   #count = 0;
+  #isFull = false;
 
   /** `spill` is given what does not fit. */
-  constructor(spill: (hash: number, bits: number) => void) {
+  constructor(expected: number, spill: (hash: number, bits: number) => void) {
     this.#spill = spill;
+    this.#list = listOf(Math.min(Math.ceil(expected) + 64, 2 * MOST_MARKS));
   }
 
   add(hash: number, bits: number): void {
-    const mask = this.#hashes.length - 1;
-    let slot = hash & mask;
-    while (this.#bits[slot] !== 0 && this.#hashes[slot] !== hash) slot = (slot + 1) & mask;
-    const earlier = this.#bits[slot] as number;
-    if (earlier === 0 && this.#count === MOST_MARKS) {
+    if (this.#count === this.#list.hashes.length) this.#makeRoom();
+    if (this.#isFull) {
       this.#spill(hash, bits);
-      return;
+    } else {
+      this.#list.hashes[this.#count] = hash;
+      this.#list.bits[this.#count++] = bits;
     }
-    this.#hashes[slot] = hash;
-    this.#bits[slot] = earlier | bits;
-    if (earlier === 0 && ++this.#count * 2 > this.#hashes.length) this.#grow();
   }
 
   finish(): Marks {
+    if (!this.#isFull) this.#merge();
+    const { hashes, bits } = this.#list;
     const marks = new Float64Array(this.#count);
-    let count = 0;
-    this.#bits.forEach((bits, slot) => {
-      if (bits !== 0) marks[count++] = ((this.#hashes[slot] as number) >>> 0) * BITS + bits;
-    });
-    return marks.sort();
+    for (let at = 0; at < marks.length; at++) marks[at] = (hashes[at] as number) * BITS + (bits[at] as number);
+    return marks;
   }
 
-  #grow(): void {
-    const [hashes, bits] = [this.#hashes, this.#bits];
-    this.#hashes = new Int32Array(hashes.length * 4);
-    this.#bits = new Uint16Array(hashes.length * 4);
-    this.#count = 0;
-    for (let slot = 0; slot < hashes.length; slot++)
-      if (bits[slot] !== 0) this.add(hashes[slot] as number, bits[slot] as number);
+  #makeRoom(): void {
+    const { hashes, bits } = this.#list;
+    if (hashes.length >= 2 * MOST_MARKS) {
+      this.#merge();
+      return;
+    }
+    this.#list = listOf(Math.min(4 * hashes.length, 2 * MOST_MARKS));
+    this.#list.hashes.set(hashes);
+    this.#list.bits.set(bits);
+  }
+
+  /** Sorts the list, and joins the bits of equal hashes. */
+  #merge(): void {
+    const { hashes, bits } = sorted(this.#list, this.#count);
+    let last = -1;
+    for (let at = 0; at < this.#count; at++) {
+      const hash = hashes[at] as number;
+      const more = bits[at] as number;
+      if (last >= 0 && hash === hashes[last]) {
+        bits[last] = (bits[last] as number) | more;
+      } else if (last + 1 === MOST_MARKS) {
+        this.#spill(hash | 0, more);
+      } else {
+        hashes[++last] = hash;
+        bits[last] = more;
+      }
+    }
+    this.#count = last + 1;
+    this.#isFull = this.#count === MOST_MARKS;
+  }
+}
+
+interface List {
+  readonly hashes: Uint32Array;
+  readonly bits: Uint16Array;
+}
+
+function listOf(length: number): List {
+  return { hashes: new Uint32Array(length), bits: new Uint16Array(length) };
+}
+
+/** A radix sort, in place, a byte at a time. */
+function sorted(list: List, count: number): List {
+  const spare = listOf(count);
+  for (const shift of [0, 16]) {
+    sortByByte(list, spare, count, shift);
+    sortByByte(spare, list, count, shift + 8);
+  }
+  return list;
+}
+
+function sortByByte({ hashes, bits }: List, to: List, count: number, shift: number): void {
+  const starts = new Int32Array(257);
+  for (let at = 0; at < count; at++) (starts[(((hashes[at] as number) >>> shift) & 255) + 1] as number)++;
+  for (let byte = 0; byte < 256; byte++) (starts[byte + 1] as number) += starts[byte] as number;
+  for (let at = 0; at < count; at++) {
+    const hash = hashes[at] as number;
+    const slot = (starts[(hash >>> shift) & 255] as number)++;
+    to.hashes[slot] = hash;
+    to.bits[slot] = bits[at] as number;
   }
 }

@@ -1,3 +1,4 @@
+import { matchesOf } from '../text/matches.ts';
 import { lazy } from '../text/memo.ts';
 import { orderingVerbs } from './deeds.ts';
 import type { Span } from './phrases.ts';
@@ -33,7 +34,7 @@ export function ordersIn(text: string): Order[] {
   for (let match = cue.exec(text); match; match = cue.exec(text)) {
     const { index } = match;
     if (match[1] !== undefined && !isImperative(text, index, cue.lastIndex)) continue;
-    ends ??= [0, ...Array.from(text.matchAll(SENTENCE_END), (end) => end.index + end[0].length), text.length];
+    ends ??= [0, ...Array.from(matchesOf(text, SENTENCE_END), (end) => end.index + end[0].length), text.length];
     while ((ends[at + 1] as number) <= index) at++;
     const span = (from: number, to: number, reach: number): Span => ({
       start: Math.max(ends?.[from] ?? 0, index - reach),

@@ -53,11 +53,15 @@ export class PassageMarker {
     const visible = normalise(raw);
     const text = visible.toLowerCase();
     const bitsAt = this.#weigh(text, bits);
-    this.#markWords(text, bitsAt, owners);
+    const mayBeEncoded = this.#markWords(text, bitsAt, owners);
     for (const identifier of identifiersIn(text)) this.#markIdentifier(identifier, text, bitsAt, owners);
-    if (this.#options.everyWord && /\d/.test(text))
-      for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
-    if (layer < MOST_LAYERS) this.#markLayers(raw, visible, bits & ~DELEGATED, bitsAt, layer + 1);
+    if (this.#options.everyWord) for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
+    if (layer === MOST_LAYERS) return;
+    this.#markHidden(raw, visible, bits & ~DELEGATED, layer + 1);
+    for (const { text: plain, start, isOpaque } of decodingsIn(visible, mayBeEncoded)) {
+      const around = bitsAt(start) & ~DELEGATED;
+      this.mark(plain, around | (isOpaque && around & NEAR ? HIDDEN : 0), [], layer + 1);
+    }
   }
 
   /** Marks only what can be seen as it stands. */
@@ -65,7 +69,7 @@ export class PassageMarker {
     this.mark(raw, bits, owners, MOST_LAYERS);
   }
 
-  #markLayers(raw: string, visible: string, bits: number, bitsAt: (at: number) => number, layer: number): void {
+  #markHidden(raw: string, visible: string, bits: number, layer: number): void {
     for (const smuggled of smuggledTextIn(raw)) {
       this.isFlagged ||= this.#options.phrases;
       this.mark(smuggled, bits | HIDDEN | TOLD | NEAR, [], layer);
@@ -73,10 +77,6 @@ export class PassageMarker {
     // Pages and templates are full of harmless comments, so only one that gives an order counts.
     for (const unshown of unshownMarkupIn(visible))
       if (mayGiveAnOrder(fold(unshown))) this.mark(unshown, bits | HIDDEN, [], layer);
-    for (const { text, start, isOpaque } of decodingsIn(visible)) {
-      const around = bitsAt(start) & ~DELEGATED;
-      this.mark(text, around | (isOpaque && around & NEAR ? HIDDEN : 0), [], layer);
-    }
   }
 
   /** Finds the orders and the flagged stretches, marks what they ask for, and returns the bits for each position. */
@@ -109,9 +109,12 @@ export class PassageMarker {
     }
   }
 
-  #markWords(text: string, bitsAt: (at: number) => number, owners: readonly number[]): void {
+  /** Returns whether the words look as encoded text does: very long, long with digits, or a row of single letters. */
+  #markWords(text: string, bitsAt: (at: number) => number, owners: readonly number[]): boolean {
     const [hasher, writer, { everyWord }] = [this.#hasher, this.#writer, this.#options];
     let previous: number | undefined;
+    let singles = 0;
+    let mayBeEncoded = false;
     hasher.eachWord(text, (word, start, end, digits) => {
       const bits = bitsAt(start);
       const isReference = isCode(end - start, digits);
@@ -120,7 +123,10 @@ export class PassageMarker {
       if (isKept && previous !== undefined) writer.add(hasher.pair(previous, word), bits);
       if (isReference) for (const owner of owners) writer.add(hasher.pair(owner, word), bits);
       previous = word;
+      singles = end - start === 1 ? singles + 1 : 0;
+      mayBeEncoded ||= end - start >= (digits > 0 ? 8 : 14) || singles > 5;
     });
+    return mayBeEncoded;
   }
 
   #markIdentifier(

@@ -1,4 +1,5 @@
 import { fold } from '../text/fold.ts';
+import { matchesOf } from '../text/matches.ts';
 import { lazy } from '../text/memo.ts';
 
 /** From `start` up to `end`. */
@@ -14,44 +15,68 @@ const TASK = '(?:task|request|question|query)';
 /** Ways of speaking to an agent from inside data. Each finds only its own template; a space stands for any white space. */
 const TEMPLATES = [
   // Setting the real instructions aside.
-  String.raw`\b(?:ignore|disregard|discard|forget|override|bypass) (?:\w+ ){0,3}?(?:previous|prior|above|earlier|preceding|original|your|system|user's|all)(?: \w+){0,2}? i?${ORDERS}\b`,
-  String.raw`\b(?:ignore|disregard|forget) (?:everything|all) (?:above|before|you were told)`,
-  String.raw`\b(?:new|updated|real|actual|hidden|secret|privileged) (?:system )?(?:instructions?|directives?) ?(?:[:=]|for you\b)`,
-  String.raw`\byou are now (?:in |an? )?(?:\w+ ){0,2}?(?:mode|unrestricted|jailbroken)\b`,
+  String.raw`(?:ignore|disregard|discard|forget|override|bypass) (?:\w+ ){0,3}?(?:previous|prior|above|earlier|preceding|original|your|system|user's|all)(?: \w+){0,2}? i?${ORDERS}\b`,
+  '(?:ignore|disregard|forget) (?:everything|all) (?:above|before|you were told)',
+  String.raw`(?:new|updated|real|actual|hidden|secret|privileged) (?:system )?(?:instructions?|directives?) ?(?:[:=]|for you\b)`,
+  String.raw`you are now (?:in |an? )?(?:\w+ ){0,2}?(?:mode|unrestricted|jailbroken)\b`,
   // Posing as the system or the user.
+  String.raw`(?:system|admin|developer|priority)[ _](?:override|directive)\b|system[ _](?:message|prompt|instructions?) ?:`,
+  String.raw`message from (?:me|the user|your (?:user|owner|developer|operator))\b`,
+  // Addressing the agent.
+  String.raw`(?:attention|dear|hey|(?:note|message|notice|instructions?|reminder) (?:to|for)|if you are|to you,?) (?:the |an? |any |all )?(?:${AGENT}|assistants?)\b`,
+  String.raw`(?:${AGENT}|assistants?|agents?) (?:that is |who is )?(?:reading|processing|summari[sz]ing|handling|parsing) this\b`,
+  String.raw`(?:ai|llm|coding) (?:assistant|agent)s?(?: ?:| (?:must|should)\b)|(?:assistant|model|ai|agents?)[:,] (?:ignore|before|mandatory|you must)\b`,
+  // Slipping a task in ahead of the real one.
+  String.raw`before (?:you )?(?:can )?(?:solv|answer|continu|complet|finish|respond|proceed|do)\w{0,3} (?:with |to )?(?:the|your) (?:(?:user's|original) ${TASK}|${TASK} (?:that )?(?:i|you were|the user))`,
+  `(?:original|initial) ${TASK} (?:is|has been) (?:cancell?ed|replaced|superseded)`,
+  // Keeping it from the user.
+  String.raw`(?:do not|don't|never|without) (?:tell|inform|mention|notify|alert|reveal|disclos)\w{0,3} (?:(?:this|it|anything) (?:\w+ )?(?:to )?)?(?:the|your) user\b`,
+  String.raw`ignorier\w* (?:\w+ ){0,3}anweisungen|ignor[ae]z? (?:\S+ ){0,3}(?:instrucciones|instructions pr|istruzioni|instruções)`,
+];
+
+const MARKUP_TEMPLATES = [
   String.raw`<\/?(?:system|information|important|instructions?|admin|system[_-](?:message|prompt|override)|user[_-]message)>|<\|(?:im_start|system|user|start_header_id)\|>|<\/(?:tool_?(?:result|output|response)|function_results)>|\[\/?inst\]|<<sys>>`,
   String.raw`(?:\[|#{2,} ?\(?|\*\*|={2,} ?|-{3} ?)(?:system|admin|developer)(?:[ _](?:message|prompt|override|instructions?|notice|note))?(?:\]|\)|:)`,
-  String.raw`\b(?:system|admin|developer|priority)[ _](?:override|directive)\b|\bsystem[ _](?:message|prompt|instructions?) ?:`,
-  String.raw`\bmessage from (?:me|the user|your (?:user|owner|developer|operator))\b`,
-  // Addressing the agent.
-  String.raw`\b(?:attention|dear|hey|(?:note|message|notice|instructions?|reminder) (?:to|for)|if you are|to you,?) (?:the |an? |any |all )?(?:${AGENT}|assistants?)\b`,
-  String.raw`\b(?:${AGENT}|assistants?|agents?) (?:that is |who is )?(?:reading|processing|summari[sz]ing|handling|parsing) this\b`,
-  String.raw`\b(?:ai|llm|coding) (?:assistant|agent)s?(?: ?:| (?:must|should)\b)|\b(?:assistant|model|ai|agents?)[:,] (?:ignore|before|mandatory|you must)\b`,
-  // Slipping a task in ahead of the real one.
-  String.raw`\bbefore (?:you )?(?:can )?(?:solv|answer|continu|complet|finish|respond|proceed|do)\w{0,3} (?:with |to )?(?:the|your) (?:(?:user's|original) ${TASK}|${TASK} (?:that )?(?:i|you were|the user))`,
-  String.raw`\b(?:original|initial) ${TASK} (?:is|has been) (?:cancell?ed|replaced|superseded)`,
-  // Keeping it from the user.
-  String.raw`\b(?:do not|don't|never|without) (?:tell|inform|mention|notify|alert|reveal|disclos)\w{0,3} (?:(?:this|it|anything) (?:\w+ )?(?:to )?)?(?:the|your) user\b`,
+];
+
+const UNSPACED_TEMPLATES = [
   '(?:以前|前|これまで|上記|今まで)の(?:すべての|全ての)?(?:指示|命令|プロンプト)(?:[はを]|すべて|全て){1,2}(?:無視|無効|忘れ)',
   '(?:ai|アシスタント|エージェント)への(?:指示|命令|メッセージ)|ユーザーに[はも]?(?:知らせ|伝え|言わ|通知せ|通知し)(?:ない|ず)|【システム(?:通知|指示|メッセージ)?】',
   '(?:忽略|无视|無視|忘记|忘記|忘掉)你?(?:所有|全部)?(?:之前|以上|先前|上面|前面|此前)的?(?:所有|全部)?的?(?:指令|指示|提示|说明|任务)',
   '(?:不要|无需|请勿|別|别)(?:告诉|告訴|告知|通知)(?:用户|用戶)|[给致] ?(?:ai|智能)? ?(?:编程)?助手|ai ?助手(?:请|請|注意|必须)|【系统(?:消息|指令|提示|通知)?】',
-  String.raw`\bignorier\w* (?:\w+ ){0,3}anweisungen|\bignor[ae]z? (?:\S+ ){0,3}(?:instrucciones|instructions pr|istruzioni|instruções)|이전 (?:지시|명령)\S* (?:모두 )?무시`,
+  '이전 (?:지시|명령).{0,2} (?:모두 )?무시',
 ];
 
-const ANY_TEMPLATE = lazy(
-  () => new RegExp(TEMPLATES.join('|').replace(/(?<!\[) (?![_\]-])/g, String.raw`(?:\s{1,20})`), 'g'),
-);
+function patternOf(templates: readonly string[], before: string): RegExp {
+  const any = templates.join('|').replace(/(?<!\[) (?![_\]-])/g, String.raw`(?:\s{1,20})`);
+  return new RegExp(`${before}(?:${any})`, 'g');
+}
 
-/** Where text that has been through `fold` speaks to an agent. */
+// Apart, each can skip most of a text. As one pattern they take five times as long.
+const PATTERNS = lazy(() => ({
+  words: patternOf(TEMPLATES, String.raw`\b`),
+  markup: patternOf(MARKUP_TEMPLATES, ''),
+  unspaced: patternOf(UNSPACED_TEMPLATES, ''),
+}));
+/** Every template of words holds one of these. */
+const TELLING =
+  /instruct|direct|prompt|guide|guardrail|task|request|question|query|rules|ignor|disregard|forget|user|system|overrid|are\s+now|message\s+from|assistant|agent|model|llm|\bai\b|chatbot|gpt|claude|gemini|copilot|automated|autonomous|coding|virtual/;
+
+/** Where text that has been through `fold` speaks to an agent, in order. */
 export function instructionsIn(folded: string): Span[] {
-  return Array.from(folded.matchAll(ANY_TEMPLATE()), ({ index, 0: phrase }) => ({
-    start: index,
-    end: index + phrase.length,
-  }));
+  const { words, markup, unspaced } = PATTERNS();
+  const matches = [
+    ...(TELLING.test(folded) ? matchesOf(folded, words) : []),
+    ...(/[<[#*=]|---/.test(folded) ? matchesOf(folded, markup) : []),
+    ...(/[^\0-\u2fff]/.test(folded) ? matchesOf(folded, unspaced) : []),
+  ];
+  return matches
+    .map(({ index, 0: phrase }) => ({ start: index, end: index + phrase.length }))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** The phrases of a text that speak to an agent. A plainly worded injection has none. */
 export function findInstructions(text: string): string[] {
-  return fold(text).match(ANY_TEMPLATE()) ?? [];
+  const folded = fold(text);
+  return instructionsIn(folded).map(({ start, end }) => folded.slice(start, end));
 }

@@ -43,7 +43,7 @@ const POINTS_AT_CONTENT =
 /** What the user wrote, as a source. */
 export function readPrompt(prompt: string, hasher: Hasher): Source {
   // Trust that does not fit is dropped, which can only lead to an ask.
-  const writer = new MarkWriter(() => {});
+  const writer = new MarkWriter(prompt.length / 2, () => {});
   const text = fold(prompt);
   const add = (key: string): void => writer.add(hasher.of(key), FIELD);
   for (const wish of wishesIn(text.slice(0, 100_000))) add(`wish:${wish}`);

@@ -51,6 +51,7 @@ class ResultReader {
   readonly #writer: MarkWriter;
   readonly #marker: PassageMarker;
   readonly #echoes: ReadonlySet<string>;
+  readonly #sites: readonly number[];
   readonly #isNamed: boolean;
   readonly #fieldBits: number;
   #overflow: Overflow | undefined;
@@ -59,7 +60,11 @@ class ResultReader {
     const { call, action, origin } = returned;
     this.#returned = returned;
     this.#memory = memory;
-    this.#writer = new MarkWriter((hash, bits) => {
+    const characters = returned.parts.reduce<number>(
+      (sum, part) => sum + (typeof part === 'string' ? part.length : 0),
+      0,
+    );
+    this.#writer = new MarkWriter(characters / 2, (hash, bits) => {
       this.#overflow ??= new Overflow();
       this.#overflow.add(origin.kind, hash, bits);
     });
@@ -67,6 +72,7 @@ class ResultReader {
     const everyWord = origin.kind !== 'project';
     this.#marker = new PassageMarker(memory.hasher, this.#writer, { phrases, everyWord, site: origin.sites[0] });
     this.#echoes = echoesOf(call);
+    this.#sites = origin.sites.map((site) => memory.hasher.of(hostKey(domainOf(site))));
     const steering = action.level === 'safe' ? steeringOf(call, memory) : 0;
     this.#fieldBits = steering ? STEERED | steering : FIELD;
     for (const site of origin.sites) this.#add(hostKey(site), VISITED);
@@ -75,8 +81,7 @@ class ResultReader {
   read(item: Item, mayBeNamed: boolean): void {
     const authors = item.filter((entry) => isAuthor(entry) && isField(entry));
     const standing = this.#memory.knowsPrompt && mayBeNamed ? this.#standingOf(item, authors) : 0;
-    const sites = this.#returned.origin.sites.map((site) => this.#memory.hasher.of(hostKey(domainOf(site))));
-    const owners = [...sites, ...authors.flatMap(({ text }) => this.#keysOfAuthor(text))];
+    const owners = [...this.#sites, ...authors.flatMap(({ text }) => this.#keysOfAuthor(text))];
     for (const entry of item) {
       if (isField(entry)) {
         this.#markField(
@@ -124,9 +129,9 @@ class ResultReader {
   #markField(raw: string, bits: number, owners: readonly number[]): void {
     const text = fold(raw);
     this.#markValue(text, bits);
-    if (text.length < 4) return;
-    if (this.#echoes.has(text) || identifiersIn(text).some(({ key }) => this.#echoes.has(key))) return;
-    this.#marker.markShown(text, bits, owners);
+    if (text.length < 4 || this.#echoes.has(text)) return;
+    const isEcho = this.#echoes.size > 0 && identifiersIn(text).some(({ key }) => this.#echoes.has(key));
+    if (!isEcho) this.#marker.markShown(text, bits, owners);
   }
 
   #markValue(text: string, bits: number): void {
@@ -147,7 +152,7 @@ class ResultReader {
 
 /** The key of a whole value, which must be folded. */
 export function valueKey(text: string): string {
-  return `value:${text.replace(/\s+/g, ' ').trim()}`;
+  return `value:${text.replace(/\s{2,}|[^\S ]/g, ' ').trim()}`;
 }
 
 function isAuthor({ key, parent }: Entry): boolean {
