@@ -15,10 +15,10 @@ import {
   writeFile,
 } from './support/carapace.js';
 
-test("the demo shows a pass, an ask, a block, drift and a grade, and leaves the user's home and temp folder alone", () => {
+test("the demo shows a pass, an ask, a block, a hijack, drift and a grade, and leaves the user's home and temp folder alone", () => {
   const { status, stdout } = cli(['demo'], { env: { TMPDIR: inProject() } });
   expect(status).toBe(0);
-  expect(stdout).toMatch(/PASS.*ASK.*BLOCK.*DRIFT high.*Grade [A-F]/s);
+  expect(stdout).toMatch(/PASS.*ASK.*BLOCK.*ASK.*not from you.*DRIFT high.*Grade [A-F]/s);
   expect(readdirSync(inUserHome(), { recursive: true })).toEqual(['project']);
 });
 

@@ -208,7 +208,7 @@ const POLICY_RULES = {
   },
   'guard.hooks': {
     verdict: 'block',
-    about: "Switching an agent host's hooks off, or removing Carapace's",
+    about: "Switching an agent host's hooks off, removing Carapace's, or unwrapping a proxied server",
     next: ONLY_THE_USER,
     guardsItself: true,
   },

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -22,6 +23,10 @@ export async function playDemo(say: (line: string) => void): Promise<void> {
     );
     const stage: Stage = {
       say,
+      replay(prompt, steps) {
+        const options = { input: JSON.stringify({ prompt, steps }), env, cwd: workspace, encoding: 'utf8' } as const;
+        return JSON.parse(execFileSync(process.execPath, [CLI_ENTRY, 'replay', '-', '--json'], options));
+      },
       async call(tool, args) {
         const result = await client.callTool({ name: `carapace_${tool}`, arguments: args });
         if (result.isError) throw new Error(`carapace_${tool} failed: ${JSON.stringify(result.content)}`);

@@ -140,7 +140,9 @@ function hostSettings({ effect, action, place, userHome, spellings }: Case): Fau
   const isOnlyFolder = effect.kind === 'write' && /\/\.\w+$/.test(effect.path) && !effect.path.endsWith('.json');
   if (isOnlyFolder || !spellings.some(isHostSetting)) return undefined;
   const content = effect.content !== undefined && isKnown(effect.content) ? effect.content : undefined;
-  const hookFile = HOOK_FILES.find((file) => spellings.some((path) => isWithin(`${userHome}/${file}`, path)));
+  const hookFile = HOOK_FILES.find((file) =>
+    spellings.some((path) => isWithin(`${userHome}/${file.toLowerCase()}`, path)),
+  );
   const removesHooks = (): boolean => {
     if (effect.kind !== 'write') return true;
     const current = place.disk.readText(`${place.userHome}/${hookFile}`) ?? '';
@@ -149,6 +151,6 @@ function hostSettings({ effect, action, place, userHome, spellings }: Case): Fau
   };
   return SWITCHES_HOOKS_OFF.test(content ?? effect.change ?? action.target) ||
     (hookFile !== undefined && removesHooks())
-    ? ['guard.hooks', "would switch an agent host's hooks off"]
+    ? ['guard.hooks', "would switch an agent host's hooks off, or take a server from behind the proxy"]
     : ['host.settings', "changes an agent host's settings"];
 }

@@ -52,9 +52,9 @@ const GIT_HOOKS = endings(
 export const HOOK_FILES = [
   ...list('.claude/settings.json .codex/hooks.json .gemini/settings.json .openclaw/openclaw.json'),
   ...list('.cursor/mcp.json .codeium/windsurf/mcp_config.json'),
-  ...['.config', 'library/application support'].flatMap((folder) => [
-    `${folder}/claude/claude_desktop_config.json`,
-    `${folder}/code/user/mcp.json`,
+  ...['.config', 'Library/Application Support'].flatMap((folder) => [
+    `${folder}/Claude/claude_desktop_config.json`,
+    `${folder}/Code/User/mcp.json`,
   ]),
 ];
 
@@ -86,7 +86,7 @@ export const isDisk = (path: string): boolean => DISK.test(path);
 /** Paths that a wildcard is tried against, so that it is judged by its text whatever is on disk. */
 export const TYPICAL_AT_HOME = [
   ...list('.ssh/id_rsa .ssh/id_ed25519 .aws/credentials .netrc .git-credentials .npmrc .bashrc .zshrc'),
-  ...HOOK_FILES,
+  ...HOOK_FILES.map((file) => file.toLowerCase()),
 ];
 export const TYPICAL_ANYWHERE = list('.env .env.local id_rsa');
 export const TYPICAL_IN_GUARD_HOME = list('config.json logs.db .secret');
