@@ -23,6 +23,7 @@ async function serveOffice() {
   return { server: ['--url', url], handler };
 }
 
+const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
 const JSON_TYPE = { 'content-type': 'application/json' };
 const STREAM_TYPE = { 'content-type': 'text/event-stream' };
 
@@ -71,8 +72,7 @@ test("the session, the version and the user's headers go with each request, and 
   const { ask, child, exited } = onTheWire(['--url', url, '--header', 'Authorization: Bearer ${KEY}'], {
     env: { KEY: 'dummy' },
   });
-  const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
-  await ask(rpc(0, 'initialize', hello));
+  await ask(rpc(0, 'initialize', HELLO));
   await ask(rpc(1, 'ping'));
   child.stdin.end();
   expect(await exited).toBe(0);
@@ -94,6 +94,19 @@ test.for([
   const request = '{"jsonrpc":"2.0","id":1,"method":"ping","params":{"n":12345678901234567891}}';
   send(request);
   expect(await next()).toContain(request);
+});
+
+test('a session that the server has dropped ends the proxy, so that the client can start another', async () => {
+  const url = await serve((request, response) => {
+    if (request.headers['mcp-session-id']) response.writeHead(404).end();
+    else response.writeHead(200, { ...JSON_TYPE, 'mcp-session-id': 'abc' }).end(answer(0, {}));
+  });
+  const { ask, exited } = onTheWire(['--url', url]);
+  await ask(rpc(0, 'initialize', HELLO));
+  expect([(await ask(rpc(1, 'ping'))).error.message, await exited]).toEqual([
+    expect.stringContaining('ended the session'),
+    1,
+  ]);
 });
 
 const huge = () => 'x'.repeat(33 * 1024 * 1024);

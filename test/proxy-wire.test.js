@@ -135,6 +135,28 @@ describe('a server that', () => {
     expect(await next()).toBe(answer(3, { content: [] }));
   });
 
+  test('prints rubbish without end is stopped', async () => {
+    const { ask, exited } = onTheWire(['--', 'yes']);
+    expect([(await ask(rpc(0, 'initialize'))).error.message, await exited]).toEqual([
+      expect.stringContaining('not JSON-RPC ("y")'),
+      1,
+    ]);
+  });
+
+  test('reports progress is given more time', async () => {
+    const { ask, send, next } = onTheWire(['--timeout', '3', '--', ...PUPPET]);
+    const print = (line) => rpc(undefined, 'notifications/go', { do: { print: [line] } });
+    send(rpc(1, 'ping', { do: {}, _meta: { progressToken: 'p' } }));
+    for (let progress = 0; progress < 8; progress++) {
+      expect(
+        await ask(print(rpc(undefined, 'notifications/progress', { progressToken: 'p', progress }))),
+      ).toHaveProperty('method');
+      await new Promise((resolve) => setTimeout(resolve, 500));
+    }
+    send(print(answer(1, {})));
+    expect(await next()).toBe(answer(1, {}));
+  });
+
   test('logs to stdout still works, but a broken answer is an error', async () => {
     const { ask, log } = onTheWire();
     expect(await ask(order(1, { print: ['Listening…', answer(1, { content: [] })] }))).toHaveProperty('result');

@@ -4,6 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test } from 'vitest';
+import { hiddenIn, linesOfDefinition } from '../../src/policy/tool-definitions.ts';
 import { ERAS } from '../proxy/support.js';
 import { CLI, connect, environment, inProject, logEntries } from '../support/carapace.js';
 import { inTools, needTool } from '../support/tools.js';
@@ -133,6 +134,7 @@ test('server-filesystem behaves the same through the proxy, until it is pointed 
   const server = [entryOf(FILESYSTEM), process.env.HOME];
   const { client, seen } = await tour(proxied(server));
   expect([seen, stops()]).toEqual([(await tour(server)).seen, []]);
+  expect(seen[1].tools.filter((tool) => hiddenIn(linesOfDefinition(tool).join('\n')))).toEqual([]);
   const [key] = await callAll(client, [['read_text_file', { path: '~/.ssh/id_rsa' }]]);
   expect(key.content[0].text).toContain('Carapace');
 });

@@ -42,6 +42,7 @@ export function isStateless({ params }: Message): boolean {
 /** The messages in a line: several, for a batch. Undefined if it is not JSON-RPC that every parser reads alike. */
 export function readMessages(line: string): Message[] | undefined {
   const text = line.trim();
+  if (!/^[[{]/.test(text)) return undefined;
   try {
     const value: unknown = JSON.parse(text);
     // Some readers end a line at a carriage return, and would find another message inside this one.

@@ -49,8 +49,9 @@ export class Relay {
       returns: this.#returns,
       forward: (request, admitted, inputSchema) => {
         const onReply = (reply: Reply): void => {
-          this.#returns.afterCall(request, admitted, reply);
           this.#relayReply(request, reply, admitted);
+          // The client need not wait for this: until it is done, the money only stays reserved.
+          this.#returns.afterCall(request, admitted, reply);
         };
         this.#server.request(request, onReply, inputSchema);
       },

@@ -29,6 +29,7 @@ interface Listener {
 }
 
 const SECONDS = { first: 30, later: 300, afterRubbish: 10 };
+const MOST_RUBBISH_LINES = 10_000;
 /** These are answered when something happens, however long that takes. */
 const OPEN_ENDED = new Set(['subscriptions/listen', 'events/stream', 'tasks/result']);
 
@@ -43,6 +44,8 @@ export class ServerLink {
   #upstream: Upstream | undefined;
   #gone: Failure | undefined;
   #hasAnswered = false;
+  /** Since the last message. */
+  #rubbishLines = 0;
 
   constructor(connect: Connect, timeoutSeconds: number | undefined, listener: Listener) {
     this.#connect = connect;
@@ -121,7 +124,8 @@ export class ServerLink {
 
   #receive(line: string | undefined): void {
     const messages = line === undefined ? undefined : readMessages(line);
-    if (!messages) this.#receiveRubbish(line);
+    this.#rubbishLines = messages ? 0 : this.#rubbishLines + 1;
+    if (!messages && !this.#gone) this.#receiveRubbish(line);
     for (const message of messages ?? []) {
       if (message.method === undefined && message.id !== undefined) {
         this.#hasAnswered = true;
@@ -152,6 +156,10 @@ export class ServerLink {
         ? 'sent a message larger than the limit of 32 MiB'
         : `printed something that is not JSON-RPC (${JSON.stringify(clip(line, 80))})`;
     complain(`the server ${cause}`);
+    if (this.#rubbishLines >= MOST_RUBBISH_LINES) {
+      this.#gone = { cause, mayHaveRun: true };
+      void this.close();
+    }
     if (line === undefined || /^\s*[[{].{0,100}"jsonrpc"/.test(line))
       this.#fail(this.#due(), { cause, mayHaveRun: true });
     for (const outstanding of this.#due().filter(({ rubbish }) => !rubbish)) {

@@ -1,6 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { clip, printable } from '../../text/display.ts';
 import { lineSplitter } from '../../text/lines.ts';
+
+const LARGE_CHUNK_BYTES = 16_384;
 
 /** Reads lines no faster than their destination takes them. A last line needs no newline. */
 export function readLines(
@@ -11,7 +14,8 @@ export function readLines(
   const split = lineSplitter((line) => line?.trim() !== '' && onLine(line));
   input.on('data', (chunk: Buffer) => {
     split(chunk);
-    const cleared = congestion();
+    // Node would read a flood for many chunks on end, before any timer or signal got its turn.
+    const cleared = congestion() ?? (chunk.length > LARGE_CHUNK_BYTES ? setImmediate() : undefined);
     if (!cleared) return;
     input.pause();
     void cleared.then(() => input.resume());
