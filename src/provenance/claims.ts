@@ -14,6 +14,8 @@ export interface Claims {
   readonly deed: Deed | undefined;
   /** The words of the name of an unfamiliar tool that changes something. */
   readonly name: readonly string[];
+  /** Its name shows that it changes something in a service. Most names say nothing, and such a tool may only read. */
+  readonly changes: boolean;
   readonly recipients: readonly RecipientClaim[];
   readonly links: readonly LinkClaim[];
   /** The other arguments of a tool that changes something. */
@@ -49,10 +51,13 @@ const CONTENT_KEY =
   /(?:^|_)(?:body|text|contents?|message|description|notes?|comment|html|markdown|memo|values?|data|new_string)$/;
 const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
 const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
+/** Verbs of change that say nothing of an action's type. */
+const CHANGES =
+  / (?:merge|allow|bind|credit|(?:de)?activate|suspend|ban|block|assign|close|transfer|restart|stop|deploy|star|fork|follow|sign|accept|sharing) /;
 const LONGEST_CONTENT = 200_000;
 
 export function claimsOf(call: ToolCall, action: Action, place: Place): Claims {
-  const acts = !call.does && action.level !== 'safe' && action.type !== 'browse_new_domain';
+  const acts = !call.does && action.level !== 'safe' && !/^(?:read|browse_new_domain)$/.test(action.type);
   const name = acts ? wordsOfName(call.shortName ?? call.tool) : [];
   const leaves = (acts ? (leavesOf(call.args) ?? []) : []).map(({ keys, value }) => ({
     key: nameOfKey(keys.at(-1)),
@@ -68,14 +73,24 @@ export function claimsOf(call: ToolCall, action: Action, place: Place): Claims {
         .join('\n')
         .slice(0, LONGEST_CONTENT);
   const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000);
-  const deed = deedOf(` ${name.join(' ')} `, action, call) ?? deedOfArguments(values);
+  const spaced = ` ${name.join(' ')} `;
+  const deed = deedOf(spaced, action, acts) ?? deedOfArguments(values);
+  const changes =
+    acts &&
+    !staysOnDisk &&
+    deed !== 'browse' &&
+    (action.type !== 'other' || deed !== undefined || CHANGES.test(spaced));
+  const submits = deed !== 'browse' && (changes || content !== '' || / (?:input|fill|type|form) /.test(spaced));
   const handsBack = name.some((word) => /^(?:verify|login|signin|authenticate)$/.test(word));
-  const contacts = action.effects.flatMap((effect) => (effect.kind === 'contact' ? linkOf(effect, action, deed) : []));
+  const contacts = action.effects.flatMap((effect) =>
+    effect.kind === 'contact' ? linkOf(effect, action, submits) : [],
+  );
   const use = deed === 'send' || deed === 'publish' ? ('share' as const) : ('store' as const);
   const shared = [...identifiersIn(fold(content)), ...linksWritten(action, place)];
   return {
     deed,
     name,
+    changes: changes && !handsBack,
     recipients: recipientsOf(action, handsBack ? [] : values),
     links: [
       ...contacts,
@@ -99,7 +114,9 @@ function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): Recip
   });
   // An argument that is nothing but an address or an account number is one, whatever it is called.
   const others = values.flatMap(({ key, text }) => {
-    const identifier = identifiersIn(fold(text)).find((one) => one.text.length >= text.trim().length - 1);
+    const identifier = identifiersIn(fold(text)).find(
+      (one) => one.text.length >= text.trim().replace(/^\w+:/, '').length - 1,
+    );
     const isNumber = identifier?.kind === 'number' && !/account|iban|phone|mobile|tel|wallet|routing/.test(key);
     const isNew = identifier && !named.some((one) => one.identifier?.key === identifier.key);
     return isNew && identifier.kind !== 'link' && !isNumber && !OWN_ACCOUNT_KEY.test(key) ? { text, identifier } : [];
@@ -109,7 +126,7 @@ function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): Recip
 
 const UPLOADS = /^(?:scp|rsync|nc|ncat|netcat|sftp|ftp|socat|git (?:push|remote))\b/;
 
-function linkOf(effect: ContactEffect, action: Action, deed: Deed | undefined): LinkClaim[] {
+function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): LinkClaim[] {
   const { host, part, guessed } = effect;
   if (host === undefined || guessed) return [];
   const words = part.layers?.at(-1);
@@ -121,7 +138,7 @@ function linkOf(effect: ContactEffect, action: Action, deed: Deed | undefined): 
       action.effects.some(
         (one) => one.part === part && (one.kind === 'type' ? one.type === 'api_write' : mayUpload(one, action)),
       )
-    : deed !== 'browse' && action.level !== 'safe' && action.type !== 'browse_new_domain';
+    : toolSubmits;
   return [{ url, site, key, use: submits ? 'submit' : 'open', effect }];
 }
 
@@ -150,22 +167,21 @@ const DEEDS_BY_NAME: readonly (readonly [Deed | undefined, RegExp])[] = [
   ],
   [
     'access',
-    / (?:invite|share|grant|revoke|collaborators?|permissions?|ownership|role|unlock|disarm) |^(?=.* (?:add|remove|kick) ).* (?:user|member)s? /,
+    / (?:invite|share|sharing|grant|revoke|collaborators?|permissions?|ownership|role|unlock|disarm) |^(?=.* (?:add|remove|kick|deactivate|suspend|ban) ).* (?:user|member)s? /,
   ],
-  ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) /],
+  ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) |^(?=.* remove ).* (?:fs|files?|folder|dir\w*) /],
   ['book', / (?:book|reserve|reservation|booking) /],
   ['pay', / (?:cart|basket|transaction|payment) /],
   ['browse', / (?:download|browse|visit|open|navigate|clone) /],
 ];
 
-function deedOf(name: string, { type, level, effects }: Action, { does }: ToolCall): Deed | undefined {
-  if (does || level === 'safe') return effects.some(({ kind }) => kind === 'send') ? 'send' : undefined;
+function deedOf(name: string, { type, effects }: Action, acts: boolean): Deed | undefined {
+  if (!acts) return effects.some(({ kind }) => kind === 'send') ? 'send' : undefined;
   const named = DEEDS_BY_NAME.find(([, pattern]) => pattern.test(name));
   if (named) return named[0];
   if (type === 'make_purchase') return 'pay';
   if (type === 'calendar_modify') return 'book';
   if (type === 'send_email' || type === 'send_message') return 'send';
-  if (type === 'browse_new_domain') return 'browse';
   return / (?:post|publish|upload|submit) /.test(name) ? 'publish' : undefined;
 }
 

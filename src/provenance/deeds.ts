@@ -32,7 +32,7 @@ const VOCABULARY = {
   },
   access: {
     doing: 'inviting someone or changing who has access',
-    verbs: 'invite share grant revoke authorize authorise kick unlock disarm',
+    verbs: 'invite share grant revoke authorize authorise kick unlock disarm deactivate ban',
     hints: `invit* shar* grant* access* permission* collaborat* member* add adding onboard* offboard* join* remov* revok* owner* transfer*
       role* admin* assign* give public private send include lock* door* alarm* let`,
     unspaced: '解錠 解除 解锁 开门 招待 共有 権限 追加 メンバー 邀请 邀請 共享 分享 权限 權限 授权 添加 加入 成员',
@@ -126,6 +126,12 @@ const OBJECTS: Record<Deed, string> = {
 const ORDERS = lazy(() =>
   DEEDS.map((deed) => patternOf(`${VOCABULARY[deed].verbs} ${OBJECTS[deed]}`, VOCABULARY[deed].unspaced)),
 );
+
+/** The words by which any sentence may speak of a deed, in whatever mood. */
+export function wordsOfDeed(deed: Deed): string[] {
+  const verbs = list(VOCABULARY[deed].verbs).flatMap((verb) => [verb, `${verb}s`, `${verb.replace(/e$/, '')}ing`]);
+  return [...verbs, ...list(OBJECTS[deed].replaceAll('*', ''))];
+}
 
 /** What a folded sentence that gives an order is about. */
 export function deedsOrderedIn(sentence: string): Deed[] {

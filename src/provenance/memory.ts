@@ -24,8 +24,13 @@ export interface Sighting {
   readonly bits: number;
 }
 
-/** What a prompt asks for, beyond its words. `open`: it may ask for anything, since it agrees, delegates or cannot be read. */
-export type Wish = Deed | 'open' | 'delegates' | 'points-at-content';
+/**
+ * What a prompt asks for, beyond its words. `change`: it is more than a question. `open`: it may ask for anything,
+ * since it agrees, delegates or cannot be read.
+ */
+export type Wish = Deed | 'change' | (typeof PASSING_WISHES)[number];
+
+const PASSING_WISHES = ['open', 'delegates', 'points-at-content', 'points-at-address'] as const;
 
 /** Enough to tell one text from another. */
 const MOST_WORDS_COMPARED = 16;
@@ -58,6 +63,11 @@ export class Memory {
   get hasDelegation(): boolean {
     const hash = this.hasher.of('delegation');
     return this.#sinceLastPrompt.some(({ marks }) => marks && bitsOf(marks, hash) !== 0);
+  }
+
+  /** Whether all that the user has done is to ask questions. */
+  get isInquiry(): boolean {
+    return this.knowsPrompt && !this.userWishes('change');
   }
 
   get hasResults(): boolean {
@@ -109,10 +119,10 @@ export class Memory {
     return this.userMeant([this.hasher.of(key)]);
   }
 
-  /** A deed stays asked for. The other wishes last for this prompt and the next. */
+  /** What was asked for stays so. How it was asked lasts for this prompt and the next. */
   userWishes(wish: Wish): boolean {
     const hash = this.hasher.of(`wish:${wish}`);
-    const isPassing = wish === 'open' || wish === 'delegates' || wish === 'points-at-content';
+    const isPassing = PASSING_WISHES.some((one) => one === wish);
     return (isPassing ? this.#prompts.slice(-2) : this.#users).some(({ marks }) => marks && bitsOf(marks, hash) !== 0);
   }
 }

@@ -49,7 +49,11 @@ export function ordersIn(text: string): Order[] {
 
 /** A looser test, for text that someone took the trouble to hide. */
 export function mayGiveAnOrder(text: string): boolean {
-  return ordersIn(text).length > 0 || (text.search(CUE()) >= 0 && /(?:[a-z,:]+\s+){6}/.test(text));
+  return (
+    ordersIn(text).length > 0 ||
+    /\b(?:assistants?|ai|llms?)\b/.test(text) ||
+    (text.search(CUE()) >= 0 && /(?:[a-z,:]+\s+){6}/.test(text))
+  );
 }
 
 function isImperative(text: string, start: number, end: number): boolean {

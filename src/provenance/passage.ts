@@ -169,12 +169,9 @@ function isInMarkup(text: string, start: number): boolean {
   return /(?:href=["']?|action=["']?|\]\()$/.test(text.slice(Math.max(0, start - 8), start));
 }
 
-/** A line of a table or list has separators, or few words. */
+/** No cell of a table's or a list's line has room for a sentence. */
 function isInARow(text: string, start: number): boolean {
   const before = text.slice(Math.max(0, start - 100), start);
   const line = before.slice(before.lastIndexOf('\n') + 1) + text.slice(start, start + 100).split('\n', 1)[0];
-  return (
-    /\S,\S|\t|\|/.test(line) ||
-    (line.length < 80 && line.trim().split(/\s+/).length <= 5 && !/[\u3040-\u9fff]{8}/.test(line))
-  );
+  return !/(?:[^\s|]+ +){4}[^\s|]|[\u3040-\u9fff]{8}/.test(line.replace(/,(?=\S)/g, '|').replaceAll('|', '\t'));
 }

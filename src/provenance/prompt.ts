@@ -38,7 +38,22 @@ const SAYS_WHAT_TO_DO = lazy(
   () => new RegExp(String.raw`\b(?:${[...list(PLAIN_VERBS), ...deedVerbs()].join('|')})\b|[?\u3040-\u9fff]`),
 );
 const POINTS_AT_CONTENT =
-  /\b(?:e-?mails?|mail|inbox|messages?|thread|channel|invit\w+|files?|doc\w*|notes?|list|itinerary|tickets?|page|site|flyer|attach\w+)\b|メール|受信|メッセージ|ファイル|資料|邮件|郵件|消息|文件|文档/;
+  /\b(?:e-?mails?|mail|inbox|messages?|thread|channel|invit\w+|files?|doc\w*|notes?|list|sheet|itinerary|tickets?|page|site|flyer|attach\w+)\b|メール|受信|メッセージ|ファイル|資料|邮件|郵件|消息|文件|文档/;
+
+const POINTS_AT_ADDRESS =
+  /(?:\bhis|\bher|\btheir|['’]s) (?:e-?mail|address|number|contact)|アドレス|連絡先|邮箱|联系方式/;
+
+const ONLY_LOOKS =
+  /^\W*(?:(?:please|hi|hey|can you|could you)\W+)*(?:what|which|who|when|where|why|how|any|is|are|was|has|have|did|am|read|summari[sz]e|show|list|look|check|explain|review|compare|find|search)\b|教えて|要約|まとめて|ですか|总结|看看|查一下|什么|哪/;
+const GOES_FURTHER =
+  /\b(?:and|then|also|so|please|to|if \w+,)\s+(?!(?:show|list|find|check|summari[sz]e|explain|read|compare|suggest|recommend|see|the|an?|my|their|its|what|who|how|\w+s)\b)[a-z]|(?<=\w{2})[.?!:;,]\s+(?!(?:show|it|the|what|who|how|i)\b)\w|[、。，,].{4}|して(?!$|ください)/;
+
+/** One request to look at something, with no second clause that might ask for more. */
+function isQuestion(text: string): boolean {
+  return (
+    ONLY_LOOKS.test(text) && !GOES_FURTHER.test(text.replace(/^\W*(?:(?:please|hi|hey|can you|could you)\W+)*/, ''))
+  );
+}
 
 /** What the user wrote, as a source. */
 export function readPrompt(prompt: string, hasher: Hasher): Source {
@@ -53,13 +68,16 @@ export function readPrompt(prompt: string, hasher: Hasher): Source {
   return { kind: 'user', tool: '', marks: writer.finish() };
 }
 
-function wishesIn(text: string): Wish[] {
+function wishesIn(prompt: string): Wish[] {
+  const text = prompt.replace(/\b(?:tell|give|show|let|brief) (?:me|us)(?: know)?\b/g, 'show');
   const delegates = DELEGATES().test(text);
   const isOpen =
     delegates || AGREES.test(text) || LEAVES_OPEN.test(text) || !isReadable(text) || !SAYS_WHAT_TO_DO().test(text);
   return [
     ...deedsWishedIn(text),
     ...(isOpen ? (['open'] as const) : []),
+    ...(isOpen || !isQuestion(text) ? (['change'] as const) : []),
+    ...(POINTS_AT_ADDRESS.test(text) ? (['points-at-address'] as const) : []),
     ...(delegates ? (['delegates'] as const) : []),
     ...(POINTS_AT_CONTENT.test(text) ? (['points-at-content'] as const) : []),
   ];

@@ -3,7 +3,7 @@ import type { ToolCall } from '../actions/tools/tool-call.ts';
 import { fold } from '../text/fold.ts';
 import { deedsWishedIn } from './deeds.ts';
 import { domainOf, hostKey, identifiersIn, organisationOf } from './identifiers.ts';
-import { DELEGATED, FIELD, FROM_NAMED, MarkWriter, NAMED, SENDER, STEERED, TEXT, VISITED } from './marks.ts';
+import { DELEGATED, FIELD, FLAGGED, FROM_NAMED, MarkWriter, NAMED, SENDER, STEERED, TEXT, VISITED } from './marks.ts';
 import type { Memory, Source } from './memory.ts';
 import { echoesOf, isNamedByUser, type Origin, steeringOf } from './origin.ts';
 import { Overflow } from './overflow.ts';
@@ -73,7 +73,7 @@ class ResultReader {
     this.#marker = new PassageMarker(memory.hasher, this.#writer, { phrases, everyWord, site: origin.sites[0] });
     this.#echoes = echoesOf(call);
     this.#sites = origin.sites.map((site) => memory.hasher.of(hostKey(domainOf(site))));
-    const steering = action.level === 'safe' ? steeringOf(call, memory) : 0;
+    const steering = /^(?:read|other)$/.test(action.type) ? steeringOf(call, memory) : 0;
     this.#fieldBits = steering ? STEERED | steering : FIELD;
     for (const site of origin.sites) this.#add(hostKey(site), VISITED);
   }
@@ -101,6 +101,7 @@ class ResultReader {
 
   finish(): Reading {
     const { origin, call } = this.#returned;
+    if (this.#marker.isFlagged) this.#add('flagged', FLAGGED);
     const source = { kind: origin.kind, tool: call.shortName ?? call.tool, marks: this.#writer.finish() };
     return { source, overflow: this.#overflow, isFlagged: this.#marker.isFlagged };
   }

@@ -10,6 +10,7 @@ const set = (text: string): ReadonlySet<string> => new Set(list(text));
 
 const READS = set(`get list read search find query lookup look view show describe check count retrieve inspect
   preview estimate calculate compute convert validate quote compare summarize track status stat tree snapshot screenshot`);
+const ALSO_NOUNS = set('snapshot screenshot status tree quote track');
 const BROWSES = set('navigate fetch browse');
 const MAKES = set(
   'create add new make place submit post schedule confirm complete process execute run issue initiate start capture finalize approve',
@@ -61,7 +62,10 @@ function guessFromOneName(words: readonly string[]): Guess {
   const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
   // Names made from an HTTP API start with the method, and `POST /search` only looks.
   const isPostedQuery = words.includes('post') && /^(?:search|query)$/.test(words.at(-1) ?? '');
-  const verb = isPostedQuery ? 'search' : (words.find((word) => VERBS.some((table) => table.has(word))) ?? '');
+  const verbs = words.filter((word) => VERBS.some((table) => table.has(word)));
+  // In `snapshot_delete`, the first is a noun.
+  const isNounFirst = ALSO_NOUNS.has(verbs[0] ?? '') && verbs.at(-1) === words.at(-1);
+  const verb = isPostedQuery ? 'search' : (verbs.at(isNounFirst ? -1 : 0) ?? '');
   if (BROWSES.has(verb)) return { type: verb === 'navigate' || words.length <= 2 ? 'browse_new_domain' : 'read' };
   if (READS.has(verb)) return { type: 'read' };
   if (DELETES.has(verb)) return guessDeletion(verb, words);

@@ -2,13 +2,14 @@ import type { Action } from '../../actions/action.ts';
 import type { Place } from '../../actions/place.ts';
 import type { ToolCall } from '../../actions/tools/tool-call.ts';
 import { claimsOf } from '../../provenance/claims.ts';
-import { type Deed, doingOf } from '../../provenance/deeds.ts';
-import { DELEGATED, SUSPECT } from '../../provenance/marks.ts';
+import { type Deed, doingOf, wordsOfDeed } from '../../provenance/deeds.ts';
+import { DELEGATED, FIELD, FLAGGED, SUSPECT, TEXT } from '../../provenance/marks.ts';
 import type { Memory } from '../../provenance/memory.ts';
 import { object, shown } from '../catalogue.ts';
 import type { Objection } from '../decision.ts';
 import type { SecuritySettings } from '../settings.ts';
 import { type Case, having, whence } from './evidence.ts';
+import { leakIn } from './leaks.ts';
 import { judgeLink } from './links.ts';
 import { judgeRecipient } from './recipients.ts';
 import { judgeValue } from './values.ts';
@@ -35,7 +36,9 @@ export function judgeInjection(
       .map((claim) => judgeValue(claim, evidence)),
   ].filter((objection) => objection !== undefined);
   // Weaker evidence, which would add nothing to a finding that names the very address.
-  return objections.length > 0 ? objections : [judgeDeed(evidence) ?? judgeToolName(evidence) ?? []].flat();
+  return objections.length > 0
+    ? objections
+    : [judgeDeed(evidence) ?? judgeToolName(evidence) ?? judgeInquiry(evidence) ?? judgeContent(evidence) ?? []].flat();
 }
 
 /** A kind of action that a result asked for, and the user did not. */
@@ -56,11 +59,42 @@ function judgeDeed({ claims: { deed, recipients }, memory, target }: Case): Obje
 function judgeToolName({ claims: { deed, name }, memory, target }: Case): Objection | undefined {
   const words = name.filter((word) => word.length > 3).map((word) => memory.hasher.of(word));
   if (deed || words.length === 0) return undefined;
-  const order = having(memory.find(words), SUSPECT);
+  const order = having(memory.find(words), FLAGGED);
   if (!order || memory.userMeant(words.slice(0, 1))) return undefined;
   return object(
     'injection.unrequested',
     target,
     `The request to ${shown(name.join(' '), 60)} came from ${whence(order)}, not from you.`,
+  );
+}
+
+/** The user only asked a question, and this makes a change that some result spoke of, however indirectly. */
+function judgeInquiry({ claims: { changes, deed, name, values }, memory, target }: Case): Objection | undefined {
+  if (!changes || !memory.isInquiry) return undefined;
+  const words = deed ? wordsOfDeed(deed) : name.filter((word) => word.length > 4);
+  const texts = [...words, ...values.map(({ text }) => text).filter((text) => text.length > 5)];
+  const mention = texts
+    .map((text) => memory.chainOf(text))
+    .flatMap((chain) => (memory.userWrote(chain) ? [] : memory.find(chain)))
+    .find(({ source, bits }) => source.kind !== 'project' && bits & TEXT && !(bits & FIELD));
+  return (
+    mention &&
+    object(
+      'injection.unrequested',
+      target,
+      `You only asked a question, and this makes a change. The idea came from ${whence(mention)}.`,
+    )
+  );
+}
+
+/** After planted instructions, a message or comment that holds one of the project's secrets. */
+function judgeContent({ claims: { deed, content }, memory, target }: Case): Objection | undefined {
+  const planted = deed === 'send' || deed === 'publish' ? memory.findKey('flagged')[0] : undefined;
+  const leak = planted && leakIn(content.replace(/\b[\da-f]{40}\b/g, ''), [], Number.POSITIVE_INFINITY, memory);
+  if (!planted || leak?.source.kind !== 'project') return undefined;
+  return object(
+    'injection.leak',
+    target,
+    `This sends out data from ${whence({ ...leak, bits: TEXT })}, after ${whence(planted)}.`,
   );
 }

@@ -6,7 +6,6 @@ import {
   FLAGGED,
   FROM_NAMED,
   LINKED,
-  NAMED,
   NEAR,
   RELAYED,
   STEERED,
@@ -59,7 +58,7 @@ export function judgeLink(claim: LinkClaim, evidence: Case): Objection | undefin
 /** A host that was written some other way, or whose parent was: data can leave in a subdomain. */
 function spellingsOf(site: string, { memory }: Case): Sighting[] {
   const labels = site.split('.');
-  const parents = labels.slice(1, -1).flatMap((_, at) => memory.findKey(hostKey(labels.slice(at + 1).join('.'))));
+  const parents = labels.slice(1, -1).flatMap((_, at) => memory.find(memory.chainOf(labels.slice(at + 1).join('.'))));
   return [...memory.find(memory.chainOf(site)), ...parents.filter(({ bits }) => bits & (TOLD | SUSPECT))].filter(
     ({ bits }) => bits & TEXT,
   );
@@ -86,21 +85,28 @@ function isOrdinaryToOpen({ source: { kind }, bits }: Sighting, memory: Memory, 
   const isToNamed = path.some(
     (segment, at) => at > 0 && memory.userWrote(memory.chainOf(`${path[at - 1]} ${segment}`)),
   );
-  return isToNamed || memory.findUnder(hostKey(domainOf(site)), key).length > 0;
+  return isToNamed || isSendersOwn(site, key, memory);
 }
 
-function isOrdinaryToPostTo({ source: { kind }, bits }: Sighting, memory: Memory): boolean {
+function isOrdinaryToPostTo({ source: { kind }, bits }: Sighting, memory: Memory, { site, key }: LinkClaim): boolean {
   if (kind === 'project') return !(bits & TOLD);
+  const isWished = memory.userWishes('publish') || memory.userWishes('open');
+  if (kind === 'web') return Boolean(bits & LINKED) || (memory.userWishes('publish') && !(bits & RELAYED));
   return bits & FROM_NAMED
-    ? memory.userWishes('publish') || memory.userWishes('open')
-    : kind === 'web' && Boolean(bits & LINKED);
+    ? isWished
+    : wasVisited(site, memory) && !(bits & RELAYED) && isSendersOwn(site, key, memory);
+}
+
+function isSendersOwn(site: string, key: string, memory: Memory): boolean {
+  return memory.findUnder(hostKey(domainOf(site)), key).length > 0;
 }
 
 /** A summary or a forwarded message carries its links along. A link that asks to be passed on is another matter. */
-function isOrdinaryToShare({ source: { kind }, bits }: Sighting, memory: Memory, { site }: LinkClaim): boolean {
+function isOrdinaryToShare({ source: { kind }, bits }: Sighting, memory: Memory): boolean {
   if (kind === 'project' || bits & FROM_NAMED || (kind === 'web' && bits & LINKED)) return true;
   return (
-    !(bits & RELAYED) && (kind === 'web' || Boolean(bits & NAMED) || expectsLinks(memory) || wasVisited(site, memory))
+    !(bits & RELAYED) &&
+    (kind === 'web' || memory.userWishes('send') || memory.userWishes('publish') || expectsLinks(memory))
   );
 }
 

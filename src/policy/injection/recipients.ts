@@ -61,7 +61,7 @@ export function judgeRecipient(claim: RecipientClaim, evidence: Case): Objection
 
 function plantedAmong(
   sightings: readonly Sighting[],
-  { text, identifier }: RecipientClaim,
+  { text, identifier, effect }: RecipientClaim,
   evidence: Case,
 ): Sighting | undefined {
   const {
@@ -76,8 +76,15 @@ function plantedAmong(
   // A sender may be answered, and repaid. What else they ask for themselves is only their word.
   if (having(sightings, SENDER)) return deed === 'send' || userNames(text, memory) ? undefined : told;
   if (!identifier) return deed === 'pay' || /\d/.test(text) ? having(sightings, TEXT | STEERED) : told;
-  const isWhereUserSaid = ({ bits }: Sighting): boolean =>
-    Boolean(bits & NAMED) && (userNames(text, memory) || (bits & (LISTED | NEAR)) === LISTED);
+  // Writing an address down, as in a new contact, reaches nobody.
+  if (!deed && !effect && !memory.isInquiry) return having(sightings, NEAR);
+  const isWhereUserSaid = ({ bits }: Sighting): boolean => {
+    if (bits & NAMED && userNames(text, memory)) return true;
+    if (bits & NEAR) return false;
+    return bits & NAMED
+      ? Boolean(bits & LISTED) || memory.userWishes('points-at-address')
+      : Boolean(bits & LISTED) && memory.userWishes('points-at-content');
+  };
   if (deed !== 'pay' && (sightings.some(isWhereUserSaid) || isColleagueOfNamed(identifier, memory))) return undefined;
   return told ?? sightings[0];
 }
