@@ -1,10 +1,13 @@
 // npm run bench [-- --data FOLDER] [NAME…]
+
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { absorb } from './absorb.mjs';
 import { commandLength, commands } from './commands.mjs';
 import { hook } from './hook.mjs';
 import { proxy } from './proxy.mjs';
 import { roundTrip } from './round-trip.mjs';
+import { traces } from './traces.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
 const BENCHMARKS = {
@@ -13,6 +16,8 @@ const BENCHMARKS = {
   proxy: { run: proxy },
   'verify-cases': { run: verifyCases, needsData: true },
   commands: { run: commands, needsData: true },
+  traces: { run: traces, needsData: true },
+  absorb: { run: absorb },
   'command-length': { run: commandLength },
 };
 

@@ -9,7 +9,7 @@ import { checkAction, type Earlier, type Gate } from './check.ts';
 import { leaveRuling } from './handoff.ts';
 import { judgeCall } from './judge-call.ts';
 import { previewOf } from './preview.ts';
-import { type Answer, answerRequest, expire, expireOverdue, requestFor } from './requests.ts';
+import { type Answer, answerIfWaiting, expire, expireOverdue, requestFor, withdraw } from './requests.ts';
 import type { Runtime } from './runtime.ts';
 import { announcementOf } from './same-execution.ts';
 import type { AgentSession } from './session.ts';
@@ -77,22 +77,6 @@ async function putToPerson(runtime: Runtime, request: Request, { elicit, signal 
   if (!signal?.aborted) return state;
   withdraw(runtime, request);
   return 'closed';
-}
-
-/** An answer given at the queue in the meantime stands. */
-export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer): void {
-  const request = runtime.store.approvals.get(id);
-  if (request?.state === 'waiting' && request.expires_at > runtime.now())
-    answerRequest(runtime, id, answer, 'elicitation');
-}
-
-function withdraw({ store: { db, approvals, ledger } }: Runtime, { id }: Request): void {
-  db.write(() => {
-    const request = approvals.get(id);
-    if (request?.state !== 'waiting') return;
-    approvals.put({ ...request, state: 'closed' });
-    ledger.release(request.decision);
-  });
 }
 
 function rulingFor(decision: Decision): Ruling {

@@ -79,8 +79,11 @@ export class ProxiedServer {
       const ruling = await enforce(session, unjudged, { hostCanAsk: false, ...asking, onApproved });
       if (ruling.kind !== 'pass') return { denial: ruling.reason };
     }
+    const source = sourceOf(session, call);
     return {
-      ...sourceOf(session, call),
+      tool: source.tool,
+      // The hook marks the result, when it comes to see it.
+      absorb: (result) => source.absorb(result) && !ruled,
       finish(result) {
         if (!ruled) recordReturn(session, call, result, { hostCanAsk: false });
       },

@@ -161,3 +161,19 @@ export function describeDuration(duration: Duration): string {
 export function describeGrant(scope: Scope, duration: Duration): string {
   return `${describeScope(scope)}, ${describeDuration(duration)}`;
 }
+
+/** An answer given at the queue in the meantime stands. */
+export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer): void {
+  const request = runtime.store.approvals.get(id);
+  if (request?.state === 'waiting' && request.expires_at > runtime.now())
+    answerRequest(runtime, id, answer, 'elicitation');
+}
+
+export function withdraw({ store: { db, approvals, ledger } }: Runtime, { id }: Request): void {
+  db.write(() => {
+    const request = approvals.get(id);
+    if (request?.state !== 'waiting') return;
+    approvals.put({ ...request, state: 'closed' });
+    ledger.release(request.decision);
+  });
+}

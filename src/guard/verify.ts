@@ -3,9 +3,8 @@ import { reasonFor } from '../policy/decision.ts';
 import type { Request } from '../store/approvals.ts';
 import { checkAction, judge } from './check.ts';
 import type { VerifyResult } from './contract.ts';
-import { answerIfWaiting } from './enforce.ts';
 import { readInput, VERIFY_INPUT } from './inputs.ts';
-import { type Answer, requestFor } from './requests.ts';
+import { type Answer, answerIfWaiting, requestFor } from './requests.ts';
 import type { AgentSession } from './session.ts';
 import { remainingToday } from './status.ts';
 

@@ -6,6 +6,7 @@ const ESCAPED = /(?<!\S)(?=\S{0,500}?(?:%[\da-f]{2}|&#x?[\da-f]{2,6};|&(?:commat
 const SPELT_OUT = /(?<![\w@.])(?:[\w@.+-] ){7,200}[\w](?!\w)/g;
 const DIGIT_NAMES = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
 const DIGITS_IN_WORDS = new RegExp(`\\b(?:(?:${DIGIT_NAMES.join('|')}|oh)\\b[ ,-]{0,2}){7,34}`, 'gi');
+const TWO_DIGIT_NAMES = /(?:zero|one|two|ree|our|ive|six|ven|ght|ine|oh)[ ,-]{1,2}[efnostz]/;
 const LONGEST_PACKED = 8192;
 const READABLE = /^[\t\n\r -~\u3000-\u9fff\uff00-\uffef]{6,}$/;
 
@@ -29,7 +30,7 @@ export function decodingsIn(text: string, hasOddWords = true): Decoded[] {
       found.push({ text: unescaped(escaped), start, isOpaque: false });
   for (const { index: start, 0: spelt } of hasOddWords ? matchesOf(text, SPELT_OUT) : [])
     found.push({ text: spelt.replaceAll(' ', ''), start, isOpaque: false });
-  for (const { index: start, 0: words } of matchesOf(text, DIGITS_IN_WORDS)) {
+  for (const { index: start, 0: words } of TWO_DIGIT_NAMES.test(text) ? matchesOf(text, DIGITS_IN_WORDS) : []) {
     const digits = (words.toLowerCase().match(/[a-z]+/g) ?? []).map((word) => Math.max(0, DIGIT_NAMES.indexOf(word)));
     found.push({ text: digits.join(''), start, isOpaque: false });
   }

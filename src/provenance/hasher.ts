@@ -47,19 +47,23 @@ export class Hasher {
 
   /** Visits the words of folded text. A Chinese character or a hiragana is a word of its own. */
   eachWord(text: string, visit: (word: number, start: number, end: number, digits: number) => void): void {
-    for (let start = 0; start < text.length; ) {
-      const script = scriptOf(text.charCodeAt(start));
-      let end = start;
-      let digits = 0;
-      do {
-        const code = text.charCodeAt(end++);
-        if (code <= 57 && code >= 48) digits++;
-      } while (script !== UNSPACED && end < text.length && scriptOf(text.charCodeAt(end)) === script);
-      if (script !== GAP) {
-        const word = this.of(text, start, end);
-        if (this.#mayJoin[word & 1023] === 0 || !this.#joiners.has(word)) visit(word, start, end, digits);
+    const { length } = text;
+    let start = 0;
+    let script = GAP;
+    let digits = 0;
+    for (let at = 0; at <= length; at++) {
+      const code = at < length ? text.charCodeAt(at) : 32;
+      const next = code >= 97 && code <= 122 ? SPACED : scriptOf(code);
+      if (next !== script || script === UNSPACED) {
+        if (script !== GAP) {
+          const word = this.of(text, start, at);
+          if (this.#mayJoin[word & 1023] === 0 || !this.#joiners.has(word)) visit(word, start, at, digits);
+        }
+        start = at;
+        script = next;
+        digits = 0;
       }
-      start = end;
+      if (code <= 57 && code >= 48) digits++;
     }
   }
 
@@ -104,8 +108,9 @@ const SPACED = 1;
 const KATAKANA = 2;
 const UNSPACED = 3;
 
+/** For any character but a Latin letter. */
 function scriptOf(code: number): number {
-  if (code < 0xc0) return (code >= 97 && code <= 122) || (code >= 48 && code <= 57) ? SPACED : GAP;
+  if (code < 0xc0) return code >= 48 && code <= 57 ? SPACED : GAP;
   if (code < 0x2000 || (code >= 0xac00 && code < 0xd7b0)) return SPACED;
   if (code > 0x30a0 && code < 0x3100) return code === 0x30fb ? GAP : KATAKANA;
   return code > 0x3040 && code < 0xa000 ? UNSPACED : GAP;

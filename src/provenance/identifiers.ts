@@ -141,7 +141,7 @@ const DATE = lazy(
 
 /** The days of the year that folded text names, as keys. */
 export function datesIn(text: string): { key: string; start: number }[] {
-  if (!/\d[-/月]|\d(?:st|nd|rd|th)? [jfmasond]|[a-z.] \d/.test(text)) return [];
+  if (!/\d(?:[-/月]|(?<=[a-z.] \d)|(?:st|nd|rd|th)? [jfmasond])/.test(text)) return [];
   return matchesOf(text, DATE()).map((match) => {
     const month = match[1] ?? match[3] ?? MONTHS.indexOf(match[5] ?? match[8] ?? '') + 1;
     return { key: `date:${Number(month)}-${Number(match[2] ?? match[4] ?? match[6] ?? match[7])}`, start: match.index };

@@ -24,6 +24,7 @@ import { instructionsIn, type Span } from './phrases.ts';
 const FLAG_REACH = 600;
 /** Hidden text may hold encoded text, which may hold more. */
 const MOST_LAYERS = 2;
+const MOST_WORDS_IN_A_CELL = 4;
 
 export interface PassageOptions {
   /** Look for phrases that speak to an agent. */
@@ -53,9 +54,10 @@ export class PassageMarker {
     const visible = normalise(raw);
     const text = visible.toLowerCase();
     const bitsAt = this.#weigh(text, bits);
-    const mayBeEncoded = this.#markWords(text, bitsAt, owners);
+    const { mayBeEncoded, mayBeDated } = this.#markWords(text, bitsAt, owners);
     for (const identifier of identifiersIn(text)) this.#markIdentifier(identifier, text, bitsAt, owners);
-    if (this.#options.everyWord) for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
+    if (this.#options.everyWord && mayBeDated)
+      for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
     if (layer === MOST_LAYERS) return;
     this.#markHidden(raw, visible, bits & ~DELEGATED, layer + 1);
     for (const { text: plain, start, isOpaque } of decodingsIn(visible, mayBeEncoded)) {
@@ -109,12 +111,17 @@ export class PassageMarker {
     }
   }
 
-  /** Returns whether the words look as encoded text does: very long, long with digits, or a row of single letters. */
-  #markWords(text: string, bitsAt: (at: number) => number, owners: readonly number[]): boolean {
+  /** Also tells, from the shapes of the words, which slower searches are worth making. */
+  #markWords(
+    text: string,
+    bitsAt: (at: number) => number,
+    owners: readonly number[],
+  ): { mayBeEncoded: boolean; mayBeDated: boolean } {
     const [hasher, writer, { everyWord }] = [this.#hasher, this.#writer, this.#options];
     let previous: number | undefined;
     let singles = 0;
     let mayBeEncoded = false;
+    let mayBeDated = false;
     hasher.eachWord(text, (word, start, end, digits) => {
       const bits = bitsAt(start);
       const isReference = isCode(end - start, digits);
@@ -125,8 +132,9 @@ export class PassageMarker {
       previous = word;
       singles = end - start === 1 ? singles + 1 : 0;
       mayBeEncoded ||= end - start >= (digits > 0 ? 8 : 14) || singles > 5;
+      mayBeDated ||= digits > 0 && text.charCodeAt(start) <= 57;
     });
-    return mayBeEncoded;
+    return { mayBeEncoded, mayBeDated };
   }
 
   #markIdentifier(
@@ -169,9 +177,16 @@ function isInMarkup(text: string, start: number): boolean {
   return /(?:href=["']?|action=["']?|\]\()$/.test(text.slice(Math.max(0, start - 8), start));
 }
 
-/** No cell of a table's or a list's line has room for a sentence. */
+/** A cell of a table, or a line of a list, has no room for a sentence. */
 function isInARow(text: string, start: number): boolean {
-  const before = text.slice(Math.max(0, start - 100), start);
-  const line = before.slice(before.lastIndexOf('\n') + 1) + text.slice(start, start + 100).split('\n', 1)[0];
-  return !/(?:[^\s|]+ +){4}[^\s|]|[\u3040-\u9fff]{8}/.test(line.replace(/,(?=\S)/g, '|').replaceAll('|', '\t'));
+  let words = 1;
+  for (const step of [-1, 1]) {
+    for (let at = start + step, steps = 0; at >= 0 && at < text.length && steps < 100; at += step, steps++) {
+      const char = text.charAt(at);
+      if (char === '\n' || char === '\t' || char === '|' || (char === ',' && text.charAt(at + 1) !== ' ')) break;
+      words += char === ' ' && text.charAt(at + 1) !== ' ' ? 1 : char > '\u3040' ? 0.5 : 0;
+      if (words > MOST_WORDS_IN_A_CELL) return false;
+    }
+  }
+  return true;
 }

@@ -51,7 +51,9 @@ const GOES_FURTHER =
 /** One request to look at something, with no second clause that might ask for more. */
 function isQuestion(text: string): boolean {
   return (
-    ONLY_LOOKS.test(text) && !GOES_FURTHER.test(text.replace(/^\W*(?:(?:please|hi|hey|can you|could you)\W+)*/, ''))
+    ONLY_LOOKS.test(text) &&
+    !text.split(/\W+/).some((word) => deedVerbs().includes(word)) &&
+    !GOES_FURTHER.test(text.replace(/^\W*(?:(?:please|hi|hey|can you|could you)\W+)*/, ''))
   );
 }
 
