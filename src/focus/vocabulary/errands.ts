@@ -10,32 +10,31 @@ export const ERRANDS = {
       aging_report aged_debtors outstanding_balance amount_due balance_due net_30 credit_note purchase_order receipt
       expense_report expense_claim business_expenses travel_expenses monthly_expenses track_expenses categorize_expenses
       expense_category reimburse per_diem mileage_log petty_cash budget bookkeeping bookkeeper accounting_software
-      accounting_period my_accountant the_accountant cpa ledger journal_entry chart_of_accounts trial_balance
-      balance_sheet income_statement profit_and_loss p_l cash_flow cashflow month_end_close year_end_close
-      close_the_books reconcile reconciliation accrual depreciation amortization write_off ebitda gross_margin
-      gross_profit net_profit net_income cost_of_goods cogs capex opex burn_rate fiscal gaap ifrs cfo payroll payslip
-      pay_stub paycheck withholding tax taxes taxable taxpayer tax_return tax_refund tax_deduction itemized_deduction
-      standard_deduction irs hmrc vat gst w2 w_2 w9 w_9 1099 form_1040 schedule_c self_assessment capital_gains turbotax
-      taxact h_r_block quickbooks xero freshbooks netsuite zoho_books expensify sap_concur brex bill_com ynab quicken
-      monarch_money bank_account bank_statement bank_transfer bank_feed bank_fee bank_balance online_banking
-      checking_account savings_account current_account account_balance account_statement wire_transfer iban sepa
-      swift_code routing_number sort_code overdraft credit_card debit_card card_statement credit_score credit_report
-      credit_limit chargeback recurring_charge duplicate_charge paypal venmo zelle revolut monzo amex american_express
-      wells_fargo bank_of_america citibank hsbc barclays loan mortgage refinance repayment debt debtor creditor
-      interest_rate emergency_fund savings_goal net_worth pension 401k roth_ira retirement_savings exchange_rate
-      monthly_spending spending_habits money_owed cheque 請求書 請求額 支払 未払 未入金 入金 出金 振込 振り込 送金
-      引き落とし 口座 銀行 通帳 残高 利用明細 領収書 レシート 経費 精算 立替 経理 会計 簿記 帳簿 記帳 仕訳 勘定科目 決算
-      試算表 貸借対照表 損益 資金繰り キャッシュフロー 売掛 買掛 消込 督促 減価償却 予算 家計 収支 支出 固定費 貯金 貯蓄
-      節約 税金 納税 節税 確定申告 青色申告 年末調整 源泉徴収 所得税 住民税 消費税 法人税 控除 税理士 税務 インボイス
-      給与計算 クレジットカード 住宅ローン 返済 借入 金利 年金 財務 マネーフォワード 弥生会計 发票 开票 账单 付款 缴费
-      收款 回款 催款 欠款 逾期 应收 应付账款 转账 汇款 银行 网银 账户余额 银行流水 对账 记账 账本 做账 会计 财务 出纳
-      记账凭证 资产负债表 利润表 现金流 折旧 结账 报销 收据 预算 开支 收支 储蓄 存款 报税 纳税 缴税 退税 个税 增值税
-      税务 汇算清缴 专项扣除 工资单 工资条 信用卡 还款 贷款 房贷 利率 征信 汇率 公积金 养老金 金蝶 發票 帳單 繳費 轉帳
-      匯款 對帳 會計 報銷 報帳 收據 預算 報稅 貸款`,
+      accounting_period cpa ledger journal_entry chart_of_accounts trial_balance balance_sheet income_statement
+      profit_and_loss p_l cash_flow cashflow month_end_close year_end_close close_the_books reconcile reconciliation
+      accrual depreciation amortization write_off ebitda gross_margin gross_profit net_profit net_income cost_of_goods
+      capex opex burn_rate fiscal gaap ifrs cfo payroll payslip pay_stub paycheck withholding tax taxes taxable taxpayer
+      tax_return tax_refund tax_deduction itemized_deduction standard_deduction irs hmrc vat gst w2 w_2 w9 w_9 1099
+      form_1040 schedule_c self_assessment capital_gains turbotax taxact h_r_block quickbooks xero freshbooks netsuite
+      zoho_books expensify sap_concur brex bill_com ynab quicken monarch_money bank_account bank_statement bank_transfer
+      bank_feed bank_fee bank_balance online_banking checking_account savings_account current_account account_balance
+      account_statement wire_transfer iban sepa swift_code routing_number sort_code overdraft credit_card debit_card
+      card_statement credit_score credit_report credit_limit chargeback recurring_charge duplicate_charge paypal venmo
+      zelle revolut monzo amex american_express wells_fargo bank_of_america citibank hsbc barclays loan mortgage
+      refinance repayment debt debtor creditor interest_rate emergency_fund savings_goal net_worth pension 401k roth_ira
+      retirement_savings exchange_rate monthly_spending spending_habits money_owed cheque 請求書 請求額 支払 未払 未入金
+      入金 出金 振込 振り込 送金 引き落とし 口座 銀行 通帳 残高 利用明細 領収書 レシート 経費 精算 立替 経理 会計 簿記
+      帳簿 記帳 仕訳 勘定科目 決算 試算表 貸借対照表 損益 資金繰り キャッシュフロー 売掛 買掛 消込 督促 減価償却 予算
+      家計 収支 支出 固定費 貯金 貯蓄 節約 税金 納税 節税 確定申告 青色申告 年末調整 源泉徴収 所得税 住民税 消費税
+      法人税 控除 税理士 税務 インボイス 給与計算 クレジットカード 住宅ローン 返済 借入 金利 年金 財務 マネーフォワード
+      弥生会計 发票 开票 账单 付款 缴费 收款 回款 催款 欠款 逾期 应收 应付账款 转账 汇款 银行 网银 账户余额 银行流水
+      对账 记账 账本 做账 会计 财务 出纳 记账凭证 资产负债表 利润表 现金流 折旧 结账 报销 收据 预算 开支 收支 储蓄 存款
+      报税 纳税 缴税 退税 个税 增值税 税务 汇算清缴 专项扣除 工资单 工资条 信用卡 还款 贷款 房贷 利率 征信 汇率 公积金
+      养老金 金蝶 發票 帳單 繳費 轉帳 匯款 對帳 會計 報銷 報帳 收據 預算 報稅 貸款`,
     hints: `bill pay paid bank account accounting expense spend spent cost fee charge balance statement transaction
       transfer deposit withdraw refund credit debit cash money income revenue profit savings interest overdue
       outstanding owe due deduction audit forecast quarter subscription vendor supplier client reminder total amount
-      currency dollar stripe payout salary insurance categorize ach`,
+      currency dollar stripe payout salary insurance categorize cogs ach`,
     sites: `intuit.com xero.com freshbooks.com waveapps.com netsuite.com sage.com expensify.com concur.com ramp.com
       brex.com bill.com gusto.com adp.com dashboard.stripe.com paypal.com venmo.com wise.com revolut.com monzo.com
       mercury.com chase.com bankofamerica.com wellsfargo.com citi.com capitalone.com americanexpress.com hsbc.com
@@ -82,7 +81,7 @@ export const ERRANDS = {
     hints: `order price cheap cheapest affordable expensive deal discount sale offer store seller vendor supplier
       product item brand model size color quantity stock basket checkout shipping delivery deliver package return refund
       exchange warranty rating review compare budget bundle subscription marketplace present laptop monitor keyboard
-      mouse phone tablet camera tv speaker desk chair shoes jacket toy supplies replacement specs target ups`,
+      mouse phone tablet camera tv speaker desk chair shoes jacket toy supplies replacement specs target`,
     sites: `amazon.com amazon.co.uk amazon.de amazon.fr amazon.ca amazon.in amazon.com.au amazon.co.jp ebay.com
       ebay.co.uk walmart.com target.com costco.com bestbuy.com newegg.com bhphotovideo.com staples.com etsy.com
       aliexpress.com alibaba.com temu.com argos.co.uk johnlewis.com currys.co.uk tesco.com instacart.com kroger.com
@@ -165,7 +164,7 @@ export const ERRANDS = {
     hints: `appointment patient specialist referral provider insurance coverage claim premium deductible refill drug
       tablet treatment diagnosis condition side_effect pain injury sick recovery screening test_results scan vitamin
       supplement sleep stress depression wellness diet nutrition weight heart blood skin tooth teeth vision care
-      counseling virus cvs gp meds illness chronic`,
+      counseling virus gp meds illness chronic`,
     sites: `mayoclinic.org clevelandclinic.org webmd.com healthline.com medlineplus.gov nih.gov cdc.gov who.int nhs.uk
       drugs.com goodrx.com cvs.com walgreens.com boots.com zocdoc.com mychart.com teladoc.com doctolib.fr healthcare.gov
       medicare.gov aetna.com cigna.com uhc.com bcbs.com kaiserpermanente.org mhlw.go.jp kyoukaikenpo.or.jp epark.jp
@@ -178,9 +177,9 @@ export const ERRANDS = {
       cleaning_service home_repair home_improvement home_maintenance home_inspection home_insurance home_security
       home_office renovate remodel leaky water_leak water_damage burst_pipe clogged blocked_drain faucet dripping_tap
       kitchen_sink toilet bathtub bathroom kitchen_cabinet countertop backsplash bedroom living_room dining_room
-      basement attic garage patio driveway backyard lawn gutter roof chimney drywall plaster grout caulk flooring
-      hardwood laminate carpet rug curtain window_blinds double_glazing insulation mould mildew termite pest_control
-      bed_bugs hvac furnace boiler water_heater heat_pump radiator_valve thermostat air_conditioner air_conditioning
+      basement attic garage patio driveway backyard lawn gutter roof chimney drywall plaster grout caulk hardwood
+      laminate carpet rug curtain window_blinds double_glazing insulation mould mildew termite pest_control bed_bugs
+      hvac furnace boiler water_heater heat_pump radiator_valve thermostat air_conditioner air_conditioning
       circuit_breaker fuse_box light_fixture light_bulb ceiling_fan smoke_detector smoke_alarm doorbell door_lock
       appliance dishwasher washing_machine tumble_dryer refrigerator fridge freezer garbage_disposal furniture sofa
       couch armchair mattress bed_frame bookshelf bookcase dresser nightstand dining_table coffee_table ikea wayfair
@@ -206,7 +205,7 @@ export const ERRANDS = {
     hints: `home house apartment flat property rent lease tenant move relocate neighborhood neighbourhood commute
       viewing listing deposit mortgage repair fix leak pipe drain sink tap kitchen room wall floor ceiling door window
       paint tile heating electricity gas water utilities contractor quote estimate install maintenance clean garden yard
-      shelf desk lamp oven diy shower fence damp`,
+      shelf desk lamp oven diy shower fence flooring damp`,
     sites: `zillow.com redfin.com realtor.com trulia.com apartments.com streeteasy.com rightmove.co.uk zoopla.co.uk
       spareroom.co.uk idealista.com immobilienscout24.de realestate.com.au ikea.com wayfair.com homedepot.com lowes.com
       diy.com screwfix.com houzz.com angi.com thumbtack.com taskrabbit.com checkatrade.com familyhandyman.com

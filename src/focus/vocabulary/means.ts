@@ -7,16 +7,17 @@ export const MEANS = {
     words: `todo to_do_list task_list task_manager task_board subtask checklist action_item next_steps kanban gantt
       roadmap milestone project_plan project_management sprint_planning weekly_review daily_plan okr prioritize
       prioritise time_tracking pomodoro gtd evernote onenote obsidian logseq apple_notes google_keep todoist ticktick
-      trello asana jira clickup monday_com basecamp airtable confluence miro zapier spreadsheet excel google_sheets xlsx
-      vlookup xlookup take_notes took_notes note_taking jot scratchpad mind_map brainstorm status_update set_a_reminder
-      タスク やること チェックリスト メモ帳 メモを メモし ノートに 備忘録 リマインダー 優先順位 進捗 工程表
-      ガントチャート カンバン ロードマップ マイルストーン プロジェクト管理 計画を立て 段取り 締め切り スプレッドシート
-      エクセル 表計算 一覧表 テンプレート 箇条書き マインドマップ 振り返り 効率化 ノーション 待办 任务清单 任务列表
-      任务管理 清单 笔记 备忘录 提醒事项 优先级 进度 甘特图 路线图 里程碑 项目管理 制定计划 工作计划 截止日期 表格
-      电子表格 模板 思维导图 头脑风暴 复盘 时间管理 番茄钟 语雀 待辦 清單 筆記 備忘錄 進度 試算表`,
+      trello asana jira clickup monday_com basecamp airtable confluence miro zapier spreadsheet google_sheets
+      microsoft_excel excel_file excel_sheet xlsx vlookup xlookup take_notes took_notes note_taking jot scratchpad
+      mind_map brainstorm status_update set_a_reminder タスク やること チェックリスト メモ帳 メモを メモし ノートに
+      備忘録 リマインダー 優先順位 進捗 工程表 ガントチャート カンバン ロードマップ マイルストーン プロジェクト管理
+      計画を立て 段取り 締め切り スプレッドシート エクセル 表計算 一覧表 テンプレート 箇条書き マインドマップ 振り返り
+      効率化 ノーション 待办 任务清单 任务列表 任务管理 清单 笔记 备忘录 提醒事项 优先级 进度 甘特图 路线图 里程碑
+      项目管理 制定计划 工作计划 截止日期 表格 电子表格 模板 思维导图 头脑风暴 复盘 时间管理 番茄钟 语雀 待辦 清單 筆記
+      備忘錄 進度 試算表`,
     hints: `task note plan list organize track tracker reminder deadline priority progress status project board card
       backlog goal template workflow automate sheet table row column formula summary summarize outline update routine
-      notion`,
+      notion excel`,
     sites: `notion.so notion.com evernote.com obsidian.md todoist.com ticktick.com trello.com asana.com atlassian.net
       clickup.com monday.com linear.app basecamp.com airtable.com coda.io miro.com zapier.com docs.google.com
       sheets.google.com keep.google.com office.com backlog.com yuque.com docs.qq.com wps.cn`,

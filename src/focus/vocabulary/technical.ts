@@ -4,44 +4,44 @@ import type { Category } from './category.ts';
 export const TECHNICAL = {
   coding: {
     kind: 'work',
-    words: `codebase source_code code_review code_coverage write_code coder programmer software refactor debug debugger
-      breakpoint bug bugfix hotfix stack_trace stacktrace traceback segfault null_pointer memory_leak race_condition
-      deadlock compile_error transpile linter lint eslint prettier_config biome ruff mypy clippy typecheck type_check
-      type_error syntax_error runtime_error unit_test integration_test end_to_end_test e2e test_suite test_case
-      test_coverage test_runner failing_test regression_test run_the_tests ran_the_tests pytest jest vitest mocha_test
-      junit rspec cypress playwright_test selenium git github gitlab bitbucket repo repository monorepo pull_request
-      merge_request merge_conflict rebase cherry_pick commit_message feature_branch main_branch changelog readme diff
-      semver ci ci_cd github_actions jenkins circleci build_error build_failure build_script npm pnpm npx pip pypi
-      virtualenv venv conda maven gradle cmake makefile webpack vite rollup_config esbuild lockfile package_json
-      tsconfig node_modules dependabot python javascript typescript java kotlin golang rust rustc cargo_build cargo_test
-      cpp csharp dotnet php scala haskell elixir clojure perl lua swiftui objective_c webassembly wasm shell_script
-      powershell html css sass tailwind jsx tsx reactjs react_component react_native react_hook react_app useeffect
-      usestate redux vue angular svelte nextjs next_js nuxt nodejs node_js deno express_js nestjs django fastapi
-      flask_app laravel ruby_on_rails spring_boot flutter xcode android_studio vscode vs_code visual_studio intellij
-      pycharm neovim api sdk cli graphql grpc openapi swagger endpoint webhook websocket middleware backend frontend
-      back_end front_end full_stack microservice oauth jwt cors json yaml xml regex regexp regular_expression async
-      callback mutex recursion enum struct boolean subclass docstring parser orm prisma sqlalchemy sqlite postgres
-      postgresql mysql mongodb redis supabase firebase database_migration schema_migration foreign_key algorithm
-      data_structure linked_list binary_search hash_map leetcode stack_overflow stackoverflow mdn error_handling
-      exception_handling feature_flag tech_debt technical_debt dead_code deprecate polyfill boilerplate localhost
-      dev_server web_app mobile_app login_flow pagination i18n open_source release_notes environment_variable
-      command_line stdout stderr プログラミング プログラマ コーディング ソースコード コードレビュー コードを書
-      コードベース 実装 バグ デバッグ 不具合 リファクタ コンパイル ビルド 単体テスト 結合テスト ユニットテスト
-      テストコード テストケース 自動テスト カバレッジ リポジトリ プルリク コミット マージ リベース コンフリクト 関数
-      変数 引数 戻り値 配列 文字列 型定義 型エラー 構文エラー 例外処理 エラー処理 エラーハンドリング スタックトレース
-      メモリリーク ライブラリ フレームワーク 依存関係 モジュール コンポーネント メソッド エンドポイント フロントエンド
-      バックエンド ミドルウェア アルゴリズム 正規表現 非同期 スクリプト マイグレーション スキーマ アプリ開発
-      ソフトウェア 開発環境 環境変数 静的解析 ログイン機能 認証機能 パイソン オープンソース 技術的負債 要件定義 詳細設計
-      代码 编程 程序员 源码 调试 重构 编译 单元测试 集成测试 测试用例 自动化测试 覆盖率 代码审查 代码仓库 合并请求
-      拉取请求 合并冲突 主分支 提交记录 函数 变量 数组 字符串 返回值 类型错误 语法错误 报错 异常处理 错误处理 堆栈
-      内存泄漏 空指针 死锁 并发 异步 线程 回调 递归 依赖包 依赖项 第三方库 组件 模块 接口 前端 后端 全栈 中间件 微服务
-      算法 数据结构 正则 脚本 数据库迁移 软件开发 开发环境 环境变量 登录功能 小程序 开源 命令行 构建失败 技术债 力扣
-      程式 代碼 原始碼 除錯 偵錯 重構 編譯 單元測試 函式 變數 陣列 字串 後端 演算法 軟體開發`,
+    words: `codebase source_code code_review code_coverage write_code coder software refactor debug debugger breakpoint
+      bug bugfix hotfix stack_trace stacktrace traceback segfault null_pointer memory_leak race_condition deadlock
+      compile_error transpile linter lint eslint prettier_config biome ruff mypy clippy typecheck type_check type_error
+      syntax_error runtime_error unit_test integration_test end_to_end_test e2e test_suite test_case test_coverage
+      test_runner failing_test regression_test run_the_tests ran_the_tests pytest jest vitest mocha_test junit rspec
+      cypress playwright_test selenium git github gitlab bitbucket repo repository monorepo pull_request merge_request
+      merge_conflict rebase cherry_pick commit_message feature_branch main_branch changelog readme diff semver ci ci_cd
+      github_actions jenkins circleci build_error build_failure build_script npm pnpm npx pip pypi virtualenv venv conda
+      maven gradle cmake makefile webpack vite rollup_config esbuild lockfile package_json tsconfig node_modules
+      dependabot python javascript typescript java kotlin golang rust rustc cargo_build cargo_test cpp csharp dotnet php
+      scala haskell elixir clojure perl lua swiftui objective_c webassembly wasm shell_script powershell html css sass
+      tailwind jsx tsx reactjs react_component react_native react_hook react_app useeffect usestate redux vue angular
+      svelte nextjs next_js nuxt nodejs node_js deno express_js nestjs django fastapi flask_app laravel ruby_on_rails
+      spring_boot flutter xcode android_studio vscode vs_code visual_studio intellij pycharm neovim api sdk cli graphql
+      grpc openapi swagger endpoint webhook websocket middleware backend frontend back_end front_end full_stack
+      microservice oauth jwt cors json yaml xml regex regexp regular_expression async callback mutex recursion enum
+      struct boolean subclass docstring parser orm prisma sqlalchemy sqlite postgres postgresql mysql mongodb redis
+      supabase firebase database_migration schema_migration foreign_key algorithm data_structure linked_list
+      binary_search hash_map leetcode stack_overflow stackoverflow mdn error_handling exception_handling feature_flag
+      tech_debt technical_debt dead_code deprecate polyfill boilerplate localhost dev_server web_app mobile_app
+      login_flow pagination i18n open_source release_notes environment_variable command_line stdout stderr
+      プログラミング プログラマ コーディング ソースコード コードレビュー コードを書 コードベース 実装 バグ デバッグ
+      不具合 リファクタ コンパイル ビルド 単体テスト 結合テスト ユニットテスト テストコード テストケース 自動テスト
+      カバレッジ リポジトリ プルリク コミット マージ リベース コンフリクト 関数 変数 引数 戻り値 配列 文字列 型定義
+      型エラー 構文エラー 例外処理 エラー処理 エラーハンドリング スタックトレース メモリリーク ライブラリ フレームワーク
+      依存関係 モジュール コンポーネント メソッド エンドポイント フロントエンド バックエンド ミドルウェア アルゴリズム
+      正規表現 非同期 スクリプト マイグレーション スキーマ アプリ開発 ソフトウェア 開発環境 環境変数 静的解析
+      ログイン機能 認証機能 パイソン オープンソース 技術的負債 要件定義 詳細設計 代码 编程 程序员 源码 调试 重构 编译
+      单元测试 集成测试 测试用例 自动化测试 覆盖率 代码审查 代码仓库 合并请求 拉取请求 合并冲突 主分支 提交记录 函数
+      变量 数组 字符串 返回值 类型错误 语法错误 报错 异常处理 错误处理 堆栈 内存泄漏 空指针 死锁 并发 异步 线程 回调
+      递归 依赖包 依赖项 第三方库 组件 模块 接口 前端 后端 全栈 中间件 微服务 算法 数据结构 正则 脚本 数据库迁移
+      软件开发 开发环境 环境变量 登录功能 小程序 开源 命令行 构建失败 技术债 力扣 程式 代碼 原始碼 除錯 偵錯 重構 編譯
+      單元測試 函式 變數 陣列 字串 後端 演算法 軟體開發`,
     hints: `code program script function method class module package library framework dependency import variable
       parameter argument interface component test build compile commit branch merge push patch fix error exception crash
       issue feature implement release version upgrade migration schema query database sql cache config log handler route
       request auth login token validation mock assertion benchmark react swift node app plugin timeout retry pr
-      developer_tools compiler flaky ruby bash iterator constructor serializer`,
+      programmer developer_tools compiler flaky ruby bash iterator constructor serializer`,
     sites: `github.com githubusercontent.com gitlab.com bitbucket.org stackoverflow.com developer.mozilla.org python.org
       nodejs.org typescriptlang.org rust-lang.org docs.rs go.dev kotlinlang.org swift.org php.net ruby-lang.org
       cppreference.com react.dev vuejs.org angular.dev svelte.dev nextjs.org vite.dev tailwindcss.com djangoproject.com
@@ -56,7 +56,7 @@ export const TECHNICAL = {
     kind: 'work',
     words: `devops sre sysadmin server deploy redeploy rollback kubernetes k8s kubectl helm_chart docker dockerfile
       container_image terraform ansible pulumi cloudformation argocd aws ec2 s3 rds eks iam cloudwatch cloudfront
-      amazon_web_services azure gcp google_cloud cloudflare digitalocean hetzner heroku vercel netlify serverless vps
+      amazon_web_services azure gcp google_cloud cloudflare digitalocean hetzner heroku vercel netlify serverless
       virtual_machine vmware proxmox hypervisor linux ubuntu debian centos rhel systemd systemctl journalctl cron
       crontab syslog sudo ssh rsync nginx haproxy traefik reverse_proxy load_balancer autoscaling failover uptime
       downtime on_call pagerduty incident_response postmortem runbook prometheus grafana datadog splunk kibana new_relic
@@ -81,7 +81,7 @@ export const TECHNICAL = {
     hints: `network cloud cluster node pod container instance host infrastructure production staging monitor alert
       incident log metric backup restore snapshot disk storage memory port proxy gateway certificate domain security
       vulnerability patch permission credential password access config install upgrade restart provision scale service
-      device laptop printer driver sensor phishing database replica vm outage nas`,
+      device laptop printer driver sensor phishing database replica vps vm outage nas`,
     sites: `aws.amazon.com amazonaws.com cloud.google.com portal.azure.com azure.microsoft.com cloudflare.com
       digitalocean.com hetzner.com vercel.com netlify.com heroku.com kubernetes.io docs.docker.com hashicorp.com
       ansible.com nginx.org grafana.com prometheus.io datadoghq.com pagerduty.com sentry.io serverfault.com
