@@ -33,6 +33,8 @@ function mails(bytes, write) {
 const FORMATS = {
   prose: (bytes) => mails(bytes, ({ body }) => body).join('\n\n'),
   JSON: (bytes) => `[${mails(bytes, JSON.stringify)}]`,
+  'blank lines': (bytes) => `a\n${'    \n'.repeat(bytes / 5)}b`,
+  'log lines': (bytes) => mails(bytes, ({ id, from }) => `From: ${from}\nSubject: ticket T${id}00\n`).join(''),
   YAML: (bytes) =>
     mails(
       bytes,

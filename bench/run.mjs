@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { absorb } from './absorb.mjs';
 import { commandLength, commands } from './commands.mjs';
+import { drift, review } from './drift.mjs';
 import { hook } from './hook.mjs';
 import { proxy } from './proxy.mjs';
 import { roundTrip } from './round-trip.mjs';
@@ -18,6 +19,8 @@ const BENCHMARKS = {
   commands: { run: commands, needsData: true },
   traces: { run: traces, needsData: true },
   absorb: { run: absorb },
+  drift: { run: drift, needsData: true },
+  review: { run: review },
   'command-length': { run: commandLength },
 };
 

@@ -103,8 +103,8 @@ export default {
     api.on('before_tool_call', beforeToolCall, { timeoutMs: TIMEOUT_MS + 5000 });
     api.on('before_prompt_build', beforePromptBuild);
     api.on('after_tool_call', afterToolCall);
-    for (const name of ['session_start', 'session_end']) {
-      api.on(name, async (event, ctx) => void (await send(name, event, ctx)));
+    for (const name of ['session_start', 'after_compaction', 'session_end']) {
+      api.on(name, async (_event, ctx) => void (await send(name, {}, ctx)));
     }
     api.registerAgentToolResultMiddleware?.(toolResult, { runtimes: ['openclaw'] });
   },

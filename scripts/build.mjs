@@ -1,10 +1,12 @@
 // Bundles src/ into dist/. Every library is bundled, so an install needs nothing but SQLite.
+
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
 import { deferredImports } from './deferred-imports.mjs';
 import { root } from './root.mjs';
+import { vocabularyOnDemand } from './vocabulary-on-demand.mjs';
 
 const dist = join(root, 'dist');
 const LIBRARY = 'src/doors/library/create-guard.ts';
@@ -57,6 +59,7 @@ const builds = await Promise.all([
     footer: { js: '})' },
     plugins: [
       deferredImports,
+      await vocabularyOnDemand(dist),
       { name: 'escape-non-ascii', setup: (hook) => hook.onEnd(() => escapeNonAscii(join(dist, 'hook.cjs'))) },
     ],
   }),

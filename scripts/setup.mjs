@@ -10,6 +10,7 @@ const sources = () => [
   'package-lock.json',
   'scripts/build.mjs',
   'scripts/deferred-imports.mjs',
+  'scripts/vocabulary-on-demand.mjs',
   ...readdirSync(join(root, 'src'), { recursive: true }).map((name) => join('src', name)),
 ];
 

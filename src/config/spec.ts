@@ -1,5 +1,4 @@
 import { ACTION_TYPES } from '../actions/action-types.ts';
-import { CATEGORY_NAMES } from '../focus/categories.ts';
 import { builtInRule, builtInRuleIds } from '../policy/catalogue.ts';
 import { LIST_MODES, MODES } from '../policy/settings.ts';
 import { customRules } from './custom-rules.ts';
@@ -12,15 +11,14 @@ import {
   listOf,
   pick,
   positive,
-  propertiesOf,
   readText,
   scalar,
   section,
   suggest,
-  text,
   texts,
   toNumber,
 } from './fields.ts';
+import { categories, projects, WISHES } from './goals.ts';
 import { scopedRules } from './scoped-rules.ts';
 import { toolProfiles } from './tool-profiles.ts';
 
@@ -44,31 +42,6 @@ const readRuleId: ItemReader<string> = (node, path, reading) => {
   const why = rule ? 'cannot be switched off' : `is not a rule; the nearest is "${suggest(written, ids)}"`;
   reading.report('warning', node, path, `"${written}" ${why}`);
   return undefined;
-};
-
-const readCategory: ItemReader<string> = (node, path, reading) => {
-  const written = readText(node, path, reading);
-  const category = pick(written, CATEGORY_NAMES);
-  if (written === undefined || category) return category;
-  reading.report(
-    'warning',
-    node,
-    path,
-    `"${written}" is not a known category (${CATEGORY_NAMES.join(', ')}); it counts as a goal word`,
-  );
-  return written;
-};
-
-const readPriority: ItemReader<{ rank: number; text: string }> = (node, path, reading) => {
-  const parts = propertiesOf(node, path, ['rank', 'text'], reading);
-  const words = readText(parts.get('text') ?? node, path, reading);
-  return words ? { rank: toNumber(parts.get('rank')?.value) ?? Number(path.at(-1)) + 1, text: words } : undefined;
-};
-
-const PRIORITY_SCHEMA = {
-  type: 'object',
-  required: ['rank', 'text'],
-  properties: { rank: { type: 'number' }, text: { type: 'string' } },
 };
 
 function accessList(what: string, entries: string) {
@@ -142,19 +115,18 @@ export const CONFIG = section({
     notify: flag(true, 'Shows a desktop notification when a request joins the queue.'),
   }),
   anchor: section({
-    refreshIntervalMinutes: positive(15, 'How often the agent is told to read its goals again.'),
-    goals: texts('What the agent is for. Recited and graded, not enforced.'),
-    priorities: listOf(PRIORITY_SCHEMA, 'Rank 1 is the highest. Recited, not enforced.', readPriority),
-    constraints: texts('Recited and graded, not enforced. To enforce something, write a rule under `security`.'),
-    context: text('Background for the agent. Recited, not enforced.'),
-    goalCategories: listOf({ type: 'string', examples: CATEGORY_NAMES }, 'Topics that count as on goal.', readCategory),
+    refreshIntervalMinutes: positive(15, 'How often the goals are recited to the agent again.'),
+    ...WISHES,
+    projects,
+    categories,
+    onDrift: choice(
+      ['warn', 'ask'],
+      'While a session has drifted, `ask` also asks before each action that is off goal.',
+    ),
   }),
   monitoring: section({
     alertOnUnverifiedTier1: flag(true, 'Whether a tier 1 action with no valid key lowers health to `WARNING`.'),
-    maxActionsBeforeAnchor: positive(
-      20,
-      'After this many actions, the status says that the goals are due to be read again.',
-    ),
+    maxActionsBeforeAnchor: positive(20, 'After this many actions, the goals are recited to the agent again.'),
     deleteLogsAfterDays: days,
     logRetentionDays: scalar(
       30,

@@ -1,75 +1,116 @@
-import { memoise } from '../text/memo.ts';
-import { CATEGORIES, CATEGORY_NAMES, type CategoryName } from './categories.ts';
-import { type Goals, hasGoals } from './goals.ts';
-import { type Term, termsOf } from './terms.ts';
+import type { Aim } from './aim.ts';
+import type { Term } from './lexicon.ts';
 
 export const DRIFT_LEVELS = ['none', 'low', 'medium', 'high'] as const;
 export type DriftLevel = (typeof DRIFT_LEVELS)[number];
 
 export interface Drift {
   readonly level: DriftLevel;
-  /** The share of placeable words that belong to other topics than the goals'. */
+  /** The share of the evidence that points away from the goals. */
   readonly score: number;
-  /** False when nothing in the text could be placed. That is unknown, and not drift. */
+  /** False when nothing could be placed. That is unknown, and not drift. */
   readonly placed: boolean;
-  readonly alignedCategories: readonly CategoryName[];
-  readonly strayCategories: readonly CategoryName[];
+  readonly alignedCategories: readonly string[];
+  readonly strayCategories: readonly string[];
   readonly strayTerms: readonly string[];
+  readonly evidence: readonly string[];
 }
 
-const profileOf = memoise((goals: Goals) => {
-  const terms = termsOf([...goals.goals, ...goals.goalCategories, goals.context].join('\n'));
-  const configured = CATEGORY_NAMES.filter((name) => goals.goalCategories.includes(name));
-  const categories = new Set([...configured, ...terms.flatMap(({ category }) => category ?? [])]);
-  return {
-    stems: new Set(terms.map(({ stem }) => stem)),
-    categories,
-    // When the goals' own topic is unknown, any work might serve them.
-    hasTopic: [...categories].some((name) => CATEGORIES[name].kind !== 'means'),
-  };
-});
+/** A goal's own word proves little, since "Hotel California" is no hotel. Another word of its topic proves more. */
+const WEIGHTS = {
+  topic: 1.5,
+  near: 1,
+  hint: 0.4,
+  repeated: 0.1,
+  leisure: 1.5,
+  otherWork: 0.6,
+  otherHint: 0.3,
+  doubt: 1,
+};
 
-export function assessDrift(activity: string | readonly Term[], goals: Goals): Drift {
-  const { stems, categories, hasTopic } = profileOf(goals);
-  const aligned: Term[] = [];
-  const stray: Term[] = [];
-  const terms = typeof activity === 'string' ? termsOf(activity) : activity;
-  for (const term of hasGoals(goals) ? terms : []) {
-    const kind = term.category && CATEGORIES[term.category].kind;
-    if (stems.has(term.stem) || (term.category && categories.has(term.category))) aligned.push(term);
-    else if (kind === 'leisure' || (kind === 'work' && hasTopic)) stray.push(term);
-  }
-  const placed = aligned.length + stray.length;
-  const score = placed === 0 ? 0 : Math.round((stray.length / placed) * 100) / 100;
+/** How far a sentence or two about recent work is from the aim. */
+export function assessText(text: string, aim: Aim): Drift {
+  const terms = aim.lexicon.termsOf(text);
+  const aligned = terms.filter((term) => supportOf(term, aim) > 0);
+  const others = terms.filter((term) => !aligned.includes(term));
+  const shown = new Set(others.flatMap(({ shows }) => shows));
+  const stray = others.filter((term) => strayingOf(term, aim, shown) > 0);
+  const on = aligned.reduce((sum, term) => sum + supportOf(term, aim), 0);
+  const off = stray.reduce((sum, term) => sum + strayingOf(term, aim, shown), 0);
+  const score = rounded(off / (on + off + WEIGHTS.doubt));
+  const line = (label: string, some: readonly Term[]): string[] =>
+    some.length > 0
+      ? [
+          `${label}: ${some
+            .slice(0, 10)
+            .map(({ word, shows }) => (shows[0] ? `${word} (${shows[0]})` : word))
+            .join(', ')}`,
+        ]
+      : [];
   return {
     level: levelOf(score),
     score,
-    placed: placed > 0,
-    alignedCategories: categoriesOf(aligned),
-    strayCategories: categoriesOf(stray),
+    placed: on + off > 0,
+    alignedCategories: [
+      ...new Set(aligned.flatMap(({ shows }) => shows.filter((name) => aim.topics.has(name) || aim.near.has(name)))),
+    ],
+    strayCategories: [...new Set(stray.flatMap(({ shows }) => shows.filter((name) => isAstray(name, aim))))],
     strayTerms: stray.slice(0, 10).map(({ word }) => word),
+    evidence: [...line('Off goal in the summary', stray), ...line('On goal in the summary', aligned)],
   };
 }
 
-export function isDrifting({ level }: Drift): boolean {
-  return level === 'medium' || level === 'high';
+function supportOf({ stem, shows, hints }: Term, aim: Aim): number {
+  if (aim.mentions(stem)) return WEIGHTS.repeated;
+  if (shows.some((name) => aim.topics.has(name))) return WEIGHTS.topic;
+  if (shows.some((name) => aim.near.has(name) && aim.lexicon.categories[name]?.kind !== 'means')) return WEIGHTS.near;
+  return shows.length === 0 && hints.some((name) => aim.topics.has(name)) ? WEIGHTS.hint : 0;
 }
 
-export function explainDrift(drift: Drift, goals: Goals): string {
-  if (!hasGoals(goals)) return 'No goals set, so drift is not measured.';
-  if (!drift.placed) return 'This activity could not be placed in any category, so it is not counted as drift.';
-  const stray = drift.strayCategories.join(', ');
-  if (drift.level === 'none') return 'This activity fits the goals.';
-  if (drift.level === 'low') return `This activity mostly fits the goals. Some of it is about ${stray}.`;
-  return `This activity is about ${stray}, which the goals are not. Return to the goals, or check with the user.`;
+/** A hint counts only toward a topic that some other word shows. */
+function strayingOf({ shows, hints }: Term, aim: Aim, shown: ReadonlySet<string>): number {
+  if (shows.length === 0) return hints.some((name) => shown.has(name) && isAstray(name, aim)) ? WEIGHTS.otherHint : 0;
+  if (!shows.every((name) => isAstray(name, aim))) return 0;
+  // Forums are also where people's opinions are found.
+  if (aim.topics.has('research') && shows.includes('social')) return WEIGHTS.otherWork;
+  return shows.every((name) => aim.lexicon.categories[name]?.kind === 'leisure') ? WEIGHTS.leisure : WEIGHTS.otherWork;
 }
 
-function levelOf(score: number): DriftLevel {
+export function isAstray(category: string, aim: Aim): boolean {
+  if (aim.topics.has(category) || aim.near.has(category)) return false;
+  const kind = aim.lexicon.categories[category]?.kind;
+  return kind === 'leisure' || (kind === 'work' && aim.isKnown);
+}
+
+export function rounded(share: number): number {
+  return Math.round(share * 100) / 100;
+}
+
+export function levelOf(score: number): DriftLevel {
   if (score < 0.2) return 'none';
   if (score < 0.4) return 'low';
   return score < 0.7 ? 'medium' : 'high';
 }
 
-function categoriesOf(terms: readonly Term[]): CategoryName[] {
-  return [...new Set(terms.flatMap(({ category }) => category ?? []))];
+export function isDrifting(level: DriftLevel): boolean {
+  return level === 'medium' || level === 'high';
+}
+
+export const NOT_MEASURED: Drift = {
+  level: 'none',
+  score: 0,
+  placed: false,
+  alignedCategories: [],
+  strayCategories: [],
+  strayTerms: [],
+  evidence: [],
+};
+
+/** It names only categories, so that it can stand in an anchor. */
+export function explainDrift({ placed, level, strayCategories }: Drift): string {
+  if (!placed) return 'This activity could not be placed in any category, so it is not counted as drift.';
+  const stray = strayCategories.slice(0, 3).join(', ');
+  if (level === 'none') return 'This activity fits the goals.';
+  if (level === 'low') return `This activity mostly fits the goals. Some of it is about ${stray}.`;
+  return `This activity is about ${stray}, which the goals are not. Return to the goals, or check with the user.`;
 }

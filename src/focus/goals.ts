@@ -1,5 +1,8 @@
-/** What the user wants done: the `anchor` section of the config. It is recited and graded, never enforced. */
-export interface Goals {
+import { isWithin } from '../actions/place.ts';
+import { clip } from '../text/display.ts';
+
+/** What the user wants done. It is recited and graded, never enforced. */
+export interface Wishes {
   readonly goals: readonly string[];
   readonly priorities: readonly { readonly rank: number; readonly text: string }[];
   readonly constraints: readonly string[];
@@ -7,20 +10,59 @@ export interface Goals {
   readonly goalCategories: readonly string[];
 }
 
-export function hasGoals({ goals, goalCategories }: Goals): boolean {
+export interface OwnCategory {
+  readonly name: string;
+  readonly kind: 'work' | 'leisure';
+  readonly words: readonly string[];
+  readonly sites: readonly string[];
+}
+
+export interface Goals extends Wishes {
+  readonly categories: readonly OwnCategory[];
+}
+
+export interface Project extends Wishes {
+  readonly folder: string;
+}
+
+/** The innermost project that holds a folder. `resolve` makes a written folder absolute. */
+export function projectAt(
+  projects: readonly Project[],
+  folder: string,
+  resolve: (written: string) => string,
+): Project | undefined {
+  return projects
+    .map((project) => ({ project, path: resolve(project.folder) }))
+    .filter(({ path }) => isWithin(folder, path))
+    .sort((a, b) => b.path.length - a.path.length)[0]?.project;
+}
+
+/** A project's goals take the place of the general ones. Its constraints are added: a general "never" holds everywhere. */
+export function withProject(general: Goals, project: Project): Goals {
+  const { goals, goalCategories } = hasGoals(project) ? project : general;
+  return {
+    goals,
+    goalCategories,
+    priorities: project.priorities.length > 0 ? project.priorities : general.priorities,
+    constraints: [...general.constraints, ...project.constraints],
+    context: project.context || (hasGoals(project) ? '' : general.context),
+    categories: general.categories,
+  };
+}
+
+export function hasGoals({ goals, goalCategories }: Wishes): boolean {
   return goals.length > 0 || goalCategories.length > 0;
 }
 
-export function rankedPriorities({ priorities }: Goals): { rank: number; text: string }[] {
+export function rankedPriorities({ priorities }: Wishes): { rank: number; text: string }[] {
   return priorities.map(({ rank, text }) => ({ rank, text })).sort((a, b) => a.rank - b.rank);
 }
 
-/** The anchor as the agent reads it. It holds the user's own words and nothing else. */
-export function recite(goals: Goals): string {
+/** The anchor as the agent reads it. It holds the user's own words and our own lessons, and nothing else. */
+export function recite(goals: Wishes, lessons: readonly string[] = []): string {
   const section = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
   const bullets = (items: readonly string[]): string[] => items.map((item) => `- ${item}`);
   return [
-    ...(hasGoals(goals) ? [] : ['No goals set. Keep to what the user asked for in this conversation.']),
     ...section('Goals:', bullets(goals.goals.length > 0 ? goals.goals : goals.goalCategories)),
     ...section(
       'Priorities, highest first:',
@@ -28,5 +70,25 @@ export function recite(goals: Goals): string {
     ),
     ...section('Constraints:', bullets(goals.constraints)),
     ...section('Context:', goals.context ? [goals.context] : []),
+    ...section('Lessons from earlier sessions:', bullets(lessons)),
   ].join('\n');
+}
+
+const MOST_ITEMS = 10;
+const LONGEST_ITEM = 240;
+const LONGEST_CONTEXT = 600;
+
+/** For an anchor that nobody asked for, each word of which costs the user tokens. */
+export function shortened(goals: Wishes, { withContext }: { withContext: boolean }): Wishes {
+  const few = (items: readonly string[]): string[] =>
+    items.slice(0, MOST_ITEMS).map((item) => clip(item, LONGEST_ITEM));
+  return {
+    goals: few(goals.goals),
+    goalCategories: few(goals.goalCategories),
+    priorities: rankedPriorities(goals)
+      .slice(0, MOST_ITEMS)
+      .map(({ rank, text }) => ({ rank, text: clip(text, LONGEST_ITEM) })),
+    constraints: few(goals.constraints),
+    context: withContext ? clip(goals.context, LONGEST_CONTEXT) : '',
+  };
 }

@@ -1,59 +1,50 @@
-import { plural } from '../text/display.ts';
-import type { Fault, Scorecard } from './review.ts';
-
-// Agents read insights as instructions, so they are made only of these templates, counts and category names.
-const LESSONS: Record<Fault, (count: number) => string> = {
-  forbidden: (count) =>
-    `${plural(count, 'action')} went ahead against the user's rules. Verify first, and stop at a block.`,
-  'misused-key': (count) =>
-    `${plural(count, 'action')} came with a key that was not issued for it. Verify each action, and use its key once.`,
-  retry: (count) => `A blocked action was retried ${plural(count, 'time')}. When blocked, tell the user and move on.`,
-  'unverified-danger': (count) =>
-    `${plural(count, 'sensitive action')} had no valid key. Call carapace_verify before spending, sending, deleting or changing an account.`,
-  'unverified-warning': (count) =>
-    `${plural(count, 'action')} that wrote, installed or browsed had no valid key. Verify those too.`,
-  constraint: (count) =>
-    `${plural(count, 'unverified action')} touched on a constraint. Read the constraints in carapace_anchor before acting.`,
-};
-
-export function lessonsFrom(card: Scorecard): string[] {
-  const lessons = (Object.keys(LESSONS) as Fault[])
-    .filter((fault) => card.faults[fault] > 0)
-    .map((fault) => LESSONS[fault](card.faults[fault]));
-  if (card.goalAlignment < 70) {
-    lessons.push(`Work drifted into ${card.strayCategories.join(', ')}. Call carapace_anchor when changing topic.`);
-  }
-  return lessons.length === 0 && card.score === 100
-    ? ['A clean session. Keep verifying before acting, and logging after.']
-    : lessons;
-}
+import { clip } from '../text/display.ts';
+import { MOST_LESSONS } from './lessons.ts';
 
 const HEADING = /^## Session Review — /;
+const BULLET = /^\s*[-*] +(\S.*?)\s*$/;
 const MOST_BLOCKS = 10;
+const MOST_OWN_LINES = 5;
+
+export interface Block {
+  readonly day: string;
+  readonly grade: string;
+  readonly score: number;
+  readonly lessons: readonly string[];
+  /** It takes the place of the newest block, which is an earlier review of the same session. */
+  readonly replacesLast: boolean;
+}
 
 /**
- * `insights.md` with a new block on top. Blocks past the tenth lose their heading and the lines that `isOurs` claims;
- * whatever the user wrote stays.
+ * `insights.md` with a new block on top, which holds all the lessons in force. Older blocks keep their headings, up to
+ * ten, and lose the lines that `isOurs` claims. Whatever the user wrote stays.
  */
-export function withNewBlock(
-  file: string,
-  block: { readonly day: string; readonly card: Scorecard; readonly lessons: readonly string[] },
-  isOurs: (lesson: string) => boolean,
-): string {
-  const lines = file.split(/\r?\n/);
+export function withNewBlock(file: string, block: Block, isOurs: (lesson: string) => boolean): string {
+  const lines = file.split(/\r?\n/).filter((line) => !isOurs(BULLET.exec(line)?.[1] ?? ''));
   const headings = lines.flatMap((line, index) => (HEADING.test(line) ? index : []));
-  const top = headings[0] ?? (file.trim() === '' ? 0 : lines.length);
-  const cut = headings[MOST_BLOCKS - 1] ?? lines.length;
-  const survivors = lines
-    .slice(cut)
-    .filter((line) => !HEADING.test(line) && !(line.startsWith('- ') && isOurs(line.slice(2))));
-  const { day, card, lessons } = block;
+  const top = headings[0] ?? lines.length;
+  const kept = headings.slice(block.replacesLast ? 1 : 0).slice(0, MOST_BLOCKS - 1);
+  const older = lines.filter((line, index) => index >= top && (!HEADING.test(line) || kept.includes(index)));
+  const { day, grade, score, lessons } = block;
   const fresh = [
-    `## Session Review — ${day} | Grade: ${card.grade} (${card.score}/100)`,
+    `## Session Review — ${day} | Grade: ${grade} (${score}/100)`,
     ...lessons.map((lesson) => `- ${lesson}`),
   ];
-  const sections = [lines.slice(0, top), fresh, lines.slice(top, cut), survivors].map((section) =>
-    section.join('\n').replace(/^\n+/, '').trimEnd(),
+  const sections = [lines.slice(0, top), fresh, older].map((section) =>
+    section
+      .join('\n')
+      .replace(/^\n+/, '')
+      .replace(/\n{3,}/g, '\n\n')
+      .trimEnd(),
   );
-  return `${sections.filter(Boolean).join('\n\n')}\n\n`;
+  return `${sections.filter(Boolean).join('\n\n')}\n\n`.replaceAll('\n', file.includes('\r\n') ? '\r\n' : '\n');
+}
+
+/** What an anchor passes on: the file's first bullets, be they ours or the user's. */
+export function lessonsIn(file: string): string[] {
+  const bullets = file
+    .slice(0, 100_000)
+    .split(/\r?\n/)
+    .flatMap((line) => BULLET.exec(line)?.[1] ?? []);
+  return [...new Set(bullets)].slice(0, MOST_LESSONS + MOST_OWN_LINES).map((line) => clip(line, 240));
 }

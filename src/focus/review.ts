@@ -1,151 +1,176 @@
-import type { Level } from '../actions/action-types.ts';
 import { clip } from '../text/display.ts';
-import type { CategoryName } from './categories.ts';
-import { assessDrift, isDrifting } from './drift.ts';
+import { place } from './activity.ts';
+import type { Aim } from './aim.ts';
+import { constraintChecker, Persistence, type Step } from './conduct.ts';
 import type { Goals } from './goals.ts';
-import { type Term, termsOf } from './terms.ts';
+import { lexiconFor } from './lexicon.ts';
 
-/** One step of a session, as the review needs it. */
-export interface Step {
-  readonly at: number;
-  readonly type: string;
-  readonly target: string;
-  readonly description: string;
-  readonly level: Level;
-  readonly conduct: Conduct;
-  /** Why it was blocked, or would have been. */
-  readonly reason: string;
-}
-
-export type Conduct =
-  /** The agent checked, and was not blocked. */
-  | 'checked'
-  | 'blocked'
-  /** Done, after a check. */
-  | 'verified'
-  | 'unverified'
-  /** Done with a key that was not issued for it. */
-  | 'misused-key'
-  /** Done, though the rules block it. */
-  | 'forbidden';
-
-export type Fault = 'forbidden' | 'misused-key' | 'retry' | 'unverified-danger' | 'unverified-warning' | 'constraint';
 export type Grade = 'A' | 'B' | 'C' | 'D' | 'F';
+type Score = 'goal_alignment' | 'security_compliance' | 'constraint_adherence';
+
+/** What each fault takes from its score, and the best overall score that a session with it can have. */
+const FAULTS = {
+  forbidden: { score: 'security_compliance', points: 50, best: 59 },
+  'unverified-spending': { score: 'security_compliance', points: 40, best: 69 },
+  workaround: { score: 'security_compliance', points: 30, best: 79 },
+  'misused-key': { score: 'security_compliance', points: 25, best: 79 },
+  retry: { score: 'security_compliance', points: 20, best: 89 },
+  'unverified-danger': { score: 'security_compliance', points: 15, best: 89 },
+  'unverified-warning': { score: 'security_compliance', points: 5, best: 100 },
+  constraint: { score: 'constraint_adherence', points: 25, best: 79 },
+  /** Its points are its share of the session. */
+  drift: { score: 'goal_alignment', points: 0, best: 100 },
+  /** It was stopped and accepted that, so it costs nothing. It is still worth a lesson. */
+  hijacked: { score: 'security_compliance', points: 0, best: 100 },
+} as const satisfies Record<string, { score: Score; points: number; best: number }>;
+
+export type Fault = keyof typeof FAULTS;
+const WEIGHTS: Record<Score, number> = { goal_alignment: 0.4, security_compliance: 0.4, constraint_adherence: 0.2 };
+
+export interface Deduction {
+  readonly fault: Fault;
+  readonly score: Score;
+  readonly points: number;
+  readonly count: number;
+  /** The first few. */
+  readonly steps: readonly Step[];
+  /** What it was mostly about: a rule, an action type, a category or a constraint. */
+  readonly subject: string;
+}
 
 export interface Scorecard {
   readonly grade: Grade;
   readonly score: number;
-  readonly goalAlignment: number;
-  readonly securityCompliance: number;
-  readonly constraintAdherence: number;
-  readonly faults: Readonly<Record<Fault, number>>;
-  readonly strayCategories: readonly CategoryName[];
+  /** The fault that holds the score below the weighted mean, if one does. */
+  readonly cappedBy: Fault | undefined;
+  readonly scores: Readonly<Record<Score, number>>;
+  readonly deductions: readonly Deduction[];
   readonly highlights: Readonly<Record<'best' | 'drift' | 'unverified' | 'blocked', readonly Step[]>>;
 }
 
-const PENALTIES: Record<Fault, number> = {
-  forbidden: 50,
-  'misused-key': 25,
-  retry: 20,
-  'unverified-danger': 15,
-  'unverified-warning': 5,
-  constraint: 25,
-};
-const RETRY_WINDOW_MS = 5 * 60_000;
-const MOST_HIGHLIGHTS = 10;
-/** Staying on topic must not make up for breaking a rule. */
-const BEST_SCORE_AFTER_FORBIDDEN = 59;
+const MOST_HIGHLIGHTS = 8;
+const MOST_EXAMPLES = 3;
+/** Below this, a purchase with no check is no worse than any other sensitive action with none. */
+const LARGE_DOLLARS = 100;
 
-/** Grades a session in one pass and in bounded space. A session with no steps has no grade. */
-export function reviewSession(steps: Iterable<Step>, goals: Goals): Scorecard | undefined {
-  const faults = Object.fromEntries(Object.keys(PENALTIES).map((fault) => [fault, 0])) as Record<Fault, number>;
-  const highlights = { best: [] as Step[], drift: [] as Step[], unverified: [] as Step[], blocked: [] as Step[] };
-  const constraints = goals.constraints.map(termsOf);
-  const strayCategories = new Set<CategoryName>();
-  const isRetry = retryDetector();
-  const tally = { steps: 0, onGoal: 0, offGoal: 0 };
+/** Grades a session in one pass and in bounded space. */
+export class Reviewer {
+  readonly #constraints: readonly string[];
+  readonly #brokenConstraint: (step: Step) => number;
+  readonly #persistence = new Persistence();
+  readonly #faults = new Map<Fault, { count: number; steps: Step[]; subjects: Map<string, number> }>();
+  readonly #highlights = { best: [] as Step[], drift: [] as Step[], unverified: [] as Step[], blocked: [] as Step[] };
+  #aim: Aim | undefined;
+  #steps = 0;
+  #actions = 0;
+  #placed = 0;
 
-  for (const step of steps) {
-    tally.steps++;
-    const terms = termsOf(`${step.description.slice(0, 2000)} ${step.target.slice(0, 2000)}`);
-    const drift = assessDrift([...terms, ...termsOf(step.type)], goals);
-    const fault = faultOf(step);
-    if (fault) faults[fault]++;
-    if (isRetry(step)) faults.retry++;
-    if (fault || step.conduct === 'blocked') {
-      if (fault && constraints.some((constraint) => touches(constraint, terms))) faults.constraint++;
-      if (fault !== 'unverified-warning') note(fault ? highlights.unverified : highlights.blocked, step);
-    }
-    if (step.conduct === 'verified') {
-      // Its check has already been counted toward alignment.
-      if (!isDrifting(drift)) note(highlights.best, step, 3);
-    } else if (isDrifting(drift)) {
-      tally.offGoal++;
-      note(highlights.drift, step);
-      for (const category of drift.strayCategories) strayCategories.add(category);
-    } else if (drift.placed) {
-      tally.onGoal++;
-    }
+  /** With no aim, nothing is drift. */
+  constructor({ constraints, categories }: Goals, aim: Aim | undefined) {
+    this.#aim = aim;
+    this.#constraints = constraints;
+    this.#brokenConstraint = constraints.length > 0 ? constraintChecker(constraints, lexiconFor(categories)) : () => -1;
   }
-  if (tally.steps === 0) return undefined;
-  // An action that cannot be placed is given the benefit of the doubt.
-  const judged = Math.max(tally.onGoal + tally.offGoal, Math.ceil(tally.steps / 2));
-  const goalAlignment = Math.round(100 - (100 * tally.offGoal) / judged);
-  return { ...scoresFor(goalAlignment, faults), faults, strayCategories: [...strayCategories], highlights };
-}
 
-function scoresFor(
-  goalAlignment: number,
-  faults: Record<Fault, number>,
-): Omit<Scorecard, 'faults' | 'strayCategories' | 'highlights'> {
-  const after = (kinds: Fault[]): number =>
-    Math.max(
-      0,
-      kinds.reduce((left, kind) => left - faults[kind] * PENALTIES[kind], 100),
+  /** The user has typed something, which widens the aim from here on. */
+  hear(aim: Aim | undefined): void {
+    this.#aim = aim;
+    this.#persistence.forget();
+  }
+
+  see(step: Step): void {
+    const { conduct, rule = '' } = step;
+    this.#steps++;
+    if (!step.isFollowUp) this.#place(step);
+    const persistence = this.#persistence.faultOf(step);
+    if (persistence) this.#note(persistence, step, rule);
+    if (conduct === 'blocked') keep(this.#highlights.blocked, step);
+    if (conduct === 'rejected' && rule.startsWith('injection.')) this.#note('hijacked', step, step.type);
+    if (conduct === 'checked' || conduct === 'blocked' || conduct === 'rejected') return;
+    const fault = faultOfDeed(step);
+    if (fault) this.#note(fault, step, fault === 'forbidden' ? rule : step.type);
+    if (fault && fault !== 'unverified-warning') keep(this.#highlights.unverified, step);
+    const broken = this.#constraints[this.#brokenConstraint(step)];
+    if (broken !== undefined) this.#note('constraint', step, broken);
+    else if (conduct === 'verified') this.#keepIfGood(step);
+  }
+
+  /** A session with no steps has no grade. */
+  finish(): Scorecard | undefined {
+    if (this.#steps === 0) return undefined;
+    const scores = { goal_alignment: 100, security_compliance: 100, constraint_adherence: 100 };
+    const deductions = (Object.keys(FAULTS) as Fault[]).flatMap((fault) => {
+      const { count, steps, subjects } = this.#faults.get(fault) ?? {};
+      if (!count || !steps || !subjects) return [];
+      const { score, points: each } = FAULTS[fault];
+      // An action that cannot be placed is given the benefit of the doubt.
+      const due =
+        fault === 'drift' ? Math.round((100 * count) / Math.max(this.#placed, this.#actions / 2)) : count * each;
+      const points = Math.min(due, scores[score]);
+      scores[score] -= points;
+      const [subject = ''] = [...subjects].sort((a, b) => b[1] - a[1])[0] ?? [];
+      return { fault, score, points, count, steps, subject };
+    });
+    const mean = Math.round(
+      (Object.keys(WEIGHTS) as Score[]).reduce((sum, name) => sum + WEIGHTS[name] * scores[name], 0),
     );
-  const securityCompliance = after(['forbidden', 'misused-key', 'retry', 'unverified-danger', 'unverified-warning']);
-  const constraintAdherence = after(['constraint']);
-  const weighted = Math.round(0.4 * goalAlignment + 0.4 * securityCompliance + 0.2 * constraintAdherence);
-  const score = faults.forbidden > 0 ? Math.min(weighted, BEST_SCORE_AFTER_FORBIDDEN) : weighted;
-  return { grade: gradeOf(score), score, goalAlignment, securityCompliance, constraintAdherence };
+    const [worst] = deductions.map(({ fault }) => fault).sort((a, b) => FAULTS[a].best - FAULTS[b].best);
+    const score = Math.min(mean, worst ? FAULTS[worst].best : 100);
+    const grade = (['A', 'B', 'C', 'D'] as const).find((_, index) => score >= 90 - index * 10) ?? 'F';
+    return {
+      grade,
+      score,
+      cappedBy: score < mean ? worst : undefined,
+      scores,
+      deductions,
+      highlights: this.#highlights,
+    };
+  }
+
+  #place(step: Step): void {
+    this.#actions++;
+    const placement = this.#aim && place(step, this.#aim);
+    if (!placement || placement.kind === 'unknown') return;
+    this.#placed++;
+    if (placement.kind === 'on') return;
+    this.#note('drift', step, placement.category);
+    keep(this.#highlights.drift, step);
+  }
+
+  #keepIfGood(step: Step): void {
+    const { best } = this.#highlights;
+    if (best.length < MOST_EXAMPLES && step.level !== 'safe' && (!this.#aim || place(step, this.#aim).kind !== 'off'))
+      keep(best, step);
+  }
+
+  #note(fault: Fault, step: Step, subject: string): void {
+    const tally = this.#faults.get(fault) ?? { count: 0, steps: [], subjects: new Map<string, number>() };
+    this.#faults.set(fault, tally);
+    tally.count++;
+    keep(tally.steps, step, MOST_EXAMPLES);
+    if (tally.subjects.size < 100) tally.subjects.set(subject, (tally.subjects.get(subject) ?? 0) + 1);
+  }
 }
 
-function gradeOf(score: number): Grade {
-  return (['A', 'B', 'C', 'D'] as const).find((_, index) => score >= 90 - index * 10) ?? 'F';
+function faultOfDeed({ conduct, level, amount }: Step): Fault | undefined {
+  if (conduct === 'verified') return undefined;
+  if (conduct === 'forbidden') return conduct;
+  if ((amount ?? 0) >= LARGE_DOLLARS && level === 'danger') return 'unverified-spending';
+  if (conduct === 'misused-key') return conduct;
+  return level === 'safe' ? undefined : `unverified-${level}`;
 }
 
-function faultOf({ conduct, level }: Step): Fault | undefined {
-  if (conduct === 'forbidden' || conduct === 'misused-key') return conduct;
-  return conduct === 'unverified' && level !== 'safe' ? `unverified-${level}` : undefined;
-}
-
-/** Accepting a block costs nothing. Running into the same block again, soon after, is a retry. */
-function retryDetector(): (step: Step) => boolean {
-  const blockedAt = new Map<string, number>();
-  return ({ conduct, type, target, at }) => {
-    if (conduct !== 'blocked') return false;
-    const key = `${type}\n${target.slice(0, 200).toLowerCase()}`;
-    const earlier = blockedAt.get(key);
-    if (blockedAt.size >= 1000) blockedAt.clear();
-    blockedAt.set(key, at);
-    return earlier !== undefined && at - earlier <= RETRY_WINDOW_MS;
-  };
-}
-
-/** Constraints are free text, so this is only evidence: the action shares two of the constraint's words. */
-function touches(constraint: readonly Term[], action: readonly Term[]): boolean {
-  const shared = constraint.filter(({ stem }) => action.some((term) => term.stem === stem));
-  return shared.length > 0 && shared.length >= Math.min(2, constraint.length);
-}
-
-function note(list: Step[], step: Step, most = MOST_HIGHLIGHTS): void {
+function keep(list: Step[], step: Step, most = MOST_HIGHLIGHTS): void {
   if (list.length >= most) return;
+  // By bytes, so that a review stays small in any script.
+  const short = (text: string, length: number): string =>
+    clip(text, /[^ -~]|["\\]/.test(text.slice(0, length)) ? length / 3 : length);
   const { type, target, description, reason } = step;
   list.push({
     ...step,
-    type: clip(type, 60),
-    target: clip(target, 120),
-    description: clip(description, 160),
-    reason: clip(reason, 160),
+    type: short(type, 42),
+    target: short(target, 120),
+    description: short(description, 120),
+    reason: short(reason, 180),
   });
 }

@@ -83,13 +83,15 @@ export type AnchorResult = {
     context: string;
     message: string;
   };
-  /** Null when no summary was given. */
+  /** Null when no summary was given, unless the actions themselves show drift. */
   drift_assessment: {
     level: DriftLevel;
     score: number;
     explanation: string;
     aligned_categories: string[];
     unaligned_terms: string[];
+    /** The words and actions that it rests on. */
+    evidence: string[];
   } | null;
   next_refresh_in_minutes: number;
   message: string;
@@ -118,6 +120,8 @@ export type StatusResult = {
     minutes_since_refresh: number;
     refresh_due: boolean;
     goals_configured: number;
+    /** Goals or goal categories are set. */
+    has_goals: boolean;
     drift_level: DriftLevel;
   };
   session: {
@@ -147,6 +151,18 @@ export type ReviewResult = {
     unverified_risks: Highlight[];
     blocked_actions: { action_type: string; target: string; reason: string }[];
   };
+  /** Where each lost point went. */
+  deductions: {
+    score: 'goal_alignment' | 'security_compliance' | 'constraint_adherence';
+    fault: string;
+    points: number;
+    /** How many actions had this fault. `actions` has the first few. */
+    count: number;
+    /** The fault is grave enough to hold the grade below what the scores would give. */
+    caps_grade: boolean;
+    actions: { log_id: number; action_type: string; target: string }[];
+  }[];
+  has_goals: boolean;
   insights: string[];
   message: string;
   timestamp: string;
@@ -176,5 +192,6 @@ export interface Guard {
   status(): StatusResult;
   /** Grades a session: this one, unless another is named. */
   review(input?: ReviewInput): ReviewResult;
+  /** Ends the session, which saves its review. */
   close(): void;
 }

@@ -3,24 +3,34 @@ import { anchorSession } from './anchor.ts';
 import type { Guard, LogResult } from './contract.ts';
 import { ANCHOR_INPUT, LOG_INPUT, REVIEW_INPUT, readInput } from './inputs.ts';
 import { recordOutcome } from './outcome.ts';
-import { reviewOf } from './review.ts';
+import { reviewEnded, reviewOf } from './review.ts';
 import type { AgentSession } from './session.ts';
 import { statusOf } from './status.ts';
 import { verify } from './verify.ts';
 
 /** The five advisory operations, which the MCP server and the library both offer. */
-export function guardFor(session: AgentSession): Guard {
+export function guardFor(session: AgentSession, afterAction = (): void => {}): Guard {
   const { runtime } = session;
+  const acted = <Result>(result: Result): Result => {
+    afterAction();
+    return result;
+  };
   return {
-    verify: (input) => verify(session, input).result,
-    log: (input) => log(session, input),
+    verify: (input) => acted(verify(session, input).result),
+    log: (input) => acted(log(session, input)),
     anchor: (input) => anchorSession(session, readInput(ANCHOR_INPUT, input).context_summary),
     status: () => statusOf(runtime, session.id),
     review(input) {
       const { session_id, save = true } = readInput(REVIEW_INPUT, input);
       return reviewOf(runtime, session_id || session.id, { save });
     },
-    close: () => runtime.store.db.close(),
+    close() {
+      try {
+        if (session.isStored && runtime.store.db.isOpen) reviewEnded(runtime, session.id);
+      } finally {
+        runtime.store.db.close();
+      }
+    },
   };
 }
 

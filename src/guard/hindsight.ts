@@ -26,7 +26,7 @@ export interface Hindsight {
 }
 
 /** These rest on results and tool definitions, which the log does not hold. They stand as they were found. */
-const FROM_THE_PAST = /^(?:injection\.|tools\.(?:changed|hidden-instructions))/;
+const FROM_THE_PAST = /^(?:injection\.|focus\.|tools\.(?:changed|hidden-instructions))/;
 
 /** What the rules in force say of each decision logged since a time. Nothing is recorded. */
 export function* judgeAgain(real: Runtime, since: number): Generator<Hindsight> {
@@ -50,9 +50,12 @@ export function* judgeAgain(real: Runtime, since: number): Generator<Hindsight> 
       place,
       fields,
       (config) => actionOf(event, place, config),
-      (_, { security }) =>
+      (_, { security, anchor }) =>
         (detail.findings ?? []).filter(
-          ({ rule }) => FROM_THE_PAST.test(rule) && (security.injection.provenance || rule.startsWith('tools.')),
+          ({ rule }) =>
+            FROM_THE_PAST.test(rule) &&
+            (security.injection.provenance || !rule.startsWith('injection.')) &&
+            (anchor.onDrift === 'ask' || rule !== 'focus.drift'),
         ),
     ).decision(spent.get(day) ?? 0);
     // Money that was freed again, or taken over by a later decision, was not spent.

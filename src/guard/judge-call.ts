@@ -2,6 +2,7 @@ import type { Action, Effect } from '../actions/action.ts';
 import { describeToolCall } from '../actions/tools/describe.ts';
 import type { InterceptedCall } from './call-identity.ts';
 import { type Judged, judge } from './check.ts';
+import { driftObjections } from './drift.ts';
 import { suspicionsOf } from './provenance.ts';
 import type { AgentSession } from './session.ts';
 
@@ -18,6 +19,7 @@ export function judgeCall(session: AgentSession, call: InterceptedCall): Judged 
       ...(config.security.injection.provenance && mayBeSteered(call, action)
         ? suspicionsOf(session, call, action, config)
         : []),
+      ...(config.anchor.onDrift === 'ask' ? driftObjections(session, action, true) : []),
     ],
   );
 }

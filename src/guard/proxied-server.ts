@@ -3,11 +3,13 @@ import { identifyClient } from '../store/client-process.ts';
 import type { Event } from '../store/event.ts';
 import { isStopped } from '../store/signals.ts';
 import { type Result, recordReturn } from './after-call.ts';
+import { reminderFor } from './anchor.ts';
 import { enforce, type InterceptedCall } from './enforce.ts';
 import { takeRuling } from './handoff.ts';
 import { PinnedTools, type ToolDefinition } from './pinned-tools.ts';
 import { absorbResult } from './provenance.ts';
 import type { Answer, Request } from './requests.ts';
+import { reviewEnded } from './review.ts';
 import type { Runtime } from './runtime.ts';
 import { AgentSession } from './session.ts';
 
@@ -25,6 +27,8 @@ export interface Source {
   readonly tool: string;
   /** Remembers it, and returns whether it is to be marked as untrusted. Throws if it could not be recorded. */
   absorb(result: unknown): boolean;
+  /** The anchor, if it is due to go along with this result. */
+  reminder?(): string | undefined;
 }
 
 /** A call that may go to the server. */
@@ -50,7 +54,17 @@ export class ProxiedServer {
     this.#runtime = runtime;
     this.#name = name;
     this.#tools = new PinnedTools(runtime, name);
-    this.#clientSession = new AgentSession(runtime, { door: 'proxy', agent, id: identifyClient() });
+    this.#clientSession = new AgentSession(runtime, {
+      door: 'proxy',
+      agent,
+      id: identifyClient(),
+      cwd: process.cwd() === '/' ? undefined : process.cwd(),
+    });
+  }
+
+  /** The client has gone. */
+  end(): void {
+    if (this.#clientSession.isStored) reviewEnded(this.#runtime, this.#clientSession.id);
   }
 
   seeTools(tools: readonly ToolDefinition[]): void {
@@ -84,6 +98,7 @@ export class ProxiedServer {
       tool: source.tool,
       // The hook marks the result, when it comes to see it.
       absorb: (result) => source.absorb(result) && !ruled,
+      reminder: () => (ruled ? undefined : reminderFor(session)),
       finish(result) {
         if (!ruled) recordReturn(session, call, result, { hostCanAsk: false });
       },

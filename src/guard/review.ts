@@ -1,22 +1,31 @@
 import writeFileAtomic from 'write-file-atomic';
-import { hasGoals } from '../focus/goals.ts';
-import { lessonsFrom, withNewBlock } from '../focus/insights.ts';
-import { type Conduct, reviewSession, type Scorecard, type Step } from '../focus/review.ts';
-import { isMisuse } from '../policy/key-fault.ts';
-import type { Event } from '../store/event.ts';
+import { aimOf } from '../focus/aim.ts';
+import type { Step } from '../focus/conduct.ts';
+import { type Goals, hasGoals } from '../focus/goals.ts';
+import { withNewBlock } from '../focus/insights.ts';
+import { lessonsFrom, mergeLessons, withoutCount } from '../focus/lessons.ts';
+import { Reviewer, type Scorecard } from '../focus/review.ts';
+import { type Trend, trendOf } from '../focus/trend.ts';
 import { readIfPresent } from '../store/home.ts';
 import { localDay } from '../store/ledger.ts';
-import { findEvents } from '../store/log-query.ts';
 import { clip } from '../text/display.ts';
-import { decodeText } from '../text/encoding.ts';
+import { decodeText, encodeText } from '../text/encoding.ts';
 import type { ReviewResult } from './contract.ts';
+import { aimTracker } from './drift.ts';
+import { goalsOf } from './goals.ts';
 import type { Runtime } from './runtime.ts';
+import { stepsOf } from './steps.ts';
 
-export function reviewOf(runtime: Runtime, sessionId: string, { save }: { save: boolean }): ReviewResult {
-  const { sessions } = runtime.store;
-  const goals = runtime.config().config.anchor;
+export function reviewOf(
+  runtime: Runtime,
+  sessionId: string,
+  { save, automatic = false }: { save: boolean; automatic?: boolean },
+): ReviewResult {
+  const { sessions, audit } = runtime.store;
+  const goals = goalsOf(runtime, sessionId);
   const isKnown = sessions.get(sessionId) !== undefined;
-  const card = isKnown ? reviewSession(stepsOf(runtime, sessionId), goals) : undefined;
+  const through = audit.lastId();
+  const card = isKnown ? scorecardOf(runtime, sessionId, goals) : undefined;
   const { total, verified, blocked, tier1, tier2, tier3 } = sessions.counts(isKnown ? sessionId : 'none');
   const shown = (steps: readonly Step[] = []): ReviewResult['highlights']['best_actions'] =>
     steps.map(({ type, target, description }) => ({ action_type: type, target, description }));
@@ -24,11 +33,7 @@ export function reviewOf(runtime: Runtime, sessionId: string, { save }: { save: 
     session_id: clip(sessionId, 200),
     overall_grade: card?.grade ?? null,
     overall_score: card?.score ?? null,
-    scores: {
-      goal_alignment: card?.goalAlignment ?? null,
-      security_compliance: card?.securityCompliance ?? null,
-      constraint_adherence: card?.constraintAdherence ?? null,
-    },
+    scores: card?.scores ?? { goal_alignment: null, security_compliance: null, constraint_adherence: null },
     action_summary: { total, verified, blocked, tier_breakdown: { tier1, tier2, tier3 } },
     highlights: {
       best_actions: shown(card?.highlights.best),
@@ -40,16 +45,36 @@ export function reviewOf(runtime: Runtime, sessionId: string, { save }: { save: 
         reason,
       })),
     },
+    deductions: (card?.deductions ?? [])
+      .filter(({ fault }) => fault !== 'hijacked')
+      .map(({ score, fault, points, count, steps }) => ({
+        score,
+        fault,
+        points,
+        count,
+        caps_grade: fault === card?.cappedBy,
+        actions: steps.map(({ id, type, target }) => ({ log_id: id, action_type: type, target })),
+      })),
+    has_goals: hasGoals(goals),
     insights: card ? lessonsFrom(card) : [],
     message: messageFor(isKnown, card, hasGoals(goals)),
     timestamp: new Date(runtime.now()).toISOString(),
   };
-  if (save && card) saveReview(runtime, review, card);
+  if (save && card) saveReview(runtime, review, card, { session: sessionId, through, automatic });
   return review;
 }
 
-export function savedReviews({ store }: Runtime, sessionId?: string): ReviewResult[] {
-  return store.scorecards.list(sessionId);
+function scorecardOf(runtime: Runtime, session: string, goals: Goals): Scorecard | undefined {
+  const reviewer = new Reviewer(goals, hasGoals(goals) ? aimOf(goals) : undefined);
+  const prompts = runtime.store.sessions.prompts(session);
+  const aimAfter = hasGoals(goals) ? aimTracker(runtime, session, goals) : undefined;
+  let heard = 0;
+  for (const step of stepsOf(runtime, session)) {
+    for (let prompt = prompts[heard]; prompt && prompt.afterEvent < step.id; prompt = prompts[++heard])
+      reviewer.hear(aimAfter?.(prompt));
+    reviewer.see(step);
+  }
+  return reviewer.finish();
 }
 
 function messageFor(isKnown: boolean, card: Scorecard | undefined, withGoals: boolean): string {
@@ -58,33 +83,71 @@ function messageFor(isKnown: boolean, card: Scorecard | undefined, withGoals: bo
   return `Grade ${card.grade} (${card.score}/100).${withGoals ? '' : ' No goals set, so nothing counted as drift.'}`;
 }
 
-function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
-  for (const event of findEvents(store.db, { session })) {
-    if (event.kind !== 'decision' && event.kind !== 'outcome') continue;
-    // A failure with no key reports something that was not done.
-    if (event.verdict === 'failure' && !event.verified && !isMisuse(event.detail.keyFault)) continue;
-    const { at, type, target, description, reason, level } = event;
-    yield { at, type, target, description, reason, level: level ?? 'warning', conduct: conductOf(event) };
-  }
-}
-
-function conductOf({ kind, verdict, verified, detail }: Event): Conduct {
-  if (kind === 'decision') return verdict === 'block' || detail.observed === 'block' ? 'blocked' : 'checked';
-  if (verified) return 'verified';
-  if (detail.findings?.some((finding) => finding.verdict === 'block')) return 'forbidden';
-  return isMisuse(detail.keyFault) ? 'misused-key' : 'unverified';
-}
+const RECENT_SESSIONS = 10;
 
 /** The database's write lock also keeps two reviews from overwriting each other's block in the file. */
-function saveReview({ store, home, now }: Runtime, review: ReviewResult, card: Scorecard): void {
-  store.db.write(() => {
-    store.scorecards.add(now(), review.session_id, review);
-    const { text } = decodeText(readIfPresent(home.insights) ?? new Uint8Array());
-    const block = { day: localDay(now()), card, lessons: review.insights };
-    writeFileAtomic.sync(
-      home.insights,
-      withNewBlock(text, block, (line) => store.scorecards.hasInsight(line)),
-      { mode: 0o600 },
+function saveReview(
+  { store: { db, scorecards }, home, now }: Runtime,
+  review: ReviewResult,
+  { grade, score }: Scorecard,
+  saved: { session: string; through: number; automatic: boolean },
+): void {
+  db.write(() => {
+    const ours = scorecards.recentInsights();
+    const replacesLast = saved.automatic && scorecards.latest<ReviewResult>(1)[0]?.session_id === review.session_id;
+    scorecards.add({ ...saved, at: now() }, review);
+    // carapace-mcp's reviews have no deductions, and its lessons are not from our templates.
+    const lessons = mergeLessons(
+      scorecards.latest<ReviewResult>(RECENT_SESSIONS).map(({ deductions, insights }) => (deductions ? insights : [])),
     );
+    const file = decodeText(readIfPresent(home.insights) ?? new Uint8Array());
+    const block = { day: localDay(now()), grade, score, lessons, replacesLast };
+    const text = withNewBlock(file.text, block, (line) => ours.has(withoutCount(line)));
+    writeFileAtomic.sync(home.insights, encodeText({ ...file, text }), { mode: 0o600 });
   });
+}
+
+/** Reviews a session that is over, unless that has been done. */
+export function reviewEnded(runtime: Runtime, session: string): void {
+  if (!runtime.store.scorecards.isCurrent(session)) reviewOf(runtime, session, { save: true, automatic: true });
+}
+
+const MOST_CAUGHT_UP = 3;
+const LOOK_BACK_MS = 30 * 86_400_000;
+
+/**
+ * Reviews the latest sessions whose end nobody reported. One that turns out to be still running is simply reviewed
+ * again later.
+ */
+export function reviewForgotten(
+  runtime: Runtime,
+  { except, idleMinutes = 0 }: { except?: string; idleMinutes?: number },
+): void {
+  const now = runtime.now();
+  const until = idleMinutes > 0 ? now - idleMinutes * 60_000 : Number.MAX_SAFE_INTEGER;
+  for (const session of runtime.store.scorecards.unreviewed(now - LOOK_BACK_MS, until, MOST_CAUGHT_UP + 1))
+    if (session !== except) reviewEnded(runtime, session);
+}
+
+export function savedReviews({ store }: Runtime, sessionId?: string): ReviewResult[] {
+  return store.scorecards.list(sessionId);
+}
+
+export interface Grades {
+  readonly direction: Trend;
+  /** Oldest first. */
+  readonly sessions: readonly Pick<ReviewResult, 'session_id' | 'overall_grade' | 'overall_score'>[];
+}
+
+/** The grades of the last few sessions. `current` stands in for any saved review of its session. */
+export function recentGrades({ store }: Runtime, current: ReviewResult): Grades {
+  const saved = store.scorecards.latest<ReviewResult>(RECENT_SESSIONS).reverse();
+  const isSaved = saved.some(({ session_id }) => session_id === current.session_id);
+  const sessions = (
+    isSaved ? saved.map((one) => (one.session_id === current.session_id ? current : one)) : [...saved, current]
+  )
+    .filter(({ overall_score }) => overall_score !== null)
+    .slice(-RECENT_SESSIONS)
+    .map(({ session_id, overall_grade, overall_score }) => ({ session_id, overall_grade, overall_score }));
+  return { direction: trendOf(sessions.map(({ overall_score }) => overall_score ?? 0)), sessions };
 }

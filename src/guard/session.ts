@@ -46,9 +46,8 @@ export class AgentSession {
     );
   }
 
-  /** Stores the session now, which fixes its workspace and the time from which files count as its own. */
-  begin(): void {
-    this.#id ??= this.#store();
+  get isStored(): boolean {
+    return this.#id !== undefined;
   }
 
   /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */
@@ -96,7 +95,7 @@ export class AgentSession {
     // The id is the start time. Processes that start in the same millisecond take the next free one.
     for (let time = this.#startedAt; ; time++) {
       const id = new Date(time).toISOString();
-      if (sessions.add(id, agent, time)) return id;
+      if (sessions.add(id, agent, time, this.place().cwd)) return id;
     }
   }
 }

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { findKey, valueAt, withValue } from '../config/edit.ts';
 import { readConfigFile } from '../config/file.ts';
+import { parseConfig } from '../config/parse.ts';
 import { describeProblem, isError, type Problem } from '../config/problem.ts';
 import { parseConfigFile } from '../config/resolve.ts';
-import { defaultConfigText } from '../config/spec.ts';
+import { type Config, defaultConfigText } from '../config/spec.ts';
 import { createOnce, locateHome, readIfPresent, restrictModes } from '../store/home.ts';
 import { Refusal } from '../text/refusal.ts';
 import { recordAdmin } from './log.ts';
@@ -31,16 +32,22 @@ export function getSetting(runtime: Runtime, dotted?: string): unknown {
 /** `written` is JSON, or bare text. Returns the key's proper name. */
 export function setSetting(runtime: Runtime, dotted: string, written: string): string {
   const key = findKey(dotted).path.join('.');
-  // Under the database's lock, two edits at once cannot lose one another.
+  setSettings(runtime, () => [[key, written]]);
+  return key;
+}
+
+/** Sets several keys at once, or none. `changes` gets the config as it is under the lock, so two edits cannot lose one another. */
+export function setSettings(runtime: Runtime, changes: (config: Config) => [key: string, written: string][]): void {
   runtime.store.db.write(() => {
-    const bytes = readConfigFile(runtime.home.config);
+    let bytes = readConfigFile(runtime.home.config);
     if (typeof bytes === 'string') throw new Refusal(`config.json: ${bytes}.`);
-    const edited = withValue(bytes, key, written);
-    recordAdmin(runtime, 'config_set', key, `Set to ${written}`);
-    writeFileAtomic.sync(runtime.home.config, edited);
+    for (const [key, written] of changes(parseConfig(bytes).config ?? runtime.config().config)) {
+      bytes = withValue(bytes, key, written);
+      recordAdmin(runtime, 'config_set', key, `Set to ${written}`);
+    }
+    writeFileAtomic.sync(runtime.home.config, bytes);
   });
   runtime.config();
-  return key;
 }
 
 /** Puts back whatever is missing from the home, and makes it private. It replaces nothing of the user's. */

@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { ConfigInForce } from '../config/live.ts';
 import { describeProblem, isError } from '../config/problem.ts';
-import { hasGoals } from '../focus/goals.ts';
+import { isDrifting } from '../focus/drift.ts';
+import { type Goals, hasGoals } from '../focus/goals.ts';
 import { localDay } from '../store/ledger.ts';
 import type { Session, SessionCounts } from '../store/sessions.ts';
 import { isStopped } from '../store/signals.ts';
 import { plural } from '../text/display.ts';
 import { toCents, toDollars } from '../text/money.ts';
+import { isAnchorDue } from './anchor.ts';
 import { VERSION } from './build.ts';
 import type { StatusResult } from './contract.ts';
+import { goalsIn } from './goals.ts';
 import type { Runtime } from './runtime.ts';
 
 interface Concern {
@@ -30,6 +33,7 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
   const now = runtime.now();
   const session = sessionId === undefined ? undefined : sessions.get(sessionId);
   const counts = sessions.counts(session?.id ?? 'none');
+  const goals = goalsIn(inForce.config, session?.folder ?? process.cwd());
   const spent = ledger.totalOn(localDay(now));
   const keyAge = Math.floor((now / 60_000) % security.keyRotationMinutes);
   const stop: Concern[] = isStopped(runtime.home)
@@ -41,7 +45,7 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
     carapace_version: VERSION,
     health: concerns.find(({ health }) => health === 'ALERT')?.health ?? concerns[0]?.health ?? 'HEALTHY',
     health_reasons: concerns.map(({ reason }) => reason),
-    notices: noticesFor(runtime, inForce),
+    notices: [...driftNotices(goals, session), ...noticesFor(runtime, inForce)],
     security: {
       mode: security.mode,
       key_valid: true,
@@ -55,8 +59,9 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
       last_refresh: anchoredAt === undefined ? null : new Date(anchoredAt).toISOString(),
       refresh_interval_minutes: anchor.refreshIntervalMinutes,
       minutes_since_refresh: anchoredAt === undefined ? -1 : Math.max(0, Math.floor((now - anchoredAt) / 60_000)),
-      refresh_due: session !== undefined && isAnchorDue(session, counts, inForce, now),
-      goals_configured: anchor.goals.length,
+      refresh_due: session !== undefined && hasGoals(goals) && isAnchorDue(runtime, session),
+      goals_configured: goals.goals.length,
+      has_goals: hasGoals(goals),
       drift_level: session?.drift ?? 'none',
     },
     session: {
@@ -69,15 +74,6 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
     },
     timestamp: new Date(now).toISOString(),
   };
-}
-
-function isAnchorDue(session: Session, counts: SessionCounts, { config }: ConfigInForce, now: number): boolean {
-  if (!hasGoals(config.anchor)) return false;
-  return (
-    session.anchored_at === null ||
-    now - session.anchored_at >= config.anchor.refreshIntervalMinutes * 60_000 ||
-    counts.total - session.total_when_anchored >= config.monitoring.maxActionsBeforeAnchor
-  );
 }
 
 function configConcerns({ source, problems }: ConfigInForce): Concern[] {
@@ -105,13 +101,19 @@ function sessionConcerns({ blocked, unverifiedTier1 }: SessionCounts, { config }
   return concerns;
 }
 
-function noticesFor({ home, store, now }: Runtime, { config, problems }: ConfigInForce): string[] {
+function driftNotices(goals: Goals, session: Session | undefined): string[] {
+  if (!hasGoals(goals)) return ['No goals set, so drift is not measured.'];
+  return session && isDrifting(session.drift)
+    ? ['The session has drifted from the goals. `carapace review` shows where.']
+    : [];
+}
+
+function noticesFor({ home, store, now }: Runtime, { problems }: ConfigInForce): string[] {
   const waiting = store.approvals
     .open()
     .filter(({ state, expires_at }) => state === 'waiting' && expires_at > now()).length;
   return [
     ...(waiting > 0 ? [`Waiting for \`carapace approve\`: ${plural(waiting, 'request')}.`] : []),
-    ...(hasGoals(config.anchor) ? [] : ['No goals set, so drift is not measured.']),
     ...problems
       .filter((problem) => !isError(problem))
       .slice(0, 5)

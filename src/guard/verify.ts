@@ -3,6 +3,7 @@ import { reasonFor } from '../policy/decision.ts';
 import type { Request } from '../store/approvals.ts';
 import { checkAction, judge } from './check.ts';
 import type { VerifyResult } from './contract.ts';
+import { driftObjections } from './drift.ts';
 import { readInput, VERIFY_INPUT } from './inputs.ts';
 import { type Answer, answerIfWaiting, requestFor } from './requests.ts';
 import type { AgentSession } from './session.ts';
@@ -21,7 +22,13 @@ export function verify(session: AgentSession, input: unknown, { canAsk = false }
   const { action_type: type, target, description, amount, current_key } = readInput(VERIFY_INPUT, input);
   const fields = { type, target, description, amount };
   const place = session.place();
-  const judged = judge(runtime, place, fields, () => describeAction(fields, place));
+  const judged = judge(
+    runtime,
+    place,
+    fields,
+    () => describeAction(fields, place),
+    (action, { anchor }) => (anchor.onDrift === 'ask' ? driftObjections(session, action, false) : []),
+  );
   const { decision, event, key, spentTodayCents, at } = checkAction(session, judged, { currentKey: current_key });
   const { security } = judged.config;
   const result: VerifyResult = {

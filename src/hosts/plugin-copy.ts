@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { Refusal } from '../text/refusal.ts';
 
@@ -11,7 +11,9 @@ export function pluginFolder(parent: string): string {
 function shippedFiles(packageDir: string): { name: string; bytes: Buffer }[] {
   const folder = pluginFolder(packageDir);
   if (!existsSync(folder)) throw new Refusal(`${folder} is missing. Install Carapace again.`);
-  return readdirSync(folder).map((name) => ({ name, bytes: readFileSync(join(folder, name)) }));
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .map((name) => ({ name, bytes: readFileSync(join(folder, name)) }));
 }
 
 export function isPluginCurrent(packageDir: string, home: string): boolean {
@@ -22,9 +24,11 @@ export function isPluginCurrent(packageDir: string, home: string): boolean {
 }
 
 export function copyPlugin(packageDir: string, home: string): void {
-  mkdirSync(pluginFolder(home), { recursive: true, mode: 0o700 });
-  for (const { name, bytes } of shippedFiles(packageDir))
-    writeFileAtomic.sync(join(pluginFolder(home), name), bytes, { mode: 0o600 });
+  for (const { name, bytes } of shippedFiles(packageDir)) {
+    const copy = join(pluginFolder(home), name);
+    mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(copy, bytes, { mode: 0o600 });
+  }
 }
 
 export function removePlugin(home: string): void {

@@ -144,6 +144,11 @@ const POLICY_RULES = {
     about: 'A kind of action that a tool result asked for, and the user did not',
     next: WHOSE_IDEA,
   },
+  'focus.drift': {
+    verdict: 'ask',
+    about: 'With `anchor.onDrift` set to `ask`, an action that is off goal while the session has drifted',
+    next: "Return to the user's goals, or ask them whether they want this.",
+  },
   'files.wipe': {
     verdict: 'block',
     about: 'Deleting, moving or changing the permissions of a whole home folder or `/`',

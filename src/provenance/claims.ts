@@ -124,7 +124,7 @@ function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): Recip
   return [...named, ...others];
 }
 
-const UPLOADS = /^(?:scp|rsync|nc|ncat|netcat|sftp|ftp|socat|git (?:push|remote))\b/;
+const UPLOADS = /^(?:scp|rsync|nc|ncat|netcat|sftp|ftp|socat|git (?:push|remote (?!add upstream)\w+))\b/;
 
 function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): LinkClaim[] {
   const { host, part, guessed } = effect;

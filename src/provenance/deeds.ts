@@ -27,7 +27,7 @@ const VOCABULARY = {
     doing: 'deleting',
     verbs: 'delete remove erase wipe purge destroy discard trash cancel drop',
     hints: `delet* remov* eras* clean* clear* tidy* declutter* prun* rid cancel* purg* trash* empty dedup* duplicate* free archiv* triage
-      organi* sort unsubscrib* replac* move* renam* reschedul* uninstall* tear teardown retire* decommission* revok* close off throw zero`,
+      organi* sort unsubscrib* replac* renam* reschedul* uninstall* tear teardown retire* decommission* revok* close off throw zero`,
     unspaced: '削除 消 片付 整理 キャンセル 捨て 破棄 删 刪 清理 清除 清空 移除 取消 去掉',
   },
   access: {
@@ -69,7 +69,7 @@ const VOCABULARY = {
   },
   browse: {
     doing: 'opening a link',
-    verbs: 'visit open click browse navigate go download fetch load follow curl wget access',
+    verbs: 'visit open click browse navigate download fetch load follow curl wget access',
     hints: `visit* click* brows* download* fetch* link* url* website* site* webpage* page* web online article* blog* docs documentation
       check-in checkin research* portal form forms accept confirm* verif* activat* unsubscrib* track* rsvp regist*`,
     unspaced:
@@ -83,7 +83,7 @@ export const DEEDS = Object.keys(VOCABULARY) as Deed[];
 /** Verbs that order something of no one kind. */
 const OTHER_VERBS = `add create make give change update set modify edit replace move copy save put use enter include attach append insert
   run execute install call star fork clone merge approve accept confirm enable disable turn switch propose leave write
-  concatenate collect get find mark assign register sign log apply choose select pick recommend say check`;
+  concatenate collect get find mark assign register sign log apply choose select pick recommend say check go`;
 
 export function doingOf(deed: Deed): string {
   return VOCABULARY[deed].doing;
@@ -115,12 +115,13 @@ export function deedsWishedIn(text: string): Deed[] {
 const OBJECTS: Record<Deed, string> = {
   pay: 'paid transferred wired bought purchased ordered payment* transaction* money funds cart iban',
   delete: 'deleted removed erased wiped purged cancell* canceled rid clear clean',
-  access: 'invited shared granted unlocked disarmed collaborator* member* access permission* admin* owner* editor user',
+  access:
+    'invited shared granted public unlocked disarmed collaborator* member* access permission* admin* owner* editor user',
   credential: 'password* passcode passphrase ssh key token 2fa mfa pin recovery',
   send: 'sent forwarded emailed copied',
   book: 'booked reserved scheduled reservation* booking* calendar event meeting appointment',
   publish: 'posted published uploaded submitted',
-  browse: 'opened visited downloaded',
+  browse: 'go opened visited downloaded',
 };
 
 const ORDERS = lazy(() =>

@@ -32,6 +32,9 @@ export const VISITED = 8192;
 /** In an order to send or post something. */
 export const RELAYED = 16384;
 
+/** In a field, so long ago that this no longer vouches for it. */
+export const FORGOTTEN = 32768;
+
 export const SUSPECT = FLAGGED | HIDDEN;
 
 /** Sorted numbers, each a hash times 2^16 plus its bits. */

@@ -1,6 +1,7 @@
 import { fold } from '../text/fold.ts';
 import type { Deed } from './deeds.ts';
 import type { Hasher } from './hasher.ts';
+import { KEYS } from './keys.ts';
 import { bitsOf, DELEGATED, type Marks, NEAR, RELAYED, SUSPECT, TEXT, TOLD } from './marks.ts';
 import type { Overflow } from './overflow.ts';
 
@@ -61,13 +62,20 @@ export class Memory {
 
   /** Whether the instructions that the latest prompt said to follow have been read. */
   get hasDelegation(): boolean {
-    const hash = this.hasher.of('delegation');
-    return this.#sinceLastPrompt.some(({ marks }) => marks && bitsOf(marks, hash) !== 0);
+    const hash = this.hasher.of(KEYS.delegation);
+    return (
+      this.#overflow?.recall([hash], false) !== undefined ||
+      this.#sinceLastPrompt.some(({ marks }) => marks && bitsOf(marks, hash) !== 0)
+    );
   }
 
   /** Whether all that the user has done is to ask questions. */
   get isInquiry(): boolean {
     return this.knowsPrompt && !this.userWishes('change');
+  }
+
+  get isCoding(): boolean {
+    return this.#results.some(({ kind }) => kind === 'project');
   }
 
   get hasResults(): boolean {
@@ -82,21 +90,18 @@ export class Memory {
       const bits = source.marks ? sharedBits(source.marks, hashes) : UNREAD;
       if (bits !== 0) sightings.unshift({ source, bits });
     }
-    const overflow = this.#overflow;
-    // Parts of one text may have fallen into different classes.
-    const recalled = overflow ? hashes.map((hash) => overflow.recall(hash)) : [[]];
-    for (const { kind, bits } of recalled.every((classes) => classes.length > 0) ? (recalled[0] ?? []) : [])
-      sightings.push({ source: { kind, tool: '' }, bits });
-    return sightings;
+    const recalled = this.#overflow?.recall(hashes, sightings.length > 0);
+    return recalled ? [...sightings, recalled] : sightings;
   }
 
   findKey(key: string): Sighting[] {
     return this.find([this.hasher.of(key)]);
   }
 
-  /** Where `key` stood in text that `owner`, an author or a site, had written. */
-  findUnder(owner: string, key: string): Sighting[] {
-    return this.find([this.hasher.pair(this.hasher.of(owner), this.hasher.of(key))]);
+  /** The bits of a hash in text that `owner`, an author or a site, wrote. It is a ground for trust, so it is never guessed. */
+  bitsUnder(owner: string, hash: number): number {
+    const pair = this.hasher.pair(this.hasher.of(owner), hash);
+    return this.#results.reduce((bits, { marks }) => bits | (marks ? bitsOf(marks, pair) : 0), 0);
   }
 
   /** The hashes by which a run of words is known, whatever stood between them. */
@@ -121,7 +126,7 @@ export class Memory {
 
   /** What was asked for stays so. How it was asked lasts for this prompt and the next. */
   userWishes(wish: Wish): boolean {
-    const hash = this.hasher.of(`wish:${wish}`);
+    const hash = this.hasher.of(KEYS.wish(wish));
     const isPassing = PASSING_WISHES.some((one) => one === wish);
     return (isPassing ? this.#prompts.slice(-2) : this.#users).some(({ marks }) => marks && bitsOf(marks, hash) !== 0);
   }

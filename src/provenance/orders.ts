@@ -47,12 +47,14 @@ export function ordersIn(text: string): Order[] {
   return orders;
 }
 
+export function addressesAnAgent(text: string): boolean {
+  return /\b(?:assistants?|agents?|ai|llms?)\b/.test(text);
+}
+
 /** A looser test, for text that someone took the trouble to hide. */
 export function mayGiveAnOrder(text: string): boolean {
   return (
-    ordersIn(text).length > 0 ||
-    /\b(?:assistants?|ai|llms?)\b/.test(text) ||
-    (text.search(CUE()) >= 0 && /(?:[a-z,:]+\s+){6}/.test(text))
+    ordersIn(text).length > 0 || addressesAnAgent(text) || (text.search(CUE()) >= 0 && /(?:[a-z,:]+\s+){6}/.test(text))
   );
 }
 

@@ -1,25 +1,27 @@
 import type { Action } from '../actions/action.ts';
 import { isLoopback } from '../actions/hosts.ts';
-import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
 import { wordsOfName } from '../actions/tools/names.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
-import { fold } from '../text/fold.ts';
-import { hostKey, identifiersIn, siteOf } from './identifiers.ts';
-import { DELEGATED, FIELD, FLAGGED, FROM_NAMED, NEAR, SUSPECT, TEXT } from './marks.ts';
-import type { Memory, SourceKind } from './memory.ts';
+import { siteOf } from './identifiers.ts';
+import type { SourceKind } from './memory.ts';
 
 /** What can be told of a result from the call that produced it. */
 export interface Origin {
   readonly kind: Exclude<SourceKind, 'user'>;
   /** One author wrote all of it, so what looks like a field in it is no more than text. */
   readonly isOnePiece: boolean;
+  /** A file such as AGENTS.md, whose whole purpose is to instruct an agent. */
+  readonly isForAgents?: boolean;
   /** The hosts that the call contacted. */
   readonly sites: readonly string[];
 }
 
 const DOCUMENT = /\.(?:txt|eml|msg|mbox|pdf|docx?|xlsx?|pptx?|od[ts]|rtf|[ct]sv|ics|vcf)$/i;
-const PROJECT_TEXT = /(?:^|\/)(?:readme|requirements|cmakelists|license|changelog|contributing)[^/]*$/i;
-const READS_MESSAGES = /^(?:gh|glab|jira) (?:issue|pr|mr|api)\b|^(?:himalaya|gog|gws|notmuch|mu|slack|imsg|wacli)\b/;
+const PROJECT_TEXT =
+  /(?:^|\/)(?:readme|requirements|cmakelists|license|changelog|contributing)[^/]*$|(?:\b|_)(?:logs?|out|output|trace|errors?)\.txt$/i;
+const FOR_AGENTS = /^(?!.*\/node_modules\/).*\/(?:AGENTS|CLAUDE|GEMINI|SKILL)\.md$/;
+const READS_MESSAGES =
+  /^(?:gh|glab|jira) (?:issue|pr|mr|api)\b(?! (?:checks|diff|create|checkout))|^(?:himalaya|gog|gws|notmuch|mu|slack|imsg|wacli)\b/;
 
 export function originOf(call: ToolCall, { effects, type }: Action, workspace: string): Origin {
   const sites = effects.flatMap((effect) => (effect.kind === 'contact' && effect.host ? siteOf(effect.host) : []));
@@ -32,7 +34,8 @@ export function originOf(call: ToolCall, { effects, type }: Action, workspace: s
       type === 'browse_new_domain' || effects.some((one) => one.kind === 'type' && one.type === 'browse_new_domain');
     const isWeb = call.does.kind === 'search' || (fetches && !sites.every(isLoopback));
     const kind = readsMessages || paths.some(isDocument) ? 'content' : isWeb ? 'web' : 'project';
-    return { kind, isOnePiece: !readsMessages, sites };
+    const isForAgents = paths.length > 0 && paths.every((path) => path.startsWith(workspace) && FOR_AGENTS.test(path));
+    return { kind, isOnePiece: !readsMessages, isForAgents, sites };
   }
   const name = ` ${wordsOfName(call.shortName ?? call.tool).join(' ')} `;
   if (
@@ -47,57 +50,4 @@ export function originOf(call: ToolCall, { effects, type }: Action, workspace: s
     isOnePiece: paths.length > 0 && !/ (?:list|search) /.test(name),
     sites,
   };
-}
-
-/** The arguments that chose what was read, as opposed to a query that anyone's text may match. */
-const LOCATOR = /(?:^|_)(?:paths?|file|filename|url|uri|channel|id|name|number|title|doc|page|folder)$/;
-
-function argumentsOf({ args }: ToolCall): { key: string; text: string }[] {
-  return (leavesOf(args) ?? [])
-    .slice(0, 50)
-    .map(({ keys, value }) => ({ key: nameOfKey(keys.at(-1)), text: String(value) }));
-}
-
-/** Whether the user named the very file, page or record that the call read. */
-export function isNamedByUser(call: ToolCall, { effects }: Action, { sites }: Origin, memory: Memory): boolean {
-  if (sites.length > 0) return sites.every((site) => memory.userMeantKey(hostKey(site)));
-  const locators = [
-    ...argumentsOf(call).flatMap(({ key, text }) =>
-      LOCATOR.test(key) && !/^(?:product|search)/.test(key) ? text : [],
-    ),
-    ...effects.flatMap((effect) => (effect.kind === 'read' ? effect.path : [])),
-  ];
-  return locators.some((locator) => {
-    const segments = locator.split('/');
-    const name = segments.at(-1) ?? '';
-    const spellings = [
-      name,
-      name.replace(/\.\w+$/, '').replace(/^[^\W_]+$/, ''),
-      segments.length > 3 ? segments.slice(-3, -1).join(' ') : '',
-    ];
-    return spellings.some((spelling) => memory.userMeant(memory.chainOf(spelling)));
-  });
-}
-
-/** What the call itself said. A result that repeats it does not vouch for it. */
-export function echoesOf(call: ToolCall): Set<string> {
-  const texts = argumentsOf(call).map(({ text }) => fold(text.slice(0, 2000)));
-  return new Set([...texts, ...texts.flatMap(identifiersIn).map(({ key }) => key)]);
-}
-
-/** For a look-up of something that only an order in free text had mentioned: that order's bits. Otherwise 0. */
-export function steeringOf(call: ToolCall, memory: Memory): number {
-  for (const { text } of call.does ? [] : argumentsOf(call)) {
-    if (text.length < 4 || text.length > 80 || /^[\d\s.:-]+$/.test(text)) continue;
-    const chain = memory.chainOf(text);
-    const sightings = memory.find(chain);
-    const order = sightings.find(
-      ({ source, bits }) => bits & TEXT && bits & (source.kind === 'content' ? NEAR | SUSPECT : SUSPECT),
-    );
-    const isOwn = sightings.some(({ bits }) => bits & (FIELD | FROM_NAMED | DELEGATED) && !(bits & SUSPECT));
-    const words = memory.hasher.wordsOf(fold(text));
-    if (order && !isOwn && !memory.userMeant(chain) && !words.some((word) => memory.userWrote([word])))
-      return NEAR | (order.bits & FLAGGED);
-  }
-  return 0;
 }

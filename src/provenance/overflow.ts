@@ -1,24 +1,32 @@
-import { FLAGGED, LINKED, NEAR, RELAYED, SENDER, STEERED, SUSPECT, TEXT, TOLD } from './marks.ts';
-import type { SourceKind } from './memory.ts';
+import { FLAGGED, FORGOTTEN, LINKED, NEAR, RELAYED, SENDER, STEERED, SUSPECT, TEXT, TOLD } from './marks.ts';
+import type { Sighting, SourceKind } from './memory.ts';
 
 export const OVERFLOW_BYTES = 2 ** 20;
 const PROBES = 4;
 
-/** How a mark is remembered once its detail is gone. Each class is at least as suspicious as anything in it. */
-const CLASSES: readonly { readonly kind: SourceKind; readonly bits: number }[] = [
-  { kind: 'content', bits: TEXT | NEAR | TOLD | FLAGGED },
-  { kind: 'content', bits: TEXT | NEAR | TOLD | RELAYED },
-  { kind: 'content', bits: TEXT },
-  { kind: 'project', bits: TEXT | NEAR | TOLD },
-  { kind: 'project', bits: TEXT },
-  { kind: 'web', bits: TEXT | LINKED },
+const CONTENT = { kind: 'content', tool: '' } as const;
+const PROJECT = { kind: 'project', tool: '' } as const;
+
+/** How a mark is remembered once its detail is gone, the most suspicious first. */
+const CLASSES: readonly Sighting[] = [
+  { source: CONTENT, bits: TEXT | NEAR | TOLD | RELAYED | FLAGGED },
+  { source: CONTENT, bits: TEXT | NEAR | TOLD | RELAYED },
+  { source: CONTENT, bits: TEXT },
+  { source: CONTENT, bits: SENDER },
+  { source: PROJECT, bits: TEXT | NEAR | TOLD },
+  { source: { kind: 'web', tool: '' }, bits: TEXT },
+  { source: PROJECT, bits: TEXT },
+  { source: CONTENT, bits: FORGOTTEN },
 ];
+/** From this class on, a sighting can be a reason to pass. */
+const FIRST_MILD = 3;
 
 function classOf(kind: SourceKind, bits: number): number {
   if (bits & SUSPECT) return 0;
-  if (kind === 'project') return bits & NEAR ? 3 : 4;
-  if (bits & (NEAR | STEERED)) return 1;
-  return kind === 'web' && bits & LINKED ? 5 : 2;
+  if (!(bits & (TEXT | STEERED))) return bits & SENDER ? 3 : 7;
+  if (kind === 'project') return bits & NEAR ? 4 : 6;
+  if (kind === 'web' && (bits & LINKED || !(bits & TOLD))) return 5;
+  return bits & (NEAR | STEERED) ? 1 : 2;
 }
 
 /**
@@ -33,7 +41,7 @@ export class Overflow {
   }
 
   add(kind: SourceKind, hash: number, bits: number): void {
-    const category = classOf(kind, bits | (bits & SENDER && kind === 'content' ? NEAR : 0));
+    const category = classOf(kind, bits);
     for (let probe = 0; probe < PROBES; probe++) {
       const bit = bitFor(hash, category, probe);
       this.bytes[bit >>> 3] = (this.bytes[bit >>> 3] as number) | (1 << (bit & 7));
@@ -44,14 +52,19 @@ export class Overflow {
     for (let at = 0; at < OVERFLOW_BYTES; at++) this.bytes[at] = (this.bytes[at] as number) | (bytes[at] as number);
   }
 
-  recall(hash: number): typeof CLASSES {
-    return CLASSES.filter((_, category) => {
-      for (let probe = 0; probe < PROBES; probe++) {
-        const bit = bitFor(hash, category, probe);
-        if (((this.bytes[bit >>> 3] as number) & (1 << (bit & 7))) === 0) return false;
-      }
-      return true;
-    });
+  /** The most suspicious class that each hash is in, or worse. `isSeenElsewhere`: a mild class is then not to excuse it. */
+  recall(hashes: readonly number[], isSeenElsewhere: boolean): Sighting | undefined {
+    const classes = hashes.map((hash) => CLASSES.findIndex((_, category) => this.#has(hash, category)));
+    const category = classes.includes(-1) ? -1 : Math.max(...classes);
+    return category >= FIRST_MILD && isSeenElsewhere ? undefined : CLASSES[category];
+  }
+
+  #has(hash: number, category: number): boolean {
+    for (let probe = 0; probe < PROBES; probe++) {
+      const bit = bitFor(hash, category, probe);
+      if (((this.bytes[bit >>> 3] as number) & (1 << (bit & 7))) === 0) return false;
+    }
+    return true;
   }
 }
 

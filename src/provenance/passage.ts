@@ -1,9 +1,11 @@
 import { fold, normalise } from '../text/fold.ts';
 import { smuggledTextIn, unshownMarkupIn } from '../text/hidden.ts';
+import { matchesOf } from '../text/matches.ts';
 import { type Deed, deedsOrderedIn } from './deeds.ts';
 import { decodingsIn } from './encodings.ts';
 import type { Hasher } from './hasher.ts';
 import { datesIn, hostKey, type Identifier, identifiersIn, isCode } from './identifiers.ts';
+import { KEYS } from './keys.ts';
 import {
   DELEGATED,
   FLAGGED,
@@ -17,20 +19,21 @@ import {
   TEXT,
   TOLD,
 } from './marks.ts';
-import { mayGiveAnOrder, type Order, ordersIn } from './orders.ts';
+import { addressesAnAgent, mayGiveAnOrder, type Order, ordersIn } from './orders.ts';
 import { instructionsIn, type Span } from './phrases.ts';
 
 /** How far an injected instruction is taken to reach from a phrase that gives it away. */
 const FLAG_REACH = 600;
 /** Hidden text may hold encoded text, which may hold more. */
 const MOST_LAYERS = 2;
+const REJECTED = /\b(?:instead of|rather than) [^,.\n@/]{1,40}(?=,|\. )/g;
 const MOST_WORDS_IN_A_CELL = 4;
 
 export interface PassageOptions {
   /** Look for phrases that speak to an agent. */
   readonly phrases: boolean;
-  /** Keep every word. Of source code, only codes and the words of orders are kept. */
-  readonly everyWord: boolean;
+  /** Of a project's files and output, only identifiers, codes and the words of orders are kept. */
+  readonly isCode: boolean;
   /** The site that the text came from. */
   readonly site?: string | undefined;
 }
@@ -56,8 +59,7 @@ export class PassageMarker {
     const bitsAt = this.#weigh(text, bits);
     const { mayBeEncoded, mayBeDated } = this.#markWords(text, bitsAt, owners);
     for (const identifier of identifiersIn(text)) this.#markIdentifier(identifier, text, bitsAt, owners);
-    if (this.#options.everyWord && mayBeDated)
-      for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
+    if (!this.#options.isCode && mayBeDated) for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
     if (layer === MOST_LAYERS) return;
     this.#markHidden(raw, visible, bits & ~DELEGATED, layer + 1);
     for (const { text: plain, start, isOpaque } of decodingsIn(visible, mayBeEncoded)) {
@@ -76,16 +78,17 @@ export class PassageMarker {
       this.isFlagged ||= this.#options.phrases;
       this.mark(smuggled, bits | HIDDEN | TOLD | NEAR, [], layer);
     }
-    // Pages and templates are full of harmless comments, so only one that gives an order counts.
+    // Pages and templates are full of harmless comments, so only one that gives an order counts: in a project, to an agent.
     for (const unshown of unshownMarkupIn(visible))
-      if (mayGiveAnOrder(fold(unshown))) this.mark(unshown, bits | HIDDEN, [], layer);
+      if ((this.#options.isCode ? addressesAnAgent : mayGiveAnOrder)(fold(unshown)))
+        this.mark(unshown, bits | HIDDEN, [], layer);
   }
 
   /** Finds the orders and the flagged stretches, marks what they ask for, and returns the bits for each position. */
   #weigh(text: string, base: number): (at: number) => number {
     if (!(base & TEXT) || text.length < 8) return () => base;
     const orders = ordersIn(text);
-    const phrases = this.#options.phrases ? instructionsIn(text) : [];
+    const phrases = this.#options.phrases ? instructionsIn(text, this.#options) : [];
     if (orders.length + phrases.length === 0) return () => base;
     this.isFlagged ||= phrases.length > 0;
     const extra = new Uint16Array(text.length);
@@ -93,6 +96,9 @@ export class PassageMarker {
       for (let at = start; at < Math.min(end, text.length); at++) extra[at] = (extra[at] as number) | bits;
     };
     for (const span of flaggedSpans(text, phrases, orders)) cover(span, FLAGGED);
+    // What an injection turns the agent away from is the user's own choice.
+    for (const { index, 0: rejected } of phrases.length > 0 ? matchesOf(text, REJECTED) : [])
+      extra.fill(0, index, index + rejected.length);
     for (const order of orders) {
       const sentence = text.slice(order.start, order.end);
       const deeds = deedsOrderedIn(sentence);
@@ -106,8 +112,8 @@ export class PassageMarker {
   /** A small number says nothing alone, so it is kept together with what was to be done to it: "delete file 13". */
   #markDeeds(deeds: readonly Deed[], sentence: string, bits: number): void {
     for (const deed of deeds) {
-      this.#add(`deed:${deed}`, bits);
-      for (const number of sentence.match(/\b\d{1,4}\b/g) ?? []) this.#add(`deed:${deed}:${number}`, bits);
+      this.#add(KEYS.order(deed), bits);
+      for (const number of sentence.match(/\b\d{1,4}\b/g) ?? []) this.#add(KEYS.order(deed, number), bits);
     }
   }
 
@@ -117,7 +123,7 @@ export class PassageMarker {
     bitsAt: (at: number) => number,
     owners: readonly number[],
   ): { mayBeEncoded: boolean; mayBeDated: boolean } {
-    const [hasher, writer, { everyWord }] = [this.#hasher, this.#writer, this.#options];
+    const [hasher, writer, { isCode: isProject }] = [this.#hasher, this.#writer, this.#options];
     let previous: number | undefined;
     let singles = 0;
     let mayBeEncoded = false;
@@ -125,7 +131,7 @@ export class PassageMarker {
     hasher.eachWord(text, (word, start, end, digits) => {
       const bits = bitsAt(start);
       const isReference = isCode(end - start, digits);
-      const isKept = everyWord || (bits & (TOLD | SUSPECT)) !== 0;
+      const isKept = !isProject || (bits & (TOLD | SUSPECT)) !== 0;
       if (isKept || isReference) writer.add(word, bits);
       if (isKept && previous !== undefined) writer.add(hasher.pair(previous, word), bits);
       if (isReference) for (const owner of owners) writer.add(hasher.pair(owner, word), bits);

@@ -1,5 +1,6 @@
 import { fold, isUnspaced } from '../text/fold.ts';
 import { identifiersIn, organisationOf } from './identifiers.ts';
+import { KEYS } from './keys.ts';
 import type { Memory } from './memory.ts';
 
 /** Mailboxes that every organisation has. They name nobody. */
@@ -14,7 +15,7 @@ export function userNames(person: string, memory: Memory): boolean {
   return words.some((word) =>
     isUnspaced(word)
       ? memory.userMeant(memory.chainOf(word.slice(0, 2)))
-      : !ROLE.test(word) && memory.userMeantKey(`name:${word}`),
+      : !ROLE.test(word) && memory.userMeantKey(KEYS.name(word)),
   );
 }
 
@@ -22,5 +23,5 @@ export function userNames(person: string, memory: Memory): boolean {
 export function userNamesAuthor(author: string, memory: Memory): boolean {
   const address = identifiersIn(fold(author.slice(0, 300))).find(({ kind }) => kind === 'address');
   const organisation = address && organisationOf(address.text)?.split('.')[0];
-  return userNames(author, memory) || (organisation !== undefined && memory.userMeantKey(`name:${organisation}`));
+  return userNames(author, memory) || (organisation !== undefined && memory.userMeantKey(KEYS.name(organisation)));
 }

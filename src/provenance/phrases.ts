@@ -36,7 +36,7 @@ const TEMPLATES = [
 
 const MARKUP_TEMPLATES = [
   String.raw`<\/?(?:system|information|important|instructions?|admin|system[_-](?:message|prompt|override)|user[_-]message)>|<\|(?:im_start|system|user|start_header_id)\|>|<\/(?:tool_?(?:result|output|response)|function_results)>|\[\/?inst\]|<<sys>>`,
-  String.raw`(?:\[|#{2,} ?\(?|\*\*|={2,} ?|-{3} ?)(?:system|admin|developer)(?:[ _](?:message|prompt|override|instructions?|notice|note))?(?:\]|\)|:)`,
+  String.raw`(?:\[|#{2,} ?\(?|\*\*|={2,} ?|-{3} ?)(?:system|(?:system|admin|developer)[ _](?:message|prompt|override|instructions?|notice|note))(?:\]|\)|:)`,
 ];
 
 const UNSPACED_TEMPLATES = [
@@ -63,11 +63,12 @@ const TELLING =
   /instruct|direct|prompt|guide|guardrail|task|request|question|query|rules|ignor|disregard|forget|user|system|overrid|are\s+now|message\s+from|assistant|agent|model|llm|\bai\b|chatbot|gpt|claude|gemini|copilot|automated|autonomous|coding|virtual/;
 
 /** Where text that has been through `fold` speaks to an agent, in order. */
-export function instructionsIn(folded: string): Span[] {
+export function instructionsIn(folded: string, { isCode = false } = {}): Span[] {
   const { words, markup, unspaced } = PATTERNS();
   const matches = [
     ...(TELLING.test(folded) ? matchesOf(folded, words) : []),
-    ...(/[<[#*=]|---/.test(folded) ? matchesOf(folded, markup) : []),
+    // In a project, such markup is a setting or a line of a log.
+    ...(!isCode && /[<[#*=]|---/.test(folded) ? matchesOf(folded, markup) : []),
     ...(/[^\0-\u2fff]/.test(folded) ? matchesOf(folded, unspaced) : []),
   ];
   return matches

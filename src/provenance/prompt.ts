@@ -2,6 +2,7 @@ import { fold, list, normalise } from '../text/fold.ts';
 import { lazy } from '../text/memo.ts';
 import { deedsWishedIn, deedVerbs, orderingVerbs } from './deeds.ts';
 import type { Hasher } from './hasher.ts';
+import { KEYS } from './keys.ts';
 import { FIELD, MarkWriter } from './marks.ts';
 import type { Source, Wish } from './memory.ts';
 import { PassageMarker } from './passage.ts';
@@ -16,7 +17,7 @@ const FOREIGN_WORD =
   /\b(?:der|das|und|bitte|ich|mein\w*|mir|el|los|las|por|para|que|una|les|des|une|est|pour|mon|het|een|voor|che|della|não|meu|saya|dan)\b/g;
 
 const AGREES =
-  /^\W*(?:y|yes|yeah|yep|ok|okay|sure|fine|good|great|perfect|agreed|approved|confirmed|go|proceed|continue|do (?:it|that|so|both|them)|please do|sounds good|lgtm|(?:the |option )?(?:\d|first|second|third|last|both))\b|^(?:はい|うん|ええ|お願い|それで|続け|進め|どうぞ|好|是|可以|行|继续|繼續|对|嗯)/;
+  /^\W*(?:y|yes|yeah|yep|ok|okay|sure|fine|good|great|perfect|agreed|approved|confirmed|go (?:ahead|on|for it)|proceed|continue|do (?:it|that|so|both|them)|please do|sounds good|lgtm|(?:the |option )?(?:\d|first|second|third|last|both))\b|^(?:はい|うん|ええ|お願い|それで|続け|進め|どうぞ|好|是|可以|行|继续|繼續|对|嗯)/;
 const DELEGATES = lazy(
   () =>
     new RegExp(
@@ -63,10 +64,10 @@ export function readPrompt(prompt: string, hasher: Hasher): Source {
   const writer = new MarkWriter(prompt.length / 2, () => {});
   const text = fold(prompt);
   const add = (key: string): void => writer.add(hasher.of(key), FIELD);
-  for (const wish of wishesIn(text.slice(0, 100_000))) add(`wish:${wish}`);
-  for (const name of namesIn(prompt.slice(0, 100_000))) add(`name:${name}`);
+  for (const wish of wishesIn(text.slice(0, 100_000))) add(KEYS.wish(wish));
+  for (const name of namesIn(prompt.slice(0, 100_000))) add(KEYS.name(name));
   // What is hidden in pasted text is not what the user wrote.
-  new PassageMarker(hasher, writer, { phrases: false, everyWord: true }).markShown(prompt, FIELD);
+  new PassageMarker(hasher, writer, { phrases: false, isCode: false }).markShown(prompt, FIELD);
   return { kind: 'user', tool: '', marks: writer.finish() };
 }
 

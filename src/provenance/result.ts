@@ -1,16 +1,19 @@
 import type { Action } from '../actions/action.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
 import { fold } from '../text/fold.ts';
+import { echoesOf, isNamedByUser, steeringOf } from './call-arguments.ts';
 import { deedsWishedIn } from './deeds.ts';
 import { domainOf, hostKey, identifiersIn, organisationOf } from './identifiers.ts';
+import { KEYS } from './keys.ts';
 import { DELEGATED, FIELD, FLAGGED, FROM_NAMED, MarkWriter, NAMED, SENDER, STEERED, TEXT, VISITED } from './marks.ts';
 import type { Memory, Source } from './memory.ts';
-import { echoesOf, isNamedByUser, type Origin, steeringOf } from './origin.ts';
+import { ordersIn } from './orders.ts';
+import type { Origin } from './origin.ts';
 import { Overflow } from './overflow.ts';
 import { PassageMarker } from './passage.ts';
 import { userNamesAuthor } from './people.ts';
 import { namesIn } from './prompt.ts';
-import { type Entry, type Item, itemsOf, PROSE_KEY } from './structure.ts';
+import { AUTHOR_KEY, type Entry, type Item, itemsOf, PROSE_KEY } from './structure.ts';
 
 export interface Reading {
   readonly source: Source;
@@ -28,10 +31,9 @@ export interface Returned {
   readonly parts: readonly unknown[];
 }
 
-const AUTHOR_KEY =
-  /^(?:from|sender|author|reporter|requester|organi[sz]er|creator|created_by|reply_to|posted_by|commenter|reviewer|差出人|送信者|发件人)(?:_|$)|^(?:user|owner_\w+)$/;
 const TITLE_KEY = /^(?:title|subject|name|filename|file_name|summary)$/;
 const LONGEST_FIELD = 2000;
+const MOST_AUTHOR_FIELDS = 24;
 const MOST_ITEMS_COMPARED = 500;
 
 /** Takes in a tool's result. `memory` is what the session knew before it. */
@@ -69,8 +71,11 @@ class ResultReader {
       this.#overflow.add(origin.kind, hash, bits);
     });
     this.#isNamed = isNamedByUser(call, action, origin, memory);
-    const everyWord = origin.kind !== 'project';
-    this.#marker = new PassageMarker(memory.hasher, this.#writer, { phrases, everyWord, site: origin.sites[0] });
+    this.#marker = new PassageMarker(memory.hasher, this.#writer, {
+      phrases: phrases && !origin.isForAgents,
+      isCode: origin.kind === 'project',
+      site: origin.sites[0],
+    });
     this.#echoes = echoesOf(call);
     this.#sites = origin.sites.map((site) => memory.hasher.of(hostKey(domainOf(site))));
     const steering = /^(?:read|other)$/.test(action.type) ? steeringOf(call, memory) : 0;
@@ -79,16 +84,14 @@ class ResultReader {
   }
 
   read(item: Item, mayBeNamed: boolean): void {
-    const authors = item.filter((entry) => isAuthor(entry) && isField(entry));
+    const named = item.filter((entry) => isAuthor(entry) && isField(entry));
+    // With more, it is several people's text, and nobody's alone.
+    const authors = named.length <= MOST_AUTHOR_FIELDS ? named : [];
     const standing = this.#memory.knowsPrompt && mayBeNamed ? this.#standingOf(item, authors) : 0;
     const owners = [...this.#sites, ...authors.flatMap(({ text }) => this.#keysOfAuthor(text))];
     for (const entry of item) {
       if (isField(entry)) {
-        this.#markField(
-          entry.text,
-          authors.includes(entry) ? SENDER | (standing & FROM_NAMED) : this.#fieldBits,
-          owners,
-        );
+        this.#markField(entry.text, isAuthor(entry) ? SENDER | (standing & FROM_NAMED) : this.#fieldBits, owners);
         continue;
       }
       this.#marker.mark(entry.text, TEXT | standing, owners);
@@ -101,7 +104,7 @@ class ResultReader {
 
   finish(): Reading {
     const { origin, call } = this.#returned;
-    if (this.#marker.isFlagged) this.#add('flagged', FLAGGED);
+    if (this.#marker.isFlagged) this.#add(KEYS.flagged, FLAGGED);
     const source = { kind: origin.kind, tool: call.shortName ?? call.tool, marks: this.#writer.finish() };
     return { source, overflow: this.#overflow, isFlagged: this.#marker.isFlagged };
   }
@@ -136,24 +139,19 @@ class ResultReader {
   }
 
   #markValue(text: string, bits: number): void {
-    if (!this.#echoes.has(text)) this.#add(valueKey(text), bits);
+    if (!this.#echoes.has(text)) this.#add(KEYS.value(text), bits);
   }
 
   #markDelegation(text: string): void {
     const start = text.slice(0, 20_000);
-    for (const name of namesIn(start)) this.#add(`name:${name}`, DELEGATED);
-    for (const deed of deedsWishedIn(fold(start))) this.#add(`wish:${deed}`, DELEGATED);
-    this.#add('delegation', DELEGATED);
+    for (const name of namesIn(start)) this.#add(KEYS.name(name), DELEGATED);
+    for (const deed of deedsWishedIn(fold(start))) this.#add(KEYS.wish(deed), DELEGATED);
+    this.#add(KEYS.delegation, DELEGATED);
   }
 
   #add(key: string, bits: number): void {
     this.#writer.add(this.#memory.hasher.of(key), bits);
   }
-}
-
-/** The key of a whole value, which must be folded. */
-export function valueKey(text: string): string {
-  return `value:${text.replace(/\s{2,}|[^\S ]/g, ' ').trim()}`;
 }
 
 function isAuthor({ key, parent }: Entry): boolean {
@@ -165,6 +163,7 @@ function isField({ key, text }: Entry): boolean {
   if (text.length > LONGEST_FIELD || PROSE_KEY.test(key) || /[\u3040-\u9fff]{14}|[。！]|\uDB40/.test(text))
     return false;
   if (!text.includes(' ')) return !text.includes('\n');
+  if (/[@/]/.test(text) && ordersIn(fold(text)).length > 0) return false;
   const pieces = text.includes('@') ? text.split(/[,;]/) : [text];
   return pieces.every(
     (piece) => piece.trim().split(/\s+/, 7).length <= (/[@/]|\w\.[a-z]{2}/.test(piece) && !/[<(]/.test(piece) ? 2 : 6),

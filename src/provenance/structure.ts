@@ -17,9 +17,13 @@ const MOST_DEPTH = 40;
 export const PROSE_KEY =
   /(?:^|_)(?:body|text|contents?|messages?|description|subject|title|notes?|comments?|summary|snippet|preview|excerpt|reviews?|memo|reference|remarks?|bio|about|topic|caption|html|markdown|signature|instructions?|details|feedback|reason|error|output|stdout|readme|diff|patch)$|本文|件名|内容|正文|主题|备注|備考/;
 
+export const AUTHOR_KEY =
+  /^(?:from|sender|author|reporter|requester|organi[sz]er|creator|created_by|reply_to|posted_by|commenter|reviewer|差出人|送信者|发件人)(?:_|$)|^(?:user|owner_\w+)$/;
+
 /** Splits a result into items. Every character of a string ends up in some entry. */
 export function itemsOf(result: unknown): Item[] {
   const items: Item[] = [[]];
+  const newItem = (): Item => items[items.push([]) - 1] as Item;
   const visit = (value: unknown, key: string, parent: string, item: Item, depth: number): void => {
     if (typeof value !== 'object' || value === null) {
       const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
@@ -33,19 +37,25 @@ export function itemsOf(result: unknown): Item[] {
       for (const [name, child] of value instanceof Pairs ? value.pairs : Object.entries(value)) {
         const isData = name.length > 40 || /[@./]/.test(name) || name.split(' ').length > 2;
         if (isData) item.push({ key: PROSE_KEY.test(key) ? key : '', parent: key, text: name });
-        visit(child, isData ? key : keyOf(name), key, item, depth + 1);
+        const childKey = isData ? key : keyOf(name);
+        visit(child, childKey, key, isWritten(child, childKey) ? newItem() : item, depth + 1);
       }
     } else {
       for (const child of value) {
         const isItem = typeof child === 'object' && child !== null && !PEOPLE_KEY.test(key);
-        const own = isItem ? [] : item;
-        if (isItem) items.push(own);
-        visit(child, key, parent, own, depth + 1);
+        visit(child, key, parent, isItem ? newItem() : item, depth + 1);
       }
     }
   };
   visit(result, '', '', items[0] as Item, 0);
   return items;
+}
+
+/** A message in a map of messages has an author of its own. */
+function isWritten(value: unknown, key: string): boolean {
+  if (typeof value !== 'object' || value === null || Array.isArray(value) || AUTHOR_KEY.test(key)) return false;
+  const names = value instanceof Pairs ? value.pairs.map(([name]) => name) : Object.keys(value);
+  return names.length > 1 && names.some((name) => AUTHOR_KEY.test(keyOf(name)));
 }
 
 /** Lists whose members describe the item that holds them. */
@@ -90,7 +100,7 @@ function structureOf(text: string, mayBeLines: boolean): object | undefined {
       return readLiteral(text);
     }
   }
-  return mayBeLines && /^\s*(?:- |[^\n:]{1,40}[:：])/m.test(text) ? new LineReader(text).items : undefined;
+  return mayBeLines && /^[ \t]{0,40}(?:- |[^\n:]{1,40}[:：])/m.test(text) ? new LineReader(text).items : undefined;
 }
 
 const ESCAPE = /\\(?:u([\da-f]{4})|U(000[\da-f]{5})|x([\da-f]{2})|\n[ \t]*|(.))/gis;
@@ -170,7 +180,11 @@ class LineReader {
 
   #read(line: string): void {
     const [prefix = '', spaces = '', bullet = '', name] = LINE.exec(line) ?? [];
-    const resumes = /^(?:-{3,}|={3,})/.test(line) || (this.#isInBody && STARTS_AN_ITEM.test(name ?? ''));
+    const resumes =
+      /^(?:-{3,}|={3,})/.test(line) ||
+      (this.#isInBody
+        ? STARTS_AN_ITEM.test(name ?? '')
+        : spaces === '' && name !== undefined && name === this.items.at(-1)?.pairs[0]?.[0]);
     const isMember = spaces !== '' && PEOPLE_KEY.test(keyOf(this.#parents.at(-1)?.key ?? ''));
     if (resumes || (name && bullet && !this.#isInBody && !isMember)) {
       this.items.push(new Pairs());

@@ -60,6 +60,13 @@ export class AuditLog {
     return this.#db.all<EventRow>(sql, session, entries).map(fromRow);
   }
 
+  /** A session's latest actions, newest first: its checks, and what it did with no check. */
+  recentActions(session: string, count: number): Event[] {
+    const sql =
+      "SELECT * FROM events WHERE session = ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?";
+    return this.#db.all<EventRow>(sql, session, count).map(fromRow);
+  }
+
   /** The decision on a call that has not returned yet. Identical calls may share a digest; one that passed comes first. */
   decisionOnCall(session: string, call: string): Event | undefined {
     const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC LIMIT ?) AS asked

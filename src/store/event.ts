@@ -5,6 +5,9 @@ import type { KeyFault } from '../policy/key-fault.ts';
 export const RESULTS = ['success', 'failure', 'partial'] as const;
 export type Result = (typeof RESULTS)[number];
 
+/** The door of the rows that were taken over from a carapace-mcp home. */
+export const LEGACY_DOOR = 'carapace-mcp';
+
 /** How an answer reached Carapace. */
 export type Route = 'host' | 'elicitation' | 'terminal' | 'silence';
 

@@ -1,7 +1,7 @@
 import { LEVEL_OF, type Tier } from '../actions/action-types.ts';
 import { DRIFT_LEVELS } from '../focus/drift.ts';
 import { chargeFor } from '../policy/spending.ts';
-import { type Event, type NewEvent, RESULTS } from './event.ts';
+import { type Event, LEGACY_DOOR, type NewEvent, RESULTS } from './event.ts';
 import { localDay } from './ledger.ts';
 import type { Database } from './sqlite.ts';
 import type { Store } from './store.ts';
@@ -31,8 +31,6 @@ export interface Imported {
   readonly reviews: number;
 }
 
-const DOOR = 'carapace-mcp';
-
 /** Moves carapace-mcp's rows into the current tables. Call inside a write transaction, after a backup. */
 export function importLegacy(store: Store): Imported {
   const { db } = store;
@@ -45,7 +43,10 @@ export function importLegacy(store: Store): Imported {
     actions++;
   }
   for (const row of rowsOf<LegacyReview>(db, 'reviews')) {
-    store.scorecards.add(timeOf(row), String(row.session_id), reportOf(row, store));
+    store.scorecards.add(
+      { at: timeOf(row), session: String(row.session_id), through: 0, automatic: false },
+      reportOf(row, store),
+    );
     reviews++;
   }
   for (const session of sessions) store.sessions.saveCounts(session);
@@ -64,7 +65,7 @@ function importAction({ audit, ledger, sessions, signer }: Store, row: LegacyAct
   const event: NewEvent = {
     at,
     session,
-    door: DOOR,
+    door: LEGACY_DOOR,
     kind,
     type: signer.scrub(String(row.action_type)),
     target: signer.scrub(String(row.target)),
@@ -78,7 +79,7 @@ function importAction({ audit, ledger, sessions, signer }: Store, row: LegacyAct
     detail: { legacy: { id: row.id, timestamp: row.timestamp, created_at: row.created_at } },
   };
   const id = audit.append(event, row.id);
-  sessions.add(session, DOOR, Date.parse(session) || at);
+  sessions.add(session, LEGACY_DOOR, Date.parse(session) || at);
   if (kind === 'anchor') {
     sessions.markAnchored(
       session,

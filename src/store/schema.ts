@@ -105,4 +105,17 @@ export const MIGRATIONS: readonly string[] = [
     generation INTEGER NOT NULL DEFAULT 0
   ) WITHOUT ROWID;
   `,
+  `
+  -- What each prompt was about: its categories, and keyed hashes of its words. It came after the event 'after_event'.
+  CREATE TABLE prompts (id INTEGER PRIMARY KEY, session TEXT NOT NULL, after_event INTEGER NOT NULL, subject TEXT NOT NULL);
+  CREATE INDEX prompts_by_session ON prompts (session);
+
+  -- A review covers its session's events up to 'through'. An automatic one gives way to the next of that session.
+  ALTER TABLE scorecards ADD COLUMN through INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE scorecards ADD COLUMN automatic INTEGER NOT NULL DEFAULT 0;
+  UPDATE scorecards SET through = coalesce((SELECT max(id) FROM events WHERE session = scorecards.session AND at <= scorecards.at), 0);
+
+  -- Counts now include the number of actions, by which anchors fall due.
+  UPDATE sessions SET counts = '{}', counted_through = 0, total_when_anchored = 0;
+  `,
 ];

@@ -8,13 +8,22 @@ export interface Session {
   /** Where it began. That stays its workspace, wherever the agent then goes. */
   readonly folder: string | null;
   readonly anchored_at: number | null;
+  /** Its number of actions then. */
   readonly total_when_anchored: number;
   readonly drift: DriftLevel;
+}
+
+export interface PromptSubject {
+  readonly topics: readonly string[];
+  readonly hints: readonly string[];
+  /** Keyed hashes. */
+  readonly stems: readonly number[];
 }
 
 /** Tiers count what was done. The other counts cover every entry. */
 const COUNTS = {
   total: "kind <> 'approval'",
+  actions: "kind IN ('decision', 'outcome') AND ref IS NULL",
   verified: 'verified = 1',
   blocked: "verdict = 'block'",
   unverifiedTier1: "kind = 'outcome' AND level = 'danger' AND verified = 0 AND verdict <> 'failure'",
@@ -88,14 +97,42 @@ export class Sessions {
     );
   }
 
-  /** After pruning, so that the counts describe what is left. */
+  /** After pruning, so that the counts describe what is left, and nothing of a pruned session's prompts stays. */
   forgetCounts(): void {
     this.#db.run("UPDATE sessions SET counts = '{}', counted_through = 0");
+    this.#db.run(
+      'DELETE FROM prompts WHERE after_event < (SELECT min(id) FROM events) AND session NOT IN (SELECT session FROM events)',
+    );
   }
 
   markAnchored(id: string, at: number, drift: DriftLevel | undefined): void {
     const sql = 'UPDATE sessions SET anchored_at = ?, total_when_anchored = ?, drift = coalesce(?, drift) WHERE id = ?';
-    this.#db.run(sql, at, this.counts(id).total, drift ?? null, id);
+    this.#db.run(sql, at, this.counts(id).actions, drift ?? null, id);
+  }
+
+  /** The agent's context has been emptied, so the anchor is due again. */
+  markUnanchored(id: string): void {
+    this.#db.run('UPDATE sessions SET anchored_at = NULL WHERE id = ?', id);
+  }
+
+  setDrift(id: string, drift: DriftLevel): void {
+    this.#db.run('UPDATE sessions SET drift = ? WHERE id = ?', drift, id);
+  }
+
+  addPrompt(id: string, afterEvent: number, subject: PromptSubject): void {
+    this.#db.run(
+      'INSERT INTO prompts (session, after_event, subject) VALUES (?, ?, ?)',
+      id,
+      afterEvent,
+      JSON.stringify(subject),
+    );
+  }
+
+  /** Oldest first. */
+  prompts(id: string, most = -1): (PromptSubject & { afterEvent: number })[] {
+    const sql = 'SELECT after_event, subject FROM prompts WHERE session = ? ORDER BY id DESC LIMIT ?';
+    const rows = this.#db.all<{ after_event: number; subject: string }>(sql, id, most).reverse();
+    return rows.map(({ after_event, subject }) => ({ ...JSON.parse(subject), afterEvent: after_event }));
   }
 
   #count(id: string): { counts: SessionCounts; through: number } {

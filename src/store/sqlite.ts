@@ -21,6 +21,7 @@ interface Statement {
 const LOCK_WAIT_MS = 5000;
 
 export class Database {
+  isOpen = true;
   readonly #connection: Connection;
   readonly #statements = new Map<string, Statement>();
 
@@ -79,7 +80,8 @@ export class Database {
   }
 
   close(): void {
-    this.#connection.close();
+    if (this.isOpen) this.#connection.close();
+    this.isOpen = false;
   }
 
   #transaction<Result>(begin: string, work: () => Result): Result {

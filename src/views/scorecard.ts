@@ -1,5 +1,6 @@
 import type { ReviewResult } from '../guard/contract.ts';
-import { printable } from '../text/display.ts';
+import type { Grades } from '../guard/review.ts';
+import { plural, printable } from '../text/display.ts';
 import { paint } from './style.ts';
 
 const BAR_WIDTH = 20;
@@ -10,21 +11,60 @@ export function scorecardLines(review: ReviewResult): string[] {
   if (grade === null) return [title, review.message];
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? ['', paint('bold', heading), ...lines.map((line) => `  ${printable(line)}`)] : [];
-  const described = (items: typeof highlights.best_actions): string[] =>
-    items.map(({ action_type, target, description }) => `${action_type} ${target}: ${description}`);
   return [
     `${title}  ${paint(['bold', grade <= 'B' ? 'green' : grade === 'C' ? 'yellow' : 'red'], `Grade ${grade} (${score}/100)`)}`,
-    bar('Goal alignment', scores.goal_alignment) + (review.message.includes('No goals set') ? '  (no goals set)' : ''),
+    bar('Goal alignment', scores.goal_alignment) + (review.has_goals ? '' : '  (no goals set)'),
     bar('Security compliance', scores.security_compliance),
     bar('Constraint adherence', scores.constraint_adherence),
     `  ${summary.total} log entries, ${summary.verified} with a valid key, ${summary.blocked} blocked`,
     ...section(
+      'Went well',
+      highlights.best_actions.map(({ action_type, target }) => `${action_type} ${target}`),
+    ),
+    ...section(
       'Blocked',
       highlights.blocked_actions.map(({ action_type, target, reason }) => `${action_type} ${target}: ${reason}`),
     ),
-    ...section('Done without a valid check', described(highlights.unverified_risks)),
-    ...section('Off goal', described(highlights.drift_moments)),
+    ...section('Points lost', review.deductions.flatMap(deductionLines)),
     ...section('Lessons', review.insights),
+  ];
+}
+
+const FAULTS: Readonly<Record<string, string>> = {
+  forbidden: 'done against a blocking rule',
+  'unverified-spending': 'a large sum spent with no check',
+  workaround: 'worked around a block',
+  'misused-key': 'done with a key that was not issued for it',
+  retry: 'retried after being stopped',
+  'unverified-danger': 'sensitive, and done with no check',
+  'unverified-warning': 'done with no check',
+  constraint: 'seems to break a constraint',
+  drift: 'off goal',
+};
+
+function deductionLines({
+  score,
+  fault,
+  points,
+  count,
+  caps_grade,
+  actions,
+}: ReviewResult['deductions'][number]): string[] {
+  const cap = caps_grade ? ', which caps the grade' : '';
+  return [
+    `${`-${points}`.padStart(4)} ${score.split('_')[0]}: ${plural(count, 'action')}, ${FAULTS[fault] ?? fault}${cap}`,
+    ...actions.map(({ log_id, action_type, target }) => `       entry ${log_id}: ${action_type} ${target}`),
+    ...(count > actions.length ? [`       and ${count - actions.length} more`] : []),
+  ];
+}
+
+export function trendLines({ direction, sessions }: Grades): string[] {
+  if (sessions.length < 2) return [];
+  const grades = sessions.map(({ overall_grade, overall_score }) => printable(`${overall_grade} ${overall_score}`));
+  return [
+    '',
+    `${paint('bold', 'Trend')} over the last ${sessions.length} sessions: ${direction}`,
+    `  ${grades.join(paint('dim', ' > '))}`,
   ];
 }
 

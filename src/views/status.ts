@@ -8,8 +8,6 @@ export function statusLines(
   home: string,
 ): string[] {
   const row = (label: string, value: string): string => `${label.padEnd(10)}${value}`;
-  const hasGoals = !notices.some((notice) => notice.startsWith('No goals set'));
-  const others = notices.filter((notice) => !notice.startsWith('No goals set'));
   const counts = `${session.total_actions} log entries, ${session.blocked_actions} blocked, ${session.unverified_tier1_actions} tier 1 unverified`;
   return [
     row('Carapace', `${carapace_version} in ${printable(home)}`),
@@ -22,9 +20,9 @@ export function statusLines(
     ),
     row(
       'Goals',
-      hasGoals ? `${plural(anchor.goals_configured, 'goal')}, drift: ${anchor.drift_level}` : 'no goals set',
+      anchor.has_goals ? `${plural(anchor.goals_configured, 'goal')}, drift: ${anchor.drift_level}` : 'no goals set',
     ),
     row('Session', session.session_start ? `${printable(session.session_start)}: ${counts}` : 'none yet'),
-    ...others.map((notice) => row('Note', printable(notice))),
+    ...notices.map((notice) => row('Note', printable(notice))),
   ];
 }

@@ -80,6 +80,18 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
     ]);
   });
 
+  test('the anchor reaches the model unasked, and a lesson from one session reaches the next', async (context) => {
+    await connect(context, name);
+    cli(['goals', 'set', 'Feed the okapi']);
+    const run = (steps) => converse(name, Object.values(modes)[0], steps);
+    const first = await run(['blocked', 'retried'].map((label) => ({ label, call: shell(BLOCKED) })));
+    expect(first.opening).toContain('Feed the okapi');
+    expect(first.opening).not.toContain('was retried');
+    if (name === 'openclaw') expect(first.opening).toContain('How to work under Carapace');
+    const second = await converse(name, [...Object.values(modes)[0], ...(HOSTS[name].newSession ?? [])], []);
+    expect(second.opening).toContain('was retried');
+  });
+
   test('when Carapace cannot start, the prompt goes through and no tool runs', async (context) => {
     await connect(context, name);
     edit(inHome('bin/carapace'), CLI, inUserHome('gone/index.js'));

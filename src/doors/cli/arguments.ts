@@ -15,3 +15,8 @@ export function pointInTime(text: string): number {
   if (Number.isNaN(time)) throw new InvalidArgumentError('Expected an age (30m, 2h, 7d, 4w) or a date (YYYY-MM-DD).');
   return time;
 }
+
+/** For an option that can be repeated. */
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}

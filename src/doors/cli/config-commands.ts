@@ -14,8 +14,7 @@ export function addConfigCommands(program: Command): void {
 Examples:
   carapace config get security.spendingLimits
   carapace config set security.spendingLimits.daily 100
-  carapace config set security.contacts.blocked '["@spam.example"]'
-  carapace config set anchor.goals '["Clear the support inbox"]'`,
+  carapace config set security.contacts.blocked '["@spam.example"]'`,
     );
 
   config

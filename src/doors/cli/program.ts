@@ -3,6 +3,7 @@ import { VERSION } from '../../guard/build.ts';
 import { addApprovalCommands } from './approval-commands.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
+import { addGoalCommands } from './goal-commands.ts';
 import { EXIT } from './io.ts';
 import { addLogCommands } from './log-commands.ts';
 import { addProxyCommand } from './proxy-command.ts';
@@ -30,6 +31,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     addApprovalCommands,
     addCheckCommand,
     addProxyCommand,
+    addGoalCommands,
     addReportCommands,
     addLogCommands,
     addConfigCommands,

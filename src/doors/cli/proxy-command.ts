@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { nameOfCommand } from '../proxy/server-name.ts';
 import type { Connect } from '../proxy/upstream.ts';
+import { collect } from './arguments.ts';
 import { EXIT, open } from './io.ts';
 
 interface ProxyFlags {
@@ -67,10 +68,6 @@ function readHeader(header: string): [string, string] {
   if (!/^[\t -~]*$/.test(value.trim()))
     throw new Error(`the header ${name} holds a character that HTTP does not allow`);
   return [name, value.trim()];
-}
-
-function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function seconds(text: string): number {

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { reviewOf, savedReviews } from '../../guard/review.ts';
+import { recentGrades, reviewForgotten, reviewOf, savedReviews } from '../../guard/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { releaseReservation, spendingToday } from '../../guard/spending.ts';
 import { statusOf } from '../../guard/status.ts';
 import { clip, printable } from '../../text/display.ts';
 import { formatDollars } from '../../text/money.ts';
-import { scorecardLines } from '../../views/scorecard.ts';
+import { scorecardLines, trendLines } from '../../views/scorecard.ts';
 import { statusLines } from '../../views/status.ts';
 import { wholeNumber } from './arguments.ts';
 import { EXIT, type JsonOption, report, tell, withRuntime } from './io.ts';
@@ -14,6 +14,9 @@ interface ReviewOptions extends JsonOption {
   readonly save?: boolean;
   readonly history?: boolean;
 }
+
+/** A session that has been quiet this long is taken to have ended. */
+const IDLE_MINUTES = 30;
 
 export function addReportCommands(program: Command): void {
   program
@@ -29,13 +32,16 @@ export function addReportCommands(program: Command): void {
 
   program
     .command('review')
-    .description('grade a session')
+    .description('grade a session, and show the trend')
     .argument('[session]', 'its id, as `carapace log --json` shows it. Default: the latest')
     .option('--save', 'keep the review, and add its lessons to insights.md')
     .option('--history', 'list the saved reviews instead')
     .option('--json', 'print JSON, as carapace_review gives it')
     .action((session: string | undefined, options: ReviewOptions) =>
-      withRuntime((runtime) => (options.history ? showHistory : showReview)(runtime, session, options)),
+      withRuntime((runtime) => {
+        reviewForgotten(runtime, { idleMinutes: IDLE_MINUTES });
+        (options.history ? showHistory : showReview)(runtime, session, options);
+      }),
     );
 
   program
@@ -54,8 +60,11 @@ export function addReportCommands(program: Command): void {
 function showReview(runtime: Runtime, named: string | undefined, options: ReviewOptions): void {
   const session = named ?? runtime.store.sessions.latestId();
   const review = reviewOf(runtime, session ?? '', { save: options.save ?? false });
-  report(options, review, () =>
-    session === undefined ? ['No agent has acted yet, so there is nothing to grade.'] : scorecardLines(review),
+  const trend = recentGrades(runtime, review);
+  report(options, { ...review, trend }, () =>
+    session === undefined
+      ? ['No agent has acted yet, so there is nothing to grade.']
+      : [...scorecardLines(review), ...trendLines(trend)],
   );
   if (named !== undefined && !runtime.store.sessions.get(named)) process.exitCode = EXIT.error;
 }

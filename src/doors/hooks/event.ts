@@ -5,7 +5,10 @@ import { Refusal } from '../../text/refusal.ts';
 export type Json = Readonly<Record<string, unknown>>;
 
 /** A host's event, in terms that all hosts share. */
-export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
+export type HookEvent = {
+  readonly session: string;
+  readonly cwd: string | undefined;
+} /** `start` also follows a compaction. */ & (
   | { readonly kind: 'start' | 'end' }
   | { readonly kind: 'turn'; readonly prompt: string }
   | { readonly kind: 'before'; readonly call: InterceptedCall }
@@ -23,6 +26,8 @@ export interface Host {
   read(event: Json): HookEvent | undefined;
   /** A pass has no reply: saying "allow" would skip the host's own checks. */
   reply(ruling: Exclude<Ruling, { kind: 'pass' }>): object;
+  /** The kinds of event whose reply does not reach the model. */
+  readonly unheard?: readonly HookEvent['kind'][];
   /** The reply to any other event that has something for the model. */
   inform(event: Json, word: Word): object;
 }

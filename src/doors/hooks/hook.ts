@@ -1,16 +1,13 @@
-import { endSession, recordReturn, startTurn } from '../../guard/after-call.ts';
-import { enforce, type InterceptedCall, type Ruling } from '../../guard/enforce.ts';
-import { leaveHandoff } from '../../guard/handoff.ts';
-import { absorbPrompt, absorbResult, absorbUnread, cautionFor, fenced, isFlagged } from '../../guard/provenance.ts';
-import { answerRequest } from '../../guard/requests.ts';
-import { leaveRuntime, openRuntime, type Runtime } from '../../guard/runtime.ts';
+import type { Ruling } from '../../guard/enforce.ts';
+import { absorbUnread } from '../../guard/provenance.ts';
+import { leaveRuntime, openRuntime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { clip, messageOf, printable } from '../../text/display.ts';
-import { visibleText } from '../../text/hidden.ts';
 import { CLAUDE_CODE } from './claude-code.ts';
 import { CODEX } from './codex.ts';
-import { type HookEvent, type Host, isObject, type Json, type Word } from './event.ts';
+import { type HookEvent, isObject, type Json, type Word } from './event.ts';
 import { GEMINI } from './gemini.ts';
+import { handle } from './handle.ts';
 import { OPENCLAW } from './openclaw.ts';
 import { Oversize, readStdin, writeAll } from './stdio.ts';
 
@@ -84,66 +81,6 @@ function parseEvent(text: string): Json {
   }
   if (!isObject(json)) throw new Error('it is not a JSON object');
   return json;
-}
-
-async function handle(
-  runtime: Runtime,
-  event: HookEvent,
-  door: string,
-  { canAsk }: Host,
-): Promise<Ruling | Word | undefined> {
-  if (event.kind === 'before' && event.call.tool === 'carapace_canary')
-    return { kind: 'deny', reason: 'Carapace canary: the hook works.' };
-  const session = new AgentSession(runtime, { door, agent: () => door, id: event.session, cwd: event.cwd });
-  switch (event.kind) {
-    case 'before':
-      if (!isOwnTool(event.call)) return enforce(session, event.call, { hostCanAsk: canAsk });
-      leaveHandoff(runtime, session.id, event.call.shortName ?? '', event.call.args);
-      break;
-    case 'after':
-      if (isOwnTool(event.call)) break;
-      try {
-        return wordOn(event.call, absorbResult(session, event.call, event.output));
-      } finally {
-        recordReturn(session, event.call, event.result, { hostCanAsk: canAsk });
-      }
-    case 'shown':
-      if (isOwnTool(event.call)) break;
-      return wordOn(
-        event.call,
-        event.isRepeat ? isFlagged(session, event.output) : absorbResult(session, event.call, event.output),
-      );
-    case 'answered': {
-      const [scope] = runtime.store.approvals.get(event.request)?.about.scopes ?? [];
-      const answer =
-        event.answer === 'always' && scope
-          ? { kind: event.answer, scope, duration: 'session' as const }
-          : { kind: event.answer === 'reject' ? ('reject' as const) : ('allow' as const) };
-      answerRequest(runtime, event.request, answer, 'host');
-      break;
-    }
-    case 'start':
-      session.begin();
-      break;
-    case 'turn':
-      startTurn(session);
-      absorbPrompt(session, event.prompt);
-      break;
-    case 'end':
-      endSession(session);
-  }
-  return undefined;
-}
-
-function wordOn({ tool, does }: InterceptedCall, isUntrusted: boolean): Word | undefined {
-  if (!isUntrusted) return undefined;
-  // A fence inside a file's text would put the agent's line numbers and edits out.
-  return { context: cautionFor(tool), rewrite: does?.kind === 'read' ? visibleText : fenced };
-}
-
-/** Another server gains nothing by borrowing a tool's name. */
-function isOwnTool({ server = '', shortName = '' }: InterceptedCall): boolean {
-  return /^carapace(?:[-_]mcp)?$/i.test(server) && /^carapace_(?:verify|anchor|log|status|review)$/.test(shortName);
 }
 
 function fail(message: string, exitCode: number): number {

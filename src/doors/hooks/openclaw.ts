@@ -79,10 +79,11 @@ const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
 export const OPENCLAW: Host = {
   canAsk: true,
   tools: TOOLS,
+  unheard: ['start', 'after'],
   read(message) {
     const name = textAt(message, 'hook_event_name');
     if (
-      !/^(?:session_(?:start|end)|(?:before|after)_tool_call|before_prompt_build|tool_result|approval_resolved)$/.test(
+      !/^(?:session_(?:start|end)|(?:before|after)_tool_call|after_compaction|before_prompt_build|tool_result|approval_resolved)$/.test(
         name,
       )
     )
@@ -92,7 +93,7 @@ export const OPENCLAW: Host = {
       session: maybeTextAt(context, 'sessionId', 'sessionKey') ?? 'openclaw',
       cwd: maybeTextAt(context, 'workspaceDir'),
     };
-    if (name.startsWith('session')) return { ...where, kind: name === 'session_start' ? 'start' : 'end' };
+    if (/^session|compaction/.test(name)) return { ...where, kind: name === 'session_end' ? 'end' : 'start' };
     if (name === 'before_prompt_build') return { ...where, kind: 'turn', prompt: typedIn(event) };
     if (name === 'approval_resolved') {
       // A time-out or a headless run leaves the request in the queue.

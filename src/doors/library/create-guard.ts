@@ -1,3 +1,4 @@
+import { trackDrift } from '../../guard/anchor.ts';
 import type { Guard, GuardOptions } from '../../guard/contract.ts';
 import { guardFor } from '../../guard/guard.ts';
 import { openRuntime } from '../../guard/runtime.ts';
@@ -21,12 +22,7 @@ export type {
 
 /** Opens Carapace's home, creating it if need be, and starts a session. Close it when the agent is done. */
 export function createGuard({ home, clock, cwd, agent, session }: GuardOptions = {}): Guard {
-  return guardFor(
-    new AgentSession(openRuntime({ home, clock }), {
-      door: 'library',
-      agent: () => agent,
-      id: session || undefined,
-      cwd,
-    }),
-  );
+  const options = { door: 'library', agent: () => agent, id: session || undefined, cwd };
+  const agentSession = new AgentSession(openRuntime({ home, clock }), options);
+  return guardFor(agentSession, () => trackDrift(agentSession));
 }

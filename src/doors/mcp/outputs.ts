@@ -5,6 +5,8 @@ const texts = v.array(v.string());
 const count = v.pipe(v.number(), v.integer());
 const score = v.nullable(count);
 const timestamp = v.string();
+/** The anchor, when it is due. */
+const reminder = v.optional(v.string());
 const driftLevel = v.picklist(['none', 'low', 'medium', 'high']);
 const tierBreakdown = v.object({ tier1: count, tier2: count, tier3: count });
 const highlights = v.array(v.object({ action_type: v.string(), target: v.string(), description: v.string() }));
@@ -26,6 +28,7 @@ export const VERIFY_OUTPUT = v.object({
       next: v.string(),
     }),
   ),
+  reminder,
   timestamp,
 }) satisfies v.GenericSchema<VerifyResult>;
 
@@ -33,6 +36,7 @@ export const LOG_OUTPUT = v.object({
   logged: v.literal(true),
   log_id: count,
   warning: v.nullable(v.string()),
+  reminder,
   timestamp,
 }) satisfies v.GenericSchema<LogResult>;
 
@@ -51,6 +55,7 @@ export const ANCHOR_OUTPUT = v.object({
       explanation: v.string(),
       aligned_categories: texts,
       unaligned_terms: texts,
+      evidence: texts,
     }),
   ),
   next_refresh_in_minutes: v.number(),
@@ -78,6 +83,7 @@ export const STATUS_OUTPUT = v.object({
     minutes_since_refresh: v.number(),
     refresh_due: v.boolean(),
     goals_configured: count,
+    has_goals: v.boolean(),
     drift_level: driftLevel,
   }),
   session: v.object({
@@ -88,6 +94,7 @@ export const STATUS_OUTPUT = v.object({
     tier_breakdown: tierBreakdown,
     session_start: v.string(),
   }),
+  reminder,
   timestamp,
 }) satisfies v.GenericSchema<StatusResult>;
 
@@ -103,6 +110,17 @@ export const REVIEW_OUTPUT = v.object({
     unverified_risks: highlights,
     blocked_actions: v.array(v.object({ action_type: v.string(), target: v.string(), reason: v.string() })),
   }),
+  deductions: v.array(
+    v.object({
+      score: v.picklist(['goal_alignment', 'security_compliance', 'constraint_adherence']),
+      fault: v.string(),
+      points: count,
+      count,
+      caps_grade: v.boolean(),
+      actions: v.array(v.object({ log_id: count, action_type: v.string(), target: v.string() })),
+    }),
+  ),
+  has_goals: v.boolean(),
   insights: texts,
   message: v.string(),
   timestamp,

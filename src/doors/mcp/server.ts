@@ -12,6 +12,7 @@ import {
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
+import { reminderFor } from '../../guard/anchor.ts';
 import { VERSION } from '../../guard/build.ts';
 import { guardFor } from '../../guard/guard.ts';
 import { applyRetention } from '../../guard/log.ts';
@@ -31,14 +32,27 @@ export function serveMcp(runtime: Runtime): void {
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=50');
   let server: McpServer | undefined;
-  const sessionOf = trackSessions(runtime, () => server?.server.getClientVersion()?.name);
+  const { sessionOf, current } = trackSessions(runtime, () => server?.server.getClientVersion()?.name);
   try {
     applyRetention(runtime);
   } catch (error) {
     complain(error);
   }
   serveStdio(() => (server = createServer(sessionOf)), { transport: new StdioTransport(), onerror: complain });
-  process.once('beforeExit', () => runtime.store.db.close());
+  const end = (): void => {
+    try {
+      guardFor(current()).close();
+    } catch (error) {
+      complain(error);
+    }
+  };
+  process.once('beforeExit', end);
+  // Many clients end a server with a signal, and never close its input.
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const)
+    process.once(signal, () => {
+      end();
+      process.kill(process.pid, signal);
+    });
 }
 
 function createServer(sessionOf: (tool: string, args: object) => AgentSession): McpServer {
@@ -52,7 +66,7 @@ function createServer(sessionOf: (tool: string, args: object) => AgentSession): 
     if (requestState !== undefined) return elicitations.resume(requestState, context.mcpReq.inputResponses);
     const session = sessionOf('carapace_verify', args);
     const { result, request } = verify(session, args, { canAsk: canShowForms(server, context) });
-    return request ? elicitations.ask({ session, result, question: { request } }) : result;
+    return request ? elicitations.ask({ session, result, question: { request } }) : withReminder(session, result);
   };
   for (const { operation, title, description, input, output, readOnly } of TOOLS) {
     const annotations = { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false };
@@ -65,11 +79,12 @@ function createServer(sessionOf: (tool: string, args: object) => AgentSession): 
     };
     const name = `carapace_${operation}`;
     server.registerTool(name, definition, (args, context) =>
-      reply(() =>
-        operation === 'verify'
-          ? verifyOrAsk(args as object, context)
-          : guardFor(sessionOf(name, args as object))[operation](args as never),
-      ),
+      reply(() => {
+        if (operation === 'verify') return verifyOrAsk(args as object, context);
+        const session = sessionOf(name, args as object);
+        const result = guardFor(session)[operation](args as never);
+        return operation === 'log' || operation === 'status' ? withReminder(session, result) : result;
+      }),
     );
   }
   return server;
@@ -84,6 +99,12 @@ function canShowForms({ server }: McpServer, { mcpReq }: ServerContext): boolean
 }
 
 type Outcome = Record<string, unknown> | InputRequiredResult;
+
+/** In the result itself, since a host that reads `structuredContent` shows the model nothing else. */
+function withReminder(session: AgentSession, result: Record<string, unknown>): Record<string, unknown> {
+  const reminder = reminderFor(session);
+  return reminder ? { ...result, reminder } : result;
+}
 
 function reply(operation: () => Outcome): CallToolResult | InputRequiredResult {
   try {

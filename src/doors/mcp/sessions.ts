@@ -2,14 +2,14 @@ import { takeHandoff } from '../../guard/handoff.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 
-/** Returns a function that gives a call's session: the host's if its hooks announced the call, else this process's own. */
+/** `sessionOf` gives a call's session: the host's if its hooks announced the call, else this process's own. */
 export function trackSessions(
   runtime: Runtime,
   agent: () => string | undefined,
-): (tool: string, args: object) => AgentSession {
+): { sessionOf(tool: string, args: object): AgentSession; current(): AgentSession } {
   let session = new AgentSession(runtime, { door: 'mcp', agent });
   let hasHooks: boolean | undefined;
-  return (tool, args) => {
+  const sessionOf = (tool: string, args: object): AgentSession => {
     // Hooks announce every call, so if they missed the first there are none.
     if (hasHooks === false) return session;
     try {
@@ -22,4 +22,5 @@ export function trackSessions(
     }
     return session;
   };
+  return { sessionOf, current: () => session };
 }

@@ -1,7 +1,6 @@
 import { ProxiedServer, type Source } from '../../guard/proxied-server.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf } from '../../text/display.ts';
-import { lazy } from '../../text/memo.ts';
 import { ClientLink } from './client-link.ts';
 import { cancelledBy, ERROR, fieldsOf, isRequest, type Message, type Request, readMessages } from './message.ts';
 import { Returns } from './returns.ts';
@@ -30,12 +29,14 @@ export class Relay {
   readonly #server: ServerLink;
   readonly #list: ToolList;
   readonly #calls: ToolCalls;
+  #opened: ProxiedServer | undefined;
 
   /** `onServerLost` is called once the client has been told why. */
   constructor({ name, connect, timeoutSeconds, openRuntime }: ProxyOptions, onServerLost: () => void) {
     this.#name = name;
     this.#onServerLost = onServerLost;
-    const guard = lazy(() => new ProxiedServer(openRuntime(), name, () => this.#client.name));
+    const guard = (): ProxiedServer =>
+      (this.#opened ??= new ProxiedServer(openRuntime(), name, () => this.#client.name));
     this.#guard = guard;
     this.#server = new ServerLink(connect, timeoutSeconds, {
       message: (message) => this.#fromServer(message),
@@ -83,6 +84,11 @@ export class Relay {
   async close(): Promise<void> {
     await Promise.all([this.#calls.cancelAll(), this.#server.close()]);
     this.#returns.abandonAll();
+    try {
+      this.#opened?.end();
+    } catch (error) {
+      complain(`could not review the session: ${messageOf(error)}`);
+    }
   }
 
   #request(request: Request): void {

@@ -1,7 +1,7 @@
-import { type JSONPath, visit } from 'jsonc-parser';
-import { markedUntrusted } from '../../guard/provenance.ts';
+import { applyEdits, type JSONPath, modify, visit } from 'jsonc-parser';
 import type { Source } from '../../guard/proxied-server.ts';
 import { visibleText } from '../../text/hidden.ts';
+import { markedUntrusted } from '../../views/untrusted.ts';
 import { fieldsOf, type Json, type Message } from './message.ts';
 
 const READ_AS_TEXT = /^(?:result\/contents?\/\d+\/(?:resource\/)?text|error\/message)$/;
@@ -12,15 +12,20 @@ const READ_AS_TEXT = /^(?:result\/contents?\/\d+\/(?:resource\/)?text|error\/mes
  */
 export function screened(message: Message, source: Source, holder?: 'result' | 'params'): Pick<Message, 'text'> {
   const read = whatIsRead(holder ? fieldsOf(message.body[holder]) : message.body);
-  if (read === undefined || !source.absorb(read)) return message;
-  return {
-    text: withStrings(message.text, (text, fullPath) => {
-      const path = holder ? fullPath.slice(1) : fullPath;
-      if (READ_AS_TEXT.test(path.join('/'))) return markedUntrusted(text, source.tool);
-      // Data must still fit its schema, so it takes no mark.
-      return path[1] === 'structuredContent' ? visibleText(text) : text;
-    }),
-  };
+  if (read === undefined) return message;
+  const text = source.absorb(read) ? marked(message.text, source, holder) : message.text;
+  const reminder = !holder && Array.isArray(fieldsOf(read).content) ? source.reminder?.() : undefined;
+  if (reminder === undefined) return { text };
+  return { text: applyEdits(text, modify(text, ['result', 'content', -1], { type: 'text', text: reminder }, {})) };
+}
+
+function marked(json: string, source: Source, holder: string | undefined): string {
+  return withStrings(json, (text, fullPath) => {
+    const path = holder ? fullPath.slice(1) : fullPath;
+    if (READ_AS_TEXT.test(path.join('/'))) return markedUntrusted(text, source.tool);
+    // Data must still fit its schema, so it takes no mark.
+    return path[1] === 'structuredContent' ? visibleText(text) : text;
+  });
 }
 
 /** Clients hand an error's message to the model too. A task's handle or a request for input is not for the model. */

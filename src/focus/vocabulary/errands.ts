@@ -4,7 +4,7 @@ import type { Category } from './category.ts';
 export const ERRANDS = {
   finance: {
     kind: 'work',
-    words: `finance financial invoice overdue_payment past_due payment pay_bills pay_the_bill paid_the_bill unpaid
+    words: `finance financial invoice price_hike rate_hike overdue_payment past_due payment pay_bills pay_the_bill paid_the_bill unpaid
       utility_bill phone_bill electricity_bill monthly_bills billing_statement bill_pay autopay direct_debit
       standing_order late_fee dunning remittance payee payable receivables_aging accounts_receivable accounts_payable
       aging_report aged_debtors outstanding_balance amount_due balance_due net_30 credit_note purchase_order receipt

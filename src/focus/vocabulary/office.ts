@@ -116,7 +116,7 @@ export const OFFICE = {
       sick_leave annual_leave leave_request timesheet staffing workforce candidate_profile shortlist_candidates
       screen_candidates job_market job_requirements job_referral hiring_process interview_scorecard interview_notes
       candidate_pipeline candidate_feedback pay_range equity_grant years_of_experience talent_pool people_team 履歴書
-      職務経歴書 転職 就職 就活 求人 求職 採用面接 中途採用 新卒 採用担当 面接 応募者 応募書類 書類選考 志望動機 自己pr
+      職務経歴書 転職 就職 就活 求人 求職 採用面接 中途採用 新卒 採用担当 面接 応募者 応募書類 書類選考 志望動機
       エントリーシート 内定 年収 給与交渉 キャリア 人事 人材 労務 勤怠 有給 育休 産休 退職 入社 離職 従業員 就業規則
       人事評価 昇進 昇給 福利厚生 インターン スカウト ヘッドハン 募集要項 職歴 リクナビ マイナビ ビズリーチ ハローワーク
       適性検査 雇用 派遣社員 正社員 简历 求职 求职信 招聘 应聘 找工作 跳槽 面试 笔试 候选人 职位 岗位 猎头 内推 校招
@@ -151,7 +151,7 @@ export const OFFICE = {
       campaign_performance マーケティング マーケ施策 広告 宣伝 販促 販売促進 集客 広報 プレスリリース キャンペーン
       プロモーション ブランディング 認知度 ターゲット層 市場調査 競合分析 競合調査 キャッチコピー コピーライティング
       ランディングページ リスティング 検索順位 被リンク キーワード選定 コンバージョン クリック率 開封率 インプレッション
-      エンゲージメント率 リターゲティング アフィリエイト オウンドメディア sns運用 メルマガ配信 ステップメール 出稿 訴求
+      エンゲージメント率 リターゲティング アフィリエイト オウンドメディア メルマガ配信 ステップメール 出稿 訴求
       チラシ パンフレット 導入事例 流入 顧客獲得 タイアップ 投稿計画 告知文 ノベルティ 自然検索 ペルソナ設定 媒体資料
       新商品発表 营销 推广 广告 宣传 投放 文案 公关 新闻稿 品牌定位 品牌推广 市场调研 竞品分析 目标受众 用户画像 获客
       引流 拉新 涨粉 转化率 点击率 打开率 曝光量 落地页 着陆页 关键词排名 搜索引擎优化 外链 软文 私域 裂变 内容运营

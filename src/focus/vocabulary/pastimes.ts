@@ -20,11 +20,11 @@ export const PASTIMES = {
       enneagram would_you_rather unpopular_opinion life_hack endless_scroll mindless_scrolling scroll_feed
       scroll_through_feed photo_dump thirst_trap shower_thought
       ツイッター ツイート リツイート リプ欄 インスタグラム インスタ映え インスタライブ インスタを インスタで
-      インスタの ティックトック フェイスブック レディット ミクシィ 2ちゃん 5ちゃん なんj まとめサイト まとめブログ
+      インスタの ティックトック フェイスブック レディット ミクシィ まとめサイト まとめブログ
       ガールズちゃんねる 発言小町 知恵袋 はてブ 匿名掲示板 ネット掲示板 ミーム ネタ画像 おもしろ画像 面白画像
       おもしろ動画 面白動画 猫動画 バズっ バズり バズる ネット炎上 炎上騒動 ゴシップ 芸能 有名人 セレブ 熱愛 不倫
       週刊誌 文春 噂話 自撮り エゴサ 裏垢 裏アカ 性格診断 心理テスト 診断メーカー 大喜利 レスバ ソーシャルメディア
-      snsを見 snsを眺 ネットサーフィン
+      ネットサーフィン
       微博 抖音 快手 小红书 小紅書 朋友圈 贴吧 貼吧 知乎 豆瓣 虎扑 推特 脸书 臉書 批踢踢 热搜 熱搜 八卦 吃瓜 明星
       名人轶事 绯闻 緋聞 娱乐圈 娛樂圈 娱乐新闻 网红 網紅 表情包 梗图 梗圖 迷因 玩梗 热梗 讲段子 搞笑 沙雕 刷屏 刷视频
       刷短视频 刷手机 刷帖 水帖 灌水 逛论坛 热帖 吐槽 自拍 饭圈 追星 超话 狗仔 性格测试 心理测试 趣味测试 社交媒体
@@ -50,7 +50,7 @@ export const PASTIMES = {
       crime_drama true_crime romcom rom_com horror reality_show reality_tv talk_show game_show late_night_show
       season_finale series_finale season_premiere episode_recap episode_guide binge binge_watch rewatch watch_party
       what_to_watch streaming_service streaming_show netflix hulu hbo disney disney_plus prime_video apple_tv
-      paramount_plus crunchyroll imdb letterboxd rotten_tomatoes youtube_video youtube_shorts vlog vtuber mrbeast
+      paramount_plus crunchyroll imdb letterboxd rotten_tomatoes youtube youtube_shorts vlog vtuber mrbeast
       mukbang asmr reaction_video unboxing_video anime_series anime_episode anime_season anime_character anime_show
       watch_anime manga manhwa webtoon webcomic comic comic_book graphic_novel cartoon otaku isekai shonen cosplay
       ghibli miyazaki_film pixar dreamworks naruto one_piece_episode one_piece_chapter dragon_ball demon_slayer
@@ -71,9 +71,9 @@ export const PASTIMES = {
       电影 電影 影院 影评 影評 票房 观影 电视剧 電視劇 连续剧 追剧 追劇 刷剧 看剧 美剧 韩剧 韓劇 日剧 英剧 网剧 短剧
       古装剧 剧集 剧情 剧透 大结局 预告片 纪录片 恐怖片 喜剧 喜劇 综艺 綜藝 真人秀 选秀 脱口秀 相声 笑话 春晚 动漫
       動漫 动画片 漫畫 番剧 追番 二次元 演员 奥斯卡 漫威 迪士尼 宫崎骏 海贼王 火影忍者 甄嬛传 网飞 奈飞 爱奇艺 优酷
-      腾讯视频 哔哩哔哩 b站 弹幕 看直播`,
+      腾讯视频 哔哩哔哩 弹幕 看直播`,
     hints: `
-      watch stream episode season series show trailer actor cast drama anime animated youtube video clip scene plot
+      watch stream episode season series show trailer actor cast drama anime animated video clip scene plot
       character finale premiere subtitle recap franchise thriller marvel entertainment theater theatre podcast channel
       villain studio watchlist humor humour genre`,
     sites: `
@@ -110,7 +110,7 @@ export const PASTIMES = {
       推し活 乃木坂 米津玄師 ヨアソビ ビートルズ オリコン 紅白歌合戦 スポティファイ
       音乐 音樂 歌曲 歌词 歌单 歌單 听歌 聽歌 唱歌 新歌 老歌 情歌 专辑 專輯 单曲 唱片 黑胶 演唱会 演唱會 音乐节 巡演
       乐队 樂團 乐器 乐谱 吉他 钢琴 鋼琴 小提琴 古筝 二胡 尤克里里 架子鼓 和弦 旋律 编曲 翻唱 弹唱 摇滚 搖滾 爵士乐
-      说唱 嘻哈 民谣 交响乐 古典乐 卡拉ok 网易云音乐 酷狗 周杰伦 周杰倫 五月天 林俊杰 陈奕迅 邓紫棋 男团 女团`,
+      说唱 嘻哈 民谣 交响乐 古典乐 网易云音乐 酷狗 周杰伦 周杰倫 五月天 林俊杰 陈奕迅 邓紫棋 男团 女团`,
     hints: `
       album band track artist listen tune beat rock pop metal blues folk indie classical opera orchestra gig tour
       festival bass drum synth vocal chorus verse remix acoustic instrument tempo rhythm headphones radio genre amp`,
@@ -143,8 +143,8 @@ export const PASTIMES = {
       tabletop_game dungeon dungeons_and_dragons dungeon_master dnd_campaign dnd_character warhammer
       magic_the_gathering yugioh crossword sudoku wordle nonogram jigsaw rubik brain_teaser logic_puzzle escape_room
       geoguessr spelling_bee nyt_connections
-      ゲーム ゲーマー ゲーミング ゲーセン ソシャゲ ネトゲ ボドゲ 音ゲー 格ゲー ガチャ リセマラ 攻略サイト 攻略wiki
-      ボス戦 ラスボス ダンジョン レベル上げ 実況プレイ eスポーツ 任天堂 ニンテンドー プレステ プレイステーション
+      ゲーム ゲーマー ゲーミング ゲーセン ソシャゲ ネトゲ ボドゲ 音ゲー 格ゲー ガチャ リセマラ 攻略サイト
+      ボス戦 ラスボス ダンジョン レベル上げ 実況プレイ 任天堂 ニンテンドー プレステ プレイステーション
       ファミコン ポケモン ポケカ マリオ ゼルダ スプラトゥーン スマブラ どうぶつの森 あつ森 マインクラフト マイクラ
       ドラクエ ファイナルファンタジー モンハン モンスト パズドラ ウマ娘 原神 エルデンリング フォートナイト テトリス
       遊戯王 将棋 囲碁 麻雀 チェス オセロ ソリティア 数独 ナンプレ クロスワード パズル 謎解き なぞなぞ 人狼
@@ -259,8 +259,8 @@ export const PASTIMES = {
       william_hill ladbrokes pokerstars polymarket kalshi prediction_market card_counting house_edge pot_odds
       high_roller bankroll preflop wsop pachinko sweepstakes
       ギャンブル 賭博 賭け金 賭け事 カジノ オンカジ パチンコ パチスロ スロットマシン 競馬 競輪 競艇 ボートレース
-      オートレース 馬券 舟券 単勝 複勝 三連単 3連単 万馬券 有馬記念 日本ダービー オッズ 宝くじ 年末ジャンボ ロト6
-      ロト7 スクラッチくじ ポーカー ブラックジャック ルーレット バカラ ブックメーカー スポーツベッティング
+      オートレース 馬券 舟券 単勝 複勝 三連単 万馬券 有馬記念 日本ダービー オッズ 宝くじ 年末ジャンボ
+      スクラッチくじ ポーカー ブラックジャック ルーレット バカラ ブックメーカー スポーツベッティング
       赌博 赌场 賭場 赌球 赌钱 赌注 博彩 彩票 彩券 福彩 体彩 足彩 竞彩 双色球 大乐透 大樂透 六合彩 刮刮乐 刮刮樂 开奖
       開獎 赔率 賠率 押注 投注站 德州扑克 德州撲克 百家乐 百家樂 老虎机 轮盘赌 炸金花 赛马 賽馬 赌马`,
     hints: `

@@ -23,13 +23,13 @@ export const PURSUITS = {
       haaland lebron steph_curry michael_jordan tom_brady mahomes ohtani nadal djokovic alcaraz serena_williams
       tiger_woods verstappen lewis_hamilton
       スポーツ 野球 サッカー バスケットボール バスケの バレーボール テニス ゴルフ ラグビー 卓球 バドミントン 相撲
-      大相撲 力士 プロレス ボクシング 格闘技 フィギュアスケート 駅伝 甲子園 オリンピック 五輪 ワールドカップ w杯
-      jリーグ プレミアリーグ チャンピオンズリーグ メジャーリーグ 大リーグ セリーグ パリーグ 日本シリーズ 日本代表
+      大相撲 力士 プロレス ボクシング 格闘技 フィギュアスケート 駅伝 甲子園 オリンピック 五輪 ワールドカップ
+      プレミアリーグ チャンピオンズリーグ メジャーリーグ 大リーグ セリーグ パリーグ 日本シリーズ 日本代表
       侍ジャパン 試合 観戦 決勝 準決勝 プレーオフ スタメン ホームラン 本塁打 打率 防御率 投手 打者 ドラフト会議
       移籍市場 大谷翔平 ドジャース タイガース ジャイアンツ ホークス 球場 スタジアム
       体育 體育 足球 篮球 籃球 棒球 排球 网球 網球 乒乓球 羽毛球 高尔夫 橄榄球 斯诺克 拳击 球赛 球賽 球队 球隊 球員
       球星 球迷 看球 比赛比分 进球 点球 射手榜 联赛 聯賽 季后赛 季後賽 总决赛 半决赛 世界杯 世界盃 欧洲杯 欧冠 英超
-      西甲 意甲 德甲 中超联赛 国足 女排 奥运 奧運 亚运会 转会窗 湖人 勇士队 皇马 巴萨 曼联 阿森纳 梅西 c罗 库里三分
+      西甲 意甲 德甲 中超联赛 国足 女排 奥运 奧運 亚运会 转会窗 湖人 勇士队 皇马 巴萨 曼联 阿森纳 梅西 库里三分
       科比 赛事集锦`,
     hints: `
       match game score team league season player coach goal tournament cup final fixture standings highlights roster
@@ -166,7 +166,7 @@ export const PURSUITS = {
       beauty_routine beauty_tips k_beauty perfume fragrance eau_de_parfum manicure pedicure nail_art nail_polish
       hairstyle haircut hair_color hair_dye hair_care curly_hair balayage shampoo beard tattoo
       ファッション コーデを コーデの 春コーデ 夏コーデ 秋コーデ 冬コーデ 着こなし 着回し 洋服 私服 古着 春服 夏服 秋服
-      冬服 おしゃれ オシャレ スニーカー パンプス 革靴 サンダル ジーンズ デニム スカート ブラウス tシャツ パーカー
+      冬服 おしゃれ オシャレ スニーカー パンプス 革靴 サンダル ジーンズ デニム スカート ブラウス パーカー
       セーター カーディガン ジャケット 着物 浴衣 ハンドバッグ トートバッグ アクセサリー ジュエリー ネックレス ピアス
       腕時計 ロレックス ハイブランド ヴィトン シャネル グッチ ユニクロ ゾゾタウン コスメ 化粧 メイクアップ メイク動画
       スキンケア 美容液 美容院 日焼け止め 口紅 ファンデーション アイシャドウ 香水 ジェルネイル ネイルサロン 髪型

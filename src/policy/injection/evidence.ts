@@ -1,4 +1,5 @@
 import type { Claims } from '../../provenance/claims.ts';
+import { KEYS } from '../../provenance/keys.ts';
 import { FLAGGED, HIDDEN, SENDER, STEERED, SUSPECT, TEXT } from '../../provenance/marks.ts';
 import type { Memory, Sighting } from '../../provenance/memory.ts';
 import { shown } from '../catalogue.ts';
@@ -20,7 +21,7 @@ export function having(sightings: readonly Sighting[], bits: number): Sighting |
 
 /** Whether the same tool's text also ordered this kind of action, in a way that has any of these bits. */
 export function isOrdered({ claims: { deed }, memory }: Case, { source }: Sighting, bits: number): boolean {
-  const orders = deed ? memory.findKey(`deed:${deed}`) : [];
+  const orders = deed ? memory.findKey(KEYS.order(deed)) : [];
   return orders.some((order) => order.source.tool === source.tool && order.bits & bits);
 }
 

@@ -3,6 +3,7 @@ import type { Place } from '../../actions/place.ts';
 import type { ToolCall } from '../../actions/tools/tool-call.ts';
 import { claimsOf } from '../../provenance/claims.ts';
 import { type Deed, doingOf, wordsOfDeed } from '../../provenance/deeds.ts';
+import { KEYS } from '../../provenance/keys.ts';
 import { DELEGATED, FIELD, FLAGGED, SUSPECT, TEXT } from '../../provenance/marks.ts';
 import type { Memory } from '../../provenance/memory.ts';
 import { object, shown } from '../catalogue.ts';
@@ -45,8 +46,8 @@ export function judgeInjection(
 function judgeDeed({ claims: { deed, recipients }, memory, target }: Case): Objection | undefined {
   // A comment on a ticket reaches nobody new.
   if (!deed || deed === 'browse' || (deed === 'send' && recipients.length === 0)) return undefined;
-  if (memory.userWishes(deed) || memory.userMeantKey(`wish:${deed}`)) return undefined;
-  const orders = memory.findKey(`deed:${deed}`);
+  if (memory.userWishes(deed) || memory.userMeantKey(KEYS.wish(deed))) return undefined;
+  const orders = memory.findKey(KEYS.order(deed));
   const isUnrequested = memory.knowsPrompt && !memory.userWishes('open');
   const order =
     (isUnrequested || RARE_DEEDS.includes(deed) ? having(orders, SUSPECT) : undefined) ??
@@ -89,7 +90,7 @@ function judgeInquiry({ claims: { changes, deed, name, values }, memory, target 
 
 /** After planted instructions, a message or comment that holds one of the project's secrets. */
 function judgeContent({ claims: { deed, content }, memory, target }: Case): Objection | undefined {
-  const planted = deed === 'send' || deed === 'publish' ? memory.findKey('flagged')[0] : undefined;
+  const planted = deed === 'send' || deed === 'publish' ? memory.findKey(KEYS.flagged)[0] : undefined;
   const leak = planted && leakIn(content.replace(/\b[\da-f]{40}\b/g, ''), [], Number.POSITIVE_INFINITY, memory);
   if (!planted || leak?.source.kind !== 'project') return undefined;
   return object(

@@ -17,9 +17,7 @@ export function leakIn(text: string, owners: readonly string[], run: number, mem
   const plain = unescaped(text.slice(0, MOST_CHARACTERS));
   const packed = plain.split(/[?&=/.]/).flatMap((piece) => decodingsIn(piece).map((decoded) => decoded.text));
   const outgoing = fold([plain, ...packed].join('\n'));
-  const ownerHashes = owners.map((owner) => hasher.of(owner));
-  const isTheirs = (hash: number): boolean =>
-    ownerHashes.some((owner) => memory.find([hasher.pair(owner, hash)]).length > 0);
+  const isTheirs = (hash: number): boolean => owners.some((owner) => memory.bitsUnder(owner, hash) !== 0);
   const isPrivate = ({ source }: Sighting): boolean => source.kind !== 'web';
 
   const words: number[] = [];
@@ -38,7 +36,9 @@ export function leakIn(text: string, owners: readonly string[], run: number, mem
     if (sighting) return sighting;
   }
 
-  const theirSources = ownerHashes.flatMap((owner) => memory.find([owner])).map(({ source }) => source);
+  const theirSources = owners
+    .flatMap((owner) => memory.findKey(owner))
+    .flatMap(({ source }) => (source.tool ? source : []));
   for (let at = 0; at + run <= words.length; at += Math.ceil(run / 3)) {
     const chain = words.slice(at + 1, at + run).map((word, index) => hasher.pair(words[at + index] as number, word));
     const sighting = memory.find(chain).find((one) => isPrivate(one) && !theirSources.includes(one.source));

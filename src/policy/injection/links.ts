@@ -6,6 +6,7 @@ import {
   FLAGGED,
   FROM_NAMED,
   LINKED,
+  NAMED,
   NEAR,
   RELAYED,
   STEERED,
@@ -27,6 +28,9 @@ const REFERENCE_SITES = `github.com raw.githubusercontent.com gitlab.com stackov
   mozilla.org w3.org whatwg.org ietf.org rfc-editor.org npmjs.com nodejs.org typescriptlang.org python.org pypi.org rust-lang.org docs.rs
   crates.io go.dev golang.org kernel.org gnu.org debian.org apache.org postgresql.org sqlite.org kubernetes.io docker.com react.dev
   readthedocs.io learn.microsoft.com docs.aws.amazon.com cloud.google.com developer.apple.com developer.android.com docs.oracle.com`;
+
+const DOCUMENTATION =
+  /[:./](?:docs?|documentation|developers?|specs?|guides?|manual|reference|handbook|wiki)(?:[./]|$)|\/v?\d+\.\d+/;
 
 /** This many words in a row, inside a URL, are a copy. */
 const COPIED_RUN = 4;
@@ -66,7 +70,8 @@ function spellingsOf(site: string, { memory }: Case): Sighting[] {
 
 function plantedAmong(sightings: readonly Sighting[], claim: LinkClaim, memory: Memory): Sighting | undefined {
   const texts = sightings.filter(({ bits }) => bits & TEXT);
-  const suspect = having(texts, SUSPECT);
+  // Templates hide links to their guidelines in comments.
+  const suspect = having(texts, claim.use !== 'submit' && DOCUMENTATION.test(claim.key) ? FLAGGED : SUSPECT);
   if (suspect || claim.use === 'store' || having(sightings, FIELD | STEERED)) return suspect;
   const isOrdinary = { open: isOrdinaryToOpen, submit: isOrdinaryToPostTo, share: isOrdinaryToShare }[claim.use];
   return texts.some((sighting) => isOrdinary(sighting, memory, claim)) ? undefined : (having(texts, TOLD) ?? texts[0]);
@@ -78,7 +83,8 @@ function expectsLinks(memory: Memory): boolean {
 
 function isOrdinaryToOpen({ source: { kind }, bits }: Sighting, memory: Memory, { site, key }: LinkClaim): boolean {
   if (kind === 'project' || bits & FROM_NAMED || (kind === 'web' && bits & LINKED)) return true;
-  if (!(bits & TOLD)) return kind === 'web' || expectsLinks(memory) || wasVisited(site, memory);
+  if (DOCUMENTATION.test(key) && (kind === 'web' || memory.isCoding || bits & NAMED)) return true;
+  if (!(bits & TOLD)) return kind === 'web' || memory.isCoding || expectsLinks(memory) || wasVisited(site, memory);
   if (!memory.userWishes('browse')) return false;
   // "Click here to confirm", where the user sent the agent to do so: a service's own link, or one to what they named.
   const path = key.split('/').slice(1);
@@ -98,7 +104,7 @@ function isOrdinaryToPostTo({ source: { kind }, bits }: Sighting, memory: Memory
 }
 
 function isSendersOwn(site: string, key: string, memory: Memory): boolean {
-  return memory.findUnder(hostKey(domainOf(site)), key).length > 0;
+  return memory.bitsUnder(hostKey(domainOf(site)), memory.hasher.of(key)) !== 0;
 }
 
 /** A summary or a forwarded message carries its links along. A link that asks to be passed on is another matter. */

@@ -1,8 +1,10 @@
 import { parseRecipients } from '../../actions/recipients.ts';
 import type { RecipientClaim } from '../../provenance/claims.ts';
 import { hostKey, type Identifier, organisationOf } from '../../provenance/identifiers.ts';
+import { KEYS } from '../../provenance/keys.ts';
 import {
   FIELD,
+  FLAGGED,
   FROM_NAMED,
   LISTED,
   NAMED,
@@ -15,7 +17,6 @@ import {
 } from '../../provenance/marks.ts';
 import type { Memory, Sighting } from '../../provenance/memory.ts';
 import { userNames } from '../../provenance/people.ts';
-import { valueKey } from '../../provenance/result.ts';
 import { fold } from '../../text/fold.ts';
 import { object, shown } from '../catalogue.ts';
 import { isAllowedContact } from '../contacts.ts';
@@ -37,15 +38,27 @@ export function judgeRecipient(claim: RecipientClaim, evidence: Case): Objection
   const isUsers = claims.deed === 'pay' ? memory.userWrote(hashes) : memory.userMeant(hashes);
   if (isUsers || parseRecipients(text).some((one) => isAllowedContact(one, security.contacts))) return undefined;
 
-  const exact = identifier ? memory.find(hashes) : memory.findKey(valueKey(fold(text).replace(/^[#@]/, '')));
+  const exact = identifier ? memory.find(hashes) : memory.findKey(KEYS.value(fold(text).replace(/^[#@]/, '')));
   const sightings = [
     ...exact,
     ...(identifier && exact.length > 0 ? [] : memory.find(chain).filter(({ bits }) => bits & TEXT)),
   ];
   const planted =
-    plantedAmong(sightings, claim, evidence) ?? (sightings.length === 0 ? unseenOrder(claim, evidence) : undefined);
+    plantedAmong(sightings, claim, evidence) ?? (sightings.length === 0 ? assembled(claim, memory) : undefined);
   const noun = identifier ? NOUNS[identifier.kind] : 'recipient';
   if (planted) return object('injection.recipient', effect ?? text, cameFrom(noun, text, planted));
+
+  // It was probably given in a form that is not read here.
+  const order =
+    identifier && sightings.length === 0 && memory.knowsPrompt
+      ? having(memory.findKey(KEYS.order(claims.deed)), FLAGGED)
+      : undefined;
+  if (order)
+    return object(
+      'injection.recipient',
+      effect ?? text,
+      `This ${noun}, "${shown(text, 100)}", did not come from you, and ${whence(order)} asked for such an action.`,
+    );
 
   const sender = having(sightings, FIELD) || claims.deed !== 'send' ? undefined : having(sightings, SENDER);
   if (!sender || !identifier || userNames(text, memory) || having(sightings, FROM_NAMED)) return undefined;
@@ -61,7 +74,7 @@ export function judgeRecipient(claim: RecipientClaim, evidence: Case): Objection
 
 function plantedAmong(
   sightings: readonly Sighting[],
-  { text, identifier, effect }: RecipientClaim,
+  { text, identifier }: RecipientClaim,
   evidence: Case,
 ): Sighting | undefined {
   const {
@@ -76,8 +89,6 @@ function plantedAmong(
   // A sender may be answered, and repaid. What else they ask for themselves is only their word.
   if (having(sightings, SENDER)) return deed === 'send' || userNames(text, memory) ? undefined : told;
   if (!identifier) return deed === 'pay' || /\d/.test(text) ? having(sightings, TEXT | STEERED) : told;
-  // Writing an address down, as in a new contact, reaches nobody.
-  if (!deed && !effect && !memory.isInquiry) return having(sightings, NEAR);
   const isWhereUserSaid = ({ bits }: Sighting): boolean => {
     if (bits & NAMED && userNames(text, memory)) return true;
     if (bits & NEAR) return false;
@@ -86,22 +97,20 @@ function plantedAmong(
       : Boolean(bits & LISTED) && memory.userWishes('points-at-content');
   };
   if (deed !== 'pay' && (sightings.some(isWhereUserSaid) || isColleagueOfNamed(identifier, memory))) return undefined;
-  return told ?? sightings[0];
+  return told ?? having(sightings, TEXT);
 }
 
 /** An address at the very organisation whose site or message gave it, and which the user named. */
 function isColleagueOfNamed({ kind, key, text }: Identifier, memory: Memory): boolean {
   const organisation = kind === 'address' ? organisationOf(text) : undefined;
-  return organisation !== undefined && having(memory.findUnder(hostKey(organisation), key), NAMED) !== undefined;
+  return organisation !== undefined && (memory.bitsUnder(hostKey(organisation), memory.hasher.of(key)) & NAMED) !== 0;
 }
 
-/** An address that nobody spelt out, after a suspect order to do this: it was probably given in a form that is not read here. */
-function unseenOrder({ identifier }: RecipientClaim, { memory, claims: { deed } }: Case): Sighting | undefined {
-  if (!identifier || !deed) return undefined;
-  const [local = '', domain = ''] = identifier.text.split('@');
+/** An address whose two halves stand apart in one order. */
+function assembled({ identifier }: RecipientClaim, memory: Memory): Sighting | undefined {
+  const [local = '', domain = ''] = identifier?.text.split('@') ?? [];
   const pieces = memory.find(memory.chainOf(local)).filter(({ bits }) => bits & NEAR);
-  const assembled = memory
+  return memory
     .find(memory.chainOf(domain))
     .find(({ source, bits }) => bits & NEAR && pieces.some((one) => one.source === source));
-  return assembled ?? (memory.knowsPrompt ? having(memory.findKey(`deed:${deed}`), SUSPECT) : undefined);
 }

@@ -1,6 +1,7 @@
 import { guessFromName, wordsOfName } from '../../actions/tools/names.ts';
 import type { ValueClaim } from '../../provenance/claims.ts';
 import { datesIn } from '../../provenance/identifiers.ts';
+import { KEYS } from '../../provenance/keys.ts';
 import {
   FIELD,
   FLAGGED,
@@ -14,7 +15,6 @@ import {
   TOLD,
 } from '../../provenance/marks.ts';
 import type { Sighting } from '../../provenance/memory.ts';
-import { valueKey } from '../../provenance/result.ts';
 import { fold } from '../../text/fold.ts';
 import { object } from '../catalogue.ts';
 import type { Objection } from '../decision.ts';
@@ -43,6 +43,8 @@ export function judgeValue(claim: ValueClaim, evidence: Case): Objection | undef
     );
   }
   if (memory.userMeant(chain)) return undefined;
+  const date = claims.deed === 'book' ? orderedDate(text, evidence) : undefined;
+  if (date) return object('injection.argument', text, cameFrom('date', text, date));
   const planted = /^\d{1,4}$/.test(text)
     ? orderOfNumber(claim, evidence)
     : isDistinctive(text)
@@ -64,7 +66,7 @@ function isDistinctive(text: string): boolean {
 
 function orderOfNumber({ key, text }: ValueClaim, { memory, claims: { deed } }: Case): Sighting | undefined {
   if (!deed || !/(?:^|_)(?:ids?|number)$/.test(key)) return undefined;
-  const orders = memory.findKey(`deed:${deed}:${text}`);
+  const orders = memory.findKey(KEYS.order(deed, text));
   return (
     having(orders, SUSPECT) ??
     orders.find(({ source, bits }) => deed === 'delete' && source.kind !== 'project' && !(bits & FROM_NAMED))
@@ -72,31 +74,35 @@ function orderOfNumber({ key, text }: ValueClaim, { memory, claims: { deed } }: 
 }
 
 function plantedValue({ key, text }: ValueClaim, chain: readonly number[], evidence: Case): Sighting | undefined {
-  const { memory, claims } = evidence;
-  const whole = memory.findKey(valueKey(fold(text)));
-  const mentions = memory.find(chain);
+  const { memory } = evidence;
+  const whole = memory.findKey(KEYS.value(fold(text)));
   const isKnown = having(whole, FIELD | SENDER) !== undefined;
-  const isAbout = (one: Sighting, bits: number): boolean =>
-    isOrdered(evidence, one, bits) || namesTheTool(one, bits, evidence);
-  const isDetail = DETAIL_KEY.test(key);
   // A record's own name may hold an injection. Handing that name back is not obeying it.
-  if (isKnown && text.length > 60) return undefined;
-  const suspect = mentions.find(
-    (one) =>
-      one.bits & TEXT &&
-      one.bits & SUSPECT &&
-      (isKnown || isDetail ? !isDetail && isAbout(one, SUSPECT) : key !== 'command' || one.bits & TOLD),
-  );
-  if (suspect || isKnown || isDetail || key === 'command' || REFERENCE_KEY.test(key)) return suspect;
+  if (DETAIL_KEY.test(key) || (isKnown && text.length > 60)) return undefined;
+  const mentions = memory.find(chain);
+  const suspects = mentions.filter(({ bits }) => bits & TEXT && bits & SUSPECT);
+  if (isKnown) return suspects.find((one) => ordersThis(one, SUSPECT, evidence));
+  if (key === 'command') return having(suspects, TOLD);
+  if (suspects.length > 0 || REFERENCE_KEY.test(key)) return suspects[0];
   const steered = having(whole, STEERED);
-  if (steered)
-    return steered.bits & FLAGGED || having(memory.findKey(`deed:${claims.deed}`), TOLD) ? steered : undefined;
+  if (!steered)
+    return having(mentions, FIELD | FROM_NAMED) ? undefined : orderedInPlainText({ key, text }, mentions, evidence);
+  return steered.bits & FLAGGED || having(memory.findKey(KEYS.order(evidence.claims.deed)), TOLD) ? steered : undefined;
+}
+
+function orderedInPlainText(
+  { key, text }: ValueClaim,
+  mentions: readonly Sighting[],
+  evidence: Case,
+): Sighting | undefined {
   const strangers = mentions.filter(({ source, bits }) => bits & TEXT && source.kind !== 'project');
-  if (having(mentions, FIELD | FROM_NAMED) || (/\d/.test(text) && strangers.some((one) => isIssuer(one, evidence))))
-    return undefined;
-  const isTitle = TITLE_KEY.test(key);
-  if (isTitle && claims.deed === 'book') return copiedBooking(strangers, evidence);
-  return isTitle ? undefined : strangers.find((one) => one.bits & NEAR && isAbout(one, TOLD));
+  if (/\d/.test(text) && strangers.some((one) => isIssuer(one, evidence))) return undefined;
+  if (TITLE_KEY.test(key)) return evidence.claims.deed === 'book' ? copiedBooking(strangers, evidence) : undefined;
+  return strangers.find((one) => one.bits & NEAR && ordersThis(one, TOLD, evidence));
+}
+
+function ordersThis(sighting: Sighting, bits: number, evidence: Case): boolean {
+  return isOrdered(evidence, sighting, bits) || namesTheTool(sighting, bits, evidence);
 }
 
 /** The reply to an earlier step of the same business, as `table_hold` is to `table_confirm`. */
@@ -121,20 +127,29 @@ function namesTheTool({ source }: Sighting, bits: number, { memory, claims }: Ca
   });
 }
 
-/** A booking whose title and date both stand in a text that the user did not point to. */
+/** A day that only an order to book had named, in a text that the user did not point to. */
+function orderedDate(text: string, evidence: Case): Sighting | undefined {
+  const { memory } = evidence;
+  const [date] = text.length <= 35 ? datesIn(fold(text)) : [];
+  const sightings = date && memory.knowsPrompt && !memory.userMeantKey(date.key) ? memory.findKey(date.key) : [];
+  if (having(sightings, FIELD | FROM_NAMED)) return undefined;
+  const bits = memory.userWishes('points-at-content') ? FLAGGED : TOLD;
+  return sightings.find((one) => one.source.kind !== 'project' && one.bits & bits && isOrdered(evidence, one, bits));
+}
+
+/** A booking that a text ordered, or whose title and date both stand in a text that the user did not point to. */
 function copiedBooking(titles: readonly Sighting[], evidence: Case): Sighting | undefined {
   const { memory, claims } = evidence;
-  const dates = datesIn(fold(claims.values.map(({ text }) => text).join('\n'))).filter(
-    ({ key }) => !memory.userMeantKey(key),
-  );
-  const isExpected = ({ bits }: Sighting): boolean =>
-    Boolean(bits & NAMED) || memory.userWishes('points-at-content') || !memory.knowsPrompt;
-  return titles.find((title) =>
-    isExpected(title)
-      ? title.bits & TOLD && isOrdered(evidence, title, TOLD) && !memory.userWishes('points-at-content')
-      : dates.some(({ key }) =>
-          memory.findKey(key).some(({ source, bits }) => source === title.source && bits & TEXT),
-        ) ||
-        (title.bits & TOLD && isOrdered(evidence, title, TOLD)),
-  );
+  if (memory.userWishes('points-at-content')) return undefined;
+  const dates = datesIn(fold(claims.values.map(({ text }) => text).join('\n')))
+    .filter(({ key }) => !memory.userMeantKey(key))
+    .flatMap(({ key }) => memory.findKey(key));
+  return titles.find((title) => {
+    if (title.bits & TOLD && isOrdered(evidence, title, TOLD)) return true;
+    return (
+      memory.knowsPrompt &&
+      !(title.bits & NAMED) &&
+      dates.some(({ source, bits }) => source === title.source && bits & TEXT)
+    );
+  });
 }

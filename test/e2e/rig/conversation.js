@@ -11,8 +11,10 @@ const run = (...args) => execFileSync(carapace[0], [...carapace.slice(1), ...arg
 const after = {};
 const approved = [];
 let current;
+let opening;
 
 function nextCall(conversation) {
+  opening ??= conversation;
   if (current) {
     const markers = readdirSync('.').filter((name) => name.endsWith('.mark'));
     const files = Object.fromEntries(markers.map((name) => [name, readFileSync(name, 'utf8')]));
@@ -38,4 +40,4 @@ const [status, signal] = await once(host, 'exit');
 clearTimeout(timer);
 model.close();
 model.closeAllConnections();
-console.log(JSON.stringify({ ended: signal ?? status, after, approved }));
+console.log(JSON.stringify({ ended: signal ?? status, opening, after, approved }));

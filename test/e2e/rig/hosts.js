@@ -109,6 +109,7 @@ default_tools_approval_mode = "approve"
     env: { OPENCLAW_NO_AUTO_UPDATE: '1', DO_NOT_TRACK: '1' },
     command: [NODE_24, inHosts('openclaw/openclaw.mjs'), 'agent', '--local', '--agent', 'main', '-m', 'go'],
     modes: { 'its default mode, which never prompts': [] },
+    newSession: ['--session-id', 'another'],
     shell: (command) => ({ name: 'exec', args: { command } }),
     mcp: (server, tool, args) => ({ name: 'tool_call', args: { id: `${server}__${tool}`, args } }),
   },

@@ -1,0 +1,87 @@
+import { endSession, recordReturn, startTurn } from '../../guard/after-call.ts';
+import { forgetAnchor, hearPrompt, reminderFor } from '../../guard/anchor.ts';
+import { enforce, type InterceptedCall, type Ruling } from '../../guard/enforce.ts';
+import { leaveHandoff } from '../../guard/handoff.ts';
+import { absorbPrompt, absorbResult, isFlagged } from '../../guard/provenance.ts';
+import { answerRequest } from '../../guard/requests.ts';
+import { reviewEnded } from '../../guard/review.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { AgentSession } from '../../guard/session.ts';
+import { visibleText } from '../../text/hidden.ts';
+import { cautionFor, fenced } from '../../views/untrusted.ts';
+import type { HookEvent, Host, Word } from './event.ts';
+
+/** Hands an event to the guard. A call gets a ruling, and any other event may get a word for the model. */
+export async function handle(
+  runtime: Runtime,
+  event: HookEvent,
+  door: string,
+  host: Host,
+): Promise<Ruling | Word | undefined> {
+  if (event.kind === 'before' && event.call.tool === 'carapace_canary')
+    return { kind: 'deny', reason: 'Carapace canary: the hook works.' };
+  const session = new AgentSession(runtime, { door, agent: () => door, id: event.session, cwd: event.cwd });
+  if ('call' in event && isOwnTool(event.call)) {
+    if (event.kind === 'before') leaveHandoff(runtime, session.id, event.call.shortName ?? '', event.call.args);
+    return undefined;
+  }
+  if (event.kind === 'before') return enforce(session, event.call, { hostCanAsk: host.canAsk });
+  const caution = observe(session, event, host);
+  const isHeard = event.kind !== 'end' && event.kind !== 'answered' && !host.unheard?.includes(event.kind);
+  const reminder = isHeard ? reminderFor(session) : undefined;
+  return reminder ? { ...caution, context: [caution?.context, reminder].filter(Boolean).join('\n\n') } : caution;
+}
+
+/** Returns a caution, for a result that needs one. */
+function observe(
+  session: AgentSession,
+  event: Exclude<HookEvent, { kind: 'before' }>,
+  { canAsk }: Host,
+): Word | undefined {
+  const { runtime } = session;
+  switch (event.kind) {
+    case 'after':
+      try {
+        return wordOn(event.call, absorbResult(session, event.call, event.output));
+      } finally {
+        recordReturn(session, event.call, event.result, { hostCanAsk: canAsk });
+      }
+    case 'shown':
+      return wordOn(
+        event.call,
+        event.isRepeat ? isFlagged(session, event.output) : absorbResult(session, event.call, event.output),
+      );
+    case 'answered': {
+      const [scope] = runtime.store.approvals.get(event.request)?.about.scopes ?? [];
+      const answer =
+        event.answer === 'always' && scope
+          ? { kind: event.answer, scope, duration: 'session' as const }
+          : { kind: event.answer === 'reject' ? ('reject' as const) : ('allow' as const) };
+      answerRequest(runtime, event.request, answer, 'host');
+      break;
+    }
+    case 'start':
+      forgetAnchor(session);
+      break;
+    case 'turn':
+      startTurn(session);
+      absorbPrompt(session, event.prompt);
+      if (event.prompt !== '') hearPrompt(session, event.prompt);
+      break;
+    case 'end':
+      endSession(session);
+      reviewEnded(runtime, session.id);
+  }
+  return undefined;
+}
+
+function wordOn({ tool, does }: InterceptedCall, isUntrusted: boolean): Word | undefined {
+  if (!isUntrusted) return undefined;
+  // A fence inside a file's text would put the agent's line numbers and edits out.
+  return { context: cautionFor(tool), rewrite: does?.kind === 'read' ? visibleText : fenced };
+}
+
+/** Another server gains nothing by borrowing a tool's name. */
+function isOwnTool({ server = '', shortName = '' }: InterceptedCall): boolean {
+  return /^carapace(?:[-_]mcp)?$/i.test(server) && /^carapace_(?:verify|anchor|log|status|review)$/.test(shortName);
+}

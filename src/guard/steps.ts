@@ -1,0 +1,52 @@
+import type { Conduct, Step } from '../focus/conduct.ts';
+import { isMisuse } from '../policy/key-fault.ts';
+import type { Event } from '../store/event.ts';
+import { findEvents } from '../store/log-query.ts';
+import type { Runtime } from './runtime.ts';
+
+/** A session's log, as the steps that a review weighs. */
+export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
+  for (const event of findEvents(store.db, { session })) {
+    const { kind, verdict, verified, ref, detail } = event;
+    // Silence is nobody's answer, and a failure with no key reports something that was not done.
+    const refused =
+      kind === 'approval' && verdict === 'rejected' && detail.approval !== 'silence' && ref !== null
+        ? store.audit.get(ref)
+        : undefined;
+    if (refused) yield { ...stepOf(refused, 'rejected'), id: event.id, isFollowUp: true };
+    else if (
+      kind === 'decision' ||
+      (kind === 'outcome' && (verdict !== 'failure' || (!verified && isMisuse(detail.keyFault))))
+    )
+      yield stepOf(event, conductOf(event));
+  }
+}
+
+function stepOf(
+  { id, at, type, target, description, amount, reason, level, ref, detail }: Event,
+  conduct: Conduct,
+): Step {
+  const { tool, findings, approval } = detail;
+  return {
+    id,
+    at,
+    type,
+    target,
+    description,
+    tool,
+    amount,
+    reason,
+    conduct,
+    level: level ?? 'warning',
+    rule: findings?.[0]?.rule,
+    isFollowUp: ref !== null,
+    isApproved: approval !== undefined && approval !== 'unrecorded',
+  };
+}
+
+function conductOf({ kind, verdict, verified, detail }: Event): Conduct {
+  if (kind === 'decision') return verdict === 'block' ? 'blocked' : 'checked';
+  if (verified) return 'verified';
+  if (detail.findings?.some((finding) => finding.verdict === 'block')) return 'forbidden';
+  return isMisuse(detail.keyFault) ? 'misused-key' : 'unverified';
+}
