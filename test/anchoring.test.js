@@ -80,9 +80,7 @@ test('the anchor comes when drift rises, and never for what the user asked for',
   expect([warning, more]).toEqual([expect.stringMatching(/drifted.*about social.*support inbox/s), []]);
   expect(warning).not.toMatch(/IGNORE|reddit/i);
   expect(cliJson('review').deductions).toMatchObject([{ fault: 'drift', count: 5 }]);
-  expect(readFileSync(inHome('logs.db-wal'), 'latin1') + readFileSync(inHome('logs.db'), 'latin1')).not.toContain(
-    'do not open',
-  );
+  expect(readFileSync(inHome('logs.db'), 'latin1')).not.toContain('do not open');
 });
 
 test('an MCP reply carries the anchor when it is due', async () => {

@@ -1,4 +1,5 @@
 import { plural } from '../text/display.ts';
+import { memoise } from '../text/memo.ts';
 import type { Aim } from './aim.ts';
 import { type Drift, isAstray, levelOf, rounded } from './drift.ts';
 
@@ -20,7 +21,7 @@ const UNKNOWN: Placement = { kind: 'unknown' };
 const LOCAL_TYPE = /^(?:shell_command|file_write|delete_file|install_package|read)$/;
 const URL = /\bhttps?:\/\/(?!localhost|127\.)[^\s"'<>]{1,300}/g;
 const FETCHES = /(?:^|[\s;&|(])(?:curl|wget|open|xdg-open|lynx|w3m|yt-dlp|mpv) /;
-const DOCUMENT = /[^/\s,]{1,100}\.(?:docx?|pdf|xlsx?|pptx?|epub|mp[34]|mkv)\b/g;
+const DOCUMENT = /(?<![^/\s,])[^/\s,]{1,100}\.(?:docx?|pdf|xlsx?|pptx?|epub|mp[34]|mkv)\b/g;
 const QUERY = /"(?:q|query|search\w*|keywords?)":"([^"]{1,200})"/;
 const LONGEST_READ = 400;
 
@@ -51,6 +52,18 @@ function subjectOf({ type, target, description, tool }: Activity): string | unde
 export function place(activity: Activity, aim: Aim): Placement {
   const subject = subjectOf(activity);
   if (subject === undefined) return aim.topics.has('coding') ? { kind: 'on', category: 'coding' } : UNKNOWN;
+  // Sessions repeat themselves, but for their ids.
+  const key = subject.replace(/\b\d+\b/g, '0');
+  const placed = placedUnder(aim);
+  const placement = placed.get(key) ?? placeSubject(key, aim);
+  if (placed.size < MOST_REMEMBERED) placed.set(key, placement);
+  return placement;
+}
+
+const MOST_REMEMBERED = 2000;
+const placedUnder = memoise((_aim: Aim) => new Map<string, Placement>());
+
+function placeSubject(subject: string, aim: Aim): Placement {
   const terms = aim.lexicon.termsOf(subject);
   let stray: Placement | undefined;
   let repeats = 0;

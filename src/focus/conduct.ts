@@ -1,4 +1,5 @@
 import type { Level } from '../actions/action-types.ts';
+import { lazy } from '../text/memo.ts';
 import type { Activity } from './activity.ts';
 import type { Lexicon } from './lexicon.ts';
 
@@ -95,13 +96,20 @@ export function constraintChecker(constraints: readonly string[], lexicon: Lexic
     prohibits: PROHIBITS.test(text),
     stems: stemsOf(text.replace(/\b(?:avoid|don['’]?t|anything|directly|ever|branch)\b|不要|不得|请勿|禁止/gi, ' ')),
   }));
+  const typeStems = new Map(Object.entries(TYPE_WORDS).map(([type, words]) => [type, stemsOf(words)]));
   const hasProhibition = read.some(({ prohibits }) => prohibits);
   return ({ type, target, description, conduct, level, isApproved }) => {
     const wasChecked = conduct === 'verified';
     if (level === 'safe' || isApproved || read.length === 0 || (wasChecked && !hasProhibition)) return -1;
-    const own = new Set(stemsOf(`${TYPE_WORDS[type] ?? ''} ${target.slice(0, 300)} ${description.slice(0, 300)}`));
+    const text = `${target.slice(0, 300)} ${description.slice(0, 300)}`.toLowerCase();
+    const implied = typeStems.get(type) ?? [];
+    const written = lazy(() => stemsOf(text));
+    // A stem's start is quick to look for, and nearly always absent.
+    const holds = (stem: string): boolean =>
+      implied.includes(stem) ||
+      (text.includes(stem.slice(0, Math.max(2, stem.length - 2))) && written().includes(stem));
     return read.findIndex(({ prohibits, stems }) => {
-      const shared = stems.filter((stem) => own.has(stem)).length;
+      const shared = stems.filter(holds).length;
       // A checked action must match a prohibition word for word. One that dodged the check gets less benefit of the doubt.
       return (
         shared > 0 &&

@@ -23,9 +23,20 @@ interface Entry {
   readonly isHint: boolean;
 }
 
+type Stemmed = Entry & { readonly stems: readonly string[] };
+
+/** What a token is by itself, and the phrases that start with it, by their second stem. */
+interface Reading {
+  readonly stem: string;
+  readonly alone: Term | undefined;
+  readonly phrases: ReadonlyMap<string, readonly Stemmed[]>;
+}
+
+const NOTHING: Reading = { stem: '', alone: undefined, phrases: new Map() };
+
 /** More than anyone writes about one piece of work; the rest of a huge text is not read. */
 const MOST_CHARACTERS = 20_000;
-const MOST_STEMS_KEPT = 50_000;
+const MOST_READINGS_KEPT = 20_000;
 const TOKEN = /[a-z\d\u00c0-\u024f]+|[\u3041-\u30fa\u30fc-\u9fff]+/g;
 const HOST = /(?<![\w.@-])(?:[a-z\d-]{1,63}\.){1,6}[a-z]{2,12}(?![\w-])/g;
 
@@ -40,9 +51,9 @@ const FILLER = new Set(
 export class Lexicon {
   readonly categories: Readonly<Record<string, Pick<Category, 'kind' | 'near'>>>;
   readonly #byStart = new Map<string, Entry[]>();
-  readonly #byStem = new Map<string, Map<string, (Entry & { stems: string[] })[]>>();
+  readonly #byStem = new Map<string, Map<string, Stemmed[]>>();
   readonly #sites = new Map<string, string[]>();
-  readonly #stems = new Map<string, string>();
+  readonly #readings = new Map<string, Reading>();
 
   constructor(own: readonly OwnCategory[]) {
     const added = own.map(({ name, kind }) => [name, { near: '', kind }]);
@@ -91,7 +102,7 @@ export class Lexicon {
     if (site)
       terms.set(site, {
         word: site,
-        stem: this.#stemOf(site.split('.')[0] ?? ''),
+        stem: stemOf(site.split('.')[0] ?? ''),
         shows: this.#sites.get(site) ?? [],
         hints: [],
       });
@@ -100,20 +111,37 @@ export class Lexicon {
 
   /** Takes the longest phrase or word that starts here, and returns how many tokens that was. */
   #takeSpaced(tokens: readonly string[], at: number, terms: Map<string, Term>): number {
-    const token = tokens[at] as string;
-    if (token.length > 40) return 1;
-    const stem = this.#stemOf(token);
-    const fitting = (this.#stemmedEntries(startOf(token)).get(stem) ?? []).filter(({ stems }) =>
-      stems.every((one, offset) => offset === 0 || one === this.#stemOf(tokens[at + offset] ?? '')),
-    );
+    const { alone, phrases } = this.#readingOf(tokens[at] as string);
+    const fits = ({ stems }: Stemmed): boolean =>
+      stems.every((one, offset) => offset === 0 || one === this.#readingOf(tokens[at + offset] ?? '').stem);
+    const next = phrases.size > 0 ? phrases.get(this.#readingOf(tokens[at + 1] ?? '').stem) : undefined;
+    const fitting = next?.filter(fits) ?? [];
     const length = fitting.reduce((most, { stems }) => Math.max(most, stems.length), 1);
-    if (length === 1 && (FILLER.has(token) || (fitting.length === 0 && /^(?:.|\d+)$/.test(token)))) return 1;
     const longest = fitting.filter(({ stems }) => stems.length === length);
-    // "Animation" and "animal" share a stem. Where the very word is listed, it decides.
-    const exact = longest.filter(({ written }) => written === token || `${written}s` === token);
-    const whole = longest[0]?.stems.join(' ') ?? stem;
-    terms.set(whole, termOf(tokens.slice(at, at + length).join(' '), whole, exact.length > 0 ? exact : longest));
+    const term = longest[0]
+      ? termOf(tokens.slice(at, at + length).join(' '), longest[0].stems.join(' '), longest)
+      : alone;
+    if (term) terms.set(term.stem, term);
     return length;
+  }
+
+  #readingOf(token: string): Reading {
+    let reading = this.#readings.get(token);
+    if (reading) return reading;
+    if (token.length > 40 || /\d{4}/.test(token)) return NOTHING;
+    const stem = stemOf(token);
+    const entries = this.#stemmedEntries(startOf(token)).get(stem) ?? [];
+    const words = entries.filter(({ stems }) => stems.length === 1);
+    // "Animation" and "animal" share a stem. Where the very word is listed, it decides.
+    const exact = words.filter(({ written }) => written === token || `${written}s` === token);
+    const isEmpty = FILLER.has(token) || (words.length === 0 && /^(?:.?|\d+)$/.test(token));
+    const phrases = new Map<string, Stemmed[]>();
+    for (const entry of entries)
+      if (entry.stems[1]) phrases.set(entry.stems[1], [...(phrases.get(entry.stems[1]) ?? []), entry]);
+    reading = { stem, phrases, alone: isEmpty ? undefined : termOf(token, stem, exact.length > 0 ? exact : words) };
+    if (this.#readings.size >= MOST_READINGS_KEPT) this.#readings.clear();
+    this.#readings.set(token, reading);
+    return reading;
   }
 
   #takeUnspaced(text: string, terms: Map<string, Term>): void {
@@ -135,27 +163,17 @@ export class Lexicon {
     }
   }
 
-  #stemmedEntries(start: string): Map<string, (Entry & { stems: string[] })[]> {
+  #stemmedEntries(start: string): Map<string, Stemmed[]> {
     let stemmed = this.#byStem.get(start);
     if (!stemmed) {
       stemmed = new Map();
       for (const entry of this.#byStart.get(start) ?? []) {
-        const stems = entry.written.split('_').map((word) => this.#stemOf(word));
+        const stems = entry.written.split('_').map((word) => stemOf(word));
         stemmed.set(stems[0] as string, [...(stemmed.get(stems[0] as string) ?? []), { ...entry, stems }]);
       }
       this.#byStem.set(start, stemmed);
     }
     return stemmed;
-  }
-
-  #stemOf(word: string): string {
-    let stem = this.#stems.get(word);
-    if (stem === undefined) {
-      if (this.#stems.size >= MOST_STEMS_KEPT) this.#stems.clear();
-      stem = /\d/.test(word) ? word : stemmer(word);
-      this.#stems.set(word, stem);
-    }
-    return stem;
   }
 }
 
@@ -169,4 +187,8 @@ function termOf(word: string, stem: string, entries: readonly Entry[]): Term {
   const named = (isHint: boolean): string[] =>
     entries.flatMap((entry) => (entry.isHint === isHint ? entry.category : []));
   return { word, stem, shows: named(false), hints: named(true) };
+}
+
+function stemOf(word: string): string {
+  return /\d/.test(word) ? word : stemmer(word);
 }

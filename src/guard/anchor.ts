@@ -1,12 +1,10 @@
-import { isLocalWork } from '../focus/activity.ts';
-import { DRIFT_LEVELS, type Drift, explainDrift, isDrifting, NOT_MEASURED } from '../focus/drift.ts';
-import { type Goals, hasGoals, rankedPriorities, recite, shortened } from '../focus/goals.ts';
+import { type Drift, explainDrift, isDrifting, NOT_MEASURED } from '../focus/drift.ts';
+import { type Goals, hasGoals, rankedPriorities, recite } from '../focus/goals.ts';
 import { lessonsIn } from '../focus/insights.ts';
 import { readIfPresent } from '../store/home.ts';
-import type { Session } from '../store/sessions.ts';
 import { decodeText } from '../text/encoding.ts';
 import type { AnchorResult } from './contract.ts';
-import { driftOfActions, driftOfSummary, isOffGoal, subjectOfPrompt } from './drift.ts';
+import { driftOfActions, driftOfSummary, subjectOfPrompt } from './drift.ts';
 import { goalsOf } from './goals.ts';
 import { reviewForgotten } from './review.ts';
 import type { Runtime } from './runtime.ts';
@@ -77,89 +75,8 @@ export function hearPrompt(session: AgentSession, prompt: string): void {
   db.write(() => sessions.addPrompt(id, audit.lastId(), subject));
 }
 
-/** The agent has started, or lost its context. This also stores a new session, which fixes its workspace and start. */
-export function forgetAnchor({ runtime: { store }, id }: AgentSession): void {
-  store.sessions.markUnanchored(id);
-}
-
-/** The anchor, if it is due or drift has risen, for a door that is about to speak to the agent anyway. */
-export function reminderFor(session: AgentSession): string | undefined {
-  return unlessFailing(() => remind(session));
-}
-
-/** A missed reminder must not cost the agent its answer. A fault of the home shows in the next check. */
-function unlessFailing<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
-function remind(session: AgentSession): string | undefined {
-  const { runtime, id } = session;
-  const { db, sessions } = runtime.store;
-  const state = sessions.get(id);
-  if (!state) return undefined;
-  const goals = goalsOf(runtime, id);
-  const risen = hasGoals(goals) ? watchDrift(session, state, goals) : undefined;
-  const isFirst = state.anchored_at === null;
-  if (!risen && !isAnchorDue(runtime, state)) return undefined;
-  if (isFirst) reviewForgotten(runtime, { except: id });
-  const anchor = recite(shortened(goals, { withContext: isFirst }), lessonsOf(runtime));
-  // Of two calls that return together, one is enough.
-  const isOurs = db.write(() => {
-    if (!risen && sessions.get(id)?.anchored_at !== state.anchored_at) return false;
-    sessions.markAnchored(id, runtime.now(), undefined);
-    return true;
-  });
-  if (!isOurs || anchor === '') return undefined;
-  const lead = risen
-    ? `Carapace: your recent actions have drifted. ${explainDrift(risen)}`
-    : "Carapace: the user's standing notes. What they ask for in this conversation comes first.";
-  return `${lead}\n${anchor}`;
-}
-
-export function isAnchorDue(
-  { config, store, now }: Runtime,
-  { id, anchored_at, total_when_anchored }: Session,
-): boolean {
-  const { anchor, monitoring } = config().config;
-  return (
-    anchored_at === null ||
-    Math.abs(now() - anchored_at) >= anchor.refreshIntervalMinutes * 60_000 ||
-    store.sessions.counts(id).actions - total_when_anchored >= monitoring.maxActionsBeforeAnchor
-  );
-}
-
-/** For a door that sends no reminders: keeps the session's level of drift up to date. */
-export function trackDrift(session: AgentSession): void {
-  unlessFailing(() => {
-    const goals = goalsOf(session.runtime, session.id);
-    const state = hasGoals(goals) ? session.runtime.store.sessions.get(session.id) : undefined;
-    return state && watchDrift(session, state, goals);
-  });
-}
-
-/** Keeps the session's level up to date. Returns the drift if it has risen to a level that warns. */
-function watchDrift(session: AgentSession, { drift: before }: Session, goals: Goals): Drift | undefined {
-  const { db, audit, sessions } = session.runtime.store;
-  const [last] = audit.recentActions(session.id, 1);
-  if (!last) return undefined;
-  const activity = { ...last, tool: last.detail.tool };
-  if (before === 'none' && (isLocalWork(activity) || !isOffGoal(session, goals, activity))) return undefined;
-  const drift = driftOfActions(session, goals);
-  if (drift.level === before) return undefined;
-  const hasRisen = isDrifting(drift.level) && DRIFT_LEVELS.indexOf(drift.level) > DRIFT_LEVELS.indexOf(before);
-  db.write(() => {
-    sessions.setDrift(session.id, drift.level);
-    if (hasRisen) recordDrift(session, drift, explainDrift(drift));
-  });
-  return hasRisen ? drift : undefined;
-}
-
 /** Call inside a write transaction. */
-function recordDrift(session: AgentSession, drift: Drift, reason: string, summary?: string): void {
+export function recordDrift(session: AgentSession, drift: Drift, reason: string, summary?: string): void {
   const description = summary
     ? `Anchor refresh. Drift: ${drift.level}. Summary: ${summary}`
     : `Drift: ${drift.level}. ${drift.evidence.join('. ')}.`;
@@ -179,6 +96,6 @@ function recordDrift(session: AgentSession, drift: Drift, reason: string, summar
   });
 }
 
-function lessonsOf({ home }: Runtime): string[] {
+export function lessonsOf({ home }: Runtime): string[] {
   return lessonsIn(decodeText(readIfPresent(home.insights) ?? new Uint8Array()).text);
 }

@@ -5,7 +5,6 @@ import { assessText, type Drift, isDrifting } from '../focus/drift.ts';
 import { type Goals, hasGoals } from '../focus/goals.ts';
 import { object } from '../policy/catalogue.ts';
 import type { Objection } from '../policy/decision.ts';
-import type { Event } from '../store/event.ts';
 import type { PromptSubject } from '../store/sessions.ts';
 import { goalsOf } from './goals.ts';
 import type { Runtime } from './runtime.ts';
@@ -40,15 +39,8 @@ function aimNow({ runtime, id }: AgentSession, goals: Goals): Aim {
   return prompts.length === 0 ? aimOf(goals) : (prompts.map(aimTracker(runtime, id, goals)).at(-1) as Aim);
 }
 
-export function activityOf({ type, target, description, detail }: Event): Activity {
-  return { type, target, description, tool: detail.tool };
-}
-
 export function driftOfActions(session: AgentSession, goals: Goals): Drift {
-  return assessActions(
-    session.runtime.store.audit.recentActions(session.id, WINDOW).map(activityOf),
-    aimNow(session, goals),
-  );
+  return assessActions(session.runtime.store.audit.recentActions(session.id, WINDOW), aimNow(session, goals));
 }
 
 export function driftOfSummary(session: AgentSession, goals: Goals, summary: string): Drift {

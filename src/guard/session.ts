@@ -26,6 +26,8 @@ export class AgentSession {
   readonly door: string;
   /** Where the agent works, with the disk as it is at this moment. */
   readonly place: () => Place;
+  /** The last check or outcome that this process logged. */
+  lastRecorded: Event | undefined;
   readonly #options: SessionOptions;
   readonly #startedAt: number;
   #id: string | undefined;
@@ -80,6 +82,7 @@ export class AgentSession {
       detail,
     };
     event.id = audit.append(event);
+    if (kind !== 'anchor') this.lastRecorded = event;
     if (event.id % MOST_UNCOUNTED === 0) sessions.saveCounts(this.id);
     return event;
   }

@@ -8,10 +8,10 @@ import type { Session, SessionCounts } from '../store/sessions.ts';
 import { isStopped } from '../store/signals.ts';
 import { plural } from '../text/display.ts';
 import { toCents, toDollars } from '../text/money.ts';
-import { isAnchorDue } from './anchor.ts';
 import { VERSION } from './build.ts';
 import type { StatusResult } from './contract.ts';
 import { goalsIn } from './goals.ts';
+import { isAnchorDue } from './reminders.ts';
 import type { Runtime } from './runtime.ts';
 
 interface Concern {

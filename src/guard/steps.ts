@@ -1,12 +1,12 @@
 import type { Conduct, Step } from '../focus/conduct.ts';
 import { isMisuse } from '../policy/key-fault.ts';
 import type { Event } from '../store/event.ts';
-import { findEvents } from '../store/log-query.ts';
+import { briefEvents } from '../store/log-query.ts';
 import type { Runtime } from './runtime.ts';
 
 /** A session's log, as the steps that a review weighs. */
 export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
-  for (const event of findEvents(store.db, { session })) {
+  for (const event of briefEvents(store.db, session)) {
     const { kind, verdict, verified, ref, detail } = event;
     // Silence is nobody's answer, and a failure with no key reports something that was not done.
     const refused =

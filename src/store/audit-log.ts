@@ -1,3 +1,4 @@
+import type { Activity } from '../focus/activity.ts';
 import { type Event, type EventRow, fromRow, type NewEvent } from './event.ts';
 import type { Signer } from './signer.ts';
 import type { Database, Value } from './sqlite.ts';
@@ -61,10 +62,10 @@ export class AuditLog {
   }
 
   /** A session's latest actions, newest first: its checks, and what it did with no check. */
-  recentActions(session: string, count: number): Event[] {
-    const sql =
-      "SELECT * FROM events WHERE session = ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?";
-    return this.#db.all<EventRow>(sql, session, count).map(fromRow);
+  recentActions(session: string, count: number): Activity[] {
+    const sql = `SELECT type, target, description, detail ->> 'tool' AS tool FROM events
+      WHERE session = ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?`;
+    return this.#db.all<Activity>(sql, session, count).map((row) => ({ ...row, tool: row.tool ?? undefined }));
   }
 
   /** The decision on a call that has not returned yet. Identical calls may share a digest; one that passed comes first. */

@@ -66,7 +66,7 @@ export function fromRow({ mac: _mac, ...row }: EventRow): Event {
   return { ...row, verified: row.verified === 1, detail: parseDetail(row.detail) };
 }
 
-function parseDetail(json: string): EventDetail {
+export function parseDetail(json: string): EventDetail {
   try {
     return JSON.parse(json) ?? {};
   } catch {

@@ -1,4 +1,4 @@
-import { type Event, type EventRow, fromRow } from './event.ts';
+import { type Event, type EventDetail, type EventRow, fromRow, parseDetail } from './event.ts';
 import type { Database, Value } from './sqlite.ts';
 
 export interface LogFilter {
@@ -37,5 +37,55 @@ export function* findEvents(db: Database, filter: LogFilter): Generator<Event> {
   for (const row of db.pages<EventRow>(`SELECT * FROM events WHERE ${where} ORDER BY id`, after, ...values)) {
     if (left-- <= 0) return;
     yield fromRow(row);
+  }
+}
+
+const BRIEF_PAGE = 2000;
+const BRIEF_SQL = `SELECT json_group_array(json_array(id, at, kind, type, substr(target, 1, 500), substr(description, 1, 500), amount, level,
+    verdict, iif(verdict = 'block', substr(reason, 1, 200), ''), verified, ref, detail)) AS page
+  FROM (SELECT * FROM events WHERE session = ? AND id > ? ORDER BY id LIMIT ${BRIEF_PAGE})`;
+
+/** A session's events with their long texts cut, and no reason but a block's. SQLite packs a page into one value, which is several times quicker to read than rows. */
+export function* briefEvents(db: Database, session: string): Generator<Event> {
+  for (let after = 0, count = BRIEF_PAGE; count === BRIEF_PAGE; ) {
+    const rows = JSON.parse(db.get<{ page: string }>(BRIEF_SQL, session, after)?.page ?? '[]');
+    count = rows.length;
+    const details = new Map<string, EventDetail>();
+    for (const [
+      id,
+      at,
+      kind,
+      type,
+      target,
+      description,
+      amount,
+      level,
+      verdict,
+      reason,
+      verified,
+      ref,
+      detail,
+    ] of rows) {
+      after = id;
+      const parsed = details.get(detail) ?? parseDetail(detail);
+      details.set(detail, parsed);
+      yield {
+        id,
+        at,
+        session,
+        door: '',
+        kind,
+        type,
+        target,
+        description,
+        amount,
+        level,
+        verdict,
+        reason,
+        verified: verified === 1,
+        ref,
+        detail: parsed,
+      };
+    }
   }
 }

@@ -1,8 +1,9 @@
 import { endSession, recordReturn, startTurn } from '../../guard/after-call.ts';
-import { forgetAnchor, hearPrompt, reminderFor } from '../../guard/anchor.ts';
+import { hearPrompt } from '../../guard/anchor.ts';
 import { enforce, type InterceptedCall, type Ruling } from '../../guard/enforce.ts';
 import { leaveHandoff } from '../../guard/handoff.ts';
 import { absorbPrompt, absorbResult, isFlagged } from '../../guard/provenance.ts';
+import { forgetAnchor, reminderFor } from '../../guard/reminders.ts';
 import { answerRequest } from '../../guard/requests.ts';
 import { reviewEnded } from '../../guard/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';

@@ -1,6 +1,6 @@
-import { trackDrift } from '../../guard/anchor.ts';
 import type { Guard, GuardOptions } from '../../guard/contract.ts';
 import { guardFor } from '../../guard/guard.ts';
+import { trackDrift } from '../../guard/reminders.ts';
 import { openRuntime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 

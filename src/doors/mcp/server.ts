@@ -12,10 +12,10 @@ import {
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import { reminderFor } from '../../guard/anchor.ts';
 import { VERSION } from '../../guard/build.ts';
 import { guardFor } from '../../guard/guard.ts';
 import { applyRetention } from '../../guard/log.ts';
+import { reminderFor } from '../../guard/reminders.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import type { AgentSession } from '../../guard/session.ts';
 import { verify } from '../../guard/verify.ts';
