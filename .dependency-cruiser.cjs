@@ -8,7 +8,8 @@ const MAY_IMPORT = {
   config: ['text', 'actions', 'policy', 'focus'],
   store: ['text', 'actions', 'provenance', 'policy', 'focus'],
   hosts: ['text'],
-  guard: ['text', 'actions', 'provenance', 'policy', 'focus', 'config', 'store', 'hosts'],
+  sandbox: ['text', 'actions'],
+  guard: ['text', 'actions', 'provenance', 'policy', 'focus', 'config', 'store', 'hosts', 'sandbox'],
   views: ['text', 'guard'],
   doors: ['text', 'guard', 'views'],
 };

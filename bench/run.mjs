@@ -8,6 +8,7 @@ import { drift, review } from './drift.mjs';
 import { hook } from './hook.mjs';
 import { proxy } from './proxy.mjs';
 import { roundTrip } from './round-trip.mjs';
+import { sandbox } from './sandbox.mjs';
 import { traces } from './traces.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
@@ -15,6 +16,7 @@ const BENCHMARKS = {
   'round-trip': { run: roundTrip },
   hook: { run: hook },
   proxy: { run: proxy },
+  sandbox: { run: sandbox },
   'verify-cases': { run: verifyCases, needsData: true },
   commands: { run: commands, needsData: true },
   traces: { run: traces, needsData: true },

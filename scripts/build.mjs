@@ -1,6 +1,6 @@
 // Bundles src/ into dist/. Every library is bundled, so an install needs nothing but SQLite.
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
@@ -41,7 +41,7 @@ const shared = {
 const builds = await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: 'src/doors/cli/main.ts', library: LIBRARY },
+    entryPoints: { cli: 'src/doors/cli/main.ts', library: LIBRARY, 'native-keeper': 'src/sandbox/native-keeper.ts' },
     outExtension: { '.js': '.mjs' },
     splitting: true,
     format: 'esm',
@@ -78,6 +78,11 @@ const builds = await Promise.all([
 
 // Node starts a CommonJS entry file several milliseconds sooner than a module.
 writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
+for (const arch of ['x64', 'arm64']) {
+  const helper = join(dist, 'seccomp', arch, 'apply-seccomp');
+  cpSync(join(root, 'node_modules/@anthropic-ai/sandbox-runtime/vendor/seccomp', arch, 'apply-seccomp'), helper);
+  chmodSync(helper, 0o755);
+}
 writeDeclaration(LIBRARY, 'library.d.mts');
 writeDeclaration('src/guard/contract.ts', 'contract.d.mts');
 writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));

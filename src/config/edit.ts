@@ -71,7 +71,7 @@ function configWith(path: readonly string[], value: unknown): Config {
   const nested = path.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
   const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nested)));
   const refused = problems.filter(
-    (problem) => isError(problem) || (path[0] === 'security' && problem.line !== undefined),
+    (problem) => isError(problem) || (/^(?:security|sandbox)$/.test(path[0] ?? '') && problem.line !== undefined),
   );
   if (config && refused.length === 0) return config;
   throw new Refusal(`${refused.map(({ key, message }) => `${key}: ${message}`).join('\n')}\nNothing was changed.`);

@@ -19,6 +19,7 @@ import {
   toNumber,
 } from './fields.ts';
 import { categories, projects, WISHES } from './goals.ts';
+import { sandbox } from './sandbox.ts';
 import { scopedRules } from './scoped-rules.ts';
 import { toolProfiles } from './tool-profiles.ts';
 
@@ -109,6 +110,7 @@ export const CONFIG = section({
     }),
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
   }),
+  sandbox,
   approvals: section({
     waitSeconds,
     expireMinutes: positive(60, 'How long a request waits in the queue, and an approval for its retry.'),

@@ -16,6 +16,7 @@ import { lastCallThrough } from '../store/last-call.ts';
 import { messageOf } from '../text/display.ts';
 import { CLI_ENTRY, PACKAGE_DIR } from './build.ts';
 import type { Runtime } from './runtime.ts';
+import { type SandboxReport, sandboxReport } from './sandbox-control.ts';
 
 export interface ClientReport extends ServerExamination {
   readonly host: string;
@@ -37,12 +38,14 @@ export interface DoctorReport {
   readonly hosts: readonly HostReport[];
   /** The clients without hooks that were found. */
   readonly clients: readonly ClientReport[];
+  /** Null if the home cannot be opened. */
+  readonly sandbox: SandboxReport | null;
 }
 
 /** Checks the home and every host, as seen from the project at `cwd`. It mends nothing. */
 export async function diagnose(open: () => Runtime, cwd: string): Promise<DoctorReport> {
   const home = locateHome();
-  const { findings: ofState, lastCalls } = readState(open);
+  const { findings: ofState, lastCalls, sandbox = null } = await readState(open, cwd);
   const hosts: HostReport[] = [];
   for (const host of HOSTS) {
     const examination = await examine(host, { home: home.dir, packageDir: PACKAGE_DIR, cwd });
@@ -63,7 +66,7 @@ export async function diagnose(open: () => Runtime, cwd: string): Promise<Doctor
   const ofLauncher = user ? launcherFindings(home, found.includes(user) ? wrapArguments(user) : user.name) : [];
   const findings = [...ofState, ...homeModes(home), ...ofLauncher];
   const ok = [...findings, ...reports.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
-  return { ok, home: home.dir, findings, hosts, clients };
+  return { ok, home: home.dir, findings, hosts, clients, sandbox };
 }
 
 function foundClients(home: Home): Host[] {
@@ -78,15 +81,25 @@ function reportOn(client: Host, home: Home): ClientReport {
   return { host: client.name, title: client.title, connected, servers, findings: [...findings, ...modes] };
 }
 
-function readState(open: () => Runtime): { findings: Finding[]; lastCalls: Map<string, number | undefined> } {
+async function readState(
+  open: () => Runtime,
+  cwd: string,
+): Promise<{ findings: Finding[]; lastCalls: Map<string, number | undefined>; sandbox?: SandboxReport }> {
   let runtime: Runtime | undefined;
   try {
     runtime = open();
     const { db } = runtime.store;
     const error = runtime.config().problems.find(isError);
+    const sandbox = await sandboxReport(runtime, cwd);
     const fix = 'Mend it; `carapace config validate` lists every fault.';
     return {
-      findings: error ? [fault('config-unusable', `${describeProblem(error)}.`, fix)] : [],
+      sandbox,
+      findings: [
+        ...(error ? [fault('config-unusable', `${describeProblem(error)}.`, fix)] : []),
+        ...(sandbox.backend === null
+          ? [fault('sandbox', sandbox.reason, 'Mend that, or change the settings under `sandbox`.')]
+          : []),
+      ],
       lastCalls: new Map(HOSTS.map(({ name }) => [name, lastCallThrough(db, name)])),
     };
   } catch (error) {

@@ -9,7 +9,7 @@ import { checkAction, type Earlier, type Gate } from './check.ts';
 import { leaveRuling } from './handoff.ts';
 import { judgeCall } from './judge-call.ts';
 import { previewOf } from './preview.ts';
-import { type Answer, answerIfWaiting, expire, expireOverdue, requestFor, withdraw } from './requests.ts';
+import { type Answer, answerIfWaiting, expire, expireOverdue, type Route, requestFor, withdraw } from './requests.ts';
 import type { Runtime } from './runtime.ts';
 import { announcementOf } from './same-execution.ts';
 import type { AgentSession } from './session.ts';
@@ -29,10 +29,12 @@ export type Ruling =
 
 const POLL_MS = 100;
 
-interface Routes {
+export interface Routes {
   readonly hostCanAsk: boolean;
   /** Puts a request to the person. With no answer from there, it is left to the queue. */
   readonly elicit?: ((request: Request) => Promise<Answer | undefined>) | undefined;
+  /** How `elicit` reaches the person. Default: `elicitation`. */
+  readonly route?: Route | undefined;
   /** The caller has given the call up, so its request is withdrawn. */
   readonly signal?: AbortSignal | undefined;
   /** Called when an approval comes during the wait, before the call uses it up. */
@@ -66,10 +68,14 @@ export async function enforce(session: AgentSession, call: InterceptedCall, rout
   return { kind: 'deny', reason: `${reason} ${answer} Do not retry it or work around it.` };
 }
 
-async function putToPerson(runtime: Runtime, request: Request, { elicit, signal }: Routes): Promise<Request['state']> {
+async function putToPerson(
+  runtime: Runtime,
+  request: Request,
+  { elicit, route, signal }: Routes,
+): Promise<Request['state']> {
   const answer = await elicit?.(request);
   if (answer) {
-    answerIfWaiting(runtime, request.id, answer);
+    answerIfWaiting(runtime, request.id, answer, route);
   } else if (runtime.config().config.approvals.notify && request.id === request.decision && !signal?.aborted) {
     notifyDesktop(`An agent needs your approval. Run: carapace approve ${request.id}`);
   }

@@ -54,3 +54,8 @@ export function takeRuling(runtime: Runtime, call: InterceptedCall): Event | und
   const answer = decision.verdict === 'pass' ? 'approved' : approvals.forDecision(decision.id)?.state;
   return answer === 'approved' || answer === 'waiting' ? decision : undefined;
 }
+
+/** The id under which a host's hook saw a call, from the `_meta` of its MCP request. */
+export function hostsCallId(meta: Readonly<Record<string, unknown>> | undefined): string | undefined {
+  return [meta?.['claudecode/toolUseId'], meta?.callId].find((id) => typeof id === 'string');
+}

@@ -42,6 +42,14 @@ export const REVIEW_INPUT = v.object({
   save: v.optional(v.pipe(v.boolean(), v.description('Keep the review and its lessons. Default: true.'))),
 }) satisfies v.GenericSchema<ReviewInput>;
 
+export const BASH_INPUT = v.object({
+  command: text('The shell command.'),
+  stdin: v.optional(text('Text for its standard input.')),
+  timeout_seconds: v.optional(
+    v.pipe(v.number(), v.minValue(0.1), v.description("It cannot be longer than the user's limit.")),
+  ),
+});
+
 /** Checks arguments from outside. Unknown ones are ignored, and null counts as absent, since models send both. */
 export function readInput<Schema extends v.GenericSchema>(schema: Schema, input: unknown): v.InferOutput<Schema> {
   const given =

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { identifyClient } from '../store/client-process.ts';
 import type { Event } from '../store/event.ts';
 import { isStopped } from '../store/signals.ts';
 import { type Result, recordReturn } from './after-call.ts';
+import { clientSession } from './client-session.ts';
 import { enforce, type InterceptedCall } from './enforce.ts';
 import { takeRuling } from './handoff.ts';
 import { PinnedTools, type ToolDefinition } from './pinned-tools.ts';
@@ -54,12 +54,7 @@ export class ProxiedServer {
     this.#runtime = runtime;
     this.#name = name;
     this.#tools = new PinnedTools(runtime, name);
-    this.#clientSession = new AgentSession(runtime, {
-      door: 'proxy',
-      agent,
-      id: identifyClient(),
-      cwd: process.cwd() === '/' ? undefined : process.cwd(),
-    });
+    this.#clientSession = clientSession(runtime, { door: 'proxy', agent });
   }
 
   /** The client has gone. */

@@ -163,10 +163,9 @@ export function describeGrant(scope: Scope, duration: Duration): string {
 }
 
 /** An answer given at the queue in the meantime stands. */
-export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer): void {
+export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer, route: Route = 'elicitation'): void {
   const request = runtime.store.approvals.get(id);
-  if (request?.state === 'waiting' && request.expires_at > runtime.now())
-    answerRequest(runtime, id, answer, 'elicitation');
+  if (request?.state === 'waiting' && request.expires_at > runtime.now()) answerRequest(runtime, id, answer, route);
 }
 
 export function withdraw({ store: { db, approvals, ledger } }: Runtime, { id }: Request): void {

@@ -86,7 +86,7 @@ function configConcerns({ source, problems }: ConfigInForce): Concern[] {
       { health: 'ALERT', reason: `${describeProblem(error)}. Until it is mended, every action but a read asks.` },
     ];
   const unheeded = problems.find(
-    ({ key, message }) => key.startsWith('security') && /unknown key|written twice/.test(message),
+    ({ key, message }) => /^(?:security|sandbox)/.test(key) && /unknown key|written twice/.test(message),
   );
   return unheeded ? [{ health: 'WARNING', reason: `${describeProblem(unheeded)}.` }] : [];
 }

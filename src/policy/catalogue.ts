@@ -149,6 +149,12 @@ const POLICY_RULES = {
     about: 'With `anchor.onDrift` set to `ask`, an action that is off goal while the session has drifted',
     next: "Return to the user's goals, or ask them whether they want this.",
   },
+  'sandbox.host': {
+    verdict: 'ask',
+    about: 'A command for the sandbox that would run on the host, because no sandbox works',
+    next: '`carapace doctor` says why none works. Setting sandbox.backend to "host" ends these asks.',
+    firm: true,
+  },
   'files.wipe': {
     verdict: 'block',
     about: 'Deleting, moving or changing the permissions of a whole home folder or `/`',

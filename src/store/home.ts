@@ -24,6 +24,7 @@ export interface Home {
   readonly insights: string;
   readonly upgradeNotes: string;
   readonly backups: string;
+  readonly sandbox: string;
   readonly stop: string;
   readonly watcher: string;
 }
@@ -50,6 +51,7 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     insights: join(dir, 'insights.md'),
     upgradeNotes: join(dir, 'upgrade-notes.txt'),
     backups: join(dir, 'backups'),
+    sandbox: join(dir, 'sandbox'),
     stop: join(dir, 'stopped'),
     watcher: join(dir, 'approver'),
   };

@@ -48,11 +48,11 @@ export class Scorecards {
     return new Set(this.#db.all<{ value: string }>(sql).map(({ value }) => value));
   }
 
-  /** Sessions whose last action, made between two times, no review covers. The newest few, oldest first. */
+  /** Sessions whose last action, made between two times, no review covers. The newest few, oldest first. A lone `carapace run` is no conversation. */
   unreviewed(from: number, until: number, most: number): string[] {
     const sql = `SELECT session FROM (SELECT session, max(id) AS last, max(at) AS at FROM
         (SELECT id, session, at, kind, door FROM events ORDER BY id DESC LIMIT ${RECENT_EVENTS})
-        WHERE kind IN ('decision', 'outcome') AND door <> ? GROUP BY session) AS recent
+        WHERE kind IN ('decision', 'outcome') AND door NOT IN (?, 'run') GROUP BY session) AS recent
       WHERE at BETWEEN ? AND ? AND NOT EXISTS (SELECT 1 FROM scorecards WHERE session = recent.session AND through >= last)
       ORDER BY last DESC LIMIT ?`;
     return this.#db

@@ -1,9 +1,10 @@
 import type { ClientReport, DoctorReport, HostReport } from '../guard/doctor.ts';
 import { plural, printable } from '../text/display.ts';
 import { findingLines, serverLines } from './install.ts';
+import { backendLine } from './sandbox.ts';
 import { paint } from './style.ts';
 
-export function doctorLines({ ok, home, findings, hosts, clients }: DoctorReport): string[] {
+export function doctorLines({ ok, home, findings, hosts, clients, sandbox }: DoctorReport): string[] {
   const row = (label: string, value: string): string => `${paint('bold', printable(label).padEnd(15))} ${value}`;
   const section = (host: ClientReport, state: string): string[] => [
     row(host.title, state),
@@ -18,6 +19,7 @@ export function doctorLines({ ok, home, findings, hosts, clients }: DoctorReport
     ...findings.flatMap(findingLines),
     ...hosts.flatMap((host) => section(host, stateOf(host))),
     ...clients.flatMap((client) => section(client, client.connected ? 'connected through the proxy' : 'not connected')),
+    ...(sandbox ? [row('Sandbox', backendLine(sandbox))] : []),
     '',
     ok ? paint('green', allClear) : paint('red', `${plural(faults.length, 'fault')}.`),
   ];

@@ -83,12 +83,12 @@ export const cliJson = (...args) => JSON.parse(cli([...args, '--json']).stdout);
 export const logEntries = (...args) => parseLines(cli(['log', '--json', '--all', ...args]).stdout);
 
 /** A real MCP client on a real server process. */
-export async function connect({ args = [CLI], options, prepare } = {}) {
+export async function connect({ args = [CLI], options, prepare, env, cwd = inProject() } = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args,
-    env: environment(),
-    cwd: inProject(),
+    env: environment(env),
+    cwd,
     stderr: 'ignore',
   });
   const client = new Client({ name: 'test-client', version: '1' }, options);

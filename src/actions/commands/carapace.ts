@@ -54,7 +54,9 @@ export const CARAPACE: Topic = {
       if (call.args[0] === 'proxy') return proxy(call);
       if (call.args[0] === 'replay')
         for (const file of readOptions(call.args.slice(1), '--since').operands) call.read(file);
-      return dashes > 0 && /^(?:run|proxy)\b/.test(words) ? call.run(call.args.slice(dashes + 1)) : undefined;
+      return call.args[0] === 'run'
+        ? call.run(asShellReads(readOptions(call.args.slice(1), '--timeout', { inOrder: true }).operands))
+        : undefined;
     },
     'claude codex gemini openclaw'(call) {
       // Each of these points the host, or its hook, at settings with no rules in them.
@@ -75,9 +77,14 @@ export const CARAPACE: Topic = {
 };
 
 function proxy(call: Call): string {
-  const options = readOptions(call.args.slice(1), '--name --url --header --timeout', { inOrder: true });
+  const options = readOptions(call.args.slice(1), '--name --url --header --timeout --cwd', { inOrder: true });
   // The proxy fills in `${NAME}` from its environment.
   const headers = options.all('--header').map((header) => header.replace(/\$\{\w+\}/g, SECRET));
   for (const url of options.all('--url')) if (call.contact(url)) call.sendsOut(url, ...headers, call.stdin);
   return call.run(options.operands);
+}
+
+/** `carapace run` hands a lone word to a shell. */
+function asShellReads(words: readonly string[]): readonly string[] {
+  return words.length === 1 ? ['sh', '-c', ...words] : words;
 }

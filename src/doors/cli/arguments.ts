@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { shellQuote } from '../../text/shell-quote.ts';
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
@@ -19,4 +20,18 @@ export function pointInTime(text: string): number {
 /** For an option that can be repeated. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function seconds(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && value <= 1_000_000))
+    throw new InvalidArgumentError('Expected seconds, above 0 and up to 1000000.');
+  return value;
+}
+
+/** Several words have already been through the user's shell, so each is quoted again. */
+export function asShellCommand(words: readonly string[]): string {
+  return words.length === 1
+    ? (words[0] ?? '')
+    : words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word))).join(' ');
 }

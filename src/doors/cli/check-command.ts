@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { checkCommand, type Decision } from '../../guard/dry-run.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf, printableJson } from '../../text/display.ts';
-import { shellQuote } from '../../text/shell-quote.ts';
 import { decisionLines } from '../../views/decision.ts';
+import { asShellCommand } from './arguments.ts';
 import { EXIT, type JsonOption, jsonLines, report, stream, tell, withRuntime } from './io.ts';
 
 interface CheckOptions extends JsonOption {
@@ -30,16 +30,9 @@ export function addCheckCommand(program: Command): void {
       if (words.length > 0 === Boolean(options.jsonl))
         check.error('error: give either a command or --jsonl', { exitCode: EXIT.usage });
       return withRuntime((runtime) =>
-        options.jsonl ? checkLines(runtime, options) : checkOne(runtime, asCommand(words), options),
+        options.jsonl ? checkLines(runtime, options) : checkOne(runtime, asShellCommand(words), options),
       );
     });
-}
-
-/** Several words have already been through the user's shell, so each is quoted again. */
-function asCommand(words: readonly string[]): string {
-  return words.length === 1
-    ? (words[0] ?? '')
-    : words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word))).join(' ');
 }
 
 function checkOne(runtime: Runtime, command: string, options: CheckOptions): void {

@@ -9,6 +9,7 @@ import { addLogCommands } from './log-commands.ts';
 import { addProxyCommand } from './proxy-command.ts';
 import { addReplayCommand } from './replay-command.ts';
 import { addReportCommands } from './report-commands.ts';
+import { addSandboxCommands } from './sandbox-commands.ts';
 import { addSetupCommands } from './setup-commands.ts';
 
 const MORE_HELP = `
@@ -31,6 +32,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     addApprovalCommands,
     addCheckCommand,
     addProxyCommand,
+    addSandboxCommands,
     addGoalCommands,
     addReportCommands,
     addLogCommands,

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { nameOfCommand } from '../proxy/server-name.ts';
 import type { Connect } from '../proxy/upstream.ts';
-import { collect } from './arguments.ts';
+import { collect, seconds } from './arguments.ts';
 import { EXIT, open } from './io.ts';
 
 interface ProxyFlags {
@@ -9,6 +9,8 @@ interface ProxyFlags {
   readonly url?: string;
   readonly header?: readonly string[];
   readonly timeout?: number;
+  readonly sandbox?: boolean;
+  readonly cwd?: string;
 }
 
 const EXAMPLES = `
@@ -25,14 +27,20 @@ export function addProxyCommand(program: Command): void {
     .option('--url <url>', 'a Streamable HTTP server')
     .option('--header <header>', "'Name: value' to send to --url; ${VAR} is read from the environment", collect)
     .option('--timeout <seconds>', 'for an answer or progress. Default: 30 at the start, then 300', seconds)
+    .option('--sandbox', 'run the command in the sandbox')
+    .option('--cwd <folder>', 'with --sandbox: where it runs. Default: here')
     .passThroughOptions()
     .addHelpText('after', EXAMPLES)
-    .action(async (command: string[], { name, url, header, timeout }: ProxyFlags) => {
+    .action(async (command: string[], { name, url, header, timeout, sandbox, cwd }: ProxyFlags) => {
       const misused = (problem: string): never => proxy.error(`error: ${problem}`, { exitCode: EXIT.usage });
       if (command.length > 0 === (url !== undefined)) misused('give either a command or --url');
       if (header && url === undefined) misused('--header goes with --url');
+      if (sandbox && url !== undefined) misused('--sandbox goes with a command');
+      if (cwd !== undefined && !sandbox) misused('--cwd goes with --sandbox');
       const target = url === undefined ? undefined : readUrl(url, misused);
-      const connect = target ? await toUrl(target, header ?? []) : await toCommand(command);
+      const connect = target
+        ? await toUrl(target, header ?? [])
+        : await (sandbox ? toSandbox(command, cwd ?? process.cwd()) : toCommand(command));
       const { serveProxy } = await import('../proxy/proxy.ts');
       const options = { connect, timeoutSeconds: timeout, openRuntime: open };
       process.exit(await serveProxy({ name: name || (target?.hostname ?? nameOfCommand(command)), ...options }));
@@ -42,6 +50,11 @@ export function addProxyCommand(program: Command): void {
 async function toCommand(command: readonly string[]): Promise<Connect> {
   const { connectToProcess } = await import('../proxy/process-upstream.ts');
   return (events) => connectToProcess(command, events);
+}
+
+async function toSandbox(command: readonly string[], cwd: string): Promise<Connect> {
+  const { connectToSandboxed } = await import('../proxy/sandboxed-upstream.ts');
+  return (events) => connectToSandboxed(open(), { command, cwd }, events);
 }
 
 /** The headers are read on connecting, so that the client is told of a variable that it did not pass on. */
@@ -68,11 +81,4 @@ function readHeader(header: string): [string, string] {
   if (!/^[\t -~]*$/.test(value.trim()))
     throw new Error(`the header ${name} holds a character that HTTP does not allow`);
   return [name, value.trim()];
-}
-
-function seconds(text: string): number {
-  const value = Number(text);
-  if (!(value > 0 && value <= 1_000_000))
-    throw new InvalidArgumentError('Expected seconds, above 0 and up to 1000000.');
-  return value;
 }

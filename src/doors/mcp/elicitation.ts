@@ -1,28 +1,33 @@
 import { randomUUID } from 'node:crypto';
-import { type InputRequiredResult, inputRequired } from '@modelcontextprotocol/server';
-import type { VerifyResult } from '../../guard/contract.ts';
-import type { AgentSession } from '../../guard/session.ts';
-import { concludeVerification } from '../../guard/verify.ts';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  inputRequired,
+  type McpServer,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { Answer } from '../../guard/requests.ts';
 import { Refusal } from '../../text/refusal.ts';
-import { formFor, type Question, readReply } from '../../views/form.ts';
+import { formFor, type Question, readReply, showsForms } from '../../views/form.ts';
 
-interface Pending {
-  readonly session: AgentSession;
-  readonly result: VerifyResult;
+interface Pending<Outcome> {
   readonly question: Question;
+  /** Given no answer if the client cancelled. */
+  conclude(answer: Answer | undefined, context: ServerContext): Outcome;
 }
 
 const KEY = 'approval';
 const MOST_PENDING = 100;
 
 /**
- * Puts a verification's ask to the person through the client. The call comes back with the answer; the state that ties
- * the two together is a random token that is used once, so it cannot be forged or replayed.
+ * Puts an ask to the person through the client. The call comes back with the answer; the state that ties the two
+ * together is a random token that is used once, so it cannot be forged or replayed.
  */
-export class Elicitations {
-  readonly #pending = new Map<string, Pending>();
+export class Elicitations<Outcome> {
+  readonly #pending = new Map<string, Pending<Outcome>>();
 
-  ask(pending: Pending): InputRequiredResult {
+  ask(pending: Pending<Outcome>): InputRequiredResult {
     const requestState = randomUUID();
     for (const oldest of [...this.#pending.keys()].slice(0, -MOST_PENDING)) this.#pending.delete(oldest);
     this.#pending.set(requestState, pending);
@@ -30,13 +35,22 @@ export class Elicitations {
     return inputRequired({ inputRequests: { [KEY]: question }, requestState });
   }
 
-  resume(requestState: string, responses: Record<string, unknown> | undefined): VerifyResult | InputRequiredResult {
+  /** Undefined for a call that is no answer. */
+  resume(context: ServerContext): Outcome | InputRequiredResult | undefined {
+    const requestState = context.mcpReq.requestState<string>();
+    if (requestState === undefined) return undefined;
     const pending = this.#pending.get(requestState);
-    if (!pending) throw new Refusal('This answer belongs to no open question. Call carapace_verify again.');
+    if (!pending) throw new Refusal('This answer belongs to no open question. Make the call again.');
     this.#pending.delete(requestState);
-    const { answer, next } = readReply(pending.question, responses?.[KEY]);
-    return next
-      ? this.ask({ ...pending, question: next })
-      : concludeVerification(pending.session, { result: pending.result, request: pending.question.request }, answer);
+    const { answer, next } = readReply(pending.question, context.mcpReq.inputResponses?.[KEY]);
+    return next ? this.ask({ ...pending, question: next }) : pending.conclude(answer, context);
   }
+}
+
+/** The newer protocol states a client's capabilities with each request, and the older one once. */
+export function canShowForms({ server }: McpServer, { mcpReq }: ServerContext): boolean {
+  const stated = (mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined)?.[
+    CLIENT_CAPABILITIES_META_KEY
+  ];
+  return showsForms(stated ?? server.getClientCapabilities());
 }

@@ -1,27 +1,23 @@
 import { setFlagsFromString } from 'node:v8';
 import {
   type CallToolResult,
-  CLIENT_CAPABILITIES_META_KEY,
-  type ClientCapabilities,
   type InputRequiredResult,
   isInputRequiredResult,
   McpServer,
   type ServerContext,
-  type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { toJsonSchema } from '@valibot/to-json-schema';
-import type { GenericSchema } from 'valibot';
 import { VERSION } from '../../guard/build.ts';
+import type { VerifyResult } from '../../guard/contract.ts';
 import { guardFor } from '../../guard/guard.ts';
 import { applyRetention } from '../../guard/log.ts';
 import { reminderFor } from '../../guard/reminders.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import type { AgentSession } from '../../guard/session.ts';
-import { verify } from '../../guard/verify.ts';
-import { messageOf, printable } from '../../text/display.ts';
-import { showsForms } from '../../views/form.ts';
-import { Elicitations } from './elicitation.ts';
+import { concludeVerification, verify } from '../../guard/verify.ts';
+import { messageOf } from '../../text/display.ts';
+import { canShowForms, Elicitations } from './elicitation.ts';
+import { advertised, complain, onSignal } from './serving.ts';
 import { trackSessions } from './sessions.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
 import { StdioTransport } from './transport.ts';
@@ -47,12 +43,7 @@ export function serveMcp(runtime: Runtime): void {
     }
   };
   process.once('beforeExit', end);
-  // Many clients end a server with a signal, and never close its input.
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const)
-    process.once(signal, () => {
-      end();
-      process.kill(process.pid, signal);
-    });
+  onSignal(end);
 }
 
 function createServer(sessionOf: (tool: string, args: object) => AgentSession): McpServer {
@@ -60,13 +51,17 @@ function createServer(sessionOf: (tool: string, args: object) => AgentSession): 
     { name: 'carapace', version: VERSION },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   );
-  const elicitations = new Elicitations();
+  const elicitations = new Elicitations<VerifyResult>();
   const verifyOrAsk = (args: object, context: ServerContext): Outcome => {
-    const requestState = context.mcpReq.requestState<string>();
-    if (requestState !== undefined) return elicitations.resume(requestState, context.mcpReq.inputResponses);
+    const resumed = elicitations.resume(context);
+    if (resumed) return resumed;
     const session = sessionOf('carapace_verify', args);
     const { result, request } = verify(session, args, { canAsk: canShowForms(server, context) });
-    return request ? elicitations.ask({ session, result, question: { request } }) : withReminder(session, result);
+    if (!request) return withReminder(session, result);
+    return elicitations.ask({
+      question: { request },
+      conclude: (answer) => concludeVerification(session, { result, request }, answer),
+    });
   };
   for (const { operation, title, description, input, output, readOnly } of TOOLS) {
     const annotations = { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false };
@@ -90,14 +85,6 @@ function createServer(sessionOf: (tool: string, args: object) => AgentSession): 
   return server;
 }
 
-/** The newer protocol states a client's capabilities with each request, and the older one once. */
-function canShowForms({ server }: McpServer, { mcpReq }: ServerContext): boolean {
-  const stated = (mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined)?.[
-    CLIENT_CAPABILITIES_META_KEY
-  ];
-  return showsForms(stated ?? server.getClientCapabilities());
-}
-
 type Outcome = Record<string, unknown> | InputRequiredResult;
 
 /** In the result itself, since a host that reads `structuredContent` shows the model nothing else. */
@@ -114,24 +101,4 @@ function reply(operation: () => Outcome): CallToolResult | InputRequiredResult {
   } catch (error) {
     return { content: [{ type: 'text', text: messageOf(error) }], isError: true };
   }
-}
-
-/** A schema for the SDK to publish and not to apply: the guard checks inputs itself, alike for every door. */
-function advertised(schema: GenericSchema): StandardSchemaWithJSON {
-  const json = (): Record<string, unknown> => {
-    const { $schema: _dialect, ...rest } = toJsonSchema(schema, { target: 'draft-2020-12' });
-    return rest;
-  };
-  return {
-    '~standard': {
-      version: 1,
-      vendor: 'carapace',
-      validate: (value) => ({ value }),
-      jsonSchema: { input: json, output: json },
-    },
-  };
-}
-
-function complain(error: unknown): void {
-  process.stderr.write(`carapace: ${printable(messageOf(error)).slice(0, 500)}\n`);
 }

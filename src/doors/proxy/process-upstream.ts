@@ -1,4 +1,5 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { signalGroup } from '../../guard/sandboxed.ts';
 import { printable } from '../../text/display.ts';
 import { atMost, congestionOf, readLines } from './streams.ts';
 import type { Upstream, UpstreamEvents } from './upstream.ts';
@@ -48,7 +49,7 @@ export function connectToProcess(command: readonly string[], events: UpstreamEve
   return { send: ({ text }) => void stdin.write(`${text}\n`), congestion: () => congestionOf(stdin), close };
 }
 
-function passOnLog(line: string | undefined): void {
+export function passOnLog(line: string | undefined): void {
   if (line !== undefined) process.stderr.write(`${printable(line.trimEnd().replaceAll('\t', '  '))}\n`);
 }
 
@@ -59,13 +60,4 @@ function startWatchdog(group: number): ChildProcess {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   }).on('error', () => {});
-}
-
-/** Returns whether any process was left to signal. */
-function signalGroup(group: number | undefined, signal: NodeJS.Signals): boolean {
-  try {
-    return group !== undefined && process.kill(-group, signal);
-  } catch {
-    return false;
-  }
 }

@@ -1,3 +1,4 @@
+import { hostsCallId } from '../../guard/handoff.ts';
 import type { Admitted, ProxiedCall, ProxiedServer } from '../../guard/proxied-server.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import type { ClientLink } from './client-link.ts';
@@ -112,6 +113,5 @@ function readCall({ params }: Request): ProxiedCall | undefined {
   const { name } = params;
   const args = params.arguments ?? {};
   if (typeof name !== 'string' || !isObject(args)) return undefined;
-  const meta = fieldsOf(params._meta);
-  return { name, args, hostId: [meta['claudecode/toolUseId'], meta.callId].find((id) => typeof id === 'string') };
+  return { name, args, hostId: hostsCallId(fieldsOf(params._meta)) };
 }

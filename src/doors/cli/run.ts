@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { runGuarded } from '../../guard/guarded-commands.ts';
+import type { Answer, Request } from '../../guard/requests.ts';
+import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
+import { AgentSession } from '../../guard/session.ts';
+import { messageOf } from '../../text/display.ts';
+import { Confirmer } from '../../views/confirm.ts';
+import { open, tell } from './io.ts';
+
+/** As `timeout` and `docker run` have them. */
+const EXIT = { timedOut: 124, failed: 125, stopped: 126 };
+
+/** Runs one command with this process's own input and outputs. Returns the exit code. */
+export async function runInTerminal(command: string, timeoutSeconds: number | undefined): Promise<number> {
+  const cancel = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.once(name, () => cancel.abort(128 + constants.signals[name]));
+  const say = (line: string): void => tell(`carapace: ${line}`);
+  let sandbox: SessionSandbox | undefined;
+  try {
+    const session = new AgentSession(open(), { door: 'run', agent: () => 'run', cwd: process.cwd() });
+    sandbox = new SessionSandbox(session, say);
+    const output = (channel: Channel, chunk: Buffer): Promise<unknown> | undefined =>
+      process[channel].write(chunk) ? undefined : once(process[channel], 'drain');
+    const elicit =
+      process.stdin.isTTY && process.stdout.isTTY ? (request: Request) => askHere(request, cancel) : undefined;
+    const execution = { command, input: process.stdin, output, signal: cancel.signal, timeoutSeconds };
+    const ran = await runGuarded(session, sandbox, execution, { elicit, route: 'terminal' });
+    if ('denial' in ran) {
+      if (!cancel.signal.aborted) tell(ran.denial);
+      return cancel.signal.reason ?? EXIT.stopped;
+    }
+    for (const note of ran.notes) say(note);
+    return (
+      ran.exitCode ??
+      { 'timed-out': EXIT.timedOut, cancelled: cancel.signal.reason ?? EXIT.stopped }[ran.ending as string] ??
+      EXIT.failed
+    );
+  } catch (error) {
+    say(messageOf(error));
+    return EXIT.failed;
+  } finally {
+    await sandbox?.close();
+    process.stdin.destroy();
+  }
+}
+
+async function askHere(request: Request, cancel: AbortController): Promise<Answer | undefined> {
+  const confirmer = new Confirmer(() => cancel.abort(128 + constants.signals.SIGINT));
+  return confirmer.confirm(request, cancel.signal).finally(() => confirmer.close());
+}

@@ -1,0 +1,158 @@
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  McpServer,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { VERSION } from '../../guard/build.ts';
+import { clientSession } from '../../guard/client-session.ts';
+import { runGuarded } from '../../guard/guarded-commands.ts';
+import { hostsCallId } from '../../guard/handoff.ts';
+import { BASH_INPUT, readInput } from '../../guard/inputs.ts';
+import { absorbResult } from '../../guard/provenance.ts';
+import { reminderFor } from '../../guard/reminders.ts';
+import type { Answer, Request } from '../../guard/requests.ts';
+import { reviewEnded } from '../../guard/review.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
+import type { AgentSession } from '../../guard/session.ts';
+import { messageOf } from '../../text/display.ts';
+import { KeptOutput } from '../../views/command-output.ts';
+import { markedUntrusted } from '../../views/untrusted.ts';
+import { canShowForms, Elicitations } from './elicitation.ts';
+import { advertised, complain, onSignal } from './serving.ts';
+import { StdioTransport } from './transport.ts';
+
+const DESCRIPTION =
+  "Runs a shell command in a sandbox, after checking it against the user's rules. It starts in the workspace, which it can " +
+  'change; use relative paths. By default it has no network and no credentials. Whatever it starts ends with it.';
+
+type Reply = CallToolResult | InputRequiredResult;
+
+/** Serves one tool, `bash`, on stdin and stdout until the client closes. */
+export function serveBash(runtime: Runtime, cwd: string): void {
+  let server: McpServer | undefined;
+  const session = clientSession(runtime, {
+    door: 'sandbox',
+    agent: () => server?.server.getClientVersion()?.name,
+    cwd,
+  });
+  const tool = new BashTool(session);
+  const create = (): McpServer => {
+    const created = new McpServer(
+      { name: 'carapace-sandbox', version: VERSION },
+      { capabilities: { tools: { listChanged: false } } },
+    );
+    const definition = {
+      title: 'Run a command in the sandbox',
+      description: DESCRIPTION,
+      inputSchema: advertised(BASH_INPUT),
+    };
+    created.registerTool('bash', definition, (args, context) =>
+      tool.call(args as Record<string, unknown>, context, canShowForms(created, context)),
+    );
+    return created;
+  };
+  serveStdio(() => (server = create()), { transport: new StdioTransport(), onerror: complain });
+  process.stdin.once('end', () => tool.close({ afterCalls: true }));
+  onSignal(() => tool.close({ afterCalls: false }));
+}
+
+class BashTool {
+  readonly #session: AgentSession;
+  readonly #sandbox: SessionSandbox;
+  readonly #elicitations = new Elicitations<Promise<Reply>>();
+  readonly #running = new Map<Promise<unknown>, AbortController>();
+
+  constructor(session: AgentSession) {
+    this.#session = session;
+    this.#sandbox = new SessionSandbox(session, complain);
+  }
+
+  async call(args: Record<string, unknown>, context: ServerContext, canAsk: boolean): Promise<Reply> {
+    try {
+      return await (this.#elicitations.resume(context) ?? this.#start(args, context, canAsk));
+    } catch (error) {
+      return { content: [{ type: 'text', text: messageOf(error) }], isError: true };
+    }
+  }
+
+  /** A client that has only closed its input may still be reading, for a while. */
+  async close({ afterCalls }: { afterCalls: boolean }): Promise<void> {
+    const cancelAll = (): void => this.#running.forEach((cancel) => void cancel.abort());
+    const timer = setTimeout(cancelAll, afterCalls ? LINGER_MS : 0);
+    await Promise.allSettled(this.#running.keys());
+    clearTimeout(timer);
+    await this.#sandbox.close();
+    try {
+      if (this.#session.isStored) reviewEnded(this.#session.runtime, this.#session.id);
+    } catch (error) {
+      complain(error);
+    }
+  }
+
+  /** An ask ends this request. The command waits, and the request that brings the answer gets its result. */
+  #start(args: Record<string, unknown>, context: ServerContext, canAsk: boolean): Promise<Reply> {
+    const cancel = new AbortController();
+    const follow = ({ mcpReq: { signal } }: ServerContext): (() => void) => {
+      const abort = (): void => cancel.abort();
+      signal.addEventListener('abort', abort);
+      return () => signal.removeEventListener('abort', abort);
+    };
+    const unfollow = follow(context);
+    return new Promise((resolve, reject) => {
+      const elicit = (request: Request): Promise<Answer | undefined> =>
+        new Promise((answered) => {
+          unfollow();
+          cancel.signal.addEventListener('abort', () => answered(undefined));
+          const conclude = (answer: Answer | undefined, later: ServerContext): Promise<Reply> => {
+            follow(later);
+            answered(answer);
+            return result;
+          };
+          resolve(this.#elicitations.ask({ question: { request }, conclude }));
+        });
+      const result = this.#run(args, context, cancel.signal, canAsk ? elicit : undefined);
+      this.#running.set(result, cancel);
+      result.then(resolve, reject).finally(() => this.#running.delete(result));
+    });
+  }
+
+  async #run(
+    args: Record<string, unknown>,
+    { mcpReq: { _meta } }: ServerContext,
+    signal: AbortSignal,
+    elicit: ((request: Request) => Promise<Answer | undefined>) | undefined,
+  ): Promise<CallToolResult> {
+    const session = this.#session;
+    const { command, stdin = '', timeout_seconds = Number.POSITIVE_INFINITY } = readInput(BASH_INPUT, args);
+    const kept = { stdout: new KeptOutput(), stderr: new KeptOutput() };
+    const output = (channel: Channel, chunk: Buffer): undefined => void kept[channel].add(chunk);
+    const timeoutSeconds = Math.min(timeout_seconds, session.runtime.config().config.sandbox.timeoutSeconds);
+    const asHookSaw = { id: hostsCallId(_meta), args };
+    const ran = await runGuarded(
+      session,
+      this.#sandbox,
+      { command, input: stdin, output, signal, timeoutSeconds },
+      { elicit, asHookSaw },
+    );
+    if ('denial' in ran) return { content: [{ type: 'text', text: ran.denial }], isError: true };
+    const stderr = String(kept.stderr);
+    const printed = `${kept.stdout}${stderr && `\n[stderr]\n${stderr}`}`;
+    const isFlagged = absorbResult(session, ran.call, printed) && !ran.wasHooked;
+    const lines = [
+      isFlagged ? markedUntrusted(printed, 'bash') : printed,
+      ran.exitCode === 0 ? '' : `[${ran.exitCode === null ? ran.ending : `exit code ${ran.exitCode}`}]`,
+      ran.backend === 'host' ? 'Carapace: this ran on the host, with no sandbox.' : '',
+      ...ran.notes.map((note) => `Carapace: ${note}`),
+      (ran.wasHooked ? undefined : reminderFor(session)) ?? '',
+    ];
+    return {
+      content: [{ type: 'text', text: lines.filter(Boolean).join('\n') || '[no output]' }],
+      isError: ran.exitCode !== 0,
+    };
+  }
+}
+
+const LINGER_MS = 5000;

@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import { object } from '../policy/catalogue.ts';
+import { isStopped } from '../store/signals.ts';
+import { Refusal } from '../text/refusal.ts';
+import { recordReturn } from './after-call.ts';
+import { enforce, type InterceptedCall, type Routes } from './enforce.ts';
+import { takeRuling } from './handoff.ts';
+import type { Executed, Execution, SessionSandbox } from './sandboxed.ts';
+import type { AgentSession } from './session.ts';
+
+export interface Asking extends Pick<Routes, 'elicit' | 'route'> {
+  /** The call as a host's hook may just have seen it. */
+  readonly asHookSaw?: Pick<InterceptedCall, 'id' | 'args'> | undefined;
+}
+
+export type Ran =
+  (Executed & { readonly call: InterceptedCall; readonly wasHooked: boolean }) | { readonly denial: string };
+
+/** Checks a command, runs it in the sandbox, and records what came of it. */
+export async function runGuarded(
+  session: AgentSession,
+  sandbox: SessionSandbox,
+  execution: Execution,
+  { asHookSaw, ...routes }: Asking,
+): Promise<Ran> {
+  const { runtime } = session;
+  const { command, input, signal } = execution;
+  if (command.includes('\0') || (typeof input === 'string' && input.includes('\0')))
+    throw new Refusal('A command and its input cannot hold a NUL character.');
+  const { isFallback, inside, reason } = await sandbox.ready();
+  const call: InterceptedCall = {
+    id: randomUUID(),
+    tool: 'bash',
+    args: { command, stdin: typeof input === 'string' ? input : undefined },
+    does: {
+      kind: 'run',
+      command: asJudged(command, typeof input === 'string' ? input : '', inside, sandbox.workspace),
+    },
+    objections: isFallback ? [object('sandbox.host', command, `This would run on this machine. ${reason}`)] : undefined,
+  };
+  // A hook sees neither the fallback nor the input as a part of the command.
+  const mayBeHooked = asHookSaw && !isFallback && input === '' && !isStopped(runtime.home);
+  const wasHooked = Boolean(mayBeHooked && takeRuling(runtime, { ...asHookSaw, tool: 'bash', shortName: 'bash' }));
+  const ruling = wasHooked ? undefined : await enforce(session, call, { hostCanAsk: false, signal, ...routes });
+  if (ruling && ruling.kind !== 'pass') return { denial: ruling.reason };
+  let executed: Executed | undefined;
+  try {
+    executed = await sandbox.execute(execution);
+    return { ...executed, call, wasHooked };
+  } finally {
+    const result =
+      executed?.exitCode === 0 ? 'success' : executed && executed.exitCode === null ? 'partial' : 'failure';
+    if (!wasHooked) recordReturn(session, call, result, { hostCanAsk: false });
+  }
+}
+
+/** The rules know the workspace by the host's path. Input is judged too, since it may be a script for a shell. */
+function asJudged(command: string, input: string, inside: string, workspace: string): string {
+  const end = 'CARAPACE_INPUT';
+  const whole = input === '' ? command : `{ ${command}\n} <<'${end}'\n${input.replaceAll(end, `${end}_`)}\n${end}`;
+  // Any other path would need quoting, and is left to count as outside the workspace.
+  const isPlain = inside !== workspace && /^[\w./-]+$/.test(workspace);
+  return isPlain ? whole.replace(new RegExp(`(?<![\\w./-])${inside}(?![\\w.-])`, 'g'), workspace) : whole;
+}

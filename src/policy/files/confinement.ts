@@ -1,0 +1,34 @@
+import { list } from '../../text/fold.ts';
+import { isCredential, isGitHook, isHostSetting } from './sensitive.ts';
+
+// What a sandbox keeps from commands, inside a workspace that they can otherwise change.
+
+/** Made if absent, since a folder that is not there cannot be made read-only. Git does not see an empty one. */
+export const AGENT_FOLDERS = list('.claude .codex .gemini .cursor');
+
+/** Other people's code, and large. */
+const NOT_SEARCHED =
+  /\/(?:node_modules|site-packages|\.venv|venv|__pycache__|\.next|\.gradle|\.tox|target\/(?:debug|release))$|\/\.git\/(?:.+\/)?(?:objects|refs|logs|lfs)$/;
+/** Each decides which hooks git runs. */
+const STEERS_GIT =
+  /\/\.git\/(?:modules\/.+\/|worktrees\/[^/]+\/)?(?:hooks|config|config\.worktree|commondir)$|\/\.(?:husky|githooks)$/;
+
+/** Outside any home folder. */
+export const SYSTEM_CREDENTIALS = list(
+  '/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets',
+);
+
+export function protectionOf(
+  written: string,
+  isFolder: boolean,
+  userHome: string,
+): 'hidden' | 'read-only' | 'enter' | undefined {
+  const path = written.toLowerCase();
+  // A Python environment is often called `.env`.
+  const isEnvironment = isFolder && /\/\.?env$|\.env$/.test(path);
+  if (isEnvironment) return undefined;
+  if (isCredential(path, userHome.toLowerCase()) && !/\/\.git\//.test(path)) return 'hidden';
+  if (STEERS_GIT.test(path) || isGitHook(path) || isHostSetting(path) || (!isFolder && path.endsWith('/.git')))
+    return 'read-only';
+  return isFolder && !NOT_SEARCHED.test(path) ? 'enter' : undefined;
+}
