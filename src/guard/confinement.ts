@@ -116,11 +116,11 @@ export class Confiner {
     };
   }
 
-  /** The git hooks and agent settings that there are now. */
-  guardedPaths(): string[] {
-    return this.#scanOf(this.workspace)
-      .finds()
-      .flatMap(({ path, label }) => (label === 'read-only' ? path : []));
+  /** Returns a way to list the git hooks and agent settings that have appeared since the last `confinement`. */
+  watchForPlanted(): () => string[] {
+    const scan = this.#scanOf(this.workspace);
+    const before = new Set(scan.latest.map(({ path }) => path));
+    return () => scan.finds().flatMap(({ path, label }) => (label === 'read-only' && !before.has(path) ? path : []));
   }
 
   #mount(written: string, isWritable: boolean): Confinement['mounts'][number] {

@@ -68,7 +68,7 @@ export class SessionSandbox {
     const settings = this.#settings();
     const backend = ready.backend.name;
     const confinement = this.#confinement(backend);
-    const guardedBefore = new Set(this.#confiner.guardedPaths());
+    const planted = this.#confiner.watchForPlanted();
     const limit = new CommandLimit(this.#session, execution, settings);
     const { disk, cwd } = this.#session.place();
     const folder = disk.realPath(cwd);
@@ -82,21 +82,13 @@ export class SessionSandbox {
     };
     const ending = await sandbox.run(confinement, command).finally(() => limit.release());
     const exitCode = 'code' in ending && !limit.ending ? ending.code : null;
-    const made = backend === 'host' ? [] : this.#confiner.guardedPaths().filter((path) => !guardedBefore.has(path));
     const notes = [
       ...limit.notes(),
       ...('lost' in ending
         ? [`The ${backend} sandbox ended before the command did: ${ending.lost}. It was not run anywhere else.`]
         : []),
       ...(backend === 'host' || exitCode === null ? [] : advice(backend, confinement, exitCode, limit.tail)),
-      ...(made.length > 0
-        ? [
-            `The command created ${made
-              .slice(0, 5)
-              .map((path) => relative(this.workspace, path))
-              .join(', ')}. Git or an agent may act on that outside the sandbox, so look at it first.`,
-          ]
-        : []),
+      ...(backend === 'host' ? [] : warningOf(planted().map((path) => relative(this.workspace, path)))),
     ];
     return { ending: limit.ending ?? ('lost' in ending ? 'lost' : 'exited'), exitCode, backend, notes };
   }
@@ -146,6 +138,12 @@ export class SessionSandbox {
     const { sandbox, inside } = started as NonNullable<typeof started>;
     return { ready: { ...choice, inside }, sandbox };
   }
+}
+
+function warningOf(planted: readonly string[]): string[] {
+  if (planted.length === 0) return [];
+  const names = planted.slice(0, 5).join(', ');
+  return [`The command created ${names}. Git or an agent may act on that outside the sandbox, so look at it first.`];
 }
 
 function advice(

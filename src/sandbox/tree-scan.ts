@@ -15,6 +15,8 @@ const UNSETTLED_MS = 20;
 
 /** Walks a tree before every command, so it lists again only the folders that have changed. */
 export class TreeScan<Label extends string> {
+  /** What the last walk found. */
+  latest: readonly { path: string; label: Label }[] = [];
   readonly #root: string;
   readonly #sort: Sorter<Label>;
   #listings = new Map<string, Listing<Label>>();
@@ -24,7 +26,7 @@ export class TreeScan<Label extends string> {
     this.#sort = sort;
   }
 
-  finds(): { path: string; label: Label }[] {
+  finds(): readonly { path: string; label: Label }[] {
     const listings = new Map<string, Listing<Label>>();
     const finds = [];
     for (const pending = [this.#root]; pending.length > 0; ) {
@@ -35,6 +37,7 @@ export class TreeScan<Label extends string> {
       for (const child of listing.folders) pending.push(child);
     }
     this.#listings = listings;
+    this.latest = finds;
     return finds;
   }
 
