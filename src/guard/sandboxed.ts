@@ -127,7 +127,9 @@ export class SessionSandbox {
       throw new Refusal('config.json is unusable, so the sandbox is not known. Run `carapace config validate`.');
     this.#confiner.checkWorkspace();
     let started: { sandbox: Sandbox; inside: string } | undefined;
+    let tries = 0;
     const choice = await chooseBackend(this.#settings(), this.#confinement(undefined), async (backend) => {
+      if (tries++ > 0) this.#announce(`That did not start, so ${backend.name} is used instead.`);
       const sandbox = new Sandbox(backend, this.#announce);
       started = { sandbox, inside: (await sandbox.enter(this.#confinement(backend.name))).workspace };
     });

@@ -350,6 +350,18 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
     expect(existsSync(inProject('ran'))).toBe(false);
   });
 
+  // Only this engine is cut off from every registry.
+  if (backend === 'docker')
+    test('with no way to pull the default image, auto says so and takes the next sandbox', async (context) => {
+      need(context, IS_PRESENT.native, HOW);
+      configure({ backend: 'auto', image: '' });
+      writeFile(inProject('go.mod'));
+      expect(await run('pwd', { env: { CONTAINER_HOST: `unix://${inUserHome('no-podman')}` } })).toMatchObject({
+        stdout: `${inProject()}\n`,
+        stderr: expect.stringMatching(/Pulling golang:1.*native is used instead/s),
+      });
+    });
+
   test('a sandbox that goes away mid-command is a clear error, and the next command does not run on the host', async () => {
     configure({ backend: 'auto' });
     const seconds = uniqueSeconds();
