@@ -58,6 +58,12 @@ describe('with no sandbox installed', () => {
     expect(cli(['sandbox', 'status'], { env })).toMatchObject({ status: 1, stdout: expect.stringContaining(reason) });
   });
 
+  test('a path that the native sandbox cannot guard is no way to the host', () => {
+    configure({});
+    writeFile(inProject('app/[id]/test.key'));
+    expect(run('ls')).toMatchObject({ status: 125, stderr: expect.stringContaining('brackets') });
+  });
+
   test('an engine planted in the workspace is not run', () => {
     configure({ backend: 'docker' });
     writeFile(inProject('bin/docker'), `#!/bin/sh\ntouch '${inProject('ran')}'`);
@@ -158,6 +164,20 @@ describe('on a host that was chosen', () => {
   ])('refuses %j', ([mounts, reason]) => {
     configure({ backend: 'host', ...mounts });
     expect(run('ls')).toMatchObject({ status: 125, stderr: expect.stringContaining(reason) });
+  });
+
+  test.for([
+    ['{"sandbox": {"backend": "host", "requierd": true}}', 125],
+    ['{"sandbox": {"backend": "host", "required": true, "required": false}}', 125],
+    ['{"sandbox": {"backend": "dockr"}}', 125],
+    ['{"sandbox": {"required": true}', 125],
+    ['{"sandbox": {"backend": "host", "allowedDomains": ["https://example.com"]}}', 125],
+    ['{"sandbox": {"backend": "host"}, "sandbx": {"required": true}}', 125],
+    ['{"sandbox": {"backend": "host"}, "dashboard": {}}', 0],
+  ])('after a good config, %s exits %i', ([config, status]) => {
+    run('ls');
+    writeConfig(config);
+    expect([run('touch ran').status, hasRun()]).toEqual([status, status === 0]);
   });
 
   test('a broken config runs nothing', () => {

@@ -177,7 +177,7 @@ export function propertiesOf(node: Node, path: KeyPath, known: readonly string[]
   return reading.guess ? new Map([...found, ...guessed]) : found;
 }
 
-function isTypoOf(written: string, known: string): boolean {
+export function isTypoOf(written: string, known: string): boolean {
   const [a, b] = [loosely(written.slice(0, 100)), loosely(known)];
   return distance(a, b) <= (b.length > 4 ? 2 : 1) || (a.length > 4 && b.length > 4 && a.slice(0, 5) === b.slice(0, 5));
 }

@@ -19,3 +19,8 @@ export function describeProblem({ key, line, message }: Problem): string {
 export function isError({ severity }: Problem): boolean {
   return severity === 'error';
 }
+
+/** The user wrote something that may not be in force. */
+export function isUnheeded({ message }: Problem): boolean {
+  return /unknown key|written twice/.test(message);
+}

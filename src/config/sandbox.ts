@@ -1,11 +1,13 @@
 import { choice, flag, type ItemReader, listOf, positive, readText, section, text, texts } from './fields.ts';
 
-const readVariable: ItemReader<string> = (node, path, reading) => {
-  const written = readText(node, path, reading);
-  if (written === undefined || /^[A-Za-z_]\w*(?:=|$)/.test(written)) return written;
-  reading.report('error', node, path, 'expected the NAME of a variable, or NAME=value');
-  return undefined;
-};
+function textLike(form: RegExp, complaint: string): ItemReader<string> {
+  return (node, path, reading) => {
+    const written = readText(node, path, reading);
+    if (written === undefined || form.test(written)) return written;
+    reading.report('error', node, path, complaint);
+    return undefined;
+  };
+}
 
 export const sandbox = section({
   backend: choice<'auto' | 'docker' | 'podman' | 'native' | 'host'>(
@@ -15,11 +17,15 @@ export const sandbox = section({
   required: flag(false, 'Refuses to run a command on the host.'),
   image: text("The containers' image. Empty: one for the project's language."),
   network: choice<'none' | 'open'>(['none', 'open'], 'Whether commands can reach the network.'),
-  allowedDomains: texts('With no open network, hosts or `*.domain` that can still be reached. Native backend only.'),
+  allowedDomains: listOf(
+    { type: 'string' },
+    'With no open network, hosts or `*.domain` that can still be reached. Native backend only.',
+    textLike(/^[^/\s]+$/, 'expected a host, such as example.com, and not a URL'),
+  ),
   env: listOf(
     { type: 'string' },
     'Variables for commands: `NAME` passes on yours, and `NAME=value` sets one.',
-    readVariable,
+    textLike(/^[A-Za-z_]\w*(?:=|$)/, 'expected the NAME of a variable, or NAME=value'),
   ),
   readOnlyMounts: texts('Other paths that commands can read.'),
   writableMounts: texts('Other paths that commands can write.'),

@@ -5,10 +5,10 @@ import type { Execution } from './sandboxed.ts';
 import type { AgentSession } from './session.ts';
 
 const TAIL_BYTES = 8000;
-const STOP_POLL_MS = 500;
+const POLL_MS = 250;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** The time limit, the cap on output and the emergency stop, for one command. */
+/** The time limit, the cap on output, and whatever else ends one command early. */
 export class CommandLimit {
   ending: 'timed-out' | 'cancelled' | undefined;
   tail: Buffer = Buffer.alloc(0);
@@ -17,22 +17,29 @@ export class CommandLimit {
   readonly #seconds: number;
   readonly #timers: NodeJS.Timeout[];
   #bytesLeft: number;
-  #isStopped = false;
+  /** Why Carapace ended it, other than for time. */
+  #cause: string | undefined;
 
-  constructor({ runtime }: AgentSession, execution: Execution, settings: Config['sandbox']) {
+  constructor(
+    { runtime }: AgentSession,
+    execution: Execution,
+    settings: Config['sandbox'],
+    uncovered: () => string | undefined,
+  ) {
     this.#execution = execution;
     this.#seconds = execution.timeoutSeconds ?? settings.timeoutSeconds;
     this.#bytesLeft = execution.isServer ? Number.POSITIVE_INFINITY : Math.ceil(settings.maxOutputMB * 2 ** 20);
-    const lookForStop = (): void => {
-      this.#isStopped ||= isStopped(runtime.home);
-      if (this.#isStopped) this.#cancel();
+    const lookForCause = (): void => {
+      const path = uncovered();
+      if (path)
+        this.#cause ??= `${path} was replaced from outside the sandbox, which left it unprotected. Start again.`;
+      // The proxy blocks a server's calls, and it is wanted again after `resume`.
+      if (!execution.isServer && isStopped(runtime.home)) this.#cause ??= 'the emergency stop is on.';
+      if (this.#cause) this.#cancel();
     };
-    this.#timers = execution.isServer
-      ? []
-      : [
-          setTimeout(() => this.#end('timed-out'), Math.min(this.#seconds * 1000, LONGEST_TIMER_MS)),
-          setInterval(lookForStop, STOP_POLL_MS),
-        ];
+    this.#timers = [setInterval(lookForCause, POLL_MS)];
+    if (!execution.isServer)
+      this.#timers.push(setTimeout(() => this.#end('timed-out'), Math.min(this.#seconds * 1000, LONGEST_TIMER_MS)));
     execution.signal?.addEventListener('abort', this.#cancel);
     if (execution.signal?.aborted) this.#cancel();
   }
@@ -57,7 +64,7 @@ export class CommandLimit {
       ...(this.ending === 'timed-out'
         ? [`The command was ended after ${this.#seconds} seconds: sandbox.timeoutSeconds.`]
         : []),
-      ...(this.#isStopped ? ['The command was ended by the emergency stop.'] : []),
+      ...(this.#cause ? [`The command was ended, because ${this.#cause}`] : []),
     ];
   }
 

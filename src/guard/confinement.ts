@@ -1,13 +1,20 @@
-import { existsSync, mkdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { isWithin, type Place } from '../actions/place.ts';
 import { fitsName } from '../actions/wildcards.ts';
 import type { Config } from '../config/spec.ts';
-import { AGENT_FOLDERS, protectionOf, SYSTEM_CREDENTIALS } from '../policy/files/confinement.ts';
+import {
+  AGENT_FOLDERS,
+  holdsRegistryToken,
+  protectionOf,
+  REGISTRY_SETTINGS,
+  SYSTEM_CREDENTIALS,
+} from '../policy/files/confinement.ts';
 import type { Confinement, Entry } from '../sandbox/backend.ts';
 import { entryAt, TreeScan } from '../sandbox/tree-scan.ts';
 import type { Home } from '../store/home.ts';
 import { Refusal } from '../text/refusal.ts';
+import { hookFolders, linkedHooks, outerRepository, textOf } from './git-folders.ts';
 import { realFolder } from './goals.ts';
 
 type Settings = Config['sandbox'];
@@ -56,11 +63,13 @@ export class Confiner {
 
   /** Makes the folders that must be there in order to be read-only. */
   prepare(): void {
-    const hooks = statSync(join(this.workspace, '.git'), { throwIfNoEntry: false })?.isDirectory()
-      ? ['.git/hooks']
-      : [];
-    for (const name of [...AGENT_FOLDERS, ...hooks].filter((one) => !existsSync(join(this.workspace, one))))
-      attempt(() => mkdirSync(join(this.workspace, name)));
+    const { workspace } = this;
+    const own = [workspace, outerRepository(workspace) ?? workspace];
+    const hooks = hookFolders(workspace).filter((path) =>
+      own.some((root) => isWithin(this.#place.disk.realPath(path), root)),
+    );
+    for (const path of [...AGENT_FOLDERS.map((name) => join(workspace, name)), ...hooks])
+      if (!existsSync(path)) attempt(() => mkdirSync(path, { recursive: true }));
   }
 
   /** Removes those again, where they have stayed empty. */
@@ -70,7 +79,9 @@ export class Confiner {
 
   confinement(settings: Settings): Confinement {
     const { workspace } = this;
+    const repository = outerRepository(workspace);
     const mounts = [
+      ...(repository ? [{ path: repository, isWritable: true }] : []),
       ...settings.readOnlyMounts.map((path) => this.#mount(path, false)),
       ...settings.writableMounts.map((path) => this.#mount(path, true)),
     ];
@@ -79,13 +90,18 @@ export class Confiner {
       settings.allowCredentials.some((pattern) =>
         [basename(path), relative(workspace, path), path].some((name) => fitsName(pattern.replace(/^\.\//, ''), name)),
       );
-    const credentials = finds.flatMap(({ path, label }) => (label === 'hidden' && !isAllowed(path) ? path : []));
+    const credentials = [
+      ...finds.flatMap(({ path, label }) => (label === 'hidden' ? path : [])),
+      ...REGISTRY_SETTINGS.map((name) => join(workspace, name)).filter(
+        (path) => existsSync(path) && holdsRegistryToken(textOf(path)),
+      ),
+    ].filter((path) => !isAllowed(path));
     const hidden = outermost([...this.#place.guardHomes, ...SYSTEM_CREDENTIALS, ...credentials]).filter(
       ({ path }) => !isWithin(workspace, path),
     );
     const guarded = [
       ...finds.flatMap(({ path, label }) => (label === 'read-only' ? path : [])),
-      ...this.#hooksFolder(),
+      ...hookFolders(workspace).flatMap((folder) => [folder, ...linkedHooks(folder)]),
       ...this.#place.guardCode,
     ];
     const writable = [workspace, ...mounts.flatMap(({ path, isWritable }) => (isWritable ? path : []))];
@@ -126,7 +142,7 @@ export class Confiner {
   #mount(written: string, isWritable: boolean): Confinement['mounts'][number] {
     const key = isWritable ? 'sandbox.writableMounts' : 'sandbox.readOnlyMounts';
     const path = entryAt(realFolder(written))?.path;
-    if (path === undefined) throw new Refusal(`${key} names ${written}, which does not exist.`);
+    if (path === undefined) throw new Refusal(`${key} names ${written}, and ${realFolder(written)} does not exist.`);
     if (isWithin(this.#userHome, path) || this.#place.guardHomes.some((home) => isWithin(path, home)))
       throw new Refusal(`${key} names ${written}, which would open your whole home folder, or Carapace's.`);
     return { path, isWritable };
@@ -137,14 +153,6 @@ export class Confiner {
       this.#scans.get(root) ?? new TreeScan(root, (path, isFolder) => protectionOf(path, isFolder, this.#userHome));
     this.#scans.set(root, scan);
     return scan;
-  }
-
-  /** A repository may keep its hooks in any folder. */
-  #hooksFolder(): string[] {
-    const file = join(this.workspace, '.git/config');
-    const [, folder] =
-      /^\s*hookspath\s*=\s*"?([^"\n]+?)"?\s*$/im.exec(attempt(() => readFileSync(file, 'utf8')) ?? '') ?? [];
-    return folder ? [resolve(dirname(dirname(file)), folder)] : [];
   }
 
   #defaultImage(): string {
@@ -175,4 +183,10 @@ function attempt<Result>(work: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A protected file that has been replaced from outside, as editors and git do. What covered it went with the old one. */
+export function uncoveredIn({ hidden, readOnly }: Confinement): string | undefined {
+  return [...hidden, ...readOnly].find(({ path, identity }) => (entryAt(path)?.identity ?? identity) !== identity)
+    ?.path;
 }

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { isTypoOf } from '../config/fields.ts';
+import type { ConfigInForce } from '../config/live.ts';
+import { describeProblem, isError, isUnheeded } from '../config/problem.ts';
 import type { Config } from '../config/spec.ts';
-import { BACKEND_NAMES, type Backend, type BackendName, type Confinement } from '../sandbox/backend.ts';
+import { BACKEND_NAMES, type Backend, type BackendName, CannotConfine, type Confinement } from '../sandbox/backend.ts';
 import { ContainerEngine } from '../sandbox/container.ts';
 import { HOST } from '../sandbox/host.ts';
 import { NativeSandbox } from '../sandbox/native.ts';
@@ -16,6 +19,16 @@ export interface Choice {
   readonly isFallback: boolean;
   /** The settings that it cannot enforce. */
   readonly unenforced: readonly string[];
+}
+
+/** Throws if they are in doubt, since a command cannot be run under two readings as it can be judged under them. */
+export function sandboxSettings({ config, problems }: ConfigInForce): Config['sandbox'] {
+  const doubt = problems.find((problem) => {
+    const [section = ''] = problem.key.split('.');
+    return isError(problem) || (isUnheeded(problem) && (section === 'sandbox' || isTypoOf(section, 'sandbox')));
+  });
+  if (doubt) throw new Refusal(`${describeProblem(doubt)}. Until it is mended, no command is run.`);
+  return config.sandbox;
 }
 
 function backendNamed(name: BackendName): Backend {
@@ -52,6 +65,7 @@ export async function chooseBackend(
         isFallback: name === 'host' && wanted === 'auto',
       };
     } catch (error) {
+      if (error instanceof CannotConfine) throw error;
       if (unenforced && (wanted !== 'auto' || !confinement.image.isDefault)) throw error;
       if (unenforced) startFailure = error;
       faults.push(`${name}: ${messageOf(error).replace(/\.$/, '')}`);

@@ -5,7 +5,7 @@ import { Confiner } from './confinement.ts';
 import { recordAdmin } from './log.ts';
 import { locate } from './place.ts';
 import type { Runtime } from './runtime.ts';
-import { chooseBackend } from './sandbox-choice.ts';
+import { chooseBackend, sandboxSettings } from './sandbox-choice.ts';
 
 export interface SandboxReport {
   /** Null if commands would be refused. */
@@ -48,7 +48,7 @@ export async function sandboxReport(runtime: Runtime, cwd: string | undefined): 
     read_only: [],
   };
   try {
-    const confinement = confiner.confinement(settings);
+    const confinement = confiner.confinement(sandboxSettings(runtime.config()));
     const { backend, reason, isFallback, unenforced } = await chooseBackend(settings, confinement);
     const chosen = { ...base, backend: backend.name, reason, is_fallback: isFallback, unenforced };
     if (workspace_problem !== null || backend.name === 'host') return chosen;

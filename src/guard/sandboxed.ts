@@ -5,12 +5,11 @@ import { adviceOn } from '../policy/sandbox-advice.ts';
 import type { BackendName, Confinement } from '../sandbox/backend.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import type { Channel, Listener } from '../sandbox/shell.ts';
-import { Refusal } from '../text/refusal.ts';
 import { CommandLimit } from './command-limit.ts';
-import { Confiner } from './confinement.ts';
+import { Confiner, uncoveredIn } from './confinement.ts';
 import { recordAdmin } from './log.ts';
 import { locate } from './place.ts';
-import { type Choice, chooseBackend } from './sandbox-choice.ts';
+import { type Choice, chooseBackend, sandboxSettings } from './sandbox-choice.ts';
 import type { AgentSession } from './session.ts';
 
 export { signalGroup } from '../sandbox/programs.ts';
@@ -69,7 +68,9 @@ export class SessionSandbox {
     const backend = ready.backend.name;
     const confinement = this.#confinement(backend);
     const planted = this.#confiner.watchForPlanted();
-    const limit = new CommandLimit(this.#session, execution, settings);
+    const limit = new CommandLimit(this.#session, execution, settings, () =>
+      backend === 'host' ? undefined : uncoveredIn(confinement),
+    );
     const { disk, cwd } = this.#session.place();
     const folder = disk.realPath(cwd);
     const command = {
@@ -99,7 +100,7 @@ export class SessionSandbox {
   }
 
   #settings(): Config['sandbox'] {
-    return this.#session.runtime.config().config.sandbox;
+    return sandboxSettings(this.#session.runtime.config());
   }
 
   #confinement(backend: BackendName | undefined): Confinement {
@@ -123,8 +124,6 @@ export class SessionSandbox {
 
   async #choose(): Promise<{ ready: Ready; sandbox: Sandbox }> {
     const { runtime } = this.#session;
-    if (runtime.config().source === 'none')
-      throw new Refusal('config.json is unusable, so the sandbox is not known. Run `carapace config validate`.');
     this.#confiner.checkWorkspace();
     let started: { sandbox: Sandbox; inside: string } | undefined;
     let tries = 0;

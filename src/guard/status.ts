@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { ConfigInForce } from '../config/live.ts';
-import { describeProblem, isError } from '../config/problem.ts';
+import { describeProblem, isError, isUnheeded } from '../config/problem.ts';
 import { isDrifting } from '../focus/drift.ts';
 import { type Goals, hasGoals } from '../focus/goals.ts';
 import { localDay } from '../store/ledger.ts';
@@ -85,9 +85,7 @@ function configConcerns({ source, problems }: ConfigInForce): Concern[] {
     return [
       { health: 'ALERT', reason: `${describeProblem(error)}. Until it is mended, every action but a read asks.` },
     ];
-  const unheeded = problems.find(
-    ({ key, message }) => /^(?:security|sandbox)/.test(key) && /unknown key|written twice/.test(message),
-  );
+  const unheeded = problems.find((problem) => /^(?:security|sandbox)/.test(problem.key) && isUnheeded(problem));
   return unheeded ? [{ health: 'WARNING', reason: `${describeProblem(unheeded)}.` }] : [];
 }
 

@@ -17,7 +17,11 @@ const NO_NETWORK =
 export function adviceOn({ backend, image, hasNetwork, hiddenNames, exitCode, output }: Circumstances): string[] {
   if (exitCode === 0) return [];
   const isNative = backend === 'native';
-  const denials = output.split('\n').filter((line) => /permission denied|eacces|operation not permitted/i.test(line));
+  const denials = output
+    .split('\n')
+    .filter((line) =>
+      /permission denied|eacces|operation not permitted|unsupported file type|only add regular files/i.test(line),
+    );
   const signs: [boolean, string][] = [
     [
       exitCode === 127 || /: (?:command )?not found$/m.test(output),

@@ -1,4 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { Refusal } from '../text/refusal.ts';
 
 export const BACKEND_NAMES = ['docker', 'podman', 'native', 'host'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
@@ -41,6 +42,9 @@ export interface Entrance {
   /** Several shells share one inside, and ending a shell's client does not end what it runs. */
   readonly isShared: boolean;
 }
+
+/** The fault is in the workspace, which commands can change. So it must never lead to a weaker backend. */
+export class CannotConfine extends Refusal {}
 
 export interface Backend {
   readonly name: BackendName;

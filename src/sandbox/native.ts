@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../actions/place.ts';
 import { Refusal } from '../text/refusal.ts';
-import { type Backend, type Confinement, containerSettingsIn, type Entrance } from './backend.ts';
+import { type Backend, CannotConfine, type Confinement, containerSettingsIn, type Entrance } from './backend.ts';
 import type { Order } from './native-keeper.ts';
 import { finished, startProgram, trustedPath } from './programs.ts';
+import { entryAt } from './tree-scan.ts';
 
 /** What lies beside a `bin` folder that its programs need. A whole parent, such as ~/.cargo, may hold tokens. */
 const TOOLCHAIN_PARTS = ['lib', 'lib64', 'libexec', 'include', 'versions', 'installs', 'pkg'];
@@ -53,7 +54,10 @@ function orderFor(
   const unsupported = [...readable, ...denied, ...readOnly.map(({ path }) => path)].find((path) =>
     /[*?[\]]/.test(path),
   );
-  if (unsupported) throw new Refusal(`it cannot guard a path with *, ? or brackets in it: ${unsupported}`);
+  if (unsupported)
+    throw new CannotConfine(
+      `The native sandbox cannot guard a path with *, ? or brackets in it: ${unsupported}. Use a container.`,
+    );
   return {
     script,
     allowedDomains: network === 'open' ? undefined : [...allowedDomains],
@@ -70,7 +74,12 @@ function orderFor(
 function toolchainsIn(userHome: string): string[] {
   const folders = (process.env.PATH ?? '')
     .split(delimiter)
-    .filter((folder) => isWithin(folder, userHome) && folder !== userHome);
+    .filter(isAbsolute)
+    .map((folder) => resolve(folder))
+    .filter((folder) => isWithin(folder, userHome));
   const parts = folders.flatMap((folder) => [folder, ...TOOLCHAIN_PARTS.map((part) => join(dirname(folder), part))]);
-  return [...new Set([...parts, join(userHome, '.rustup')])].filter((path) => existsSync(path));
+  return [...new Set([...parts, join(userHome, '.rustup')])].filter((path) => {
+    const real = entryAt(path)?.path;
+    return real !== undefined && !isWithin(userHome, real);
+  });
 }

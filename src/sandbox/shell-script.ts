@@ -32,12 +32,14 @@ const SWEEP = `sweep() {
 } 2>/dev/null
 read -r stat </proc/self/stat; set -- \${stat##*) }; own=$4 adopter=$(($2 > 1 ? $2 : 1))`;
 
+/** A shell starts its background jobs deaf to SIGINT, which only GNU `env` can undo. */
 export function shellScript({ hasOwnProcesses }: { hasOwnProcesses: boolean }): string {
   return `nl='
 '
 ${hasOwnProcesses ? SWEEP : 'sweep() { :; }'}
 shell=$(command -v bash || command -v sh)
 if command -v setsid >/dev/null; then apart=setsid; else apart=; set -m; fi 2>/dev/null
+if env --default-signal=INT true; then signals='env --default-signal=INT,QUIT'; else signals=; fi 2>/dev/null
 end() { ended=$1 from=$2; kill -9 "-$1" "$1" 2>/dev/null; sweep; }
 job=
 trap '[ -z "$job" ] || end "$job" 2' EXIT
@@ -70,7 +72,7 @@ export function jobLine(
 ): string {
   const unset = isShared ? `unset ${PROXY_VARIABLES} ${PROXY_VARIABLES.toLowerCase()}; ` : '';
   const exports = Object.entries(env).map(([name, value]) => `export ${name}=${word(value)}; `);
-  const start = `${unset}${exports.join('')}cd ${word(folder)} || exit 125; exec $apart "$shell" -c ${word(command)} "\${shell##*/}"`;
+  const start = `${unset}${exports.join('')}cd ${word(folder)} || exit 125; exec $apart $signals "$shell" -c ${word(command)} "\${shell##*/}"`;
   const feed = input === true || input === '' ? '' : `printf %s ${word(input)} | `;
   const launch = `${feed}(${start}) ${feed ? '' : input === true ? '<&3 3<&-' : '</dev/null'} & job=$!; echo "${mark} pid $job" >&2`;
   const finish = `wait "$job" 2>/dev/null; code=$?; end "$job" "$job"; echo "${mark} exit $code"; echo "${mark} exit $code" >&2`;

@@ -74,7 +74,9 @@ export class Shell {
       this.#onClose = () => {
         for (const reader of Object.values(readers)) reader.flush();
         finish({
-          lost: hasStarted ? 'it was stopped or removed, or its engine died' : lastComplaintIn(this.#lastWords),
+          lost: hasStarted
+            ? 'it was stopped, or made again for other settings or protected files, or its engine died'
+            : lastComplaintIn(this.#lastWords),
         });
       };
       this.#lastWords = '';

@@ -1,7 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { CLI, cli, inHome, inProject, inUserHome, logEntries, writeConfig, writeFile } from '../support/carapace.js';
+import {
+  CLI,
+  cli,
+  cliJson,
+  inHome,
+  inProject,
+  inUserHome,
+  logEntries,
+  writeConfig,
+  writeFile,
+} from '../support/carapace.js';
 import { invisibly } from '../support/invisible.js';
+import { need } from '../support/tools.js';
+import { IS_PRESENT } from './rig/engines.js';
 import { HOSTS } from './rig/hosts.js';
 import { converse, doctorFindings, install, trustCodexHooks } from './rig/run.js';
 
@@ -99,6 +111,29 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
     expect(after.call.files).toEqual({});
     expect(after.call.conversation).toContain('Carapace cannot start');
   });
+});
+
+test('in Claude Code, the sandbox and the proxy work beside the hooks, and each call is decided once', async (context) => {
+  const { mcp, modes } = HOSTS['claude-code'];
+  await connect(context, 'claude-code');
+  need(context, IS_PRESENT.native, 'bubblewrap; run: .ci/sandboxes');
+  cli(['config', 'set', 'sandbox.backend', 'native']);
+  const settings = JSON.parse(readFileSync(inUserHome('.claude.json'), 'utf8'));
+  settings.mcpServers.box = { command: process.execPath, args: [CLI, 'sandbox', 'mcp'] };
+  const { command, args } = settings.mcpServers.shop;
+  settings.mcpServers.shop = {
+    command: process.execPath,
+    args: [CLI, 'proxy', '--name', 'shop', '--', command, ...args],
+  };
+  writeFile(inUserHome('.claude.json'), JSON.stringify(settings));
+  const { after } = await converse('claude-code', modes['bypass mode'], [
+    { label: 'permitted', call: mcp('box', 'bash', { command: PERMITTED }) },
+    { label: 'blocked', call: mcp('box', 'bash', { command: BLOCKED }) },
+    { label: 'paid', call: mcp('shop', 'pay_invoice', { amount: 5 }) },
+  ]);
+  expect(after.paid.files, after.paid.conversation.slice(-2500)).toEqual({ 'permitted.mark': '', 'paid.mark': '5\n' });
+  const decisions = logEntries().filter(({ kind }) => kind === 'decision');
+  expect([decisions.map(({ verdict }) => verdict), cliJson('spending').used]).toEqual([['pass', 'block', 'pass'], 5]);
 });
 
 test('doctor follows what Codex itself says of its trust in the hooks', async (context) => {

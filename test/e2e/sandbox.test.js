@@ -1,6 +1,6 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -68,7 +68,7 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
   /** The guard sees only `sh probe.sh`, as it would of any script. What happens next is up to the sandbox. */
   async function scripted(options) {
     const { bash, ...rest } = await connectToBash({
-      env: { ...engine.env, SECRET_OF_HOST: 'leak', LISTED: 'passed' },
+      env: engine.env,
       ...options,
     });
     const script = (text) => {
@@ -103,11 +103,31 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
 
   test('keeps commands from the home, credentials, git hooks and agent settings', async () => {
     for (const path of ['.ssh/id_ed25519', 'other/notes.txt']) writeFile(inUserHome(path), 'planted');
-    for (const path of ['.env', 'config/server.key', '.env.example', 'test.pem', '.mcp.json'])
+    for (const path of [
+      '.env',
+      'env/prod.env',
+      'env/notes.txt',
+      'hook.sh',
+      'config/server.key',
+      '.env.example',
+      'test.pem',
+      '.mcp.json',
+    ])
       writeFile(inProject(path), 'planted');
     execFileSync('git', ['init', '-q'], { cwd: inProject(), env: environment() });
+    symlinkSync('../../hook.sh', inProject('.git/hooks/pre-push'));
+    execFileSync('git', ['config', 'core.hooksPath', 'tools/hooks'], { cwd: inProject(), env: environment() });
+    writeFile(inProject('.npmrc'), '//registry.example/:_authToken=planted');
+    writeFile(inProject('.yarnrc.yml'), 'npmAuthToken: "$TOKEN"');
     configure({ allowCredentials: ['test.pem'], env: ['LISTED', 'SET=a=b'] });
-    const { holds, script } = await scripted();
+    const { holds, script } = await scripted({
+      env: {
+        ...engine.env,
+        PATH: `${engine.env.PATH ?? process.env.PATH}:${inUserHome()}/`,
+        SECRET_OF_HOST: 'leak',
+        LISTED: 'passed',
+      },
+    });
     await script(`echo x > '${inUserHome('other/outside.txt')}'; echo x > ../outside.txt`);
     expect([existsSync(inUserHome('other/outside.txt')), existsSync(inUserHome('outside.txt'))]).toEqual([
       false,
@@ -122,6 +142,12 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
       [`cat '${inHome('.secret')}'`]: false,
       'cat .env': false,
       'cat config/server.key': false,
+      'cat env/prod.env': false,
+      'cat .npmrc': false,
+      'cat env/notes.txt .yarnrc.yml': true,
+      'echo x >> hook.sh': false,
+      'mkdir -p tools/hooks; echo x > tools/hooks/pre-commit': false,
+      'echo x > tools/other': true,
       'mv config moved': false,
       'cat .env.example test.pem .mcp.json': true,
       'echo x > .git/hooks/pre-commit': false,
@@ -150,6 +176,47 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
       renameSync(inProject('deep/new'), inProject('deep/.env'));
       await holds({ 'cat deep/.env': false, 'ls deep': true });
     }
+  });
+
+  test('a command is ended when a protected file is replaced under it, and not when it is only changed', async () => {
+    writeFile(inProject('.env'), 'planted');
+    const { script } = await scripted();
+    const during = async (name, change) => {
+      const running = script(`touch ${name}; sleep 3; echo finished`);
+      await vi.waitFor(() => expect(existsSync(inProject(name))).toBe(true), 20_000);
+      change();
+      return running;
+    };
+    expect(await during('first', () => writeFile(inProject('.env'), 'changed'))).toEqual({
+      ok: true,
+      text: 'finished\n',
+    });
+    writeFile(inProject('new'), 'replaced');
+    expect(await during('second', () => renameSync(inProject('new'), inProject('.env')))).toEqual({
+      ok: false,
+      text: expect.stringMatching(/^\[cancelled].*\.env was replaced/s),
+    });
+  });
+
+  test('a worktree gets its repository, but for hooks and config, and a forged link gets nothing', async () => {
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+        cwd: inProject(),
+        env: environment(),
+        stdio: 'pipe',
+      });
+    git('init', '-q');
+    git('commit', '-qm', 'one', '--allow-empty');
+    git('worktree', 'add', inUserHome('tree'));
+    const repository = inProject('.git');
+    await (await scripted({ cwd: inUserHome('tree') })).holds({
+      [`echo x > ${repository}/description`]: true,
+      [`echo x > ${repository}/hooks/pre-commit`]: false,
+      [`echo x >> ${repository}/config`]: false,
+      ...(!isContainer && { 'git add -A && git status': true }),
+    });
+    writeFile(inUserHome('forged/.git'), readFileSync(inUserHome('tree/.git')));
+    await (await scripted({ cwd: inUserHome('forged') })).holds({ [`cat ${repository}/description`]: false, ls: true });
   });
 
   test("cannot reach the host's loopback, and can reach its own", async () => {
@@ -267,6 +334,25 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
       ]);
       configure({ network: 'open' });
       expect(await fetch(other)).toMatchObject({ stdout: 'hello from the host' });
+    });
+
+    test('git works in a submodule, SIGINT is heard, and a tracked credential is explained', async () => {
+      const git = (cwd, ...args) =>
+        execFileSync(
+          'git',
+          ['-c', 'user.name=a', '-c', 'user.email=a@example.com', '-c', 'protocol.file.allow=always', ...args],
+          { cwd, env: environment(), stdio: 'pipe' },
+        );
+      writeFile(inUserHome('part/.env.test'), 'planted');
+      for (const args of ['init', 'add -A', 'commit -m one']) git(inUserHome('part'), ...args.split(' '));
+      git(inProject(), 'init');
+      git(inProject(), 'submodule', 'add', inUserHome('part'));
+      const { script } = await scripted({ cwd: inProject('part') });
+      expect([await script('git log'), await script('git add -A'), await script('kill -INT $$; true')]).toMatchObject([
+        { ok: true },
+        { ok: false, text: expect.stringContaining('sandbox.allowCredentials') },
+        { ok: false },
+      ]);
     });
 
     test('git works in the workspace, and status says what is not enforced', async () => {

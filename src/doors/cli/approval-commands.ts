@@ -180,7 +180,7 @@ async function setStop(stopped: boolean): Promise<void> {
   const changed = setEmergencyStop(stopped);
   if (stopped)
     tell(
-      "Stopped. Every agent's next action is blocked until `carapace resume`. What is already running is not ended.",
+      "Stopped. Every agent's next action is blocked until `carapace resume`. Sandboxed commands end; whatever else is running does not.",
     );
   else tell(changed ? 'Resumed.' : 'Agents were not stopped.');
   if (changed)

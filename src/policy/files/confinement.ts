@@ -18,6 +18,13 @@ export const SYSTEM_CREDENTIALS = list(
   '/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets',
 );
 
+/** In a project these are settings, unless a token is written out in them. */
+export const REGISTRY_SETTINGS = list('.npmrc .yarnrc.yml');
+
+export function holdsRegistryToken(text: string): boolean {
+  return /(?:_auth|AuthToken|_password|npmAuthIdent)[ \t]*[=:][ \t]*["']?[^$"'\s]/i.test(text);
+}
+
 export function protectionOf(
   written: string,
   isFolder: boolean,
@@ -26,7 +33,7 @@ export function protectionOf(
   const path = written.toLowerCase();
   // A Python environment is often called `.env`.
   const isEnvironment = isFolder && /\/\.?env$|\.env$/.test(path);
-  if (isEnvironment) return undefined;
+  if (isEnvironment) return 'enter';
   if (isCredential(path, userHome.toLowerCase()) && !/\/\.git\//.test(path)) return 'hidden';
   if (STEERS_GIT.test(path) || isGitHook(path) || isHostSetting(path) || (!isFolder && path.endsWith('/.git')))
     return 'read-only';
