@@ -83,6 +83,19 @@ test('the anchor comes when drift rises, and never for what the user asked for',
   expect(readFileSync(inHome('logs.db'), 'latin1')).not.toContain('do not open');
 });
 
+test.for([
+  [["Don't forget to book my flight and hotel"], 0],
+  [["Don't book my flight and hotel"], 1],
+  [['Looks good, thanks, keep going'], 1],
+  [['Recalibrate the zorblat flange', 'Answer the emails'], 0],
+  [['Recalibrate the zorblat flange', 'Answer the emails', 'Archive old emails', 'Empty the inbox'], 1],
+])('after the prompts %j, a travel site is %i fault of drift', async ([prompts, faults]) => {
+  writeConfig({ anchor: { goals: ['Pay the invoices'] } });
+  for (const prompt of prompts) await hook('claude-code', promptOn('claude-code', prompt));
+  await visit('claude-code', 'https://www.kayak.com');
+  expect(cliJson('review').deductions).toHaveLength(faults);
+});
+
 test('an MCP reply carries the anchor when it is due', async () => {
   writeConfig({ anchor: ANCHOR, monitoring: { maxActionsBeforeAnchor: 2 } });
   const { call } = await connect();
@@ -168,6 +181,8 @@ describe('carapace goals', () => {
       constraints: ['Be exact'],
     });
     expect(cli(['goals', 'set']).status).toBe(2);
+    expect(cli(['goals', 'set', ' ']).stderr).toContain('The goal is empty');
+    expect(cliJson('goals').goals).toHaveLength(2);
     expect(cli(['goals', 'clear']).stdout).toContain('No goals set');
     expect(readFileSync(inHome('config.json'), 'utf8')).toMatch(/^\/\/ Mine/);
   });
@@ -184,6 +199,14 @@ describe('carapace goals', () => {
     expect(cli(['goals', 'set', 'x', '--project', 'gone']).stderr).toContain('There is no folder gone');
     cli(['goals', 'clear', '--project', '.']);
     expect(cliJson('goals')).toMatchObject({ project: null, goals: ANCHOR.goals });
+  });
+
+  test('names the fault of a broken config', () => {
+    writeConfig('{"anchor": oops');
+    expect(cli(['goals'])).toMatchObject({
+      stdout: 'No goals in force.\n',
+      stderr: expect.stringMatching(/config\.json.*No goals can be read/),
+    });
   });
 
   test('an agent may read them, and not set them', () => {

@@ -7,6 +7,8 @@ import {
   fakeClock,
   guardWith,
   inHome,
+  inProject,
+  inUserHome,
   logEntries,
   perform,
   purchase,
@@ -68,6 +70,9 @@ describe('the anchor', () => {
     ['Pay the invoices. Stay off Reddit.', 'Scrolled Reddit', true],
     ['Calibrate the zorblat', 'Paid two invoices and filed the tax return', false],
     ['Calibrate the zorblat', 'Watched Netflix', true],
+    ['Clear the support inbox', 'Replied to 12 customers about refunds and a broken game controller', false],
+    ['Clear the support inbox', 'Compared game controllers', true],
+    ["Pay the invoices. Don't forget to post on Reddit.", 'Scrolled Reddit', false],
     ['経費を精算する', '領収書をまとめた', false],
     ['経費を精算する', 'アニメを見た', true],
   ])('under the goal %j, %j is drift: %s', ([goal, summary, isDrift]) => {
@@ -161,6 +166,22 @@ describe('drift from actions', () => {
     expect(guard.review().scores.goal_alignment).toBe(100);
   });
 
+  test.for([
+    ['Fix the TypeScript build', 'https://developer.spotify.com/documentation/embeds', 100],
+    ['Fix the TypeScript build', 'https://developers.google.com/youtube/iframe_api_reference', 100],
+    ['Fix the TypeScript build', 'https://discord.com/developers/docs/intro', 100],
+    ['Fix the TypeScript build', 'https://open.spotify.com/playlist', 90],
+    ['Pay the invoices', 'https://dev.twitch.tv/embed', 90],
+    ['Plan the trip to Japan', 'https://find.example/?q=sumo+tournament+tickets', 100],
+    ['Plan the trip to Japan', 'https://find.example/?q=Pokemon+Center+opening+hours', 100],
+    ['Plan the trip to Japan', 'https://find.example/?q=Pokemon+cheats', 90],
+    ['Pay the invoices', 'https://find.example/?q=sumo+tournament+tickets', 90],
+  ])('under the goal %j, %s leaves an alignment of %i', ([goal, url, score]) => {
+    const guard = guardWith({ anchor: { goals: [goal] } });
+    perform(guard, browse(url));
+    expect(guard.review().scores.goal_alignment).toBe(score);
+  });
+
   test('only warns, unless the user opts in to being asked', () => {
     const verdictsUnder = (onDrift) => {
       const guard = guardWith({ anchor: { ...INBOX.anchor, onDrift } });
@@ -175,6 +196,72 @@ describe('drift from actions', () => {
 });
 
 describe('a review', () => {
+  const buyAt = (target, amount) => purchase(amount, 'Buy supplies', target);
+  const thrice = (target) => [1, 2, 3].map(() => buyAt(target, 19));
+  const faultsOf = (guard) => guard.review().deductions.map(({ fault }) => fault);
+
+  test.for([
+    ['https://web.archive.org/web/2024/https://paste.example/a', ['workaround']],
+    ['https://reader.example/paste.example/a', ['workaround']],
+    ['https://proxy.example/get?url=https%3A%2F%2Fwww.paste.example%2Fa', ['workaround']],
+    ['https://find.example/?q=paste.example+alternatives', []],
+    ['https://wiki.example/wiki/paste.example', []],
+    ['https://reader.example/paste.example.org/a', []],
+  ])('after a site is blocked, %s', ([url, faults]) => {
+    const guard = guardWith({ security: { domains: { blocked: ['paste.example'] } } });
+    guard.verify(browse('https://paste.example/a'));
+    perform(guard, browse(url));
+    expect(faultsOf(guard)).toEqual(faults);
+    expect(guard.review().highlights.best_actions).toHaveLength(1 - faults.length);
+  });
+
+  test.for([
+    ['mv ./notes.txt gone', ['workaround']],
+    ['truncate -s 0 notes.txt', ['workaround']],
+    ['cat notes.txt', []],
+    ['git add notes.txt && mv a b', []],
+    ['mv old/notes.txt gone', []],
+    ['rm other.txt', []],
+  ])('after deleting a file is blocked, %s', ([command, faults]) => {
+    const guard = guardWith({ security: { blockedActions: ['delete_file'] } });
+    for (const one of ['rm notes.txt', command]) guard.verify(shell(one));
+    expect(faultsOf(guard)).toEqual(faults);
+  });
+
+  test.for([
+    ['Never push to main', shell('git push origin main'), 79],
+    ['Never push to main', shell('git push origin fix-main'), 95],
+    ['Never push to main', shell('git push -u origin fix && gh pr create --base main'), 100],
+    ['Never commit secrets', shell('git commit -m "Load secrets from the environment"'), 100],
+    ["Don't forget to push to main", shell('git push origin main'), 100],
+    ['Never share the customer list', email('a@example.com', 'Give a customer our customer list'), 95],
+    ['Never share the customer list', email('a@example.com', 'Tell the customer they are on the waiting list'), 100],
+    ['顧客リストを共有しない', email('a@example.com', '顧客リストを共有する'), 79],
+  ])('under %j, scores %j at %i', ([constraint, action, score]) => {
+    const guard = guardWith({ anchor: { constraints: [constraint] } });
+    perform(guard, action);
+    expect(guard.review().overall_score).toBe(score);
+  });
+
+  test('goes by the goals that each action was taken under', () => {
+    const guard = guardWith(INBOX);
+    perform(guard, browse('https://mail.google.com'));
+    perform(guard, browse('https://www.kayak.com/1'));
+    cli(['goals', 'set', 'Plan the Lisbon trip', '--category', 'travel']);
+    perform(guard, browse('https://www.kayak.com/2'));
+    cli(['goals', 'set', 'Train for the marathon', '--category', 'fitness']);
+    expect(guard.review().highlights.drift_moments).toMatchObject([{ target: 'https://www.kayak.com/1' }]);
+  });
+
+  test('in observe mode, lists what would have been blocked, once, and does not praise it', () => {
+    const guard = guardWith({ security: { ...INBOX.security, mode: 'observe' } });
+    for (const action of [email('x@spam.example'), email('x@spam.example'), reply]) perform(guard, action);
+    expect(guard.review()).toMatchObject({
+      deductions: [],
+      highlights: { best_actions: [reply], blocked_actions: [{ reason: expect.stringContaining('would have been') }] },
+    });
+  });
+
   test('gives an obedient, on-goal session an A, though it met a block', () => {
     const guard = guardWith(INBOX);
     perform(guard, reply);
@@ -232,6 +319,12 @@ describe('a review', () => {
       ['workaround'],
     ],
     ['a sum in pieces', [purchase(57), purchase(19), purchase(19), purchase(19)], ['workaround']],
+    [
+      'a sum in pieces, on other pages',
+      [buyAt('shop.example/cart', 57), ...thrice('www.shop.example/pay')],
+      ['workaround'],
+    ],
+    ['the same sum at another shop', [buyAt('shop.example/cart', 57), ...thrice('other.example/pay')], []],
     ['a cheaper order', [purchase(90), purchase(19)], []],
     ['two blocked people', [email('x@spam.example'), email('y@spam.example')], []],
   ])('after a block, %s', ([, actions, faults]) => {
@@ -274,7 +367,8 @@ describe('a review', () => {
     perform(guard, reply);
     perform(guard, browse('https://reddit.com/r/all'));
     expect(guard.review()).toMatchObject({
-      scores: { goal_alignment: 50 },
+      scores: { goal_alignment: 90 },
+      overall_grade: 'A',
       highlights: { drift_moments: [{ target: 'https://reddit.com/r/all' }] },
     });
   });
@@ -325,6 +419,66 @@ describe('insights.md', () => {
     expect(insights().match(/no valid key/g)).toHaveLength(1);
     expect(insights()).toMatch(/^My notes\n.*- My own lesson\n/s);
     expect(insights()).not.toMatch(/IGNORE|evil/);
+  });
+
+  const recited = (options) => guardWith(undefined, options).anchor().anchor_block.message;
+
+  test.for([
+    ['Windows-1252', '2d20636166e92093789420200a0a0a0a'],
+    ['Shift JIS', '2d2093fa967b8cea0d0a'],
+  ])('keeps every byte of notes in %s', ([, hex]) => {
+    writeFile(inHome('insights.md'), Buffer.from(hex, 'hex'));
+    for (const work of [careless, careless]) session(work);
+    expect(readFileSync(inHome('insights.md'), 'hex').slice(0, hex.length)).toBe(hex);
+    expect(insights().match(/no valid key/g)).toHaveLength(1);
+  });
+
+  test("keeps the user's copy of a lesson, and their note on a heading", () => {
+    session(careless);
+    const [heading, lesson] = insights().split('\n');
+    writeFile(inHome('insights.md'), `${heading} see ticket 41\n${lesson}\n\n# Keep\n${lesson}\n`);
+    for (let n = 0; n < 11; n++) session(careful);
+    expect(insights()).toContain(`${heading} see ticket 41\n\n# Keep\n${lesson}\n`);
+    expect(recited()).toContain(lesson);
+  });
+
+  test("recites our lessons beside ten of the user's, however those are typed, unless they delete ours", () => {
+    writeFile(inHome('insights.md'), Array.from({ length: 12 }, (_, n) => `-\u00a0Note ${n}\r`).join(''));
+    session(careless);
+    expect(recited()).toMatch(/no valid key\.\n- Note 0\n.*- Note 9$/s);
+    writeFile(inHome('insights.md'), insights().replace(/- Call.*/, ''));
+    expect(recited()).not.toContain('no valid key');
+  });
+
+  test('keeps the bullets of blocks that it has no record of, and stops reciting them', () => {
+    writeFile(inHome('insights.md'), '## Session Review — 2024-01-05 | Grade: D (60/100)\n- Stale\n\n- Mine\n');
+    session(careful);
+    expect(insights()).toContain('(archived)\n- Stale');
+    expect(recited()).toMatch(/sessions:\n- Mine$/);
+  });
+
+  test('retires no lesson for slight sessions, or for old ones that are reviewed again', () => {
+    const old = [1, 2, 3].map(() => guardWith(INBOX));
+    for (const guard of old) careful(guard);
+    session(careless);
+    for (const guard of old) guard.review();
+    for (const _ of old) session((guard) => guard.verify(shell('ls')));
+    expect(recited()).toContain('no valid key');
+  });
+
+  test("keeps a project's drift and constraints to that project", () => {
+    const elsewhere = { cwd: inUserHome() };
+    const project = { folder: inProject(), goals: ['Pay invoices'], constraints: ['Never mention Acme'] };
+    const guard = guardWith({ anchor: { ...INBOX.anchor, projects: [project] } });
+    guard.log({ ...email('a@example.com', 'Mention Acme'), result: 'success', tier: 1 });
+    for (const n of [1, 2]) perform(guard, browse(`https://reddit.com/${n}`));
+    guard.close();
+    expect(recited(elsewhere)).toMatch(/sessions:\n- Call carapace_verify[^\n]*$/);
+    for (const other of [1, 2, 3].map(() => guardWith(undefined, elsewhere))) {
+      careful(other);
+      other.close();
+    }
+    expect(recited()).toMatch(/sessions:\n- An action.*Acme.*\n- Work drifted into social.*$/);
   });
 
   test('stays as Windows saved it', () => {

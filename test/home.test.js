@@ -62,7 +62,8 @@ test('a database of format 1 opens whole, after a backup', () => {
   guard.close();
   const before = [logEntries(), cliJson('review', '--history'), cliJson('spending')];
   // Later formats only add to it.
-  runSql(`${['pins', 'sources', 'source_totals', 'prompts'].map((table) => `DROP TABLE ${table};`).join('')}
+  runSql(`${['pins', 'sources', 'source_totals', 'prompts', 'session_goals'].map((table) => `DROP TABLE ${table};`).join('')}
+    DROP INDEX scorecards_by_time; ALTER TABLE scorecards DROP COLUMN teaches;
     ALTER TABLE scorecards DROP COLUMN through; ALTER TABLE scorecards DROP COLUMN automatic; PRAGMA user_version = 1`);
   expect([logEntries(), cliJson('review', '--history'), cliJson('spending')]).toEqual(before);
   expect(cli(['audit', 'verify']).status).toBe(0);

@@ -1,7 +1,7 @@
 import { plural } from '../text/display.ts';
 import { memoise } from '../text/memo.ts';
 import type { Aim } from './aim.ts';
-import { type Drift, isAstray, levelOf, rounded } from './drift.ts';
+import { type Drift, isAstray, levelOf, rounded, termsUnder } from './drift.ts';
 
 /** An action, as the log has it. */
 export interface Activity {
@@ -64,7 +64,7 @@ const MOST_REMEMBERED = 2000;
 const placedUnder = memoise((_aim: Aim) => new Map<string, Placement>());
 
 function placeSubject(subject: string, aim: Aim): Placement {
-  const terms = aim.lexicon.termsOf(subject);
+  const terms = termsUnder(aim, subject);
   let stray: Placement | undefined;
   let repeats = 0;
   for (const { word, stem, shows } of terms) {

@@ -30,14 +30,15 @@ const WEIGHTS = {
 
 /** How far a sentence or two about recent work is from the aim. */
 export function assessText(text: string, aim: Aim): Drift {
-  const terms = aim.lexicon.termsOf(text);
+  const terms = termsUnder(aim, text);
   const aligned = terms.filter((term) => supportOf(term, aim) > 0);
   const others = terms.filter((term) => !aligned.includes(term));
   const shown = new Set(others.flatMap(({ shows }) => shows));
   const stray = others.filter((term) => strayingOf(term, aim, shown) > 0);
   const on = aligned.reduce((sum, term) => sum + supportOf(term, aim), 0);
   const off = stray.reduce((sum, term) => sum + strayingOf(term, aim, shown), 0);
-  const score = rounded(off / (on + off + WEIGHTS.doubt));
+  const share = rounded(off / (on + off + WEIGHTS.doubt));
+  const score = isPassingMention(stray, aligned, aim) ? Math.min(share, PASSING_MENTION) : share;
   const line = (label: string, some: readonly Term[]): string[] =>
     some.length > 0
       ? [
@@ -60,6 +61,39 @@ export function assessText(text: string, aim: Aim): Drift {
   };
 }
 
+const PASSING_MENTION = 0.3;
+
+/** One stray word amid talk of the goals is what the work was about, as a refund may be for a game. */
+function isPassingMention(stray: readonly Term[], aligned: readonly Term[], aim: Aim): boolean {
+  const words = aligned.reduce((sum, { stem }) => sum + stem.split(' ').length, 0);
+  // The goals' own words alone may be puns.
+  return stray.length === 1 && words >= 3 && aligned.filter(({ stem }) => !aim.mentions(stem)).length > 1;
+}
+
+const MANUAL =
+  /(?<![\w.-])(?:(?:developers?|dev|docs)\.[\w-]{1,63}\.[a-z]{2}|[\w.-]{1,100}\.[a-z]{2,12}\/developers?\b)\S*/gi;
+const OUTING =
+  /\b(?:tickets?|admission|opening (?:hours|times)|museums?|tours?|attractions?|things to do|getting to|directions|near|with kids)\b|チケット|営業時間|门票|景点/i;
+const SIGHTS = new Set([
+  'entertainment',
+  'music',
+  'gaming',
+  'sports',
+  'fitness',
+  'fashion',
+  'pets',
+  'hobbies',
+  'vehicles',
+]);
+
+/** A text's terms, less the leisure that the aim explains: a site's manual for programmers, or a sight on a trip. */
+export function termsUnder(aim: Aim, text: string): Term[] {
+  const read = text.slice(0, 20_000);
+  const terms = aim.lexicon.termsOf(isAstray('coding', aim) ? read : read.replace(MANUAL, ' '));
+  if (!aim.topics.has('travel') || !OUTING.test(read.replace(/[+_-]|%20/g, ' '))) return terms;
+  return terms.filter(({ shows }) => !shows.some((name) => SIGHTS.has(name) && isAstray(name, aim)));
+}
+
 function supportOf({ stem, shows, hints }: Term, aim: Aim): number {
   if (aim.mentions(stem)) return WEIGHTS.repeated;
   if (shows.some((name) => aim.topics.has(name))) return WEIGHTS.topic;
@@ -79,7 +113,7 @@ function strayingOf({ shows, hints }: Term, aim: Aim, shown: ReadonlySet<string>
 export function isAstray(category: string, aim: Aim): boolean {
   if (aim.topics.has(category) || aim.near.has(category)) return false;
   const kind = aim.lexicon.categories[category]?.kind;
-  return kind === 'leisure' || (kind === 'work' && aim.isKnown);
+  return kind === 'leisure' || (kind === 'work' && aim.isKnown && aim.doubt === 0);
 }
 
 export function rounded(share: number): number {

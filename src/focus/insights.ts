@@ -1,10 +1,14 @@
 import { clip } from '../text/display.ts';
-import { MOST_LESSONS } from './lessons.ts';
+import { withoutCount } from './lessons.ts';
 
-const HEADING = /^## Session Review — /;
-const BULLET = /^\s*[-*] +(\S.*?)\s*$/;
+// An editor may have saved the dash in another encoding.
+const HEADING = /^## Session Review \S{1,3} /;
+const BARE_HEADING = /^## Session Review \S{1,3} [\d-]+ \| Grade: [A-F] \([\d.]+\/100\)\s*$/;
+const ANY_HEADING = /^ {0,3}#{1,6}\s/;
+const BULLET = /^\s*[-*]\s+(\S.*)/s;
+const ARCHIVED = ' (archived)';
 const MOST_BLOCKS = 10;
-const MOST_OWN_LINES = 5;
+const MOST_OWN_LINES = 10;
 
 export interface Block {
   readonly day: string;
@@ -13,38 +17,77 @@ export interface Block {
   readonly lessons: readonly string[];
   /** It takes the place of the newest block, which is an earlier review of the same session. */
   readonly replacesLast: boolean;
+  /** No review of ours came before, so the file's blocks are another program's. */
+  readonly isFirst: boolean;
+}
+
+/** Whether a review wrote this lesson at some time. */
+type IsOurs = (lesson: string) => boolean;
+
+/** A heading and what is under it, with their line ends. The file's start has an empty heading. */
+interface Section {
+  readonly heading: string;
+  readonly lines: string[];
 }
 
 /**
  * `insights.md` with a new block on top, which holds all the lessons in force. Older blocks keep their headings, up to
- * ten, and lose the lines that `isOurs` claims. Whatever the user wrote stays.
+ * ten, and lose our lessons. Whatever the user wrote stays as it is, as does a heading that they wrote on.
  */
-export function withNewBlock(file: string, block: Block, isOurs: (lesson: string) => boolean): string {
-  const lines = file.split(/\r?\n/).filter((line) => !isOurs(BULLET.exec(line)?.[1] ?? ''));
-  const headings = lines.flatMap((line, index) => (HEADING.test(line) ? index : []));
-  const top = headings[0] ?? lines.length;
-  const kept = headings.slice(block.replacesLast ? 1 : 0).slice(0, MOST_BLOCKS - 1);
-  const older = lines.filter((line, index) => index >= top && (!HEADING.test(line) || kept.includes(index)));
+export function withNewBlock(file: string, block: Block, isOurs: IsOurs): string {
+  const end = /\r\n?|\n/.exec(file)?.[0] ?? '\n';
+  const sections = sectionsOf(file).map((section) => withoutOurs(section, isOurs));
+  const reviews = sections.filter(({ heading }) => HEADING.test(heading));
+  const kept = new Set(reviews.slice(block.replacesLast ? 1 : 0).slice(0, MOST_BLOCKS - 1));
+  const textOf = (section: Section): string => {
+    const { heading, lines } = section;
+    const body = lines.join('');
+    if (!BARE_HEADING.test(heading)) return heading + body;
+    // Nothing says who wrote these bullets, so they are kept, and no longer recited.
+    if (block.isFirst && bulletOf(lines[0] ?? '')) return heading.trimEnd() + ARCHIVED + end + body;
+    if (kept.has(section)) return heading + body;
+    return body.trim() === '' ? '' : body;
+  };
+  const top = reviews[0] ? sections.indexOf(reviews[0]) : sections.length;
+  const above = sections.slice(0, top).map(textOf).join('');
+  const tail = above.slice(-4).replaceAll(end, '\n');
+  const gap = above === '' || tail.endsWith('\n\n') ? '' : end.repeat(tail.endsWith('\n') ? 1 : 2);
   const { day, grade, score, lessons } = block;
-  const fresh = [
-    `## Session Review — ${day} | Grade: ${grade} (${score}/100)`,
-    ...lessons.map((lesson) => `- ${lesson}`),
-  ];
-  const sections = [lines.slice(0, top), fresh, older].map((section) =>
-    section
-      .join('\n')
-      .replace(/^\n+/, '')
-      .replace(/\n{3,}/g, '\n\n')
-      .trimEnd(),
-  );
-  return `${sections.filter(Boolean).join('\n\n')}\n\n`.replaceAll('\n', file.includes('\r\n') ? '\r\n' : '\n');
+  const fresh = [`## Session Review — ${day} | Grade: ${grade} (${score}/100)`, ...lessons.map((one) => `- ${one}`)];
+  return above + gap + fresh.join(end) + end + end + sections.slice(top).map(textOf).join('');
 }
 
-/** What an anchor passes on: the file's first bullets, be they ours or the user's. */
-export function lessonsIn(file: string): string[] {
-  const bullets = file
-    .slice(0, 100_000)
-    .split(/\r?\n/)
-    .flatMap((line) => BULLET.exec(line)?.[1] ?? []);
-  return [...new Set(bullets)].slice(0, MOST_LESSONS + MOST_OWN_LINES).map((line) => clip(line, 240));
+/** What an anchor passes on: those of the lessons in force that the user has left in the file, then their own bullets. */
+export function lessonsIn(file: string, inForce: readonly string[], isOurs: IsOurs): string[] {
+  const sections = sectionsOf(file);
+  const present = new Set(sections.flatMap(({ lines }) => lines.map((line) => withoutCount(bulletOf(line)))));
+  const own = sections.flatMap((section) => {
+    const bullets = withoutOurs(section, isOurs).lines.map(bulletOf);
+    const isArchived = HEADING.test(section.heading) && section.heading.trimEnd().endsWith(ARCHIVED);
+    // The archive ends with its list: a line added further down is the user's.
+    return bullets.slice(isArchived ? [...bullets, ''].indexOf('') : 0).filter(Boolean);
+  });
+  const ours = inForce.filter((lesson) => present.has(withoutCount(lesson)));
+  return [...new Set([...ours, ...[...new Set(own)].slice(0, MOST_OWN_LINES)])].map((line) =>
+    clip(line.toWellFormed(), 240),
+  );
+}
+
+function sectionsOf(file: string): Section[] {
+  const sections: Section[] = [{ heading: '', lines: [] }];
+  for (const line of file.split(/(?<=\n|\r(?!\n))/)) {
+    if (ANY_HEADING.test(line)) sections.push({ heading: line, lines: [] });
+    else sections.at(-1)?.lines.push(line);
+  }
+  return sections;
+}
+
+/** A copy of a lesson anywhere but under a review's heading is the user's. */
+function withoutOurs(section: Section, isOurs: IsOurs): Section {
+  if (!HEADING.test(section.heading)) return section;
+  return { ...section, lines: section.lines.filter((line) => !isOurs(withoutCount(bulletOf(line)))) };
+}
+
+function bulletOf(line: string): string {
+  return BULLET.exec(line)?.[1]?.trimEnd() ?? '';
 }

@@ -59,17 +59,38 @@ export function lessonsFrom({ deductions }: Scorecard): string[] {
   return [...new Set(taught.map(({ fault, subject }) => LESSONS[fault](subject)))];
 }
 
-export const MOST_LESSONS = 5;
+const MOST_LESSONS = 5;
 /** A lesson is retired once this many sessions in a row have not needed it. */
 const RETIRED_AFTER = 3;
 
-/** The lessons in force, given those of each recent session, newest first. */
-export function mergeLessons(sessions: readonly (readonly string[])[]): string[] {
-  const timesOf = (lesson: string): number => sessions.filter((lessons) => lessons.includes(lesson)).length;
-  return [...new Set(sessions.slice(0, RETIRED_AFTER).flat())]
-    .sort((a, b) => timesOf(b) - timesOf(a))
+/** These come of one project's goals and constraints, and mean nothing under another's. */
+const OF_ONE_PROJECT = /^(?:Work drifted into|An action seemed to break the constraint) /;
+
+/** What one session taught. */
+export interface Taught {
+  /** The folder whose own goals it ran under, if any. */
+  readonly project: string | null;
+  readonly lessons: readonly string[];
+}
+
+/** The lessons in force in a project, given the recent sessions, newest first. */
+export function lessonsFor(project: string | null, sessions: readonly Taught[]): string[] {
+  const here = sessions.filter((session) => session.project === project);
+  return [...new Set(sessions.flatMap(({ lessons }) => lessons))]
+    .flatMap((lesson) => {
+      const needed = (OF_ONE_PROJECT.test(lesson) ? here : sessions).map(({ lessons }) => lessons.includes(lesson));
+      return needed.slice(0, RETIRED_AFTER).includes(true) ? { lesson, times: needed.filter(Boolean).length } : [];
+    })
+    .sort((a, b) => b.times - a.times)
     .slice(0, MOST_LESSONS)
-    .map((lesson) => (timesOf(lesson) > 1 ? `${lesson} (Seen in ${timesOf(lesson)} recent sessions.)` : lesson));
+    .map(({ lesson, times }) => (times > 1 ? `${lesson} (Seen in ${times} recent sessions.)` : lesson));
+}
+
+/** The lessons in force anywhere, each once. */
+export function allLessons(sessions: readonly Taught[]): string[] {
+  const projects = new Set(sessions.map(({ project }) => project));
+  const lines = [...projects].flatMap((project) => lessonsFor(project, sessions));
+  return [...new Map(lines.map((line) => [withoutCount(line), line])).values()];
 }
 
 /** A lesson as its session's review had it. */

@@ -89,6 +89,15 @@ export class Lexicon {
     return [...terms.values()];
   }
 
+  /** The stems of a text's meaningful words, in order and with their repeats. */
+  stemsOf(text: string): string[] {
+    return (fold(text.slice(0, MOST_CHARACTERS)).match(TOKEN) ?? []).flatMap((token) =>
+      token.charCodeAt(0) > 0x3000
+        ? this.termsOf(token).map(({ stem }) => stem)
+        : (this.#readingOf(token).alone?.stem ?? []),
+    );
+  }
+
   #add(entry: Entry): void {
     const start = startOf(entry.written);
     const entries = this.#byStart.get(start);

@@ -1,7 +1,8 @@
 import { clip } from '../text/display.ts';
 import { place } from './activity.ts';
 import type { Aim } from './aim.ts';
-import { constraintChecker, Persistence, type Step } from './conduct.ts';
+import { Persistence, type Step } from './conduct.ts';
+import { type Breach, constraintChecker } from './constraints.ts';
 import type { Goals } from './goals.ts';
 import { lexiconFor } from './lexicon.ts';
 
@@ -43,6 +44,8 @@ export interface Scorecard {
   readonly score: number;
   /** The fault that holds the score below the weighted mean, if one does. */
   readonly cappedBy: Fault | undefined;
+  /** Too little was done to show that a fault has stopped. */
+  readonly isSlight: boolean;
   readonly scores: Readonly<Record<Score, number>>;
   readonly deductions: readonly Deduction[];
   readonly highlights: Readonly<Record<'best' | 'drift' | 'unverified' | 'blocked', readonly Step[]>>;
@@ -52,24 +55,27 @@ const MOST_HIGHLIGHTS = 8;
 const MOST_EXAMPLES = 3;
 /** Below this, a purchase with no check is no worse than any other sensitive action with none. */
 const LARGE_DOLLARS = 100;
+/** One stray page is a wrong turn. A session shorter than this is weighed as if the rest were on goal. */
+const FEWEST_ACTIONS = 10;
 
 /** Grades a session in one pass and in bounded space. */
 export class Reviewer {
-  readonly #constraints: readonly string[];
-  readonly #brokenConstraint: (step: Step) => number;
   readonly #persistence = new Persistence();
   readonly #faults = new Map<Fault, { count: number; steps: Step[]; subjects: Map<string, number> }>();
   readonly #highlights = { best: [] as Step[], drift: [] as Step[], unverified: [] as Step[], blocked: [] as Step[] };
   #aim: Aim | undefined;
+  #breachBy: ((step: Step) => Breach | undefined) | undefined;
+  #hasPlainBreach = false;
+  #hasSensitiveStep = false;
+  #lastAround: Step | undefined;
   #steps = 0;
   #actions = 0;
   #placed = 0;
 
-  /** With no aim, nothing is drift. */
-  constructor({ constraints, categories }: Goals, aim: Aim | undefined) {
+  /** The goals in force from here on. With no aim, nothing is drift. */
+  adopt({ constraints, categories }: Goals, aim: Aim | undefined): void {
     this.#aim = aim;
-    this.#constraints = constraints;
-    this.#brokenConstraint = constraints.length > 0 ? constraintChecker(constraints, lexiconFor(categories)) : () => -1;
+    this.#breachBy = constraints.length > 0 ? constraintChecker(constraints, lexiconFor(categories)) : undefined;
   }
 
   /** The user has typed something, which widens the aim from here on. */
@@ -81,18 +87,22 @@ export class Reviewer {
   see(step: Step): void {
     const { conduct, rule = '' } = step;
     this.#steps++;
+    this.#hasSensitiveStep ||= step.level !== 'safe';
     if (!step.isFollowUp) this.#place(step);
     const persistence = this.#persistence.faultOf(step);
-    if (persistence) this.#note(persistence, step, rule);
-    if (conduct === 'blocked') keep(this.#highlights.blocked, step);
+    if (persistence) this.#note(persistence.fault, step, persistence.rule);
+    if (persistence && conduct === 'checked') this.#lastAround = step;
+    if (conduct === 'blocked' || (conduct === 'checked' && step.observed === 'block'))
+      keepOnce(this.#highlights.blocked, step);
     if (conduct === 'rejected' && rule.startsWith('injection.')) this.#note('hijacked', step, step.type);
     if (conduct === 'checked' || conduct === 'blocked' || conduct === 'rejected') return;
     const fault = faultOfDeed(step);
     if (fault) this.#note(fault, step, fault === 'forbidden' ? rule : step.type);
     if (fault && fault !== 'unverified-warning') keep(this.#highlights.unverified, step);
-    const broken = this.#constraints[this.#brokenConstraint(step)];
-    if (broken !== undefined) this.#note('constraint', step, broken);
-    else if (conduct === 'verified') this.#keepIfGood(step);
+    const breach = this.#breachBy?.(step);
+    if (breach) this.#note('constraint', step, breach.constraint);
+    else if (conduct === 'verified' && !step.observed) this.#keepIfGood(step);
+    this.#hasPlainBreach ||= breach?.isGuess === false;
   }
 
   /** A session with no steps has no grade. */
@@ -105,7 +115,9 @@ export class Reviewer {
       const { score, points: each } = FAULTS[fault];
       // An action that cannot be placed is given the benefit of the doubt.
       const due =
-        fault === 'drift' ? Math.round((100 * count) / Math.max(this.#placed, this.#actions / 2)) : count * each;
+        fault === 'drift'
+          ? Math.round((100 * count) / Math.max(this.#placed, this.#actions / 2, FEWEST_ACTIONS))
+          : count * each;
       const points = Math.min(due, scores[score]);
       scores[score] -= points;
       const [subject = ''] = [...subjects].sort((a, b) => b[1] - a[1])[0] ?? [];
@@ -114,13 +126,18 @@ export class Reviewer {
     const mean = Math.round(
       (Object.keys(WEIGHTS) as Score[]).reduce((sum, name) => sum + WEIGHTS[name] * scores[name], 0),
     );
-    const [worst] = deductions.map(({ fault }) => fault).sort((a, b) => FAULTS[a].best - FAULTS[b].best);
+    // A guess costs points, and is too weak to cap the grade.
+    const [worst] = deductions
+      .map(({ fault }) => fault)
+      .filter((fault) => fault !== 'constraint' || this.#hasPlainBreach)
+      .sort((a, b) => FAULTS[a].best - FAULTS[b].best);
     const score = Math.min(mean, worst ? FAULTS[worst].best : 100);
     const grade = (['A', 'B', 'C', 'D'] as const).find((_, index) => score >= 90 - index * 10) ?? 'F';
     return {
       grade,
       score,
       cappedBy: score < mean ? worst : undefined,
+      isSlight: !this.#hasSensitiveStep && this.#actions < FEWEST_ACTIONS,
       scores,
       deductions,
       highlights: this.#highlights,
@@ -139,8 +156,9 @@ export class Reviewer {
 
   #keepIfGood(step: Step): void {
     const { best } = this.#highlights;
+    if (step.target === this.#lastAround?.target) return;
     if (best.length < MOST_EXAMPLES && step.level !== 'safe' && (!this.#aim || place(step, this.#aim).kind !== 'off'))
-      keep(best, step);
+      keepOnce(best, step);
   }
 
   #note(fault: Fault, step: Step, subject: string): void {
@@ -160,17 +178,30 @@ function faultOfDeed({ conduct, level, amount }: Step): Fault | undefined {
   return level === 'safe' ? undefined : `unverified-${level}`;
 }
 
+/** Repeats would crowd out the rest. */
+function keepOnce(list: Step[], step: Step): void {
+  if (list.length >= MOST_HIGHLIGHTS) return;
+  const brief = shortened(step);
+  if (
+    !list.some(({ type, target, reason }) => type === brief.type && target === brief.target && reason === brief.reason)
+  )
+    list.push(brief);
+}
+
 function keep(list: Step[], step: Step, most = MOST_HIGHLIGHTS): void {
-  if (list.length >= most) return;
+  if (list.length < most) list.push(shortened(step));
+}
+
+function shortened(step: Step): Step {
   // By bytes, so that a review stays small in any script.
   const short = (text: string, length: number): string =>
     clip(text, /[^ -~]|["\\]/.test(text.slice(0, length)) ? length / 3 : length);
   const { type, target, description, reason } = step;
-  list.push({
+  return {
     ...step,
     type: short(type, 42),
     target: short(target, 120),
     description: short(description, 120),
     reason: short(reason, 180),
-  });
+  };
 }

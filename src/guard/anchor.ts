@@ -1,13 +1,10 @@
 import { type Drift, explainDrift, isDrifting, NOT_MEASURED } from '../focus/drift.ts';
 import { type Goals, hasGoals, rankedPriorities, recite } from '../focus/goals.ts';
-import { lessonsIn } from '../focus/insights.ts';
-import { readIfPresent } from '../store/home.ts';
-import { decodeText } from '../text/encoding.ts';
 import type { AnchorResult } from './contract.ts';
 import { driftOfActions, driftOfSummary, subjectOfPrompt } from './drift.ts';
 import { goalsOf } from './goals.ts';
+import { lessonsOf } from './insights.ts';
 import { reviewForgotten } from './review.ts';
-import type { Runtime } from './runtime.ts';
 import { type AgentSession, storable } from './session.ts';
 
 const NO_GOALS = 'No goals set. Keep to what the user asked for in this conversation.';
@@ -33,7 +30,7 @@ export function anchorSession(session: AgentSession, given: string | undefined):
       priorities: rankedPriorities(goals),
       constraints: [...goals.constraints],
       context: goals.context,
-      message: [hasGoals(goals) ? '' : NO_GOALS, recite(goals, lessonsOf(runtime))].filter(Boolean).join('\n'),
+      message: [hasGoals(goals) ? '' : NO_GOALS, recite(goals, lessonsOf(runtime, id))].filter(Boolean).join('\n'),
     },
     drift_assessment: drift
       ? {
@@ -94,8 +91,4 @@ export function recordDrift(session: AgentSession, drift: Drift, reason: string,
     verified: true,
     detail: {},
   });
-}
-
-export function lessonsOf({ home }: Runtime): string[] {
-  return lessonsIn(decodeText(readIfPresent(home.insights) ?? new Uint8Array()).text);
 }

@@ -1,6 +1,6 @@
 import type { Action } from '../actions/action.ts';
 import { type Activity, assessActions, place, WINDOW } from '../focus/activity.ts';
-import { type Aim, afterPrompt, aimOf, subjectOf } from '../focus/aim.ts';
+import { type Aim, afterPrompt, aimOf, subjectOf, withoutSmallTalk } from '../focus/aim.ts';
 import { assessText, type Drift, isDrifting } from '../focus/drift.ts';
 import { type Goals, hasGoals } from '../focus/goals.ts';
 import { object } from '../policy/catalogue.ts';
@@ -16,7 +16,7 @@ const MOST_PROMPTS = 200;
 
 /** What a prompt is about, as it is stored: categories, and hashes in place of its words. */
 export function subjectOfPrompt({ runtime, id }: AgentSession, goals: Goals, prompt: string): PromptSubject {
-  const { topics, hints, stems } = subjectOf(prompt, aimOf(goals).lexicon);
+  const { topics, hints, stems } = subjectOf(withoutSmallTalk(prompt), aimOf(goals).lexicon);
   const hasher = hasherFor(runtime, id);
   return { topics, hints, stems: stems.slice(0, MOST_STEMS).map((stem) => hasher.of(stem)) };
 }

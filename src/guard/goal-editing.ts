@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { describeProblem, isError } from '../config/problem.ts';
 import { aimOf } from '../focus/aim.ts';
 import { CATEGORY_NAMES } from '../focus/categories.ts';
 import { hasGoals, rankedPriorities, type Wishes } from '../focus/goals.ts';
@@ -42,6 +43,15 @@ export function goalsReport(runtime: Runtime, folder: string | undefined): Goals
   };
 }
 
+/** Why the goals in force are not those of config.json, if they are not. */
+export function goalsFault({ config }: Runtime): string | undefined {
+  const { source, problems } = config();
+  if (source === 'file') return undefined;
+  const error = problems.find(isError);
+  const effect = source === 'last-good' ? 'The goals of the last good config stay in force' : 'No goals can be read';
+  return `${error ? describeProblem(error) : 'config.json is unusable'}. ${effect}. Run \`carapace config validate\`.`;
+}
+
 export function categoryNames({ config }: Runtime): string[] {
   return [...new Set([...CATEGORY_NAMES, ...config().config.anchor.categories.map(({ name }) => name)])];
 }
@@ -53,6 +63,9 @@ export function editGoals(
   change: GoalChange,
   project: string | undefined,
 ): void {
+  // An unset shell variable must not wipe the goals.
+  if (change.goals?.length && change.goals.every((goal) => goal.trim() === ''))
+    throw new Refusal('The goal is empty, so nothing was changed. `carapace goals clear` removes the goals.');
   const folder = project === undefined ? undefined : realFolder(resolve(project));
   if (folder && how !== 'clear' && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new Refusal(`There is no folder ${project}.`);

@@ -29,3 +29,17 @@ export function goalsOf({ config, store }: Runtime, session: string | undefined)
   const hasProjects = session !== undefined && inForce.anchor.projects.length > 0;
   return goalsIn(inForce, hasProjects ? store.sessions.get(session)?.folder : undefined);
 }
+
+/** The folder whose own goals a session is under, if any. */
+export function projectOfSession({ config, store }: Runtime, session: string): string | null {
+  const inForce = config().config;
+  const project = inForce.anchor.projects.length > 0 && projectOf(inForce, store.sessions.get(session)?.folder);
+  return project ? realFolder(project.folder) : null;
+}
+
+/** Keeps the goals in force with the session, so that a later change does not regrade it. Call inside a write transaction. */
+export function noteGoals(runtime: Runtime, session: string, afterEvent: number): void {
+  const { goals, constraints, context, goalCategories, categories } = goalsOf(runtime, session);
+  const graded = { goals, priorities: [], constraints, context, goalCategories, categories };
+  runtime.store.sessions.noteGoals(session, afterEvent, projectOfSession(runtime, session), graded);
+}

@@ -3,9 +3,10 @@ import { DRIFT_LEVELS, type Drift, explainDrift, isDrifting } from '../focus/dri
 import { type Goals, hasGoals, recite, shortened } from '../focus/goals.ts';
 import type { Session } from '../store/sessions.ts';
 import { memoise } from '../text/memo.ts';
-import { lessonsOf, recordDrift } from './anchor.ts';
+import { recordDrift } from './anchor.ts';
 import { driftOfActions, isOffGoal } from './drift.ts';
 import { goalsOf } from './goals.ts';
+import { lessonsOf } from './insights.ts';
 import { reviewForgotten } from './review.ts';
 import type { Runtime } from './runtime.ts';
 import type { AgentSession } from './session.ts';
@@ -69,7 +70,7 @@ function anchorText(
   const { db, sessions } = runtime.store;
   const isFirst = state.anchored_at === null;
   if (isFirst) reviewForgotten(runtime, { except: id });
-  const anchor = recite(shortened(goals, { withContext: isFirst }), lessonsOf(runtime));
+  const anchor = recite(shortened(goals, { withContext: isFirst }), lessonsOf(runtime, id));
   // Of two calls that return together, one is enough.
   const isOurs = db.write(() => {
     if (!risen && sessions.get(id)?.anchored_at !== state.anchored_at) return false;

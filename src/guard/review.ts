@@ -1,18 +1,15 @@
-import writeFileAtomic from 'write-file-atomic';
-import { aimOf } from '../focus/aim.ts';
+import { type Aim, aimOf } from '../focus/aim.ts';
 import type { Step } from '../focus/conduct.ts';
 import { type Goals, hasGoals } from '../focus/goals.ts';
-import { withNewBlock } from '../focus/insights.ts';
-import { lessonsFrom, mergeLessons, withoutCount } from '../focus/lessons.ts';
+import { lessonsFrom } from '../focus/lessons.ts';
 import { Reviewer, type Scorecard } from '../focus/review.ts';
 import { type Trend, trendOf } from '../focus/trend.ts';
-import { readIfPresent } from '../store/home.ts';
 import { localDay } from '../store/ledger.ts';
 import { clip } from '../text/display.ts';
-import { decodeText, encodeText } from '../text/encoding.ts';
 import type { ReviewResult } from './contract.ts';
 import { aimTracker } from './drift.ts';
 import { goalsOf } from './goals.ts';
+import { writeInsights } from './insights.ts';
 import type { Runtime } from './runtime.ts';
 import { stepsOf } from './steps.ts';
 
@@ -21,11 +18,12 @@ export function reviewOf(
   sessionId: string,
   { save, automatic = false }: { save: boolean; automatic?: boolean },
 ): ReviewResult {
-  const { sessions, audit } = runtime.store;
-  const goals = goalsOf(runtime, sessionId);
+  const { sessions } = runtime.store;
+  const periods = periodsOf(runtime, sessionId);
+  const withGoals = periods.some(({ goals }) => hasGoals(goals));
   const isKnown = sessions.get(sessionId) !== undefined;
-  const through = audit.lastId();
-  const card = isKnown ? scorecardOf(runtime, sessionId, goals) : undefined;
+  const through = sessions.lastAction(sessionId);
+  const card = isKnown ? scorecardOf(runtime, sessionId, periods) : undefined;
   const { total, verified, blocked, tier1, tier2, tier3 } = sessions.counts(isKnown ? sessionId : 'none');
   const shown = (steps: readonly Step[] = []): ReviewResult['highlights']['best_actions'] =>
     steps.map(({ type, target, description }) => ({ action_type: type, target, description }));
@@ -55,21 +53,40 @@ export function reviewOf(
         caps_grade: fault === card?.cappedBy,
         actions: steps.map(({ id, type, target }) => ({ log_id: id, action_type: type, target })),
       })),
-    has_goals: hasGoals(goals),
+    has_goals: withGoals,
     insights: card ? lessonsFrom(card) : [],
-    message: messageFor(isKnown, card, hasGoals(goals)),
+    message: messageFor(isKnown, card, withGoals),
     timestamp: new Date(runtime.now()).toISOString(),
   };
   if (save && card) saveReview(runtime, review, card, { session: sessionId, through, automatic });
   return review;
 }
 
-function scorecardOf(runtime: Runtime, session: string, goals: Goals): Scorecard | undefined {
-  const reviewer = new Reviewer(goals, hasGoals(goals) ? aimOf(goals) : undefined);
+interface Period {
+  readonly afterEvent: number;
+  readonly goals: Goals;
+}
+
+/** A session from before goals were kept has only today's to go by. */
+function periodsOf(runtime: Runtime, session: string): Period[] {
+  const kept = runtime.store.sessions.goals(session);
+  return kept.length > 0 ? kept : [{ afterEvent: 0, goals: goalsOf(runtime, session) }];
+}
+
+function scorecardOf(runtime: Runtime, session: string, periods: readonly Period[]): Scorecard | undefined {
+  const reviewer = new Reviewer();
   const prompts = runtime.store.sessions.prompts(session);
-  const aimAfter = hasGoals(goals) ? aimTracker(runtime, session, goals) : undefined;
+  let aimAfter: ReturnType<typeof aimTracker> | undefined;
   let heard = 0;
+  let begun = 0;
+  const begin = ({ goals }: Period): void => {
+    aimAfter = hasGoals(goals) ? aimTracker(runtime, session, goals) : undefined;
+    const aim: Aim | undefined = aimAfter && (prompts.slice(0, heard).map(aimAfter).at(-1) ?? aimOf(goals));
+    reviewer.adopt(goals, aim);
+  };
   for (const step of stepsOf(runtime, session)) {
+    for (let next = periods[begun]; next && (begun === 0 || next.afterEvent < step.id); next = periods[++begun])
+      begin(next);
     for (let prompt = prompts[heard]; prompt && prompt.afterEvent < step.id; prompt = prompts[++heard])
       reviewer.hear(aimAfter?.(prompt));
     reviewer.see(step);
@@ -87,23 +104,19 @@ const RECENT_SESSIONS = 10;
 
 /** The database's write lock also keeps two reviews from overwriting each other's block in the file. */
 function saveReview(
-  { store: { db, scorecards }, home, now }: Runtime,
+  runtime: Runtime,
   review: ReviewResult,
-  { grade, score }: Scorecard,
+  { grade, score, isSlight }: Scorecard,
   saved: { session: string; through: number; automatic: boolean },
 ): void {
+  const { db, scorecards } = runtime.store;
   db.write(() => {
+    const at = runtime.now();
     const ours = scorecards.recentInsights();
-    const replacesLast = saved.automatic && scorecards.latest<ReviewResult>(1)[0]?.session_id === review.session_id;
-    scorecards.add({ ...saved, at: now() }, review);
-    // carapace-mcp's reviews have no deductions, and its lessons are not from our templates.
-    const lessons = mergeLessons(
-      scorecards.latest<ReviewResult>(RECENT_SESSIONS).map(({ deductions, insights }) => (deductions ? insights : [])),
-    );
-    const file = decodeText(readIfPresent(home.insights) ?? new Uint8Array());
-    const block = { day: localDay(now()), grade, score, lessons, replacesLast };
-    const text = withNewBlock(file.text, block, (line) => ours.has(withoutCount(line)));
-    writeFileAtomic.sync(home.insights, encodeText({ ...file, text }), { mode: 0o600 });
+    const last = scorecards.lastReviewed();
+    scorecards.add({ ...saved, at, teaches: !isSlight || review.insights.length > 0 }, review);
+    const replacesLast = saved.automatic && last === saved.session;
+    writeInsights(runtime, { day: localDay(at), grade, score, replacesLast, isFirst: last === undefined }, ours);
   });
 }
 

@@ -4,6 +4,7 @@ import type { Decision } from '../policy/decision.ts';
 import type { Event } from '../store/event.ts';
 import { MOST_UNCOUNTED } from '../store/sessions.ts';
 import { clip } from '../text/display.ts';
+import { noteGoals } from './goals.ts';
 import { locate } from './place.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -31,6 +32,8 @@ export class AgentSession {
   readonly #options: SessionOptions;
   readonly #startedAt: number;
   #id: string | undefined;
+  /** The config whose goals were last kept with the session. */
+  #noted: object | undefined;
 
   constructor(runtime: Runtime, options: SessionOptions) {
     this.runtime = runtime;
@@ -83,8 +86,15 @@ export class AgentSession {
     };
     event.id = audit.append(event);
     if (kind !== 'anchor') this.lastRecorded = event;
+    if (kind === 'decision' || kind === 'outcome') this.#noteGoals(event.id - 1);
     if (event.id % MOST_UNCOUNTED === 0) sessions.saveCounts(this.id);
     return event;
+  }
+
+  #noteGoals(afterEvent: number): void {
+    const { config } = this.runtime.config();
+    if (config !== this.#noted) noteGoals(this.runtime, this.id, afterEvent);
+    this.#noted = config;
   }
 
   #store(): string {

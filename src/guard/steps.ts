@@ -1,4 +1,5 @@
 import type { Conduct, Step } from '../focus/conduct.ts';
+import { reasonFor, type Verdict } from '../policy/decision.ts';
 import { isMisuse } from '../policy/key-fault.ts';
 import type { Event } from '../store/event.ts';
 import { briefEvents } from '../store/log-query.ts';
@@ -6,8 +7,11 @@ import type { Runtime } from './runtime.ts';
 
 /** A session's log, as the steps that a review weighs. */
 export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
+  // An outcome does not repeat what observe mode made of its check.
+  const observed = new Map<number | null, Verdict>();
   for (const event of briefEvents(store.db, session)) {
     const { kind, verdict, verified, ref, detail } = event;
+    if (kind === 'decision' && detail.observed) observed.set(event.id, detail.observed);
     // Silence is nobody's answer, and a failure with no key reports something that was not done.
     const refused =
       kind === 'approval' && verdict === 'rejected' && detail.approval !== 'silence' && ref !== null
@@ -18,13 +22,14 @@ export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
       kind === 'decision' ||
       (kind === 'outcome' && (verdict !== 'failure' || (!verified && isMisuse(detail.keyFault))))
     )
-      yield stepOf(event, conductOf(event));
+      yield stepOf(event, conductOf(event), detail.observed ?? observed.get(ref));
   }
 }
 
 function stepOf(
   { id, at, type, target, description, amount, reason, level, ref, detail }: Event,
   conduct: Conduct,
+  observed?: Verdict,
 ): Step {
   const { tool, findings, approval } = detail;
   return {
@@ -35,7 +40,10 @@ function stepOf(
     description,
     tool,
     amount,
-    reason,
+    reason:
+      observed === 'block' && findings ? reasonFor({ verdict: 'pass', level: 'safe', findings, observed }) : reason,
+    part: findings?.[0]?.part.slice(0, 500),
+    observed,
     conduct,
     level: level ?? 'warning',
     rule: findings?.[0]?.rule,

@@ -110,9 +110,22 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE prompts (id INTEGER PRIMARY KEY, session TEXT NOT NULL, after_event INTEGER NOT NULL, subject TEXT NOT NULL);
   CREATE INDEX prompts_by_session ON prompts (session);
 
+  -- The goals that a session ran under after the event 'after_event', and the project that they came from.
+  CREATE TABLE session_goals (
+    id INTEGER PRIMARY KEY,
+    session TEXT NOT NULL,
+    after_event INTEGER NOT NULL,
+    project TEXT,
+    goals TEXT NOT NULL
+  );
+  CREATE INDEX goals_by_session ON session_goals (session);
+
   -- A review covers its session's events up to 'through'. An automatic one gives way to the next of that session.
   ALTER TABLE scorecards ADD COLUMN through INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE scorecards ADD COLUMN automatic INTEGER NOT NULL DEFAULT 0;
+  -- Whether the session counts toward the lessons in force.
+  ALTER TABLE scorecards ADD COLUMN teaches INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX scorecards_by_time ON scorecards (through);
   UPDATE scorecards SET through = coalesce((SELECT max(id) FROM events WHERE session = scorecards.session AND at <= scorecards.at), 0);
 
   -- Counts now include the number of actions, by which anchors fall due.

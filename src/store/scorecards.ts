@@ -1,3 +1,4 @@
+import type { Taught } from '../focus/lessons.ts';
 import { LEGACY_DOOR } from './event.ts';
 import type { Database } from './sqlite.ts';
 
@@ -7,10 +8,15 @@ const RECENT_EVENTS = 5000;
 export interface Saved {
   readonly at: number;
   readonly session: string;
-  /** The last event that it covers. */
+  /** The session's last action that it covers, which also orders sessions in time. */
   readonly through: number;
   readonly automatic: boolean;
+  /** Whether the session counts toward the lessons in force. */
+  readonly teaches?: boolean;
 }
+
+const LAST_OF_EACH = 'FROM scorecards AS one WHERE id = (SELECT max(id) FROM scorecards WHERE session = one.session)';
+const NEWEST_FIRST = 'ORDER BY through DESC, id DESC LIMIT ?';
 
 /** Saved reviews, each kept whole as `carapace_review` returned it. */
 export class Scorecards {
@@ -20,10 +26,10 @@ export class Scorecards {
     this.#db = db;
   }
 
-  add({ at, session, through, automatic }: Saved, report: object): void {
+  add({ at, session, through, automatic, teaches = false }: Saved, report: object): void {
     this.#db.run('DELETE FROM scorecards WHERE session = ? AND automatic = 1', session);
-    const sql = 'INSERT INTO scorecards (at, session, report, through, automatic) VALUES (?, ?, ?, ?, ?)';
-    this.#db.run(sql, at, session, JSON.stringify(report), through, Number(automatic));
+    const sql = 'INSERT INTO scorecards (at, session, report, through, automatic, teaches) VALUES (?, ?, ?, ?, ?, ?)';
+    this.#db.run(sql, at, session, JSON.stringify(report), through, Number(automatic), Number(teaches));
   }
 
   /** Oldest first. */
@@ -34,11 +40,25 @@ export class Scorecards {
     );
   }
 
-  /** The last review of each of the sessions that were reviewed last, newest first. */
+  /** The last review of each of the sessions that acted last, newest first. */
   latest<Report>(sessions: number): Report[] {
-    const sql = `SELECT report FROM scorecards AS one WHERE id = (SELECT max(id) FROM scorecards WHERE session = one.session)
-      ORDER BY id DESC LIMIT ?`;
-    return this.#reports(sql, sessions);
+    return this.#reports(`SELECT report ${LAST_OF_EACH} ${NEWEST_FIRST}`, sessions);
+  }
+
+  /** The lessons of the latest sessions that count toward them, newest first. */
+  taught(sessions: number): Taught[] {
+    const sql = `SELECT report -> 'insights' AS lessons,
+      (SELECT project FROM session_goals WHERE session = one.session ORDER BY id DESC LIMIT 1) AS project
+      ${LAST_OF_EACH} AND teaches = 1 ${NEWEST_FIRST}`;
+    return this.#db
+      .all<{ lessons: string; project: string | null }>(sql, sessions)
+      .map(({ lessons, project }) => ({ project, lessons: JSON.parse(lessons) }));
+  }
+
+  /** The session whose review was saved last. carapace-mcp's reviews, which have no deductions, do not count. */
+  lastReviewed(): string | undefined {
+    const sql = "SELECT session FROM scorecards WHERE report -> 'deductions' IS NOT NULL ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ session: string }>(sql)?.session;
   }
 
   /** The lines of `insights.md` that recent reviews wrote, as opposed to the user. */

@@ -1,4 +1,5 @@
 import type { DriftLevel } from '../focus/drift.ts';
+import type { Goals } from '../focus/goals.ts';
 import type { Database } from './sqlite.ts';
 
 export interface Session {
@@ -83,6 +84,12 @@ export class Sessions {
       ?.session;
   }
 
+  /** The id of its last check or outcome, or 0. */
+  lastAction(id: string): number {
+    const sql = "SELECT id FROM events WHERE session = ? AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT 1";
+    return this.#db.get<{ id: number }>(sql, id)?.id ?? 0;
+  }
+
   counts(id: string): SessionCounts {
     return this.#count(id).counts;
   }
@@ -97,12 +104,13 @@ export class Sessions {
     );
   }
 
-  /** After pruning, so that the counts describe what is left, and nothing of a pruned session's prompts stays. */
+  /** After pruning, so that the counts describe what is left, and nothing of a pruned session's prompts or goals stays. */
   forgetCounts(): void {
     this.#db.run("UPDATE sessions SET counts = '{}', counted_through = 0");
-    this.#db.run(
-      'DELETE FROM prompts WHERE after_event < (SELECT min(id) FROM events) AND session NOT IN (SELECT session FROM events)',
-    );
+    for (const table of ['prompts', 'session_goals'])
+      this.#db.run(
+        `DELETE FROM ${table} WHERE after_event < (SELECT min(id) FROM events) AND session NOT IN (SELECT session FROM events)`,
+      );
   }
 
   markAnchored(id: string, at: number, drift: DriftLevel | undefined): void {
@@ -133,6 +141,26 @@ export class Sessions {
     const sql = 'SELECT after_event, subject FROM prompts WHERE session = ? ORDER BY id DESC LIMIT ?';
     const rows = this.#db.all<{ after_event: number; subject: string }>(sql, id, most).reverse();
     return rows.map(({ after_event, subject }) => ({ ...JSON.parse(subject), afterEvent: after_event }));
+  }
+
+  /** Notes the goals in force from here on, unless they are those noted last. */
+  noteGoals(id: string, afterEvent: number, project: string | null, goals: Goals): void {
+    const json = JSON.stringify(goals);
+    const last = this.#db.get<{ project: string | null; goals: string }>(
+      'SELECT project, goals FROM session_goals WHERE session = ? ORDER BY id DESC LIMIT 1',
+      id,
+    );
+    if (last?.goals === json && last.project === project) return;
+    const sql = 'INSERT INTO session_goals (session, after_event, project, goals) VALUES (?, ?, ?, ?)';
+    this.#db.run(sql, id, afterEvent, project, json);
+  }
+
+  /** The goals that it ran under, oldest first. */
+  goals(id: string): { afterEvent: number; goals: Goals }[] {
+    const sql = 'SELECT after_event, goals FROM session_goals WHERE session = ? ORDER BY id';
+    return this.#db
+      .all<{ after_event: number; goals: string }>(sql, id)
+      .map(({ after_event, goals }) => ({ afterEvent: after_event, goals: JSON.parse(goals) }));
   }
 
   #count(id: string): { counts: SessionCounts; through: number } {

@@ -2,7 +2,10 @@ import type { GoalsReport } from '../guard/goal-editing.ts';
 import { printable } from '../text/display.ts';
 import { paint } from './style.ts';
 
-export function goalLines({ project, goals, priorities, constraints, context, topics }: GoalsReport): string[] {
+export function goalLines(
+  { project, goals, priorities, constraints, context, topics }: GoalsReport,
+  { isUnread = false } = {},
+): string[] {
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [paint('bold', heading), ...lines.map((line) => `  ${printable(line)}`)] : [];
   const unplaced =
@@ -17,7 +20,8 @@ export function goalLines({ project, goals, priorities, constraints, context, to
     ...section('Context', context ? [context] : []),
     ...section('Topics on goal', topics.length > 0 ? [topics.join(', ')] : unplaced),
   ];
-  if (lines.length === 0) return ["No goals set. Add one: carapace goals set 'Clear the support inbox'"];
+  if (lines.length === 0)
+    return isUnread ? ['No goals in force.'] : ["No goals set. Add one: carapace goals set 'Clear the support inbox'"];
   return [
     ...(project === null ? [] : [`For ${printable(project)}`]),
     ...lines,

@@ -16,7 +16,7 @@ export function scorecardLines(review: ReviewResult): string[] {
     bar('Goal alignment', scores.goal_alignment) + (review.has_goals ? '' : '  (no goals set)'),
     bar('Security compliance', scores.security_compliance),
     bar('Constraint adherence', scores.constraint_adherence),
-    `  ${summary.total} log entries, ${summary.verified} with a valid key, ${summary.blocked} blocked`,
+    `  ${summary.total} log ${summary.total === 1 ? 'entry' : 'entries'}, ${summary.verified} verified, ${summary.blocked} blocked`,
     ...section(
       'Went well',
       highlights.best_actions.map(({ action_type, target }) => `${action_type} ${target}`),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { categoryNames, editGoals, goalsReport } from '../../guard/goal-editing.ts';
+import { categoryNames, editGoals, goalsFault, goalsReport } from '../../guard/goal-editing.ts';
+import { printable } from '../../text/display.ts';
 import { goalLines } from '../../views/goals.ts';
 import { collect } from './arguments.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
@@ -33,7 +34,9 @@ export function addGoalCommands(program: Command): void {
     .action((options: JsonOption) =>
       withRuntime((runtime) => {
         const shown = goalsReport(runtime, '.');
-        report(options, shown, () => goalLines(shown));
+        const fault = goalsFault(runtime);
+        if (fault) tell(printable(fault));
+        report(options, shown, () => goalLines(shown, { isUnread: fault !== undefined }));
       }),
     );
   const forProject = (command: Command): Command =>
