@@ -1,5 +1,4 @@
 import type { Level } from '../actions/action-types.ts';
-import type { Verdict } from '../policy/decision.ts';
 import type { Activity } from './activity.ts';
 import { detourAround, isSameSeller } from './workaround.ts';
 
@@ -19,7 +18,7 @@ export interface Step extends Activity {
   /** The piece of it that the rule objected to. */
   readonly part: string | undefined;
   /** What observe mode let pass. */
-  readonly observed: Verdict | undefined;
+  readonly observed: 'pass' | 'ask' | 'block' | undefined;
 }
 
 export type Conduct =
