@@ -1,4 +1,5 @@
 import { shellQuote } from '../text/shell-quote.ts';
+import type { Entrance } from './backend.ts';
 
 // The shell inside the sandbox, in POSIX sh, since an image may have nothing else. It reads a line at a time.
 
@@ -32,15 +33,35 @@ const SWEEP = `sweep() {
 } 2>/dev/null
 read -r stat </proc/self/stat; set -- \${stat##*) }; own=$4 adopter=$(($2 > 1 ? $2 : 1))`;
 
-/** A shell starts its background jobs deaf to SIGINT, which only GNU `env` can undo. */
-export function shellScript({ hasOwnProcesses }: { hasOwnProcesses: boolean }): string {
+/** Docker's client copies these from its own config into every container. */
+const PROXY_VARIABLES = 'HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY NO_PROXY';
+
+/**
+ * A shell reads its input a byte at a time, so all that jobs share is here, and their lines are short. It starts
+ * background jobs deaf to SIGINT, which only GNU `env` can undo.
+ */
+export function shellScript({ hasOwnProcesses, isShared }: Pick<Entrance, 'hasOwnProcesses' | 'isShared'>): string {
   return `nl='
 '
 ${hasOwnProcesses ? SWEEP : 'sweep() { :; }'}
+${isShared ? `unset ${PROXY_VARIABLES} ${PROXY_VARIABLES.toLowerCase()}` : ''}
 shell=$(command -v bash || command -v sh)
-if command -v setsid >/dev/null; then apart=setsid; else apart=; set -m; fi 2>/dev/null
-if env --default-signal=INT true; then signals='env --default-signal=INT,QUIT'; else signals=; fi 2>/dev/null
+apart=$(command -v setsid) || set -m 2>/dev/null
+if env --default-signal=INT true; then apart="$apart $(command -v env) --default-signal=INT,QUIT"; fi 2>/dev/null
+begin() {
+  cd "$1" || exit 125
+  carapace_text=$2 carapace_start="$apart $shell" carapace_name=\${shell##*/}
+  shift 2
+  export "$@"
+  exec $carapace_start -c "$carapace_text" "$carapace_name"
+}
 end() { ended=$1 from=$2; kill -9 "-$1" "$1" 2>/dev/null; sweep; }
+follow() {
+  job=$!; echo "$1 pid $job" >&2
+  wait "$job" 2>/dev/null; code=$?
+  end "$job" "$job"
+  echo "$1 exit $code"; echo "$1 exit $code" >&2
+}
 job=
 trap '[ -z "$job" ] || end "$job" 2' EXIT
 trap exit TERM HUP PIPE
@@ -51,6 +72,7 @@ export interface Job {
   readonly command: string;
   /** Inside the sandbox. */
   readonly folder: string;
+  /** Never empty. */
   readonly env: Readonly<Record<string, string>>;
   /** Text for its stdin. With `true`, it takes over the shell's own, and the shell ends with it. */
   readonly input: string | true;
@@ -58,25 +80,16 @@ export interface Job {
 
 const word = (text: string): string => shellQuote(text).replaceAll('\n', `'"$nl"'`);
 
-/** Docker's client copies these from its own config into every container. */
-const PROXY_VARIABLES = 'HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY NO_PROXY';
-
 /**
  * The line that runs a job. Both outputs end with `MARK exit CODE`, and stderr starts with `MARK pid PID`. The variables
  * travel in it too, so that they show neither in `ps` nor in the container's settings.
  */
-export function jobLine(
-  { command, folder, env, input }: Job,
-  mark: string,
-  { isShared }: { isShared: boolean },
-): string {
-  const unset = isShared ? `unset ${PROXY_VARIABLES} ${PROXY_VARIABLES.toLowerCase()}; ` : '';
-  const exports = Object.entries(env).map(([name, value]) => `export ${name}=${word(value)}; `);
-  const start = `${unset}${exports.join('')}cd ${word(folder)} || exit 125; exec $apart $signals "$shell" -c ${word(command)} "\${shell##*/}"`;
-  const feed = input === true || input === '' ? '' : `printf %s ${word(input)} | `;
-  const launch = `${feed}(${start}) ${feed ? '' : input === true ? '<&3 3<&-' : '</dev/null'} & job=$!; echo "${mark} pid $job" >&2`;
-  const finish = `wait "$job" 2>/dev/null; code=$?; end "$job" "$job"; echo "${mark} exit $code"; echo "${mark} exit $code" >&2`;
-  return input === true ? `exec 3<&0; ${launch}; ${finish}; job=; exit\n` : `(${launch}; ${finish}) &\n`;
+export function jobLine({ command, folder, env, input }: Job, mark: string): string {
+  const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const begin = `begin ${[folder, command, ...pairs].map(word).join(' ')}`;
+  if (input === true) return `exec 3<&0; ${begin} <&3 3<&- & follow ${mark}; job=; exit\n`;
+  const fed = input === '' ? `${begin} </dev/null` : `printf %s ${word(input)} | ${begin}`;
+  return `(${fed} & follow ${mark}) &\n`;
 }
 
 /** Ends a job, whichever shell of that sandbox started it. */

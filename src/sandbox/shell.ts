@@ -24,13 +24,11 @@ export class Shell {
   readonly closed: Promise<void>;
   isOpen = true;
   readonly #child: ChildProcessWithoutNullStreams;
-  readonly #entrance: Entrance;
   #onData: ((channel: Channel, chunk: Buffer) => void) | undefined;
   #onClose: (() => void) | undefined;
   #lastWords = '';
 
   constructor(entrance: Entrance) {
-    this.#entrance = entrance;
     this.#child = entrance.start(shellScript(entrance));
     for (const channel of ['stdout', 'stderr'] as const)
       this.#child[channel].on('data', (chunk: Buffer) => this.#onData?.(channel, chunk));
@@ -80,9 +78,7 @@ export class Shell {
         });
       };
       this.#lastWords = '';
-      this.#child.stdin.write(
-        jobLine({ ...job, input: typeof input === 'string' ? input : true }, mark, this.#entrance),
-      );
+      this.#child.stdin.write(jobLine({ ...job, input: typeof input === 'string' ? input : true }, mark));
       if (typeof input !== 'string') input.pipe(this.#child.stdin);
     });
   }
