@@ -96,7 +96,7 @@ async function readState(
       sandbox,
       findings: [
         ...(error ? [fault('config-unusable', `${describeProblem(error)}.`, fix)] : []),
-        ...(sandbox.backend === null
+        ...(sandbox.backend === null && !error
           ? [fault('sandbox', sandbox.reason, 'Mend that, or change the settings under `sandbox`.')]
           : []),
       ],
