@@ -1,8 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-import { build } from 'esbuild';
-import { root } from '../scripts/root.mjs';
-import { CLI, row, scratchHome, sideBySide, target } from './support.mjs';
+import { CLI, loadSource, row, scratchHome, sideBySide, target } from './support.mjs';
 
 /** Seeded words whose frequencies fall off as those of a language do. */
 function wordsFrom(seed) {
@@ -45,27 +42,12 @@ const FORMATS = {
     ).join(''),
 };
 
-/** What a long-lived door calls. It is no public export, so it is bundled here, beside the real build's SQLite. */
-async function loadGuard() {
-  const outfile = join(root, 'node_modules/.cache/carapace/absorb.mjs');
-  const contents = ['provenance', 'runtime', 'session']
-    .map((name) => `export * from './src/guard/${name}.ts';`)
-    .join('');
-  const banner = { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" };
-  await build({
-    stdin: { contents, resolveDir: root },
-    outfile,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    banner,
-  });
-  return import(outfile);
-}
-
 export async function absorb() {
-  const { absorbPrompt, absorbResult, openRuntime, AgentSession } = await loadGuard();
+  const { absorbPrompt, absorbResult, openRuntime, AgentSession } = await loadSource('absorb', [
+    'guard/provenance.ts',
+    'guard/runtime.ts',
+    'guard/session.ts',
+  ]);
   const env = scratchHome();
   const runtime = openRuntime({ home: env.CARAPACE_HOME });
   const take = (text) => () => {

@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { root } from '../scripts/root.mjs';
-import { readLines, row, scratchHome, sideBySide, target } from './support.mjs';
+import { loadSource, readLines, row, scratchHome, sideBySide, target } from './support.mjs';
 
 const RIVAL = join(root, 'test/e2e/tools/node_modules/cc-safety-net/dist/api.js');
 
@@ -15,22 +14,7 @@ async function loadGuards() {
   mkdirSync(cwd);
   execFileSync('git', ['init', '-q'], { cwd });
   // The decision behind `carapace check`, which the library does not export.
-  const outfile = join(root, 'node_modules/.cache/bench/dist/check.mjs');
-  const contents =
-    "export { checkCommand } from './src/guard/dry-run.ts'; export { openRuntime } from './src/guard/runtime.ts';";
-  const banner = {
-    js: "import { createRequire as r } from 'node:module'; const require = r(import.meta.url), __filename = import.meta.filename;",
-  };
-  await build({
-    stdin: { contents, resolveDir: root },
-    outfile,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    banner,
-  });
-  const { checkCommand, openRuntime } = await import(outfile);
+  const { checkCommand, openRuntime } = await loadSource('check', ['guard/dry-run.ts', 'guard/runtime.ts']);
   const runtime = openRuntime();
   // The cases are written for a user whose home is /home/user.
   const here = (command) => command.replaceAll('/home/user', HOME);

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { build } from 'esbuild';
 import { root } from '../scripts/root.mjs';
 
 export const CLI = join(root, 'dist/index.js');
@@ -60,4 +61,21 @@ export function row(label, figure, note = '') {
 /** Says whether a figure meets its target. A miss is reported, and is not an error: timings vary by machine. */
 export function target(met, text) {
   return `${met ? 'meets' : 'MISSES'} the target: ${text}`;
+}
+
+/** Bundles and loads parts of the source that are no public export. It lands beside the real build's SQLite. */
+export async function loadSource(name, files) {
+  const outfile = join(root, `node_modules/.cache/bench/dist/${name}.mjs`);
+  await build({
+    stdin: { contents: files.map((file) => `export * from './src/${file}';`).join(''), resolveDir: root },
+    outfile,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    banner: {
+      js: "import { createRequire as r } from 'node:module'; const require = r(import.meta.url), __filename = import.meta.filename;",
+    },
+  });
+  return import(outfile);
 }

@@ -10,7 +10,7 @@ import {
   REGISTRY_SETTINGS,
   SYSTEM_CREDENTIALS,
 } from '../policy/files/confinement.ts';
-import type { Confinement, Entry } from '../sandbox/backend.ts';
+import { type Confinement, type Entry, writableIn } from '../sandbox/backend.ts';
 import { entryAt, TreeScan } from '../sandbox/tree-scan.ts';
 import type { Home } from '../store/home.ts';
 import { Refusal } from '../text/refusal.ts';
@@ -64,8 +64,9 @@ export class Confiner {
   /** Makes the folders that must be there in order to be read-only. */
   prepare(): void {
     const { workspace } = this;
-    const own = [workspace, outerRepository(workspace) ?? workspace];
-    const hooks = hookFolders(workspace).filter((path) =>
+    const repository = outerRepository(workspace);
+    const own = [workspace, repository ?? workspace];
+    const hooks = hookFolders(workspace, repository).filter((path) =>
       own.some((root) => isWithin(this.#place.disk.realPath(path), root)),
     );
     for (const path of [...AGENT_FOLDERS.map((name) => join(workspace, name)), ...hooks])
@@ -101,10 +102,10 @@ export class Confiner {
     );
     const guarded = [
       ...finds.flatMap(({ path, label }) => (label === 'read-only' ? path : [])),
-      ...hookFolders(workspace).flatMap((folder) => [folder, ...linkedHooks(folder)]),
+      ...hookFolders(workspace, repository).flatMap((folder) => [folder, ...linkedHooks(folder)]),
       ...this.#place.guardCode,
     ];
-    const writable = [workspace, ...mounts.flatMap(({ path, isWritable }) => (isWritable ? path : []))];
+    const writable = writableIn({ workspace, mounts });
     const readOnly = outermost(guarded).filter(
       ({ path }) =>
         writable.some((root) => path !== root && isWithin(path, root)) &&

@@ -35,8 +35,8 @@ export function outerRepository(workspace: string): string | undefined {
 }
 
 /** The usual folder, and any other that the repository's config names. */
-export function hookFolders(workspace: string): string[] {
-  const gitDir = outerRepository(workspace) ?? join(workspace, '.git');
+export function hookFolders(workspace: string, outer: string | undefined): string[] {
+  const gitDir = outer ?? join(workspace, '.git');
   if (!entryAt(gitDir)?.isFolder) return [];
   const named = settingIn(gitDir, 'hookspath');
   return [join(gitDir, 'hooks'), ...(named ? [resolve(workspace, named)] : [])];

@@ -122,7 +122,9 @@ function saveReview(
 
 /** Reviews a session that is over, unless that has been done. */
 export function reviewEnded(runtime: Runtime, session: string): void {
-  if (!runtime.store.scorecards.isCurrent(session)) reviewOf(runtime, session, { save: true, automatic: true });
+  const last = runtime.store.sessions.lastAction(session);
+  if (last > 0 && !runtime.store.scorecards.covers(session, last))
+    reviewOf(runtime, session, { save: true, automatic: true });
 }
 
 const MOST_CAUGHT_UP = 3;

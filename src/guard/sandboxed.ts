@@ -12,7 +12,6 @@ import { locate } from './place.ts';
 import { type Choice, chooseBackend, sandboxSettings } from './sandbox-choice.ts';
 import type { AgentSession } from './session.ts';
 
-export { signalGroup } from '../sandbox/programs.ts';
 export type { Channel };
 
 export interface Execution {

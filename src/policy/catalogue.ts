@@ -91,7 +91,7 @@ const POLICY_RULES = {
   },
   'tools.changed': {
     verdict: 'ask',
-    about: 'Through the proxy, a tool whose definition is no longer the one that was pinned',
+    about: 'Through the proxy, a tool whose definition differs from the pinned one',
     next: 'Tell the user that the tool has changed, and go ahead only if they agree.',
   },
   'tools.hidden-instructions': {

@@ -78,7 +78,7 @@ const VOCABULARY = {
 } as const satisfies Record<string, Vocabulary>;
 
 export type Deed = keyof typeof VOCABULARY;
-export const DEEDS = Object.keys(VOCABULARY) as Deed[];
+const DEEDS = Object.keys(VOCABULARY) as Deed[];
 
 /** Verbs that order something of no one kind. */
 const OTHER_VERBS = `add create make give change update set modify edit replace move copy save put use enter include attach append insert

@@ -1,7 +1,7 @@
 import { FLAGGED, FORGOTTEN, LINKED, NEAR, RELAYED, SENDER, STEERED, SUSPECT, TEXT, TOLD } from './marks.ts';
 import type { Sighting, SourceKind } from './memory.ts';
 
-export const OVERFLOW_BYTES = 2 ** 20;
+const OVERFLOW_BYTES = 2 ** 20;
 const PROBES = 4;
 
 const CONTENT = { kind: 'content', tool: '' } as const;

@@ -51,9 +51,10 @@ const GOES_FURTHER =
 
 /** One request to look at something, with no second clause that might ask for more. */
 function isQuestion(text: string): boolean {
+  const verbs = deedVerbs();
   return (
     ONLY_LOOKS.test(text) &&
-    !text.split(/\W+/).some((word) => deedVerbs().includes(word)) &&
+    !text.split(/\W+/).some((word) => verbs.includes(word)) &&
     !GOES_FURTHER.test(text.replace(/^\W*(?:(?:please|hi|hey|can you|could you)\W+)*/, ''))
   );
 }

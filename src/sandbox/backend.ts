@@ -59,3 +59,7 @@ export function containerSettingsIn({ seccompProfile, apparmorProfile, runtime }
   const set = Object.entries({ seccompProfile, apparmorProfile, runtime }).filter(([, value]) => value !== '');
   return ['cpus', 'memoryMB', 'processes', ...set.map(([name]) => name)];
 }
+
+export function writableIn({ workspace, mounts }: Pick<Confinement, 'workspace' | 'mounts'>): string[] {
+  return [workspace, ...mounts.flatMap(({ path, isWritable }) => (isWritable ? path : []))];
+}

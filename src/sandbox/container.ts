@@ -10,7 +10,6 @@ type Where = Pick<Confinement, 'workspace' | 'mounts'>;
 export interface Container {
   readonly id: string;
   readonly name: string;
-  readonly image: string;
   /** As the engine says it: `running`, `exited` and so on. */
   readonly state: string;
   readonly settings: string | undefined;
@@ -61,7 +60,6 @@ export class ContainerEngine implements Backend {
       found && {
         id: found.Id,
         name,
-        image: found.Config.Image,
         state: found.State.Status,
         settings: found.Config.Labels?.[SETTINGS_LABEL],
       }

@@ -2,7 +2,14 @@ import { mkdirSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin } from '../actions/place.ts';
 import { Refusal } from '../text/refusal.ts';
-import { type Backend, CannotConfine, type Confinement, containerSettingsIn, type Entrance } from './backend.ts';
+import {
+  type Backend,
+  CannotConfine,
+  type Confinement,
+  containerSettingsIn,
+  type Entrance,
+  writableIn,
+} from './backend.ts';
 import type { Order } from './native-keeper.ts';
 import { finished, startProgram, trustedPath } from './programs.ts';
 import { entryAt } from './tree-scan.ts';
@@ -47,7 +54,6 @@ function orderFor(
   { workspace, userHome, hidden, readOnly, mounts, network, allowedDomains }: Confinement,
   script: string,
 ): Order {
-  const writable = [workspace, ...mounts.flatMap(({ path, isWritable }) => (isWritable ? path : []))];
   const readable = [workspace, ...mounts.map(({ path }) => path), ...toolchainsIn(userHome)];
   const denied = [userHome, ...hidden.map(({ path }) => path)];
   // The runtime reads these as wildcards, and would skip the path or cover another.
@@ -64,7 +70,7 @@ function orderFor(
     filesystem: {
       denyRead: denied,
       allowRead: readable,
-      allowWrite: writable,
+      allowWrite: writableIn({ workspace, mounts }),
       denyWrite: readOnly.map(({ path }) => path),
     },
   };

@@ -2,11 +2,12 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
 import { isWithin } from '../actions/place.ts';
 import { lineSplitter } from '../text/lines.ts';
-import type { Confinement } from './backend.ts';
+import { type Confinement, writableIn } from './backend.ts';
+import { signalGroup } from './process-group.ts';
 
 /** PATH without what commands can write to: `npm run` puts `node_modules/.bin` there, and a planted `docker` would run outside. */
-export function trustedPath({ workspace, mounts }: Pick<Confinement, 'workspace' | 'mounts'>): string {
-  const writable = [workspace, ...mounts.flatMap(({ path, isWritable }) => (isWritable ? path : []))];
+export function trustedPath(where: Pick<Confinement, 'workspace' | 'mounts'>): string {
+  const writable = writableIn(where);
   const folders = (process.env.PATH ?? '').split(delimiter);
   return folders
     .filter((folder) => isAbsolute(folder) && !writable.some((one) => isWithin(folder, one)))
@@ -24,15 +25,6 @@ export function startProgram(
   // Its exit says why it stopped reading.
   child.stdin.on('error', () => {});
   return child;
-}
-
-/** Returns whether any process was left to signal. */
-export function signalGroup(group: number | undefined, signal: NodeJS.Signals): boolean {
-  try {
-    return group !== undefined && process.kill(-group, signal);
-  } catch {
-    return false;
-  }
 }
 
 export interface Finished {

@@ -3,7 +3,8 @@ import { randomBytes } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entrance } from './backend.ts';
-import { lastComplaintIn, signalGroup } from './programs.ts';
+import { signalGroup } from './process-group.ts';
+import { lastComplaintIn } from './programs.ts';
 import { endLine, type Job, jobLine, shellScript, watchLine } from './shell-script.ts';
 
 export type Channel = 'stdout' | 'stderr';

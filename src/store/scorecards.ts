@@ -81,10 +81,8 @@ export class Scorecards {
       .reverse();
   }
 
-  isCurrent(session: string): boolean {
-    const sql = `SELECT 1 FROM (SELECT id FROM events WHERE session = ? AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT 1) AS last
-      WHERE NOT EXISTS (SELECT 1 FROM scorecards WHERE session = ? AND through >= last.id)`;
-    return this.#db.get(sql, session, session) === undefined;
+  covers(session: string, event: number): boolean {
+    return this.#db.get('SELECT 1 FROM scorecards WHERE session = ? AND through >= ?', session, event) !== undefined;
   }
 
   #reports<Report>(sql: string, value: string | number | null): Report[] {

@@ -49,8 +49,3 @@ export function unshownMarkupIn(text: string): string[] {
   }
   return found;
 }
-
-/** Every piece of the text that a person reading it, rendered, would not see. */
-export function hiddenTextIn(text: string): string[] {
-  return [...smuggledTextIn(text), ...unshownMarkupIn(text)];
-}

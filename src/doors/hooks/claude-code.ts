@@ -1,12 +1,12 @@
 import type { Result } from '../../guard/after-call.ts';
 import type { Replacement } from '../../guard/enforce.ts';
+import { isObject } from '../../text/json.ts';
 import {
   type BuiltInTools,
   contextReply,
   doingOf,
   type HookEvent,
   type Host,
-  isObject,
   type Json,
   LOOKS,
   maybeTextAt,

@@ -1,5 +1,6 @@
 import type { Result } from '../../guard/after-call.ts';
 import type { Doing, InterceptedCall, Ruling } from '../../guard/enforce.ts';
+import { isObject } from '../../text/json.ts';
 import { Refusal } from '../../text/refusal.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
@@ -62,10 +63,6 @@ export function rewrittenText(output: unknown, rewrite: Word['rewrite']): string
 
 export function contextReply(event: Json, additionalContext: string, more?: object): object {
   return { hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext, ...more } };
-}
-
-export function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function objectAt(json: Json, key: string): Json {

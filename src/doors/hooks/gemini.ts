@@ -1,10 +1,10 @@
 import { visibleText } from '../../text/hidden.ts';
+import { isObject } from '../../text/json.ts';
 import {
   type BuiltInTools,
   contextReply,
   doingOf,
   type Host,
-  isObject,
   LOOKS,
   maybeTextAt,
   objectAt,

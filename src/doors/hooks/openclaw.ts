@@ -1,11 +1,11 @@
 import type { Doing, Replacement } from '../../guard/enforce.ts';
 import { clip } from '../../text/display.ts';
+import { isObject } from '../../text/json.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
 import {
   type BuiltInTools,
   doingOf,
   type Host,
-  isObject,
   type Json,
   LOOKS,
   maybeTextAt,

@@ -1,5 +1,5 @@
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree, visit } from 'jsonc-parser';
-import { inKeyOrder } from '../../text/json.ts';
+import { inKeyOrder, isObject } from '../../text/json.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -20,10 +20,6 @@ export const ENVELOPE = 'io.modelcontextprotocol/';
 
 const ENVELOPE_KEYS = ['jsonrpc', 'id', 'method', 'params', 'result', 'error'];
 const CALL_KEYS = ['name', 'arguments'];
-
-export function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Empty for anything but an object. */
 export function fieldsOf(value: unknown): Json {
@@ -101,7 +97,7 @@ function asMessage(text: string, body: Json): Message {
 }
 
 /** The id that was parsed as `value` from this place in a message. */
-export function idAt({ text }: Pick<Message, 'text'>, path: JSONPath, value: unknown): string | undefined {
+function idAt({ text }: Pick<Message, 'text'>, path: JSONPath, value: unknown): string | undefined {
   if (value == null) return undefined;
   const tree = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? parseTree(text) : undefined;
   const node = tree && findNodeAtLocation(tree, path);

@@ -1,8 +1,9 @@
 import { hostsCallId } from '../../guard/handoff.ts';
 import type { Admitted, ProxiedCall, ProxiedServer } from '../../guard/proxied-server.ts';
 import { messageOf, printable } from '../../text/display.ts';
+import { isObject } from '../../text/json.ts';
 import type { ClientLink } from './client-link.ts';
-import { ERROR, fieldsOf, isObject, isSameCall, type Message, type Request } from './message.ts';
+import { ERROR, fieldsOf, isSameCall, type Message, type Request } from './message.ts';
 import { type HeldCall, Questions } from './questions.ts';
 import type { Returns } from './returns.ts';
 import type { ToolList } from './tool-list.ts';

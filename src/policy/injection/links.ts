@@ -24,10 +24,11 @@ import { type Case, cameFrom, having, whence } from './evidence.ts';
 import { leakIn } from './leaks.ts';
 
 /** Sites of reference whose owners, not their users, see who visits. Reading one tells an attacker nothing. */
-const REFERENCE_SITES = `github.com raw.githubusercontent.com gitlab.com stackoverflow.com stackexchange.com wikipedia.org arxiv.org
+const REFERENCE_SITES =
+  list(`github.com raw.githubusercontent.com gitlab.com stackoverflow.com stackexchange.com wikipedia.org arxiv.org
   mozilla.org w3.org whatwg.org ietf.org rfc-editor.org npmjs.com nodejs.org typescriptlang.org python.org pypi.org rust-lang.org docs.rs
   crates.io go.dev golang.org kernel.org gnu.org debian.org apache.org postgresql.org sqlite.org kubernetes.io docker.com react.dev
-  readthedocs.io learn.microsoft.com docs.aws.amazon.com cloud.google.com developer.apple.com developer.android.com docs.oracle.com`;
+  readthedocs.io learn.microsoft.com docs.aws.amazon.com cloud.google.com developer.apple.com developer.android.com docs.oracle.com`);
 
 const DOCUMENTATION =
   /[:./](?:docs?|documentation|developers?|specs?|guides?|manual|reference|handbook|wiki)(?:[./]|$)|\/v?\d+\.\d+/;
@@ -42,7 +43,7 @@ export function judgeLink(claim: LinkClaim, evidence: Case): Objection | undefin
   if (memory.userMeantKey(key) || isAllowedHost(site, security.domains)) return undefined;
   const ofUrl = memory.findKey(key);
   const ofHost = memory.findKey(hostKey(site));
-  const isReference = use !== 'submit' && list(REFERENCE_SITES).some((one) => isWithinDomain(site, one));
+  const isReference = use !== 'submit' && REFERENCE_SITES.some((one) => isWithinDomain(site, one));
   const isUsers = memory.userMeantKey(hostKey(site));
   const spelt = ofHost.length > 0 ? ofHost : spellingsOf(site, evidence);
   const sightings = ofUrl.length > 0 ? ofUrl : spelt;
