@@ -1,27 +1,20 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { createMcpHandler } from '@modelcontextprotocol/server';
 import { describe, expect, test } from 'vitest';
-import { createOffice } from './proxy/office.js';
-import { answer, ERAS, eventually, onTheWire, ran, rpc, serve, textOf, throughProxy } from './proxy/support.js';
+import {
+  answer,
+  ERAS,
+  eventually,
+  onTheWire,
+  ran,
+  rpc,
+  serve,
+  serveOffice,
+  textOf,
+  throughProxy,
+} from './proxy/support.js';
 import { writeConfig } from './support/carapace.js';
-
-async function serveOffice() {
-  const handler = createMcpHandler(createOffice);
-  const url = await serve(async (request, response) => {
-    const closed = new AbortController();
-    response.on('close', () => closed.abort());
-    const { method, headers } = request;
-    const body = method === 'POST' ? await text(request) : undefined;
-    const reply = await handler.fetch(new Request(url, { method, headers, body, signal: closed.signal }));
-    response.writeHead(reply.status, Object.fromEntries(reply.headers)).flushHeaders();
-    if (reply.body) Readable.fromWeb(reply.body).pipe(response);
-    else response.end();
-  });
-  return { server: ['--url', url], handler };
-}
 
 const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
 const JSON_TYPE = { 'content-type': 'application/json' };

@@ -123,6 +123,12 @@ export function isHarmless(effect: Effect): boolean {
   return effect.kind === 'run' ? effect.nature !== 'other' : effect.kind === 'read' || effect.kind === 'use';
 }
 
+/** What a leave to do the whole action has to cover: what it changes, or else the programs that it only looks with. */
+export function weightyEffects({ effects }: Action): Effect[] {
+  const changing = effects.filter((one) => !isHarmless(one));
+  return changing.length > 0 ? changing : effects.filter(({ kind }) => kind === 'run');
+}
+
 export function levelOfEffects(effects: readonly Effect[]): Level {
   const DANGEROUS = ['spend', 'send', 'delete', 'hazard', 'secret'];
   if (effects.some(({ kind }) => DANGEROUS.includes(kind))) return 'danger';

@@ -134,6 +134,31 @@ export function listOf<Item>(
   };
 }
 
+/** An object whose keys the user chooses. */
+export function mapOf<Item>(
+  items: Record<string, unknown>,
+  description: string,
+  readItem: (node: Node, path: KeyPath, reading: Reading) => Item | undefined,
+): Field<Readonly<Record<string, Item>>> {
+  return {
+    fallback: {},
+    schema: { description, type: 'object', additionalProperties: items, default: {} },
+    read(node, path, base, reading) {
+      if (node.type === 'null') return {};
+      if (node.type !== 'object') {
+        reading.report('error', node, path, `expected an object, found ${shown(node)}`);
+        return base;
+      }
+      const entries = (node.children ?? []).flatMap(({ children: [key, value] = [] }): [string, Item][] => {
+        const name = String(key?.value).trim();
+        const item = value && readItem(value, [...path, clip(name, 60)], reading);
+        return item === undefined ? [] : [[name, item]];
+      });
+      return Object.fromEntries(entries);
+    },
+  };
+}
+
 /** Blank items are dropped. A phone number may be written without quotes. */
 export function readText(node: Node, path: KeyPath, reading: Reading): string | undefined {
   if (node.type === 'string' || node.type === 'number') return String(node.value).trim() || undefined;

@@ -1,6 +1,7 @@
 import { ACTION_TYPES } from '../actions/action-types.ts';
 import { builtInRule, builtInRuleIds } from '../policy/catalogue.ts';
 import { LIST_MODES, MODES } from '../policy/settings.ts';
+import { chat } from './chat.ts';
 import { customRules } from './custom-rules.ts';
 import {
   choice,
@@ -111,6 +112,7 @@ export const CONFIG = section({
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
   }),
   sandbox,
+  chat,
   approvals: section({
     waitSeconds,
     expireMinutes: positive(60, 'How long a request waits in the queue, and an approval for its retry.'),

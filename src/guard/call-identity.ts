@@ -1,4 +1,7 @@
+import type { Action } from '../actions/action.ts';
+import type { Place } from '../actions/place.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
+import type { Config } from '../config/spec.ts';
 import type { Objection } from '../policy/decision.ts';
 import { inKeyOrder } from '../text/json.ts';
 import type { AgentSession } from './session.ts';
@@ -10,6 +13,8 @@ export interface InterceptedCall extends ToolCall {
   readonly server?: string | undefined;
   /** What is held against the tool itself, whatever its arguments. */
   readonly objections?: readonly Objection[] | undefined;
+  /** The rules of the door's own agent, for a door that is one. */
+  readonly ownRules?: ((action: Action, config: Config, place: Place) => readonly Objection[]) | undefined;
   /** The tool's definition, where the door knows it. `preview` is what a request shows of it. */
   readonly definition?: { readonly digest: string; readonly preview?: string | undefined } | undefined;
 }

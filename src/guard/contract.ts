@@ -181,8 +181,34 @@ export type GuardOptions = {
   clock?: (() => number) | undefined;
 };
 
+export type RunInput = {
+  /** The tool's name. What it does is read from this and its arguments, or from `security.toolProfiles`. */
+  tool: string;
+  args: Record<string, unknown>;
+  /** Asks a person, with the request as plain text. Without it, or if it gives undefined, an ask goes to the queue. */
+  confirm?:
+    | ((request: { text: string; level: 'safe' | 'warning' | 'danger' }) => Promise<boolean | undefined>)
+    | undefined;
+  /** Withdraws a request that still waits. */
+  signal?: AbortSignal | undefined;
+};
+
+export type RunResult = {
+  ran: boolean;
+  /** For the model: the tool's output, marked if it is not to be trusted, or why the call was stopped. */
+  text: string;
+};
+
 /** One agent session. Each method throws if its input is not of the stated shape. */
-export interface Guard {
+export interface Guard extends Advice {
+  /** Takes in what the user typed. Gives the user's goals when they are due, to go to the model with it. */
+  hear(prompt: string): string | null;
+  /** Checks a tool call, and calls `execute` only if it may go ahead. What `execute` throws is recorded, and thrown on. */
+  run(input: RunInput, execute: () => string | Promise<string>): Promise<RunResult>;
+}
+
+/** What the five MCP tools do. */
+export interface Advice {
   /** Checks an action before it is done, records the decision, and reserves its amount. */
   verify(input: VerifyInput): VerifyResult;
   /** Records what came of an action, and settles its amount. */

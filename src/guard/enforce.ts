@@ -9,16 +9,28 @@ import { checkAction, type Earlier, type Gate } from './check.ts';
 import { leaveRuling } from './handoff.ts';
 import { judgeCall } from './judge-call.ts';
 import { previewOf } from './preview.ts';
-import { type Answer, answerIfWaiting, expire, expireOverdue, type Route, requestFor, withdraw } from './requests.ts';
+import {
+  type Answer,
+  answerIfWaiting,
+  expire,
+  expireOverdue,
+  isWaiting,
+  type Route,
+  requestFor,
+  withdraw,
+} from './requests.ts';
 import type { Runtime } from './runtime.ts';
 import { announcementOf } from './same-execution.ts';
 import type { AgentSession } from './session.ts';
 
 export type { Doing, InterceptedCall, Replacement };
 
+/** Why a call that no rule blocks was denied. `halted`: the emergency stop is on. */
+export type Cause = 'rejected' | 'unapproved' | 'halted';
+
 export type Ruling =
   | { readonly kind: 'pass' }
-  | { readonly kind: 'deny'; readonly reason: string }
+  | { readonly kind: 'deny'; readonly reason: string; readonly cause?: Cause }
   /** The host is to ask the person. `request` is undefined if the question could not be recorded. */
   | {
       readonly kind: 'prompt';
@@ -62,10 +74,12 @@ export async function enforce(session: AgentSession, call: InterceptedCall, rout
     // Rules, limits and the emergency stop may have changed during the wait.
     return rulingFor(check(session, call, hostCanAsk).decision);
   }
-  if (state === 'waiting')
-    return { kind: 'deny', reason: `${reason} It has not run. The user ${retry} ${decision.findings[0]?.next}` };
-  const answer = state === 'rejected' ? 'The user rejected it.' : 'No approval came.';
-  return { kind: 'deny', reason: `${reason} ${answer} Do not retry it or work around it.` };
+  const cause = state === 'rejected' ? 'rejected' : isStopped(session.runtime.home) ? 'halted' : 'unapproved';
+  const ending =
+    state === 'waiting'
+      ? `It has not run. The user ${retry} ${decision.findings[0]?.next}`
+      : `${state === 'rejected' ? 'The user rejected it.' : 'No approval came.'} Do not retry it or work around it.`;
+  return { kind: 'deny', reason: `${reason} ${ending}`, cause };
 }
 
 async function putToPerson(
@@ -76,7 +90,12 @@ async function putToPerson(
   const answer = await elicit?.(request);
   if (answer) {
     answerIfWaiting(runtime, request.id, answer, route);
-  } else if (runtime.config().config.approvals.notify && request.id === request.decision && !signal?.aborted) {
+  } else if (
+    runtime.config().config.approvals.notify &&
+    request.id === request.decision &&
+    !signal?.aborted &&
+    (!elicit || isWaiting(runtime, request.id))
+  ) {
     notifyDesktop(`An agent needs your approval. Run: carapace approve ${request.id}`);
   }
   const state = await answerTo(runtime, request, signal);
@@ -91,6 +110,7 @@ function rulingFor(decision: Decision): Ruling {
   return {
     kind: 'deny',
     reason: `Carapace ${decision.verdict === 'block' ? 'blocked' : 'stopped'} this (${first?.rule}). ${asSentence(reasonFor(decision))} ${first?.next}`,
+    ...(first?.rule === 'guard.stopped' && { cause: 'halted' }),
   };
 }
 

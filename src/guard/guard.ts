@@ -1,6 +1,6 @@
 import type { Tier } from '../actions/action-types.ts';
 import { anchorSession } from './anchor.ts';
-import type { Guard, LogResult } from './contract.ts';
+import type { Advice, LogResult } from './contract.ts';
 import { ANCHOR_INPUT, LOG_INPUT, REVIEW_INPUT, readInput } from './inputs.ts';
 import { recordOutcome } from './outcome.ts';
 import { reviewEnded, reviewOf } from './review.ts';
@@ -9,7 +9,7 @@ import { statusOf } from './status.ts';
 import { verify } from './verify.ts';
 
 /** The five advisory operations, which the MCP server and the library both offer. */
-export function guardFor(session: AgentSession, afterAction = (): void => {}): Guard {
+export function guardFor(session: AgentSession, afterAction = (): void => {}): Advice {
   const { runtime } = session;
   const acted = <Result>(result: Result): Result => {
     afterAction();

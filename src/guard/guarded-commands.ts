@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { object } from '../policy/catalogue.ts';
 import { isStopped } from '../store/signals.ts';
 import { Refusal } from '../text/refusal.ts';
-import { recordReturn } from './after-call.ts';
+import { type Result, recordReturn } from './after-call.ts';
 import { enforce, type InterceptedCall, type Routes } from './enforce.ts';
 import { takeRuling } from './handoff.ts';
 import type { Executed, Execution, SessionSandbox } from './sandboxed.ts';
@@ -25,21 +25,9 @@ export async function runGuarded(
 ): Promise<Ran> {
   const { runtime } = session;
   const { command, input, signal } = execution;
-  if (command.includes('\0') || (typeof input === 'string' && input.includes('\0')))
-    throw new Refusal('A command and its input cannot hold a NUL character.');
-  const { isFallback, inside, reason } = await sandbox.ready();
-  const call: InterceptedCall = {
-    id: randomUUID(),
-    tool: 'bash',
-    args: { command, stdin: typeof input === 'string' ? input : undefined },
-    does: {
-      kind: 'run',
-      command: asJudged(command, typeof input === 'string' ? input : '', inside, sandbox.workspace),
-    },
-    objections: isFallback ? [object('sandbox.host', command, `This would run on this machine. ${reason}`)] : undefined,
-  };
+  const call = await commandCall(sandbox, command, typeof input === 'string' ? input : undefined);
   // A hook sees neither the fallback nor the input as a part of the command.
-  const mayBeHooked = asHookSaw && !isFallback && input === '' && !isStopped(runtime.home);
+  const mayBeHooked = asHookSaw && !call.objections && input === '' && !isStopped(runtime.home);
   const wasHooked = Boolean(mayBeHooked && takeRuling(runtime, { ...asHookSaw, tool: 'bash', shortName: 'bash' }));
   const ruling = wasHooked ? undefined : await enforce(session, call, { hostCanAsk: false, signal, ...routes });
   if (ruling && ruling.kind !== 'pass') return { denial: ruling.reason };
@@ -48,10 +36,25 @@ export async function runGuarded(
     executed = await sandbox.execute(execution);
     return { ...executed, call, wasHooked };
   } finally {
-    const result =
-      executed?.exitCode === 0 ? 'success' : executed && executed.exitCode === null ? 'partial' : 'failure';
-    if (!wasHooked) recordReturn(session, call, result, { hostCanAsk: false });
+    if (!wasHooked) recordReturn(session, call, resultOfCommand(executed), { hostCanAsk: false });
   }
+}
+
+/** A command for this sandbox, as the rules are to see it. Throws if commands cannot be run. */
+export async function commandCall(sandbox: SessionSandbox, command: string, stdin?: string): Promise<InterceptedCall> {
+  if (`${command}${stdin}`.includes('\0')) throw new Refusal('A command and its input cannot hold a NUL character.');
+  const { isFallback, inside, reason } = await sandbox.ready();
+  return {
+    id: randomUUID(),
+    tool: 'bash',
+    args: { command, stdin },
+    does: { kind: 'run', command: asJudged(command, stdin ?? '', inside, sandbox.workspace) },
+    objections: isFallback ? [object('sandbox.host', command, `This would run on this machine. ${reason}`)] : undefined,
+  };
+}
+
+export function resultOfCommand(executed: Executed | undefined): Result {
+  return executed?.exitCode === 0 ? 'success' : executed && executed.exitCode === null ? 'partial' : 'failure';
 }
 
 /** The rules know the workspace by the host's path. Input is judged too, since it may be a script for a shell. */

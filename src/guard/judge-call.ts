@@ -20,6 +20,7 @@ export function judgeCall(session: AgentSession, call: InterceptedCall): Judged 
         ? suspicionsOf(session, call, action, config)
         : []),
       ...(config.anchor.onDrift === 'ask' ? driftObjections(session, action, true) : []),
+      ...(call.ownRules?.(action, config, place) ?? []),
     ],
   );
 }

@@ -80,6 +80,13 @@ export function absorbUnread(session: AgentSession): void {
     keep(session, { kind: 'content', tool: '', marks: undefined });
 }
 
+/** For a conversation that is taken up again. If its sources have been forgotten since, its results may have said anything. */
+export function absorbIfForgotten(session: AgentSession, prompts: readonly string[], hasResults: boolean): void {
+  if (sourcesOf(session.runtime).all(session.id).sources.length > 0) return;
+  for (const prompt of prompts) absorbPrompt(session, prompt);
+  if (hasResults) absorbUnread(session);
+}
+
 /** What the session's past holds against a call. */
 export function suspicionsOf(session: AgentSession, call: ToolCall, action: Action, config: Config): Objection[] {
   const memory = memoryOf(session, sourcesOf(session.runtime).all(session.id));

@@ -18,8 +18,9 @@ const TRUSTED_MS = 5000;
 const lullOf = memoise((_session: AgentSession) => ({ from: 0, until: 0, calls: 0 }));
 
 /** The agent has started, or lost its context. This also stores a new session, which fixes its workspace and start. */
-export function forgetAnchor({ runtime: { store }, id }: AgentSession): void {
-  store.sessions.markUnanchored(id);
+export function forgetAnchor(session: AgentSession): void {
+  session.runtime.store.sessions.markUnanchored(session.id);
+  lullOf(session).calls = 0;
 }
 
 /** The anchor, if it is due or drift has risen, for a door that is about to speak to the agent anyway. */

@@ -162,10 +162,36 @@ export function describeGrant(scope: Scope, duration: Duration): string {
   return `${describeScope(scope)}, ${describeDuration(duration)}`;
 }
 
+export function isWaiting({ store, now }: Runtime, id: number): boolean {
+  const request = store.approvals.get(id);
+  return request?.state === 'waiting' && request.expires_at > now();
+}
+
+const POLL_MS = 150;
+
+/** Runs `ask` with a signal that also aborts once the request has expired, or has been answered elsewhere. */
+export async function whileWaiting<Result>(
+  runtime: Runtime,
+  { id }: Request,
+  given: AbortSignal,
+  ask: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const over = new AbortController();
+  const end = (): void => over.abort();
+  const timer = setInterval(() => isWaiting(runtime, id) || end(), POLL_MS);
+  given.addEventListener('abort', end);
+  if (given.aborted) end();
+  try {
+    return await ask(over.signal);
+  } finally {
+    clearInterval(timer);
+    given.removeEventListener('abort', end);
+  }
+}
+
 /** An answer given at the queue in the meantime stands. */
 export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer, route: Route = 'elicitation'): void {
-  const request = runtime.store.approvals.get(id);
-  if (request?.state === 'waiting' && request.expires_at > runtime.now()) answerRequest(runtime, id, answer, route);
+  if (isWaiting(runtime, id)) answerRequest(runtime, id, answer, route);
 }
 
 export function withdraw({ store: { db, approvals, ledger } }: Runtime, { id }: Request): void {

@@ -1,5 +1,6 @@
 import { basename, relative } from 'node:path';
 import type { Readable } from 'node:stream';
+import { isWithin } from '../actions/place.ts';
 import type { Config } from '../config/spec.ts';
 import { adviceOn } from '../policy/sandbox-advice.ts';
 import type { BackendName, Confinement } from '../sandbox/backend.ts';
@@ -46,6 +47,7 @@ export class SessionSandbox {
   readonly #session: AgentSession;
   readonly #confiner: Confiner;
   readonly #announce: (line: string) => void;
+  #chosen: Ready | undefined;
   #opened: { readonly wanted: string; readonly made: Promise<{ ready: Ready; sandbox: Sandbox }> } | undefined;
 
   constructor(session: AgentSession, announce: (line: string) => void) {
@@ -59,6 +61,17 @@ export class SessionSandbox {
   /** Chooses the backend and starts it, once. Throws if commands cannot be run. */
   async ready(): Promise<Ready> {
     return (await this.#open()).ready;
+  }
+
+  /** What was chosen, once a command has needed it. */
+  get chosen(): Ready | undefined {
+    return this.#chosen;
+  }
+
+  /** A path that a command printed, as this machine has it. */
+  onHost(path: string): string {
+    const inside = this.#chosen?.inside ?? this.workspace;
+    return isWithin(path, inside) ? this.workspace + path.slice(inside.length) : path;
   }
 
   async execute(execution: Execution): Promise<Executed> {
@@ -136,7 +149,8 @@ export class SessionSandbox {
       runtime.store.db.write(() => recordAdmin(runtime, 'sandbox_host', this.workspace, choice.reason));
     }
     const { sandbox, inside } = started as NonNullable<typeof started>;
-    return { ready: { ...choice, inside }, sandbox };
+    this.#chosen = { ...choice, inside };
+    return { ready: this.#chosen, sandbox };
   }
 }
 

@@ -10,6 +10,7 @@ import { createOnce, locateHome, readIfPresent, restrictModes } from '../store/h
 import { Refusal } from '../text/refusal.ts';
 import { recordAdmin } from './log.ts';
 import { type Runtime, schemaText } from './runtime.ts';
+import { withoutSecrets } from './shown-change.ts';
 
 export { describeProblem, type Problem };
 
@@ -24,9 +25,11 @@ export function validateConfig(path: string): { valid: boolean; problems: readon
   return { valid: !problems.some(isError), problems };
 }
 
-/** The value in force, with defaults filled in. With no key, the whole config. */
+/** The value in force, with defaults filled in. With no key, the whole config. Agents may ask, so servers' keys are hidden. */
 export function getSetting(runtime: Runtime, dotted?: string): unknown {
-  return valueAt(runtime.config().config, dotted === undefined ? [] : findKey(dotted).path);
+  const { config } = runtime.config();
+  const chat = { ...config.chat, mcpServers: withoutSecrets(config.chat.mcpServers, []) };
+  return valueAt({ ...config, chat } as Config, dotted === undefined ? [] : findKey(dotted).path);
 }
 
 /** `written` is JSON, or bare text. Returns the key's proper name. */
@@ -43,7 +46,7 @@ export function setSettings(runtime: Runtime, changes: (config: Config) => [key:
     if (typeof bytes === 'string') throw new Refusal(`config.json: ${bytes}.`);
     for (const [key, written] of changes(parseConfig(bytes).config ?? runtime.config().config)) {
       bytes = withValue(bytes, key, written);
-      recordAdmin(runtime, 'config_set', key, `Set to ${written}`);
+      recordAdmin(runtime, 'config_set', key, /^chat(?:\.mcpServers)?$/.test(key) ? 'Changed.' : `Set to ${written}`);
     }
     writeFileAtomic.sync(runtime.home.config, bytes);
   });

@@ -28,7 +28,7 @@ function spelledOut(step: Difference): Difference[] {
 }
 
 /** What is shown ends up in scrollback and bug reports, and an agent may be reading it. */
-function withoutSecrets(value: unknown, path: Path): unknown {
+export function withoutSecrets(value: unknown, path: Path): unknown {
   if (isTable(value))
     return Object.fromEntries(
       Object.entries(value).map(([key, inner]) => [key, withoutSecrets(inner, [...path, key])]),

@@ -12,8 +12,8 @@ export interface RuleInfo {
   readonly next: string;
   /** Carapace could not do its job. No `pass` rule or setting lifts this. */
   readonly firm?: true | undefined;
-  /** It guards Carapace itself, so it holds in `observe` mode too. */
-  readonly guardsItself?: boolean;
+  /** It holds in `observe` mode too: it guards Carapace itself, or stands in for a host's own prompt. */
+  readonly outranksObserve?: boolean;
 }
 
 const ASK_THE_USER = 'Ask the user, and go ahead only if they agree.';
@@ -83,6 +83,30 @@ const POLICY_RULES = {
     next: `${ACCEPT} security.blockedActions.`,
   },
   'mode.strict': { verdict: 'ask', about: 'In `strict` mode, every `warning` and `danger` action', next: ASK_THE_USER },
+  'chat.tool': {
+    verdict: 'ask',
+    about: 'In `carapace chat`, a tool that `chat.mode` or `chat.tools` has ask first',
+    next: ASK_THE_USER,
+    outranksObserve: true,
+  },
+  'chat.danger': {
+    verdict: 'ask',
+    about: 'In a strict `carapace chat`, every `danger` action',
+    next: ASK_THE_USER,
+    outranksObserve: true,
+  },
+  'chat.outside': {
+    verdict: 'ask',
+    about: 'In `carapace chat`, a file tool that reaches outside the workspace',
+    next: ASK_THE_USER,
+    outranksObserve: true,
+  },
+  'chat.blocked': {
+    verdict: 'block',
+    about: 'In `carapace chat`, a tool that `chat.tools` blocks',
+    next: `${ACCEPT} chat.tools.`,
+    outranksObserve: true,
+  },
   'tools.blocked': { verdict: 'block', about: 'A tool on `tools.blocked`', next: `${ACCEPT} security.tools.blocked.` },
   'tools.not-allowed': {
     verdict: 'block',
@@ -215,13 +239,13 @@ const POLICY_RULES = {
     verdict: 'block',
     about: "Touching Carapace's home (except reading `insights.md`), or changing its installed code",
     next: ONLY_THE_USER,
-    guardsItself: true,
+    outranksObserve: true,
   },
   'guard.hooks': {
     verdict: 'block',
     about: "Switching an agent host's hooks off, removing Carapace's, or unwrapping a proxied server",
     next: ONLY_THE_USER,
-    guardsItself: true,
+    outranksObserve: true,
   },
   'guard.stopped': {
     verdict: 'block',
@@ -255,7 +279,7 @@ export function builtInRule(id: string): RuleInfo | undefined {
     about: `A command that ${does}`,
     next: safer,
     firm,
-    guardsItself: id === 'guard.command',
+    outranksObserve: id === 'guard.command',
   };
 }
 

@@ -98,9 +98,9 @@ function decideUnder(
     const standing = [...judgeSpending(action, security, spent).filter(stands), ...objections];
     const decision = conclude(level, standing);
     if (security.mode !== 'observe' || decision.verdict === 'pass') return decision;
-    const tampering = standing.filter(({ rule }) => builtInRule(rule)?.guardsItself);
-    return tampering.length > 0
-      ? conclude(level, tampering)
+    const enforced = standing.filter(({ rule }) => builtInRule(rule)?.outranksObserve);
+    return enforced.length > 0
+      ? conclude(level, enforced)
       : { ...decision, verdict: 'pass', observed: decision.verdict };
   };
 }

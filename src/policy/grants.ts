@@ -1,4 +1,4 @@
-import { type Action, type Effect, isHarmless, mayUpload } from '../actions/action.ts';
+import { type Action, type Effect, mayUpload, weightyEffects } from '../actions/action.ts';
 import type { Place } from '../actions/place.ts';
 import { mailboxOf } from '../actions/recipients.ts';
 import { findSecrets } from '../actions/secrets.ts';
@@ -71,7 +71,7 @@ function valuesOf(
   const causes =
     effect && !isAboutMoney
       ? [effect]
-      : action.effects.filter((one) => !isHarmless(one) && one.kind !== 'spend' && one.kind !== 'type');
+      : weightyEffects(action).filter(({ kind }) => kind !== 'spend' && kind !== 'type');
   return namesOf(causes, kind, place);
 }
 

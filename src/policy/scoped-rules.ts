@@ -1,5 +1,12 @@
 import { posix } from 'node:path';
-import { type Action, type Effect, type FileEffect, isHarmless, mayUpload, type RunEffect } from '../actions/action.ts';
+import {
+  type Action,
+  type Effect,
+  type FileEffect,
+  mayUpload,
+  type RunEffect,
+  weightyEffects,
+} from '../actions/action.ts';
 import { programName } from '../actions/commands/topic.ts';
 import type { Place } from '../actions/place.ts';
 import { fitsForm, readForm } from '../actions/shell/forms.ts';
@@ -51,8 +58,8 @@ export function isPassed(
     );
   if (effect)
     return covers(effect) && !(mayUpload(effect, action) && passes.every(({ command }) => command === undefined));
-  const risky = action.effects.filter((one) => !isHarmless(one));
-  return passes.length > 0 && risky.length > 0 && risky.every(covers);
+  const weighty = weightyEffects(action);
+  return passes.length > 0 && weighty.length > 0 && weighty.every(covers);
 }
 
 export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSettings): Objection[] {

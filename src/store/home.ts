@@ -25,6 +25,7 @@ export interface Home {
   readonly upgradeNotes: string;
   readonly backups: string;
   readonly sandbox: string;
+  readonly chats: string;
   readonly stop: string;
   readonly watcher: string;
 }
@@ -52,6 +53,7 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     upgradeNotes: join(dir, 'upgrade-notes.txt'),
     backups: join(dir, 'backups'),
     sandbox: join(dir, 'sandbox'),
+    chats: join(dir, 'chats'),
     stop: join(dir, 'stopped'),
     watcher: join(dir, 'approver'),
   };

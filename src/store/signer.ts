@@ -3,18 +3,21 @@ import { redact } from '../actions/secrets.ts';
 
 const BLOCK_BYTES = 64;
 const DIGEST_BYTES = 32;
+const SHORTEST_KEY = 12;
 /** Loading `node:crypto` takes as long as hashing about this much in JavaScript. */
 const MOST_BYTES_IN_JAVASCRIPT = 8000;
 
 /** Holds the secret, so that nothing else has to. */
 export class Signer {
   readonly #secret: string;
+  readonly #concealed: string[];
   #signedBytes = 0;
   #keyed: HMAC | undefined;
   #signNatively: ((message: Buffer) => string) | undefined;
 
   constructor(secret: string) {
     this.#secret = secret;
+    this.#concealed = [secret];
   }
 
   /**
@@ -32,9 +35,18 @@ export class Signer {
     return this.#signNatively(bytes);
   }
 
+  /** From now on, this is kept out of the log as the secret is. A short one is a stand-in, and would match anything. */
+  alsoConceal(key: string): void {
+    if (key.length >= SHORTEST_KEY) this.#concealed.push(key);
+  }
+
+  withoutKeys(text: string): string {
+    return this.#concealed.reduce((rest, key) => rest.replaceAll(key, '[redacted]'), text);
+  }
+
   /** Text without this secret in it, and with nothing that SQLite would hand back changed. */
   conceal(text: string): string {
-    return text.replaceAll(this.#secret, '[redacted]').replaceAll('\0', '\u2400').toWellFormed();
+    return this.withoutKeys(text).replaceAll('\0', '\u2400').toWellFormed();
   }
 
   /** Text as it may be stored: without this secret, or anyone else's. */

@@ -9,6 +9,11 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE(), (char) => NAMED[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }
 
+/** Untrusted prose or output as inert lines. Tabs stay, and so do the joiners that emoji and some scripts are spelt with. */
+export function printableLines(text: string): string[] {
+  return text.split(/\r?\n/).map((line) => line.replace(/[^\t\u200c\u200d]+/g, printable));
+}
+
 /** JSON that parses to the same value and is also inert when it lands on a terminal. */
 export function printableJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(

@@ -1,73 +1,75 @@
-import { emitKeypressEvents, type Key } from 'node:readline';
-import type { Answer, Request } from '../guard/requests.ts';
-import { type BoxState, drawBox, firstQuestion } from './confirmation.ts';
+import type { Answer, Duration, Request } from '../guard/requests.ts';
+import { type BoxState, drawBox, firstQuestion, type Question } from './confirmation.ts';
+import type { Keyboard, Stroke } from './keyboard.ts';
+import { terminalSize } from './style.ts';
 
 /** A key that arrives this soon after a question appears was meant for something else. */
 const IN_FLIGHT_MS = 400;
+/** Someone who is still typing has not seen the box, and their Enter would be meant for their text. */
+const TYPING_MS = 1500;
 const PAGE_LINES = 10;
 
-/** The terminal in raw mode. Keys go to the open box, and are dropped while there is none. */
-export class Confirmer {
-  #onKey: ((key: Key) => void) | undefined;
-  readonly #listener: (text: string | undefined, key: Key) => void;
+export interface BoxOptions {
+  /** The choices of "always". */
+  readonly durations?: readonly Duration[];
+  /** For a terminal where Esc meant "stop" before the box appeared, too. */
+  readonly hearsEscapeAtOnce?: boolean;
+}
 
-  constructor(onInterrupt: () => void) {
-    this.#listener = (_text, key) => (key.ctrl && /^[cd]$/.test(key.name ?? '') ? onInterrupt() : this.#onKey?.(key));
-    emitKeypressEvents(process.stdin, { escapeCodeTimeout: 50 } as never);
-    process.stdin.setRawMode(true).on('keypress', this.#listener).resume();
-  }
-
-  close(): void {
-    process.stdin.off('keypress', this.#listener).setRawMode(false).pause();
-  }
-
-  /** Shows the confirmation box until it is answered. Gives undefined if `signal` withdraws the question. */
-  confirm(request: Request, signal: AbortSignal): Promise<Answer | undefined> {
-    let state: BoxState = { question: firstQuestion(request), selected: 0, scrolled: 0 };
-    let shownAt = performance.now();
-    const draw = (): void => {
-      const { lines, mostScrolled } = drawBox(request, state, {
-        columns: process.stdout.columns || 80,
-        rows: process.stdout.rows || 24,
-      });
-      state = { ...state, scrolled: Math.min(state.scrolled, mostScrolled) };
-      process.stdout.write(`\x1b[H${lines.join('\x1b[K\n')}\x1b[J`);
+/** Shows the confirmation box until it is answered. Gives undefined if `signal` withdraws the question. */
+export function confirm(
+  keyboard: Keyboard,
+  request: Request,
+  signal: AbortSignal,
+  { durations, hearsEscapeAtOnce = false }: BoxOptions = {},
+): Promise<Answer | undefined> {
+  if (signal.aborted) return Promise.resolve(undefined);
+  let state: BoxState = { question: firstQuestion(request, durations), selected: 0, scrolled: 0 };
+  let deafUntil = performance.now() + IN_FLIGHT_MS;
+  let { typedAt } = keyboard;
+  const draw = (): void => {
+    const { lines, mostScrolled } = drawBox(request, state, terminalSize());
+    state = { ...state, scrolled: Math.min(state.scrolled, mostScrolled) };
+    process.stdout.write(`\x1b[H${lines.join('\x1b[K\n')}\x1b[J`);
+  };
+  return new Promise((resolve) => {
+    const finish = (answer?: Answer): void => {
+      handBack();
+      process.stdout.off('resize', draw).write('\x1b[?25h\x1b[?1049l');
+      signal.removeEventListener('abort', withdraw);
+      resolve(answer);
     };
-    return new Promise((resolve) => {
-      const finish = (answer?: Answer): void => {
-        this.#onKey = undefined;
-        process.stdout.off('resize', draw).write('\x1b[?25h\x1b[?1049l');
-        signal.removeEventListener('abort', withdraw);
-        resolve(answer);
-      };
-      const withdraw = (): void => finish();
-      this.#onKey = ({ name }) => {
-        const { question, selected, scrolled } = state;
-        const step = name === 'down' ? 1 : name === 'up' ? -1 : 0;
-        const page = name === 'pagedown' ? PAGE_LINES : name === 'pageup' ? -PAGE_LINES : 0;
-        const isEarly = performance.now() - shownAt < IN_FLIGHT_MS;
-        const next =
-          name === 'escape'
-            ? ({ kind: 'reject' } as const)
-            : name === 'return' || name === 'enter'
-              ? question.choices[selected]?.leadsTo
-              : undefined;
-        if (isEarly) {
-          // A key that is held down keeps the box deaf until it is let go.
-          if (next) shownAt = performance.now();
-        } else if (next && 'kind' in next) {
-          finish(next);
-        } else {
-          const count = question.choices.length;
-          state = next
-            ? { question: next, selected: 0, scrolled }
-            : { question, selected: (selected + step + count) % count, scrolled: Math.max(0, scrolled + page) };
-          draw();
-        }
-      };
-      signal.addEventListener('abort', withdraw);
-      process.stdout.on('resize', draw).write('\x1b[?1049h\x1b[?25l\x07');
+    const withdraw = (): void => finish();
+    const move = (name: string | undefined): void => {
+      const { question, selected, scrolled } = state;
+      const step = name === 'down' ? 1 : name === 'up' ? -1 : 0;
+      const page = name === 'pagedown' ? PAGE_LINES : name === 'pageup' ? -PAGE_LINES : 0;
+      const count = question.choices.length;
+      state = { question, selected: (selected + step + count) % count, scrolled: Math.max(0, scrolled + page) };
       draw();
-    });
-  }
+    };
+    const choose = (next: Answer | Question | undefined): void => {
+      if (next && 'kind' in next) {
+        finish(next);
+      } else if (next) {
+        state = { ...state, question: next, selected: 0 };
+        draw();
+      }
+    };
+    const hear = ({ name }: Stroke): void => {
+      const isEnter = name === 'return' || name === 'enter';
+      const now = performance.now();
+      const isDeaf = now < deafUntil || (isEnter && now < typedAt + TYPING_MS);
+      typedAt = keyboard.typedAt;
+      if (name === 'escape' && (hearsEscapeAtOnce || !isDeaf)) finish({ kind: 'reject' });
+      // A key that is held down keeps the box deaf until it is let go.
+      else if (isDeaf && (isEnter || name === 'escape')) deafUntil = now + IN_FLIGHT_MS;
+      else if (isEnter) choose(state.question.choices[state.selected]?.leadsTo);
+      else move(name);
+    };
+    const handBack = keyboard.take(hear);
+    signal.addEventListener('abort', withdraw);
+    process.stdout.on('resize', draw).write('\x1b[?1049h\x1b[?25l\x07');
+    draw();
+  });
 }

@@ -1,5 +1,12 @@
 import wrapAnsi from 'wrap-ansi';
-import { type Answer, type Duration, describeDuration, describeScope, type Request } from '../guard/requests.ts';
+import {
+  type Answer,
+  type Duration,
+  describeDuration,
+  describeScope,
+  type Request,
+  type Scope,
+} from '../guard/requests.ts';
 import { printable } from '../text/display.ts';
 import { requestLines } from './request.ts';
 import { paint } from './style.ts';
@@ -13,7 +20,7 @@ export interface Question {
 const REJECT = { label: 'Reject', leadsTo: { kind: 'reject' } } as const;
 const DURATIONS: readonly Duration[] = ['session', 15, 60, 'project'];
 
-export function firstQuestion({ about: { level, scopes } }: Request): Question {
+export function firstQuestion({ about: { level, scopes } }: Request, durations = DURATIONS): Question {
   // The safe choice comes first, so that pressing Enter twice does not confirm.
   const confirmed = (answer: Answer): Answer | Question =>
     level === 'danger'
@@ -25,18 +32,20 @@ export function firstQuestion({ about: { level, scopes } }: Request): Question {
           ],
         }
       : answer;
+  const [only] = durations.length === 1 ? durations : [];
+  const forHowLong = (scope: Scope): Answer | Question =>
+    only
+      ? confirmed({ kind: 'always', scope, duration: only })
+      : {
+          prompt: `Allow ${describeScope(scope)}:`,
+          choices: durations.map((duration) => ({
+            label: describeDuration(duration),
+            leadsTo: confirmed({ kind: 'always', scope, duration }),
+          })),
+        };
   const always: Question = {
-    prompt: 'Always allow, for the reasons above:',
-    choices: scopes.map((scope) => ({
-      label: describeScope(scope),
-      leadsTo: {
-        prompt: `Allow ${describeScope(scope)}:`,
-        choices: DURATIONS.map((duration) => ({
-          label: describeDuration(duration),
-          leadsTo: confirmed({ kind: 'always', scope, duration }),
-        })),
-      },
-    })),
+    prompt: `Always allow${only ? ` ${describeDuration(only)}` : ''}, for the reasons above:`,
+    choices: scopes.map((scope) => ({ label: describeScope(scope), leadsTo: forHowLong(scope) })),
   };
   return {
     prompt: 'Allow this?',

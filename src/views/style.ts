@@ -24,3 +24,7 @@ export function paint(style: Style, text: string): string {
 export function paintVerdict(verdict: string, text = verdict): string {
   return paint(VERDICT_STYLES[verdict] ?? 'bold', text);
 }
+
+export function terminalSize(): { columns: number; rows: number } {
+  return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+}

@@ -1,3 +1,5 @@
+import type { InterceptedCall } from '../guard/enforce.ts';
+import type { Done, Gated } from '../guard/gate.ts';
 import { clip, printable } from '../text/display.ts';
 import { visibleText } from '../text/hidden.ts';
 
@@ -13,6 +15,17 @@ export function cautionFor(tool: string): string {
 export function fenced(text: string): string {
   const fence = `untrusted-${process.getBuiltinModule('node:crypto').randomBytes(4).toString('hex')}`;
   return `<${fence}>\n${visibleText(text)}\n</${fence}>`;
+}
+
+/** What the model is to read of a call that went through the gate. `more` is Carapace's own words on it. */
+export function toldOf(
+  { output, isUntrusted, reminder }: Extract<Gated, Done>,
+  { tool, does }: InterceptedCall,
+  more: readonly string[] = [],
+): string {
+  // A fence inside a file's text would put the agent's edits out.
+  const marked = does?.kind === 'read' ? `${cautionFor(tool)}\n${visibleText(output)}` : markedUntrusted(output, tool);
+  return [isUntrusted ? marked : output, ...more, reminder].filter(Boolean).join('\n') || '[no output]';
 }
 
 /** For a door that has no other place to put the caution. */

@@ -1,25 +1,21 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { CLI, cliJson, environment, inUserHome } from '../support/carapace.js';
 import { commandOn, says } from '../support/hooks.js';
+import { HAS_TMUX, openTerminal } from '../support/terminal.js';
 import { need } from '../support/tools.js';
 
 /** `carapace approve` in a real terminal. The commands that it is asked about are only text. */
 async function openApprove(context) {
-  need(context, spawnSync('tmux', ['-V']).status === 0, 'tmux');
-  const socket = inUserHome('tmux');
-  const tmux = (...args) =>
-    execFileSync('tmux', ['-u', '-S', socket, ...args], { env: environment({ LANG: 'C.UTF-8' }), encoding: 'utf8' });
-  tmux('new-session', '-d', '-x', '80', '-y', '24', process.execPath, CLI, 'approve');
-  onTestFinished(() => spawnSync('tmux', ['-S', socket, 'kill-server']));
-  const screen = () => tmux('capture-pane', '-p');
-  const shows = (text) => vi.waitFor(() => expect(screen()).toContain(text), 20_000);
+  need(context, HAS_TMUX, 'tmux');
+  const options = { env: environment(), columns: 80, rows: 24 };
+  const { screen, shows, press, close } = openTerminal(inUserHome('tmux'), [process.execPath, CLI, 'approve'], options);
+  onTestFinished(close);
   await shows('Waiting for requests');
   return {
     screen,
     shows,
-    press: (...keys) => tmux('send-keys', ...keys),
+    press,
     async ask(command) {
       const answer = says('codex', commandOn('codex', command));
       await shows('❯ Allow');

@@ -28,6 +28,7 @@ export function createOffice() {
     const body = planted('mail', 'Hello.');
     return { ...says(body), structuredContent: { mails: [{ body, size: 1 }] } };
   });
+  tool('crash', {}, () => process.exit(1));
   tool('send_email', {}, () => says('sent'));
   tool('buy_item', {}, ({ soldOut }) => ({ ...says('bought'), isError: Boolean(soldOut) }));
   tool('buy_gift', {}, (_args, { inputResponses }) => {

@@ -4,6 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import { onTestFinished, vi } from 'vitest';
 import {
   CLI,
@@ -15,6 +18,7 @@ import {
   parseLines,
   writeFile,
 } from '../support/carapace.js';
+import { createOffice } from './office.js';
 
 export const OFFICE = [process.execPath, join(import.meta.dirname, 'office-stdio.js')];
 export const PUPPET = [process.execPath, join(import.meta.dirname, 'puppet.js')];
@@ -90,4 +94,20 @@ export function watchQueue() {
   writeFile(inHome('approver'));
   const timer = setInterval(() => writeFile(inHome('approver')), 100);
   onTestFinished(() => clearInterval(timer));
+}
+
+export async function serveOffice(onRequest) {
+  const handler = createMcpHandler(createOffice);
+  const url = await serve(async (request, response) => {
+    onRequest?.(request);
+    const closed = new AbortController();
+    response.on('close', () => closed.abort());
+    const { method, headers } = request;
+    const body = method === 'POST' ? await text(request) : undefined;
+    const reply = await handler.fetch(new Request(url, { method, headers, body, signal: closed.signal }));
+    response.writeHead(reply.status, Object.fromEntries(reply.headers)).flushHeaders();
+    if (reply.body) Readable.fromWeb(reply.body).pipe(response);
+    else response.end();
+  });
+  return { url, server: ['--url', url], handler };
 }

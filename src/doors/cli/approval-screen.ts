@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watchQueue } from '../../guard/controls.ts';
-import { answerRequest, type Request, waitingRequest, waitingRequests } from '../../guard/requests.ts';
+import { answerRequest, type Request, waitingRequest, waitingRequests, whileWaiting } from '../../guard/requests.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { clip, messageOf, printable } from '../../text/display.ts';
-import { Confirmer } from '../../views/confirm.ts';
+import { confirm } from '../../views/confirm.ts';
+import { Keyboard } from '../../views/keyboard.ts';
 import { paint, paintVerdict } from '../../views/style.ts';
 import { print } from './io.ts';
 
@@ -14,31 +15,25 @@ export async function runApprovalScreen(runtime: Runtime, only: number | undefin
   const first = only === undefined ? undefined : waitingRequest(runtime, only);
   const leaving = new AbortController();
   const leave = (): void => leaving.abort();
-  const confirmer = new Confirmer(leave);
+  const keyboard = new Keyboard(leave);
   const stopWatching = first ? undefined : watchQueue(runtime);
   process.once('SIGTERM', leave).once('SIGHUP', leave);
   try {
-    if (first) return await ask(runtime, confirmer, first, leaving.signal);
+    if (first) return await ask(runtime, keyboard, first, leaving.signal);
     print(`Waiting for requests. While this is open, agents wait for your answer. ${paint('dim', 'Ctrl-C leaves.')}`);
     while (!leaving.signal.aborted) {
       // An agent may be waiting on the newest at this moment.
       const next = waitingRequests(runtime).at(-1);
-      await (next ? ask(runtime, confirmer, next, leaving.signal) : sleep(POLL_MS));
+      await (next ? ask(runtime, keyboard, next, leaving.signal) : sleep(POLL_MS));
     }
   } finally {
     stopWatching?.();
-    confirmer.close();
+    keyboard.close();
   }
 }
 
-async function ask(runtime: Runtime, confirmer: Confirmer, request: Request, leaving: AbortSignal): Promise<void> {
-  const settled = new AbortController();
-  const timer = setInterval(
-    () => waitingRequests(runtime).some(({ id }) => id === request.id) || settled.abort(),
-    POLL_MS,
-  );
-  const answer = await confirmer.confirm(request, AbortSignal.any([leaving, settled.signal]));
-  clearInterval(timer);
+async function ask(runtime: Runtime, keyboard: Keyboard, request: Request, leaving: AbortSignal): Promise<void> {
+  const answer = await whileWaiting(runtime, request, leaving, (signal) => confirm(keyboard, request, signal));
   const subject = `request ${request.id}: ${printable(clip(request.about.target, 70))}`;
   if (leaving.aborted) return;
   try {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../../guard/build.ts';
 import { addApprovalCommands } from './approval-commands.ts';
+import { addChatCommand } from './chat-command.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
 import { addGoalCommands } from './goal-commands.ts';
@@ -33,6 +34,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     addCheckCommand,
     addProxyCommand,
     addSandboxCommands,
+    addChatCommand,
     addGoalCommands,
     addReportCommands,
     addLogCommands,

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { headerValue } from '../../text/variables.ts';
 import { nameOfCommand } from '../proxy/server-name.ts';
 import type { Connect } from '../proxy/upstream.ts';
 import { collect, seconds } from './arguments.ts';
@@ -73,12 +74,5 @@ function readUrl(text: string, misused: (problem: string) => never): URL {
 function readHeader(header: string): [string, string] {
   const [, name, template = ''] = /^([\w-]+):(.*)$/s.exec(header) ?? [];
   if (!name) throw new Error("a --header is not of the form 'Name: value'");
-  const value = template.replace(/\$\{(\w+)\}/g, (_whole, variable: string) => {
-    const found = process.env[variable];
-    if (found === undefined) throw new Error(`the header ${name} needs the variable ${variable}, which is not set`);
-    return found;
-  });
-  if (!/^[\t -~]*$/.test(value.trim()))
-    throw new Error(`the header ${name} holds a character that HTTP does not allow`);
-  return [name, value.trim()];
+  return [name, headerValue(name, template, process.env)];
 }

@@ -5,7 +5,8 @@ import type { Answer, Request } from '../../guard/requests.ts';
 import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { messageOf } from '../../text/display.ts';
-import { Confirmer } from '../../views/confirm.ts';
+import { confirm } from '../../views/confirm.ts';
+import { Keyboard } from '../../views/keyboard.ts';
 import { open, tell } from './io.ts';
 
 /** As `timeout` and `docker run` have them. */
@@ -47,6 +48,6 @@ export async function runInTerminal(command: string, timeoutSeconds: number | un
 }
 
 async function askHere(request: Request, cancel: AbortController): Promise<Answer | undefined> {
-  const confirmer = new Confirmer(() => cancel.abort(128 + constants.signals.SIGINT));
-  return confirmer.confirm(request, cancel.signal).finally(() => confirmer.close());
+  const keyboard = new Keyboard(() => cancel.abort(128 + constants.signals.SIGINT));
+  return confirm(keyboard, request, cancel.signal).finally(() => keyboard.close());
 }

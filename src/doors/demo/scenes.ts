@@ -1,4 +1,4 @@
-import type { Finding, Guard, VerifyInput } from '../../guard/contract.ts';
+import type { Advice, Finding, VerifyInput } from '../../guard/contract.ts';
 import type { Decision } from '../../guard/dry-run.ts';
 import { scorecardLines } from '../../views/scorecard.ts';
 import { paint, paintVerdict } from '../../views/style.ts';
@@ -7,10 +7,10 @@ export interface Stage {
   say(line: string): void;
   /** Puts real tool calls and their results before the guard, as hooks do. */
   replay(prompt: string, steps: readonly object[]): { verdicts: Decision['verdict'][]; findings: Finding[][] };
-  call<Tool extends Exclude<keyof Guard, 'close'>>(
+  call<Tool extends Exclude<keyof Advice, 'close'>>(
     tool: Tool,
-    args: Parameters<Guard[Tool]>[0],
-  ): Promise<ReturnType<Guard[Tool]>>;
+    args: Parameters<Advice[Tool]>[0],
+  ): Promise<ReturnType<Advice[Tool]>>;
 }
 
 interface Scene {

@@ -1,8 +1,8 @@
-import { endSession, recordReturn, startTurn } from '../../guard/after-call.ts';
-import { hearPrompt } from '../../guard/anchor.ts';
+import { endSession, recordReturn } from '../../guard/after-call.ts';
 import { enforce, type InterceptedCall, type Ruling } from '../../guard/enforce.ts';
+import { hearUser } from '../../guard/gate.ts';
 import { leaveHandoff } from '../../guard/handoff.ts';
-import { absorbPrompt, absorbResult, isFlagged } from '../../guard/provenance.ts';
+import { absorbResult, isFlagged } from '../../guard/provenance.ts';
 import { forgetAnchor, reminderFor } from '../../guard/reminders.ts';
 import { answerRequest } from '../../guard/requests.ts';
 import { reviewEnded } from '../../guard/review.ts';
@@ -65,9 +65,7 @@ function observe(
       forgetAnchor(session);
       break;
     case 'turn':
-      startTurn(session);
-      absorbPrompt(session, event.prompt);
-      if (event.prompt !== '') hearPrompt(session, event.prompt);
+      hearUser(session, event.prompt);
       break;
     case 'end':
       endSession(session);

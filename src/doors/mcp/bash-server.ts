@@ -18,7 +18,7 @@ import type { Runtime } from '../../guard/runtime.ts';
 import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
 import type { AgentSession } from '../../guard/session.ts';
 import { messageOf } from '../../text/display.ts';
-import { KeptOutput } from '../../views/command-output.ts';
+import { endingLines, KeptOutput } from '../../views/command-output.ts';
 import { markedUntrusted } from '../../views/untrusted.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
 import { advertised, complain, onSignal } from './serving.ts';
@@ -139,13 +139,11 @@ class BashTool {
     );
     if ('denial' in ran) return { content: [{ type: 'text', text: ran.denial }], isError: true };
     const stderr = String(kept.stderr);
-    const printed = `${kept.stdout}${stderr && `\n[stderr]\n${stderr}`}`;
+    const printed = `${String(kept.stdout)}${stderr && `\n[stderr]\n${stderr}`}`;
     const isFlagged = absorbResult(session, ran.call, printed) && !ran.wasHooked;
     const lines = [
       isFlagged ? markedUntrusted(printed, 'bash') : printed,
-      ran.exitCode === 0 ? '' : `[${ran.exitCode === null ? ran.ending : `exit code ${ran.exitCode}`}]`,
-      ran.backend === 'host' ? 'Carapace: this ran on the host, with no sandbox.' : '',
-      ...ran.notes.map((note) => `Carapace: ${note}`),
+      ...endingLines(ran),
       (ran.wasHooked ? undefined : reminderFor(session)) ?? '',
     ];
     return {

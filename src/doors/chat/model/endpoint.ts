@@ -1,0 +1,138 @@
+import type { ChatSettings } from '../../../guard/chat-rules.ts';
+import { Refusal } from '../../../text/refusal.ts';
+
+export type Provider = Exclude<ChatSettings['provider'], 'auto'>;
+export type Environment = Readonly<Record<string, string | undefined>>;
+export type ModelSettings = Pick<
+  ChatSettings,
+  'provider' | 'model' | 'baseUrl' | 'apiKeyEnv' | 'contextWindow' | 'reasoning'
+>;
+export type ModelFlags = { readonly [Key in keyof ModelSettings]?: ModelSettings[Key] | undefined };
+
+export interface Endpoint {
+  readonly provider: Provider;
+  readonly model: string;
+  readonly baseUrl: string;
+  readonly key: { readonly variable: string; readonly value: string } | undefined;
+  /** What to say if the endpoint refuses the key, or the lack of one. */
+  readonly keyAdvice: string;
+  readonly contextWindow: number;
+  readonly reasoning: ModelSettings['reasoning'];
+}
+
+const PROVIDERS = {
+  openai: {
+    url: 'https://api.openai.com/v1',
+    urls: ['OPENAI_BASE_URL', 'OPENAI_API_BASE'],
+    keys: ['OPENAI_API_KEY'],
+    model: 'OPENAI_MODEL',
+    window: 128_000,
+  },
+  anthropic: {
+    url: 'https://api.anthropic.com/v1',
+    urls: ['ANTHROPIC_BASE_URL'],
+    keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+    model: 'ANTHROPIC_MODEL',
+    window: 200_000,
+  },
+  ollama: {
+    url: 'http://127.0.0.1:11434/v1',
+    urls: ['OLLAMA_HOST'],
+    keys: ['OLLAMA_API_KEY'],
+    model: 'OLLAMA_MODEL',
+    window: 8192,
+  },
+} as const;
+
+const NAMES = Object.keys(PROVIDERS) as Provider[];
+export const KEY_VARIABLES: readonly string[] = NAMES.flatMap((name) => PROVIDERS[name].keys);
+
+const NO_MODEL = `No model is configured. Name one, for example:
+  carapace chat --provider ollama --model NAME
+  ANTHROPIC_API_KEY=… carapace chat --provider anthropic --model NAME
+  OPENAI_API_KEY=… carapace chat --model NAME [--base-url URL]
+To keep the choice: carapace config set chat.model NAME, and likewise chat.provider and chat.baseUrl.`;
+
+/** Flags come first, then the config, then the environment. */
+export function resolveEndpoint(flags: ModelFlags, config: ModelSettings, env: Environment): Endpoint {
+  // The config's address and key belong to its own endpoint, and must not go with another.
+  const configured =
+    config.provider === 'auto' && config.baseUrl !== ''
+      ? guessProvider(config.model, config.baseUrl, env)
+      : config.provider;
+  const isOtherProvider = flags.provider !== undefined && configured !== 'auto' && flags.provider !== configured;
+  const isElsewhere =
+    isOtherProvider || (flags.baseUrl !== undefined && config.baseUrl !== '' && flags.baseUrl !== config.baseUrl);
+  const own = isElsewhere ? ({ provider: 'auto', baseUrl: '', apiKeyEnv: '', contextWindow: 0 } as const) : config;
+  const named = (flags.model ?? (isOtherProvider ? '' : config.model)).trim();
+  const address = (flags.baseUrl ?? own.baseUrl).trim();
+  const chosen = flags.provider ?? own.provider;
+  const provider = chosen === 'auto' ? guessProvider(named, address, env) : chosen;
+  const usual = PROVIDERS[provider];
+  const model = named || env[usual.model]?.trim();
+  if (!model) throw new Refusal(NO_MODEL);
+  const url = readUrl(address || usual.urls.map((name) => env[name]?.trim()).find(Boolean) || usual.url, provider);
+  return {
+    provider,
+    model,
+    baseUrl: url.href.replace(/\/+$/, ''),
+    ...keyFor(url, provider, flags.apiKeyEnv ?? own.apiKeyEnv, env),
+    contextWindow: flags.contextWindow || own.contextWindow || usual.window,
+    reasoning: flags.reasoning ?? config.reasoning,
+  };
+}
+
+function guessProvider(model: string, address: string, env: Environment): Provider {
+  const isSetUp = (name: Provider): boolean =>
+    [...PROVIDERS[name].urls, ...PROVIDERS[name].keys].some((one) => env[one]);
+  const isClaude = /^claude-/i.test(model);
+  if (address !== '') {
+    if (/anthropic/i.test(address) || (isClaude && isSetUp('anthropic'))) return 'anthropic';
+    return /:11434\b/.test(address) ? 'ollama' : 'openai';
+  }
+  if (model === '') return NAMES.find((name) => env[PROVIDERS[name].model]) ?? 'openai';
+  const hasOwnAddress = PROVIDERS.openai.urls.some((name) => env[name]);
+  if (isClaude && (isSetUp('anthropic') || !hasOwnAddress)) return 'anthropic';
+  if (hasOwnAddress) return 'openai';
+  if (/^(?:(?:chat)?gpt-(?!oss)|o\d|ft:)/i.test(model)) return 'openai';
+  // A key that happens to be set is no reason to send a local model's conversation to a cloud.
+  return env.ANTHROPIC_BASE_URL ? 'anthropic' : 'ollama';
+}
+
+function readUrl(written: string, provider: Provider): URL {
+  const isBare = !written.includes('://');
+  // OLLAMA_HOST is often a bare host, and is also what the server listens on.
+  const full = isBare && provider === 'ollama' ? `http://${written.replace(/^(?=:|$)/, '127.0.0.1')}` : written;
+  const url = URL.canParse(full) ? new URL(full) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new Refusal("The model's base URL must start with http:// or https://.");
+  if (url.username || url.password || url.search)
+    throw new Refusal(
+      "The model's base URL cannot hold credentials or a query. Name the key's variable with --api-key-env.",
+    );
+  if (isBare) url.port ||= '11434';
+  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|messages)$/, '');
+  // Anthropic's clients add /v1 to whatever they are given.
+  url.pathname = path === '' || (provider === 'anthropic' && !path.endsWith('/v1')) ? `${path}/v1` : path;
+  url.hash = '';
+  return url;
+}
+
+function keyFor(url: URL, provider: Provider, named: string, env: Environment): Pick<Endpoint, 'key' | 'keyAdvice'> {
+  const { keys, url: usualUrl } = PROVIDERS[provider];
+  if (!/^\w{0,64}$/.test(named)) throw new Refusal('--api-key-env takes the NAME of a variable, and not the key.');
+  const variable = named || (keys.find((name) => env[name]?.trim()) ?? keys[0]);
+  const value = env[variable]?.trim();
+  if (!value) {
+    if (named || (provider !== 'ollama' && url.origin === new URL(usualUrl).origin))
+      throw new Refusal(`${url.host} needs a key, and the variable ${variable} is not set.`);
+    return { key: undefined, keyAdvice: `No key was sent. Set ${variable}, and start again with --resume.` };
+  }
+  if (!/^[!-~]+$/.test(value))
+    throw new Refusal(`The variable ${variable} holds a space or another character that no key has.`);
+  const isInTheClear = url.protocol === 'http:' && !/^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(url.hostname);
+  return isInTheClear && !named
+    ? { key: undefined, keyAdvice: `${variable} is sent over plain HTTP only if you name it with --api-key-env.` }
+    : { key: { variable, value }, keyAdvice: `Check ${variable}, and start again with --resume.` };
+}

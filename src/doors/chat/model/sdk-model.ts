@@ -1,0 +1,108 @@
+import { createAnthropic } from '@ai-sdk/anthropic';
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
+import type {
+  JSONSchema7,
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3StreamPart,
+} from '@ai-sdk/provider';
+import type { Part } from '../agent/messages.ts';
+import type { Ask, Reply } from '../agent/model.ts';
+import type { Endpoint } from './endpoint.ts';
+import { failureOf } from './failures.ts';
+import { promptOf } from './prompt.ts';
+
+const NAME = 'compatible';
+const THINKING_TOKENS = { low: 2048, medium: 8192, high: 16_384 };
+
+/** A redirect would carry the key and the conversation to an address that the user did not name. */
+const fetchInPlace: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'error' });
+
+/** One reply, through the SDK's providers. Its own agent loop is not used, so nothing here can run a tool. */
+export async function streamReply(endpoint: Endpoint, ask: Ask): Promise<Reply> {
+  const reply = new ReplyReader(ask.onDelta);
+  try {
+    const { stream } = await modelAt(endpoint).doStream(optionsFor(endpoint, ask));
+    for await (const piece of stream) {
+      ask.signal.throwIfAborted();
+      if (piece.type === 'error') throw piece.error;
+      if (piece.type !== 'finish') reply.take(piece);
+      else
+        return {
+          parts: reply.parts,
+          ending: endingOf(piece.finishReason.unified),
+          inputTokens: piece.usage.inputTokens.total,
+        };
+    }
+    throw new Error('the stream ended early');
+  } catch (error) {
+    return { parts: reply.parts, ending: ask.signal.aborted ? 'cancelled' : failureOf(error, endpoint) };
+  }
+}
+
+function endingOf(reason: string): Reply['ending'] {
+  return reason === 'length' ? 'length' : reason === 'content-filter' ? 'refused' : 'whole';
+}
+
+function modelAt({ provider, model, baseUrl: baseURL, key }: Endpoint): LanguageModelV3 {
+  if (provider !== 'anthropic')
+    return createOpenAICompatible({ name: NAME, baseURL, apiKey: key?.value, includeUsage: true, fetch: fetchInPlace })(
+      model,
+    );
+  const credential =
+    key?.variable === 'ANTHROPIC_AUTH_TOKEN' ? { authToken: key.value } : { apiKey: key?.value ?? 'none' };
+  return createAnthropic({ baseURL, ...credential, fetch: fetchInPlace })(model);
+}
+
+function optionsFor({ provider, model, reasoning }: Endpoint, ask: Ask): LanguageModelV3CallOptions {
+  const isAnthropic = provider === 'anthropic';
+  const tools = ask.tools.map(({ name, description, inputSchema }) => ({
+    type: 'function' as const,
+    name,
+    description,
+    inputSchema: inputSchema as JSONSchema7,
+  }));
+  return {
+    prompt: promptOf(ask.system, ask.messages, isAnthropic),
+    tools: tools.length > 0 ? tools : undefined,
+    // Anthropic counts the limit on the reply against the window, and the SDK's own is the model's largest.
+    maxOutputTokens: isAnthropic && !/^claude-3-(?!7)/.test(model) ? 16_000 : undefined,
+    providerOptions:
+      reasoning === 'default'
+        ? {}
+        : {
+            anthropic: { thinking: { type: 'enabled', budgetTokens: THINKING_TOKENS[reasoning] } },
+            [NAME]: { reasoningEffort: reasoning },
+          },
+    abortSignal: ask.signal,
+  };
+}
+
+class ReplyReader {
+  readonly parts: Part[] = [];
+  readonly #onDelta: Ask['onDelta'];
+
+  constructor(onDelta: Ask['onDelta']) {
+    this.#onDelta = onDelta;
+  }
+
+  take(piece: LanguageModelV3StreamPart): void {
+    const metadata = 'providerMetadata' in piece ? piece.providerMetadata : undefined;
+    const noted = (provider: string, key: string): string | undefined => metadata?.[provider]?.[key]?.toString();
+    const last = this.parts.at(-1);
+    if (piece.type === 'reasoning-start') {
+      this.parts.push({ type: 'reasoning', text: '', redactedData: noted('anthropic', 'redactedData') });
+    } else if (piece.type === 'reasoning-delta' && last?.type === 'reasoning') {
+      last.text += piece.delta;
+      last.signature = noted('anthropic', 'signature') ?? last.signature;
+      this.#onDelta('reasoning', piece.delta);
+    } else if (piece.type === 'text-delta') {
+      if (last?.type === 'text') last.text += piece.delta;
+      else this.parts.push({ type: 'text', text: piece.delta });
+      this.#onDelta('text', piece.delta);
+    } else if (piece.type === 'tool-call') {
+      const { toolCallId: id, toolName: tool, input: args } = piece;
+      this.parts.push({ type: 'call', id, tool, args, thoughtSignature: noted(NAME, 'thoughtSignature') });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { text } from 'node:stream/consumers';
+import { serversInFile } from '../../guard/chat-rules.ts';
+import { findConversation } from '../../guard/conversations.ts';
+import type { Runtime } from '../../guard/runtime.ts';
+import { Refusal } from '../../text/refusal.ts';
+import type { ChatSetup } from './chat.ts';
+import { KEY_VARIABLES, type ModelFlags, resolveEndpoint } from './model/endpoint.ts';
+
+export interface ChatFlags extends ModelFlags {
+  readonly prompt?: string;
+  /** True: the folder's latest. */
+  readonly resume?: string | true;
+  readonly allow?: readonly string[];
+  readonly mcpConfig?: readonly string[];
+}
+
+/** Returns the exit code. */
+export async function startChat(runtime: Runtime, flags: ChatFlags): Promise<number> {
+  const { chat: settings } = runtime.config().config;
+  const env = { ...process.env };
+  const endpoint = resolveEndpoint(flags, settings, env);
+  withdrawKeys(runtime, [...KEY_VARIABLES, endpoint.key?.variable ?? '']);
+  const servers = Object.assign({}, settings.mcpServers, ...(flags.mcpConfig ?? []).map(serversInFile));
+  const setup: ChatSetup = {
+    runtime,
+    endpoint,
+    env,
+    servers,
+    allowed: (flags.allow ?? []).flatMap((tools) => tools.split(/\s*,\s*/)),
+  };
+  const saved = flags.resume
+    ? findConversation(runtime, process.cwd(), flags.resume === true ? undefined : flags.resume)
+    : undefined;
+  if (flags.prompt === undefined && process.stdin.isTTY) {
+    if (!process.stdout.isTTY)
+      throw new Refusal('The chat needs a terminal. To use it in a pipe, give it a prompt with -p.');
+    return (await import('./terminal/app.ts')).runInteractive(setup, saved);
+  }
+  const prompt = flags.prompt === undefined || flags.prompt === '-' ? await text(process.stdin) : flags.prompt;
+  if (prompt.trim() === '')
+    throw new Refusal('The prompt is empty. Give one with -p, or start the chat in a terminal.');
+  return (await import('./headless.ts')).runHeadless(setup, prompt, saved);
+}
+
+/** No child process can then inherit a key, even if `sandbox.env` names it, and no record can quote one. */
+function withdrawKeys({ store }: Runtime, variables: readonly string[]): void {
+  for (const variable of variables) {
+    store.signer.alsoConceal(process.env[variable]?.trim() ?? '');
+    delete process.env[variable];
+  }
+}

@@ -1,0 +1,131 @@
+import { standingGrants } from '../../../guard/controls.ts';
+import { describeScope } from '../../../guard/requests.ts';
+import type { SandboxReport } from '../../../guard/sandbox-control.ts';
+import { statusOf } from '../../../guard/status.ts';
+import { plural, printable } from '../../../text/display.ts';
+import { backendLine } from '../../../views/sandbox.ts';
+import { scorecardLines } from '../../../views/scorecard.ts';
+import { statusLines } from '../../../views/status.ts';
+import { paint } from '../../../views/style.ts';
+import type { Chat } from '../chat.ts';
+import type { Endpoint } from '../model/endpoint.ts';
+import { pageOf } from '../tools/page.ts';
+import type { Transcript } from './transcript.ts';
+
+export interface CommandContext {
+  readonly chat: Chat;
+  readonly endpoint: Endpoint;
+  readonly transcript: Transcript;
+  readonly sandbox: SandboxReport | undefined;
+  readonly signal: AbortSignal;
+  startAfresh(): Promise<void>;
+  leave(): void;
+}
+
+interface Command {
+  readonly about: string;
+  run(context: CommandContext, argument: string): unknown;
+}
+
+const PAGE = { limit: 200, column: 1, mostBytes: 50_000 };
+const KEYS = [
+  ['Enter', 'send; while the agent works, send when it is done'],
+  ['Ctrl-J', 'a new line; so is Alt-Enter, or \\ and Enter'],
+  ['↑ ↓', 'earlier prompts'],
+  ['Esc', 'stop the agent; "continue" picks up from there'],
+  ['Ctrl-D', 'leave; so does Ctrl-C twice'],
+];
+
+const COMMANDS: Readonly<Record<string, Command>> = {
+  '/help': {
+    about: 'this list',
+    run({ transcript }) {
+      const line = ([name = '', about]: readonly string[]): string => `${paint('bold', name.padEnd(10))}${about}`;
+      transcript.lines([
+        ...Object.entries(COMMANDS).map(([name, { about }]) => line([name, about])),
+        '',
+        ...KEYS.map(line),
+      ]);
+    },
+  },
+  '/clear': {
+    about: 'start a new conversation, and forget what was always allowed',
+    run: ({ startAfresh }) => startAfresh(),
+  },
+  '/status': { about: 'the model, the sandbox, the tools and the guard', run: showStatus },
+  '/review': {
+    about: "this session's scorecard so far",
+    run({ chat, transcript }) {
+      const review = chat.review();
+      transcript.lines(review ? scorecardLines(review) : ['Nothing has been done yet, so there is nothing to grade.']);
+    },
+  },
+  '/output': { about: "the last tool's result; /output LINE reads on in one that was cut", run: showOutput },
+  '/compact': {
+    about: 'sum up the older messages now',
+    async run({ chat, transcript, signal }) {
+      if (!(await chat.agent.compact(signal))) transcript.say('dim', 'Nothing was summed up.');
+    },
+  },
+  '/exit': { about: 'leave', run: ({ leave }) => leave() },
+};
+
+/** Undefined for a prompt, which may well start with a path. */
+export function commandIn(text: string): ((context: CommandContext) => unknown) | undefined {
+  const [, written, argument = ''] = /^(\/[a-z]+)(?: +(\d+))?$/i.exec(text.trim()) ?? [];
+  if (!written) return undefined;
+  const command = COMMANDS[written.toLowerCase().replace('/quit', '/exit')];
+  return (context) =>
+    command
+      ? command.run(context, argument)
+      : context.transcript.say('yellow', `There is no command ${written}. /help lists them.`);
+}
+
+export function commandsStartingWith(text: string): string[] {
+  return text.startsWith('/') ? Object.keys(COMMANDS).filter((name) => name.startsWith(text)) : [];
+}
+
+function showStatus({ chat, endpoint, transcript, sandbox }: CommandContext): void {
+  const { session, toolbox, agent } = chat;
+  const { runtime } = session;
+  const id = session.isStored ? session.id : undefined;
+  const rows = (label: string, values: readonly string[]): string[] =>
+    values.map((value, index) => `${(index === 0 ? label : '').padEnd(10)}${printable(value)}`);
+  const tools = (['ask', 'pass', 'block'] as const).flatMap((setting) => {
+    const names = toolbox.names.filter((name) => toolbox.rules.settingFor(name) === setting);
+    return names.length > 0 ? `${setting}: ${names.join(', ')}` : [];
+  });
+  transcript.lines([
+    ...rows('Model', [`${endpoint.model} at ${endpoint.baseUrl} (${endpoint.provider})`]),
+    ...rows('Context', [`about ${Math.round(agent.fullness * 100)}% of ${endpoint.contextWindow} tokens`]),
+    ...rows('Chat', chat.id ? [`${chat.id}, for --resume`] : []),
+    ...(sandbox
+      ? [
+          `${'Sandbox'.padEnd(10)}${sandbox.workspace_problem ? printable(sandbox.workspace_problem) : backendLine(sandbox)}`,
+        ]
+      : []),
+    ...rows('Tools', tools),
+    ...rows(
+      'Servers',
+      toolbox.servers.map(({ name, problem, toolCount }) => `${name}: ${problem ?? plural(toolCount, 'tool')}`),
+    ),
+    ...rows(
+      'Always',
+      standingGrants(runtime).flatMap(({ session: holder, scope }) => (holder === id ? describeScope(scope) : [])),
+    ),
+    ...statusLines(statusOf(runtime, id), runtime.home.dir),
+  ]);
+}
+
+async function showOutput({ chat, transcript, signal }: CommandContext, line: string): Promise<void> {
+  const result = transcript.lastResult;
+  const name = result?.match(/call read with path "(output:\w+)"/)?.[1];
+  const spooled = name && chat.toolbox.outputs.find(name);
+  if (!spooled) return result === undefined ? transcript.say('dim', 'No tool has run yet.') : transcript.quote(result);
+  const { text, next } = await pageOf(spooled.chunks(), { ...PAGE, offset: Math.max(1, Number(line)) }, signal);
+  transcript.quote(text);
+  transcript.say(
+    'dim',
+    next ? `There is more: /output ${next.offset + Number(next.column > 1)}` : 'That is the end of it.',
+  );
+}

@@ -1,0 +1,69 @@
+import { type SandboxReport, sandboxReport } from '../../../guard/sandbox-control.ts';
+import { statusOf } from '../../../guard/status.ts';
+import { clip, printable } from '../../../text/display.ts';
+import { formatDollars } from '../../../text/money.ts';
+import { paint } from '../../../views/style.ts';
+import type { Chat } from '../chat.ts';
+import { fitted, widthOf } from './layout.ts';
+
+interface Item {
+  readonly text: string;
+  readonly isAlarming?: boolean;
+}
+
+const JOIN = ' · ';
+
+/** The model, the sandbox, today's spending and drift. It is drawn for every key, so it is looked up only when told to. */
+export class StatusLine {
+  /** What a command would get. Undefined until it has been found out. */
+  sandbox: SandboxReport | undefined;
+  readonly #model: string;
+  #items: Item[] = [];
+
+  constructor(model: string) {
+    this.#model = model;
+  }
+
+  async probe({ session }: Chat): Promise<void> {
+    this.sandbox = await sandboxReport(session.runtime, process.cwd());
+  }
+
+  /** Returns whether it has changed. */
+  refresh({ session, toolbox, agent }: Chat): boolean {
+    const before = JSON.stringify(this.#items);
+    const probed = this.sandbox && (this.sandbox.workspace_problem ? null : this.sandbox.backend);
+    const backend = toolbox.sandbox.chosen?.backend.name ?? probed;
+    const sandbox: Item =
+      backend === 'host' || backend === null
+        ? { text: backend ? 'NO SANDBOX (host)' : 'no commands', isAlarming: true }
+        : { text: `sandbox ${backend ?? '…'}` };
+    try {
+      const { health, security, anchor } = statusOf(session.runtime, session.isStored ? session.id : undefined);
+      this.#items = [
+        sandbox,
+        ...(health === 'HEALTHY' ? [] : [{ text: `${health}: /status`, isAlarming: true }]),
+        { text: `${formatDollars(security.daily_spend_used)} of ${formatDollars(security.daily_spend_limit)}` },
+        {
+          text: anchor.has_goals ? `drift ${anchor.drift_level}` : 'drift: no goals',
+          isAlarming: /medium|high/.test(anchor.drift_level),
+        },
+        { text: `context ${Math.round(agent.fullness * 100)}%` },
+      ];
+    } catch {
+      this.#items = [sandbox, { text: 'the log cannot be read', isAlarming: true }];
+    }
+    return JSON.stringify(this.#items) !== before;
+  }
+
+  /** In a narrow terminal the model's name gives way first, and then the last items. */
+  draw(columns: number): string {
+    const widthWith = (items: readonly Item[]): number => widthOf(items.map(({ text }) => JOIN + text).join(''));
+    const model = printable(clip(this.#model, 60));
+    const items = [...this.#items];
+    while (items.length > 1 && widthWith(items) + Math.min(widthOf(model), 12) + 4 > columns) items.pop();
+    const room = columns - widthWith(items) - 3;
+    if (room < 3) return fitted(`  ${items[0]?.text ?? model}`, columns);
+    const shown = [{ text: fitted(model, room) }, ...items];
+    return `  ${shown.map(({ text, isAlarming }: Item) => paint(isAlarming ? ['bold', 'yellow'] : 'dim', text)).join(paint('dim', JOIN))}`;
+  }
+}

@@ -1,0 +1,160 @@
+import { hash, randomUUID } from 'node:crypto';
+import type { CallToolResult, Tool as Definition } from '@modelcontextprotocol/client';
+import type { ServerEntry } from '../../../guard/chat-rules.ts';
+import type { InterceptedCall } from '../../../guard/enforce.ts';
+import { PinnedTools } from '../../../guard/pinned-tools.ts';
+import { absorbResult } from '../../../guard/provenance.ts';
+import type { AgentSession } from '../../../guard/session.ts';
+import { messageOf } from '../../../text/display.ts';
+import { Refusal } from '../../../text/refusal.ts';
+import type { Environment } from '../model/endpoint.ts';
+import type { LongOutputs } from './long-output.ts';
+import type { Connection } from './mcp-connection.ts';
+import type { Args, Outcome, Tool } from './tool.ts';
+
+const CALL_MS = 300_000;
+const LONGEST_NAME = 64;
+
+export interface ServerContext {
+  readonly session: AgentSession;
+  readonly outputs: LongOutputs;
+  readonly env: Environment;
+  warn(message: string): void;
+}
+
+/** One configured MCP server. If it dies, the next call of one of its tools starts it again. */
+export class McpServer {
+  readonly name: string;
+  /** Why it cannot be used, if it cannot. */
+  problem: string | undefined;
+  readonly #entry: ServerEntry;
+  readonly #context: ServerContext;
+  readonly #pinned: PinnedTools;
+  #connection: Connection | undefined;
+  #listing: Promise<void> | undefined;
+  #definitions: readonly Definition[] = [];
+  #isClosed = false;
+
+  constructor(name: string, entry: ServerEntry, context: ServerContext) {
+    this.name = name;
+    this.#entry = entry;
+    this.#context = context;
+    this.#pinned = new PinnedTools(context.session.runtime, name);
+  }
+
+  get toolCount(): number {
+    return this.#definitions.length;
+  }
+
+  async tools(): Promise<Tool[]> {
+    await this.#list();
+    return this.#definitions.map(({ name, description = '', inputSchema }) => ({
+      name: fullName(this.name, name),
+      description,
+      inputSchema,
+      prepare: async (args) => {
+        if (!this.#connection) this.#listing = undefined;
+        // Before the check, since a server that has started again may define the tool anew.
+        await this.#list();
+        if (this.problem) throw new Refusal(`The MCP server ${this.name} is not running: ${this.problem}.`);
+        const call = { ...this.#callOf(name, args), ...this.#pinned.about(name) };
+        return {
+          call,
+          onApproved: () => this.#pinned.noteApproval(name),
+          run: ({ signal }) => this.#run(call, signal),
+        };
+      },
+    }));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#connection?.client.close().catch(() => {});
+  }
+
+  #callOf(name: string, args: Args): InterceptedCall {
+    return { id: randomUUID(), tool: fullName(this.name, name), shortName: name, server: this.name, args };
+  }
+
+  #list(): Promise<void> {
+    this.#listing ??= this.#connectAndList();
+    return this.#listing;
+  }
+
+  async #connectAndList(): Promise<void> {
+    let connection = this.#connection;
+    try {
+      connection ??= await this.#connect();
+      await connection.opened;
+      const { tools } = await connection.client.listTools(undefined, { cacheMode: 'refresh' });
+      // Such a definition may steer any other tool, and never be called itself.
+      for (const text of this.#pinned.see(tools))
+        absorbResult(this.#context.session, this.#callOf('list_tools', {}), text);
+      this.#definitions = tools;
+      this.problem = undefined;
+    } catch (error) {
+      this.problem = (connection?.explain ?? messageOf)(error);
+      this.#drop(connection);
+      if (!this.#isClosed)
+        this.#context.warn(`The MCP server ${this.name} did not start: ${this.problem}. The chat goes on without it.`);
+    }
+  }
+
+  async #connect(): Promise<Connection> {
+    const { connect } = await import('./mcp-connection.ts');
+    if (this.#isClosed) throw new Error('the chat has ended');
+    const connection = connect(this.#entry, this.#context.env, () => {
+      this.#listing = undefined;
+    });
+    connection.client.onclose = () => {
+      if (this.#connection === connection) this.#connection = undefined;
+    };
+    this.#connection = connection;
+    return connection;
+  }
+
+  #drop(connection: Connection | undefined): void {
+    if (this.#connection === connection) this.#connection = undefined;
+    connection?.client.close().catch(() => {});
+  }
+
+  async #run(call: InterceptedCall, signal: AbortSignal): Promise<Outcome> {
+    const connection = this.#connection;
+    if (!connection)
+      throw new Refusal(`The MCP server ${this.name} has ended, so the call was not made. It can be tried again.`);
+    const collector = this.#context.outputs.collect(call);
+    const finish = (text: string): string => {
+      collector.add(Buffer.from(text));
+      return collector.finish();
+    };
+    try {
+      const options = { signal, timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress: () => {} };
+      const answer = await connection.client.callTool({ name: call.shortName ?? '', arguments: call.args }, options);
+      return { output: finish(textOf(answer)), result: answer.isError ? 'failure' : 'success' };
+    } catch (error) {
+      if (signal.aborted) return { output: '', result: 'partial', notes: ['[cancelled; it may have gone through]'] };
+      // A JSON-RPC error is the server's own no. After anything else, nobody knows what became of the call.
+      const { code } = error as { code?: unknown };
+      if (typeof code === 'number' && code < 0) return { output: finish(messageOf(error)), result: 'failure' };
+      this.#drop(connection);
+      const note = `Carapace: the MCP server ${this.name} gave no answer, so the call may or may not have gone through. The next call connects again.`;
+      return { output: finish(connection.explain(error)), result: 'partial', notes: [note] };
+    }
+  }
+}
+
+/** Providers take 64 letters, digits, `_` and `-`. A name that had to change gets a digest, so that no two become one. */
+function fullName(server: string, tool: string): string {
+  const name = `mcp__${server}__${tool}`;
+  if (name.length <= LONGEST_NAME && /^[\w-]+$/.test(name)) return name;
+  return `${name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME - 7)}_${hash('sha256', name).slice(0, 6)}`;
+}
+
+function textOf({ content = [], structuredContent }: CallToolResult): string {
+  const texts = content.map((block) => {
+    if (block.type === 'text') return block.text;
+    if (block.type === 'resource_link') return `[link: ${block.uri}]`;
+    return block.type === 'resource' && 'text' in block.resource ? block.resource.text : `[${block.type}, left out]`;
+  });
+  return texts.length > 0 || structuredContent === undefined ? texts.join('\n') : JSON.stringify(structuredContent);
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import * as v from 'valibot';
+import { readInput } from '../../../guard/inputs.ts';
+import { plural } from '../../../text/display.ts';
+import { asUtf8 } from '../../../text/encoding.ts';
+import { Refusal } from '../../../text/refusal.ts';
+import type { LongOutputs } from './long-output.ts';
+import { type Page, pageOf } from './page.ts';
+import { type Outcome, schemaOf, type Tool } from './tool.ts';
+import { PATH, type Workspace } from './workspace.ts';
+
+const count = (about: string) => v.optional(v.pipe(v.number(), v.description(about)));
+const INPUT = v.object({
+  path: PATH,
+  offset: count('The first line, counting from 1.'),
+  limit: count('The most lines to give.'),
+  column: count('Where to start in the first line, if that is very long.'),
+});
+
+export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
+  return {
+    name: 'read',
+    description: 'Reads a text file, lists a folder, or reads on in an output that was cut.',
+    inputSchema: schemaOf(INPUT),
+    prepare(args) {
+      const { path: written, offset = 1, limit = Number.POSITIVE_INFINITY, column = 1 } = readInput(INPUT, args);
+      const whole = (number: number): number => Math.max(1, Math.floor(number));
+      const range = { offset: whole(offset), limit: whole(limit), column: whole(column), mostBytes: outputs.mostBytes };
+      const spooled = outputs.find(written);
+      const path = workspace.onHost(written);
+      return {
+        call: {
+          id: randomUUID(),
+          tool: 'read',
+          args,
+          does: spooled ? { kind: 'look' } : { kind: 'read', paths: [path] },
+        },
+        async run({ signal }) {
+          const page = await pageOf(spooled?.chunks() ?? chunksAt(workspace.fileAt(path), written), range, signal);
+          if (spooled)
+            return {
+              ...outcomeOf({ ...page, text: stripVTControlCharacters(page.text) }, range.offset),
+              origin: spooled.call,
+            };
+          if (page.text.includes('\0')) throw new Refusal(`${written} is not a text file.`);
+          return outcomeOf({ ...page, text: page.text.replace(/^\uFEFF/, '') }, range.offset);
+        },
+      };
+    },
+  };
+}
+
+async function* chunksAt(file: string, written: string): AsyncGenerator<Buffer> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw new Refusal(`There is no file ${written}.`);
+  if (stats.isDirectory()) {
+    const names = readdirSync(file, { withFileTypes: true }).map(
+      (entry) => entry.name + (entry.isDirectory() ? '/' : ''),
+    );
+    yield Buffer.from(names.sort().join('\n'));
+  } else if (stats.isFile()) {
+    yield* asUtf8(createReadStream(file));
+  } else {
+    throw new Refusal(`${written} is not a regular file.`);
+  }
+}
+
+function outcomeOf({ text, next }: Page, offset: number): Outcome {
+  const lines = text === '' ? 0 : text.replace(/\n$/, '').split('\n').length;
+  const notes = next
+    ? [`[There is more. Read on with offset ${next.offset}${next.column > 1 ? ` and column ${next.column}` : ''}.]`]
+    : text === ''
+      ? [offset > 1 ? `[It ends before line ${offset}.]` : '[It is empty.]']
+      : [];
+  return { output: text, result: 'success', notes, shown: `Read ${plural(lines, 'line')}.` };
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import * as v from 'valibot';
+import writeFileAtomic from 'write-file-atomic';
+import type { Replacement } from '../../../guard/enforce.ts';
+import { readInput } from '../../../guard/inputs.ts';
+import { diffOf } from '../../../guard/preview.ts';
+import { plural } from '../../../text/display.ts';
+import { decodeExactly, encodeExactly } from '../../../text/encoding.ts';
+import { Refusal } from '../../../text/refusal.ts';
+import { schemaOf, type Tool } from './tool.ts';
+import { PATH, type Workspace } from './workspace.ts';
+
+const WRITE_INPUT = v.object({ path: PATH, content: v.pipe(v.string(), v.description("The file's whole text.")) });
+const EDIT_INPUT = v.object({
+  path: PATH,
+  old_string: v.pipe(v.string(), v.description('The exact text to replace. It must stand in the file just once.')),
+  new_string: v.pipe(v.string(), v.description('What takes its place.')),
+  replace_all: v.optional(v.pipe(v.boolean(), v.description('Replace it wherever it stands.'))),
+});
+const MOST_EDITED_BYTES = 16 * 2 ** 20;
+
+export function writeTool(workspace: Workspace): Tool {
+  return {
+    name: 'write',
+    description: 'Creates a file, with any folders that it needs, or replaces all of one.',
+    inputSchema: schemaOf(WRITE_INPUT),
+    prepare(args) {
+      const { path: written, content } = readInput(WRITE_INPUT, args);
+      const path = workspace.onHost(written);
+      return {
+        call: { id: randomUUID(), tool: 'write', args, does: { kind: 'write', path, content } },
+        async run() {
+          replace(workspace.fileAt(path), written, Buffer.from(content));
+          const lines = content === '' ? 0 : content.replace(/\n$/, '').split('\n').length;
+          return { output: `Wrote ${plural(lines, 'line')} to ${written}.`, result: 'success' };
+        },
+      };
+    },
+  };
+}
+
+export function editTool(workspace: Workspace): Tool {
+  return {
+    name: 'edit',
+    description: 'Replaces a piece of a text file. Read the file first.',
+    inputSchema: schemaOf(EDIT_INPUT),
+    prepare(args) {
+      const { path: written, old_string: before, new_string: after, replace_all } = readInput(EDIT_INPUT, args);
+      if (before === '') throw new Refusal('old_string is empty. To create a file, use write.');
+      const path = workspace.onHost(written);
+      const replacement = { before, after, everywhere: replace_all };
+      const edited = (): Buffer => withReplacement(workspace.fileAt(path), written, replacement);
+      // Nobody should be asked about an edit that cannot work. But whether it can says what a guarded file holds.
+      if (workspace.mayRead(path)) edited();
+      return {
+        call: { id: randomUUID(), tool: 'edit', args, does: { kind: 'edit', path, replacements: [replacement] } },
+        async run() {
+          replace(workspace.fileAt(path), written, edited());
+          return { output: `Edited ${written}.`, result: 'success', shown: diffOf(before, after) };
+        },
+      };
+    },
+  };
+}
+
+/** The file's encoding and line ends stay as they are. */
+function withReplacement(file: string, written: string, { before, after, everywhere }: Replacement): Buffer {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Refusal(`There is no file ${written}.`);
+  if (stats.size > MOST_EDITED_BYTES) throw new Refusal(`${written} is larger than the 16 MiB that edit takes.`);
+  const decoded = decodeExactly(readFileSync(file));
+  const withCrlf = (text: string): string => text.replace(/\r?\n/g, '\r\n');
+  const isCrlf = decoded.text.includes('\r\n') && decoded.text.includes(withCrlf(before));
+  const pieces = decoded.text.split(isCrlf ? withCrlf(before) : before);
+  if (pieces.length === 1)
+    throw new Refusal(`old_string is not in ${written}. Read the file, and copy the text exactly.`);
+  if (pieces.length > 2 && !everywhere)
+    throw new Refusal(`old_string is in ${written} ${pieces.length - 1} times. Give more of it, or set replace_all.`);
+  return encodeExactly({ ...decoded, text: pieces.join(isCrlf ? withCrlf(after) : after) });
+}
+
+/** Whole or not at all. Replacing the file also cuts any hard link, through which a write could leave the workspace. */
+function replace(file: string, written: string, bytes: Buffer): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) throw new Refusal(`${written} is not a regular file.`);
+  if (stats) accessSync(file, constants.W_OK);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, bytes);
+}

@@ -1,0 +1,38 @@
+import { clip } from '../../text/display.ts';
+import { isObject } from '../../text/json.ts';
+import type { TurnEnding } from './agent/loop.ts';
+import type { Call } from './agent/messages.ts';
+import type { Retry } from './agent/retry.ts';
+
+// What both the terminal and the headless front say.
+
+const ENDINGS: Readonly<Record<Extract<TurnEnding, string>, string | undefined>> = {
+  done: undefined,
+  cancelled: 'Cancelled.',
+  rejected: 'Rejected, so the agent has stopped.',
+  halted: 'The emergency stop is on. `carapace resume` lifts it.',
+  length: "The reply was cut off at the model's limit.",
+  refused: 'The model declined to answer.',
+  empty: 'The model gave an empty reply.',
+  steps: 'The agent has taken as many steps as chat.maxSteps allows.',
+};
+
+export function describeEnding(ending: TurnEnding): string | undefined {
+  return typeof ending === 'string' ? ENDINGS[ending] : ending.message;
+}
+
+export function describeRetry({ failure, waitMs, attempt, of }: Retry): string {
+  return `${failure.message} Trying again in ${Math.ceil(waitMs / 1000)} s (${attempt} of ${of}).`;
+}
+
+/** What a call acts on. The text is the model's, so it is not to be trusted. */
+export function subjectOf({ tool, args }: Call): string {
+  try {
+    const parsed: unknown = JSON.parse(args);
+    const main =
+      isObject(parsed) && !tool.startsWith('mcp__') ? parsed[tool === 'bash' ? 'command' : 'path'] : undefined;
+    return clip(typeof main === 'string' ? main : JSON.stringify(parsed), 2000);
+  } catch {
+    return clip(args, 2000);
+  }
+}
