@@ -3,6 +3,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { absorb } from './absorb.mjs';
+import { chat } from './chat.mjs';
 import { commandLength, commands } from './commands.mjs';
 import { drift, review } from './drift.mjs';
 import { hook } from './hook.mjs';
@@ -17,6 +18,7 @@ const BENCHMARKS = {
   hook: { run: hook },
   proxy: { run: proxy },
   sandbox: { run: sandbox },
+  chat: { run: chat },
   'verify-cases': { run: verifyCases, needsData: true },
   commands: { run: commands, needsData: true },
   traces: { run: traces, needsData: true },

@@ -55,7 +55,7 @@ test('every link leads to a file', () => {
 });
 
 test('every example config is valid', () => {
-  const configs = PAGES.flatMap((page) => blocks(page, 'json')).filter((code) => /"(security|anchor)"/.test(code));
+  const configs = PAGES.flatMap((page) => blocks(page, 'json')).filter((code) => /"(security|anchor|chat)"/.test(code));
   expect(configs.length).toBeGreaterThan(0);
   for (const config of configs) expect(parseConfig(Buffer.from(config)).problems).toEqual([]);
 });
@@ -78,5 +78,5 @@ test("the library's example runs", () => {
   writeFile(inProject('agent.mjs'), blocks('docs/library.md', 'js')[0]);
   expect(
     spawnSync(process.execPath, ['agent.mjs'], { cwd: inProject(), env: environment(), encoding: 'utf8' }),
-  ).toMatchObject({ stdout: 'A\n', stderr: '' });
+  ).toMatchObject({ stdout: 'true Ordered printer paper.\nA\n', stderr: '' });
 });

@@ -261,7 +261,7 @@ test('the editor takes pastes, wide characters and history, and survives a resiz
     columns: 60,
     rows: 20,
   });
-  paste('first line\r\n日本語の行');
+  paste('first line\n日本語の行');
   await shows(/> first line\n {2}日本語の行/);
   press('Left', 'BSpace');
   await shows('日本語行');

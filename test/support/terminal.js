@@ -8,22 +8,8 @@ export const HAS_TMUX = spawnSync('tmux', ['-V']).status === 0;
 export function openTerminal(socket, command, { env, cwd, columns = 100, rows = 40 }) {
   const options = { env: { LANG: 'C.UTF-8', ...env }, cwd, encoding: 'utf8', maxBuffer: 2 ** 26 };
   const tmux = (...args) => execFileSync('tmux', ['-u', '-S', socket, ...args], options);
-  tmux(
-    'start-server',
-    ';',
-    'set',
-    '-g',
-    'remain-on-exit',
-    'on',
-    ';',
-    'new-session',
-    '-d',
-    '-x',
-    `${columns}`,
-    '-y',
-    `${rows}`,
-    ...command,
-  );
+  const reporting = ['sh', '-c', '"$@"; echo "ended with status $?"; exec cat', 'sh', ...command];
+  tmux('new-session', '-d', '-x', `${columns}`, '-y', `${rows}`, ...reporting);
   const screen = (...flags) => tmux('capture-pane', '-p', ...flags);
   const press = (...keys) => tmux('send-keys', ...keys);
   /** It polls without blocking, since the model is served by this process. */

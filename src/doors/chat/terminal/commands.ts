@@ -104,7 +104,7 @@ function showStatus({ chat, endpoint, transcript, sandbox }: CommandContext): vo
           `${'Sandbox'.padEnd(10)}${sandbox.workspace_problem ? printable(sandbox.workspace_problem) : backendLine(sandbox)}`,
         ]
       : []),
-    ...rows('Tools', tools),
+    ...rows('Tools', [`chat.mode is ${runtime.config().config.chat.mode}`, ...tools]),
     ...rows(
       'Servers',
       toolbox.servers.map(({ name, problem, toolCount }) => `${name}: ${problem ?? plural(toolCount, 'tool')}`),
