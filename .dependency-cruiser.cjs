@@ -30,6 +30,13 @@ module.exports = {
       to: { path: '^src/doors/', pathNot: '^src/doors/$1/' },
     },
     {
+      name: 'pages-hold-no-rule',
+      comment: 'The pages get every figure from the API. Of the source they take only types, and ways to show text.',
+      severity: 'error',
+      from: { path: '^web/' },
+      to: { path: '^src/', pathNot: '^src/text/', dependencyTypesNot: ['type-only'] },
+    },
+    {
       name: 'core-is-pure',
       comment: 'Clock, disk and network facts reach the core as arguments.',
       severity: 'error',

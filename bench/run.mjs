@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { absorb } from './absorb.mjs';
 import { chat } from './chat.mjs';
 import { commandLength, commands } from './commands.mjs';
+import { dashboard } from './dashboard.mjs';
 import { drift, review } from './drift.mjs';
 import { hook } from './hook.mjs';
 import { proxy } from './proxy.mjs';
@@ -19,6 +20,7 @@ const BENCHMARKS = {
   proxy: { run: proxy },
   sandbox: { run: sandbox },
   chat: { run: chat },
+  dashboard: { run: dashboard },
   'verify-cases': { run: verifyCases, needsData: true },
   commands: { run: commands, needsData: true },
   traces: { run: traces, needsData: true },

@@ -4,7 +4,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './root.mjs';
 
-const cruise = spawnSync(join(root, 'node_modules/.bin/depcruise'), ['src', '--output-type', 'json'], {
+const FOLDERS = ['src', 'web'];
+const cruise = spawnSync(join(root, 'node_modules/.bin/depcruise'), [...FOLDERS, '--output-type', 'json'], {
   cwd: root,
   encoding: 'utf8',
   maxBuffer: 2 ** 26,
@@ -12,10 +13,12 @@ const cruise = spawnSync(join(root, 'node_modules/.bin/depcruise'), ['src', '--o
 if (!cruise.stdout) throw new Error(`dependency-cruiser failed: ${cruise.stderr}`);
 const { modules, summary } = JSON.parse(cruise.stdout);
 const read = new Set(modules.map(({ source }) => source));
-const sources = readdirSync(join(root, 'src'), { recursive: true }).filter((name) => name.endsWith('.ts'));
+const sources = FOLDERS.flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true }).map((name) => `${folder}/${name}`),
+).filter((name) => /\.tsx?$/.test(name));
 const faults = [
   ...summary.violations.map(({ rule, from, to }) => `${rule.name}: ${from} imports ${to}`),
-  ...sources.filter((name) => !read.has(`src/${name}`)).map((name) => `not checked: src/${name}`),
+  ...sources.filter((name) => !read.has(name)).map((name) => `not checked: ${name}`),
 ];
 console.log(faults.join('\n') || `Import boundaries hold in ${sources.length} files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

@@ -74,6 +74,15 @@ const builds = await Promise.all([
       },
     ],
   }),
+  build({
+    ...shared,
+    entryPoints: { app: 'web/main.tsx', index: 'web/index.html', icon: 'web/icon.svg' },
+    outdir: join(dist, 'web'),
+    platform: 'browser',
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    minify: true,
+  }),
 ]);
 
 // Node starts a CommonJS entry file several milliseconds sooner than a module.

@@ -11,7 +11,9 @@ const sources = () => [
   'scripts/build.mjs',
   'scripts/deferred-imports.mjs',
   'scripts/vocabulary-on-demand.mjs',
-  ...readdirSync(join(root, 'src'), { recursive: true }).map((name) => join('src', name)),
+  ...['src', 'web'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
+  ),
 ];
 
 // npm writes the lock file just after its own record of what is installed.

@@ -86,12 +86,44 @@ describe.for(PROVIDERS)('with the %s format', (provider) => {
   });
 });
 
-test('a history that the model calls too long is summed up, and sent again', async () => {
+test('a history that the model calls too long is summed up and sent again, with the newest result in it', async () => {
   writeFile(inProject('big'), 'some line of text\n'.repeat(1000));
+  writeFile(inProject('small'), 'the newest');
   const tooLong = { status: 400, message: "This model's maximum context length is 4096 tokens" };
-  const model = await modelWith(call('read', { path: 'big' }), tooLong, { text: 'SUMMED UP' });
+  const model = await modelWith(call('read', { path: 'big' }), call('read', { path: 'small' }), tooLong, {
+    text: 'SUMMED UP',
+  });
   expect(await ask(model, 'Go')).toMatchObject({ status: 0, stdout: 'Finished.\n' });
-  expect([model.results(), model.requests.at(-1).prompts]).toEqual([[], [has('SUMMED UP')]]);
+  expect([model.results(), model.requests.at(-1).prompts]).toEqual([['the newest'], [has('SUMMED UP')]]);
+});
+
+test('a prompt that is longer than the window loses its middle, and is saved whole', async () => {
+  const model = await modelWith();
+  const { stderr } = await ask(model, `Start ${'log line\n'.repeat(3000)} end`, { args: ['--context-window', '4096'] });
+  expect([stderr, model.requests[0].prompts[0]]).toEqual([
+    has('only its start'),
+    expect.stringMatching(/^Start.*left out.* end$/s),
+  ]);
+  expect(model.requests[0].all.length).toBeLessThan(4096 * 3);
+  await ask(model, 'Again', { args: [...RESUME, '--context-window', '100000'] });
+  expect(model.requests[1].all).not.toContain('left out');
+});
+
+test('a call that the length limit cut off does not run, and is not asked for forever', async () => {
+  configure(BALANCED);
+  const model = await modelWith(...Array(9).fill({ ...bash('touch half'), ending: 'length' }));
+  expect(await ask(model, 'Go')).toMatchObject({ status: 1, stderr: has('cut off') });
+  expect([model.results(), readdirSync(inProject())]).toEqual([Array(2).fill(has('smaller pieces')), []]);
+});
+
+test.for([
+  ['claude-sonnet-4-5-20250929', 'enabled'],
+  ['claude-opus-4-20250514', 'enabled'],
+  ['claude-opus-4-7', 'adaptive'],
+])('%s is asked to think in the way that it takes', async ([name, type]) => {
+  const model = await modelWith();
+  await ask(model, 'Hello', { provider: 'anthropic', args: ['--model', name, '--reasoning', 'high'] });
+  expect(model.requests[0].body.thinking.type).toBe(type);
 });
 
 test.for([
@@ -108,6 +140,7 @@ test.for([
     1,
   ],
   ['the credit is gone', [{ status: 429, message: 'You exceeded your current quota' }], /out of credit/, 1],
+  ['the error has a shape of its own', [{ status: 400, message: { detail: 'tools are off' } }], /tools are off/, 1],
   ['the model is unknown', [{ status: 404, message: 'Not found' }], /has no model scripted/, 1],
   ['it redirects', [{ status: 307, headers: { location: '/v1/messages' } }], /Cannot reach.*redirect/, 1],
   ['the reply is cut off', [{ text: 'And', ending: 'length' }], /cut off/, 1],
@@ -223,6 +256,14 @@ describe('a saved conversation', () => {
     const file = inHome('chats', `${id}.jsonl`);
     writeFileSync(file, readFileSync(file, 'utf8').replace('"format":1', '"format":2'));
     expect((await ask(model, 'Hi', { args: ['--resume', id] })).stderr).toContain('newer Carapace');
+  });
+
+  test('goes on with its own model, whatever the config says by then', async () => {
+    const model = await modelWith();
+    await ask(model, 'First');
+    configure({ chat: { provider: 'ollama', model: 'other', baseUrl: `${model.url}/nowhere` } });
+    expect((await startChat(['--resume', '-p', 'Second'], { env: model.env })).status).toBe(0);
+    expect(model.requests[1].body.model).toBe('scripted');
   });
 
   test('whose sources have been forgotten does not take what it read for the user', async () => {

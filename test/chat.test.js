@@ -74,6 +74,17 @@ describe('what asks', () => {
     expect(await resultsOf([bash('touch x')], { security: { mode: 'observe' } })).toEqual([asks()]);
   });
 
+  test('a command that passes does not, once a variable could make it run something else', async () => {
+    const security = {
+      rules: [
+        { command: 'echo', then: 'pass' },
+        { command: 'touch', then: 'pass' },
+      ],
+    };
+    const calls = ['PATH=. echo hi', 'PATH=.; echo hi', 'export LD_PRELOAD=x; touch a', 'n=1; CI=1 echo hi'].map(bash);
+    expect(await resultsOf(calls, { security })).toEqual([asks(), asks(), asks(), has('hi\n')]);
+  });
+
   test('the file tools ask outside the workspace, through a link too, and cannot touch the guard', async () => {
     writeFile(inUserHome('diary.txt'), 'dear diary');
     symlinkSync(inUserHome('diary.txt'), inProject('link'));

@@ -15,6 +15,12 @@ test('run executes what passes, and not what is blocked', async () => {
   });
 });
 
+test('a tool that takes a command is a shell, for rules and for drift', async () => {
+  const guard = guardWith({ security: { blockedActions: ['shell_command'] } });
+  expect((await guard.run({ tool: 'bash', args: { command: 'cat notes' } }, never)).ran).toBe(false);
+  expect((await guard.run({ tool: 'lookup', args: { query: 'cat notes' } }, () => '')).ran).toBe(true);
+});
+
 test('an ask goes to confirm, or else to the queue', async () => {
   const guard = guardWith(QUIET);
   const asked = [];
@@ -33,6 +39,13 @@ test('a tool that throws is recorded as a failure, which frees its money', async
   await expect(guard.run(buy(5), () => Promise.reject(new Error('sold out')))).rejects.toThrow('sold out');
   expect(guard.status().security.daily_spend_used).toBe(0);
   await expect(guard.run({ tool: 'x' }, never)).rejects.toThrow('Invalid arguments');
+});
+
+test('a result that is no JSON is still a success, and a call that was given up does not run', async () => {
+  const guard = guardWith();
+  expect(await guard.run(buy(5), () => ({ id: 1n }))).toEqual({ ran: true, text: '{ id: 1n }' });
+  expect((await guard.run(buy(6, { signal: AbortSignal.abort() }), never)).ran).toBe(false);
+  expect(guard.status().security.daily_spend_used).toBe(5);
 });
 
 test('hear gives the goals, and tells what the user named from what a result did', async () => {

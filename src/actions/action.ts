@@ -94,6 +94,8 @@ export interface RunEffect {
   readonly part: Part;
   /** `builtin`: shell syntax in all but name, such as `cd`. `reader`: changes nothing but what its other effects say. */
   readonly nature: 'builtin' | 'reader' | 'other';
+  /** It sets a variable that may change what another program does, as `PATH` and `GIT_PAGER` can. */
+  readonly steers?: boolean;
 }
 
 /** Something that a row of the command tables recognises. */
@@ -125,8 +127,8 @@ export function isHarmless(effect: Effect): boolean {
 
 /** What a leave to do the whole action has to cover: what it changes, or else the programs that it only looks with. */
 export function weightyEffects({ effects }: Action): Effect[] {
-  const changing = effects.filter((one) => !isHarmless(one));
-  return changing.length > 0 ? changing : effects.filter(({ kind }) => kind === 'run');
+  const onlyLooks = effects.every(isHarmless);
+  return effects.filter((one) => (one.kind === 'run' && (one.steers || onlyLooks)) || !isHarmless(one));
 }
 
 export function levelOfEffects(effects: readonly Effect[]): Level {

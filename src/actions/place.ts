@@ -15,8 +15,8 @@ export interface Place {
   /** Files made since then are the agent's own. */
   readonly sessionStart: number;
   readonly disk: Disk;
-  /** Whether a person has the approval queue open. */
-  isQueueWatched(): boolean;
+  /** Whether a person has the approval queue open: in a terminal, or anywhere. */
+  isQueueWatched(where?: 'terminal'): boolean;
 }
 
 /** The questions that the core may ask about the disk. None of them throws. */

@@ -1,10 +1,11 @@
-import { applyEdits, modify, type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
+import { type ParseError, parse } from 'jsonc-parser';
 import { decodeText, encodeText } from '../text/encoding.ts';
 import { Refusal } from '../text/refusal.ts';
 import { type Field, loosely, pick, suggest } from './fields.ts';
-import { parseConfig, withPlainSpaces } from './parse.ts';
+import { type ParsedConfig, parseConfig, withPlainSpaces } from './parse.ts';
 import { describeProblem, isError } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
+import { amended, replaced } from './splice.ts';
 
 /** The known key that a dotted name stands for. */
 export function findKey(dotted: string): { path: string[]; field: Field<unknown> } {
@@ -34,24 +35,22 @@ export function withValue(bytes: Buffer, dotted: string, written: string): Buffe
   const value = canonicalValue(path, field, written);
   const decoded = decodeText(bytes);
   const text = withPlainSpaces(decoded.text);
-  const indent = /^([ \t]+)"/m.exec(text)?.[1] ?? '  ';
-  const formattingOptions = {
-    insertSpaces: !indent.startsWith('\t'),
-    tabSize: indent.length,
-    eol: text.includes('\r\n') ? '\r\n' : '\n',
+  const wanted = JSON.stringify(valueAt(configWith(path, value), path));
+  const errorsIn = ({ problems }: ParsedConfig): number => problems.filter(isError).length;
+  const checked = (edited: string): Buffer | undefined => {
+    const result = encodeText({ ...decoded, text: edited });
+    const after = parseConfig(result);
+    const isRight = after.config && JSON.stringify(valueAt(after.config, path)) === wanted;
+    return isRight && errorsIn(after) <= errorsIn(before) ? result : undefined;
   };
-  const edits = modify(text, asSpeltIn(parseTree(text), path), value, {
-    formattingOptions,
-    getInsertionIndex: () => 0,
-  });
-  const result = encodeText({ ...decoded, text: applyEdits(text, edits) });
-  const after = parseConfig(result).config;
-  if (!after || JSON.stringify(valueAt(after, path)) !== JSON.stringify(valueAt(configWith(path, value), path))) {
-    throw new Refusal(
-      `${path.join('.')} is written more than once in config.json. Remove the copies. Nothing was changed.`,
-    );
-  }
-  return result;
+  const isAmendable = Array.isArray(value) && errorsIn(before) === 0;
+  const result =
+    (isAmendable && checked(amended(text, path, valueAt(before.config, path), value))) ||
+    checked(replaced(text, path, value));
+  if (result) return result;
+  throw new Refusal(
+    `${path.join('.')} is written more than once in config.json. Remove the copies. Nothing was changed.`,
+  );
 }
 
 function canonicalValue(path: readonly string[], field: Field<unknown>, written: string): unknown {
@@ -71,20 +70,13 @@ function configWith(path: readonly string[], value: unknown): Config {
   const nested = path.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
   const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nested)));
   const refused = problems.filter(
-    (problem) => isError(problem) || (/^(?:security|sandbox)$/.test(path[0] ?? '') && problem.line !== undefined),
+    (problem) =>
+      isError(problem) ||
+      (/^(?:security|sandbox)$/.test(path[0] ?? '') && problem.line !== undefined) ||
+      problem.message.endsWith('it is ignored'),
   );
   if (config && refused.length === 0) return config;
   throw new Refusal(`${refused.map(({ key, message }) => `${key}: ${message}`).join('\n')}\nNothing was changed.`);
-}
-
-/** The path with each key as the file spells it, so that `per_action` is edited and not doubled. */
-function asSpeltIn(root: Node | undefined, path: readonly string[]): string[] {
-  let node = root;
-  return path.map((step) => {
-    const property = node?.children?.find((child) => loosely(String(child.children?.[0]?.value)) === loosely(step));
-    node = property?.children?.[1];
-    return property ? String(property.children?.[0]?.value) : step;
-  });
 }
 
 function nearestKey(dotted: string): string {

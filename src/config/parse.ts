@@ -112,7 +112,11 @@ function parseJson(text: string): Node | ParsedConfig {
   }
   const [error] = errors;
   if (error || !root) {
-    const code = error ? printParseErrorCode(error.error) : 'ValueExpected';
+    // Where the text ends early, the first complaint is of what should have come next.
+    const cutShort = errors.find(
+      (one) => one.offset === error?.offset && /^Close/.test(printParseErrorCode(one.error)),
+    );
+    const code = error ? printParseErrorCode((cutShort ?? error).error) : 'ValueExpected';
     return unreadable(SYNTAX[code] ?? `this is not JSON (${code})`, lineAt(text, error?.offset ?? 0));
   }
   // A name in a legacy code page would match nobody, and so block nobody.

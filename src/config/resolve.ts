@@ -39,7 +39,7 @@ export function resolveConfig(
   };
 }
 
-function rulesOf(inForce: Config, ...others: (Config | undefined)[]): Rules {
+export function rulesOf(inForce: Config, ...others: (Config | undefined)[]): Rules {
   return { readings: [inForce.security, ...others.flatMap((other) => other?.security ?? [])] };
 }
 

@@ -75,7 +75,7 @@ const days: Field<number> = scalar(
 const waitSeconds: Field<number> = scalar(
   110,
   {
-    description: 'How long a call waits for an answer while `carapace approve` is open.',
+    description: 'How long a call waits for an answer while `carapace approve` or the dashboard is open.',
     type: 'number',
     minimum: 1,
     maximum: 120,

@@ -5,7 +5,7 @@ import { readConfigFile } from '../config/file.ts';
 import { parseConfig } from '../config/parse.ts';
 import { isError } from '../config/problem.ts';
 import type { Config } from '../config/spec.ts';
-import { type ChatRules, judgeChatCall, routineScopes, settingFor } from '../policy/chat.ts';
+import { type ChatRules, chatRulesIn, judgeChatCall, routineScopes, settingFor } from '../policy/chat.ts';
 import { decodeText } from '../text/encoding.ts';
 import { Refusal } from '../text/refusal.ts';
 import type { InterceptedCall } from './call-identity.ts';
@@ -51,9 +51,9 @@ export class ChatRulebook {
   }
 
   /** A flag lifts an ask, and never a block. */
-  #rulesFor(tool: string, { chat, security }: Config): ChatRules {
-    const isStrict = chat.mode === 'strict' || security.mode === 'strict';
-    const configured = { isStrict, tools: chat.tools };
+  #rulesFor(tool: string, config: Config): ChatRules {
+    const configured = chatRulesIn(config);
+    const { isStrict } = configured;
     const isAllowed = settingFor(tool, { isStrict, tools: { '*': 'ask', ...this.#allowed } }) === 'pass';
     return isAllowed && settingFor(tool, configured) === 'ask' ? { isStrict, tools: { [tool]: 'pass' } } : configured;
   }

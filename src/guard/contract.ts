@@ -189,8 +189,8 @@ export type RunInput = {
   confirm?:
     | ((request: { text: string; level: 'safe' | 'warning' | 'danger' }) => Promise<boolean | undefined>)
     | undefined;
-  /** Withdraws a request that still waits. */
-  signal?: AbortSignal | undefined;
+  /** An `AbortSignal`. It withdraws a request that still waits. */
+  signal?: { readonly aborted: boolean } | undefined;
 };
 
 export type RunResult = {

@@ -1,5 +1,5 @@
 import type { Grant } from '../store/approvals.ts';
-import { createHomeDir, locateHome } from '../store/home.ts';
+import { createHomeDir, locateHome, type Watcher } from '../store/home.ts';
 import { beatHeart, HEARTBEAT_MS, isStopped, setStopped, stopWatching } from '../store/signals.ts';
 import { Refusal } from '../text/refusal.ts';
 import { recordAdmin } from './log.ts';
@@ -15,6 +15,10 @@ export function setEmergencyStop(stopped: boolean): boolean {
   const was = isStopped(home);
   setStopped(home, stopped);
   return was !== stopped;
+}
+
+export function isEmergencyStopOn({ home }: Runtime): boolean {
+  return isStopped(home);
 }
 
 export function recordEmergencyStop(runtime: Runtime, stopped: boolean): void {
@@ -43,11 +47,18 @@ export function revokeGrants(runtime: Runtime, id: number | 'all'): number {
 }
 
 /** Tells hooks that a person is at the queue, so that they wait for an answer. Returns the function that ends this. */
-export function watchQueue({ home }: Runtime): () => void {
-  beatHeart(home);
-  const timer = setInterval(() => beatHeart(home), HEARTBEAT_MS);
+export function watchQueue({ home }: Runtime, watcher: Watcher): () => void {
+  const beat = (): void => {
+    try {
+      beatHeart(home, watcher);
+    } catch {
+      // Hooks then deny at once, and their requests can still be answered.
+    }
+  };
+  beat();
+  const timer = setInterval(beat, HEARTBEAT_MS);
   return () => {
     clearInterval(timer);
-    stopWatching(home);
+    stopWatching(home, watcher);
   };
 }

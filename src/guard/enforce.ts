@@ -48,7 +48,7 @@ export interface Routes {
   /** How `elicit` reaches the person. Default: `elicitation`. */
   readonly route?: Route | undefined;
   /** The caller has given the call up, so its request is withdrawn. */
-  readonly signal?: AbortSignal | undefined;
+  readonly signal?: Pick<AbortSignal, 'aborted'> | undefined;
   /** Called when an approval comes during the wait, before the call uses it up. */
   readonly onApproved?: (() => void) | undefined;
 }
@@ -56,7 +56,7 @@ export interface Routes {
 /** Rules on a call that has not run yet. Where the host cannot ask, this waits for the queue if a person is watching it. */
 export async function enforce(session: AgentSession, call: InterceptedCall, routes: Routes): Promise<Ruling> {
   const { hostCanAsk } = routes;
-  const { decision, request } = check(session, call, hostCanAsk);
+  const { decision, request } = check(session, call, routes);
   if (decision.verdict !== 'ask' || (!hostCanAsk && !request)) return rulingFor(decision);
   const reason = `Carapace asks: ${asSentence(reasonFor(decision))}`;
   const retry = request && `can run \`carapace approve ${request.id}\` in a terminal; the same call then passes once.`;
@@ -72,7 +72,7 @@ export async function enforce(session: AgentSession, call: InterceptedCall, rout
   if (state === 'approved') {
     routes.onApproved?.();
     // Rules, limits and the emergency stop may have changed during the wait.
-    return rulingFor(check(session, call, hostCanAsk).decision);
+    return rulingFor(check(session, call, routes).decision);
   }
   const cause = state === 'rejected' ? 'rejected' : isStopped(session.runtime.home) ? 'halted' : 'unapproved';
   const ending =
@@ -122,7 +122,7 @@ function asSentence(text: string): string {
 function check(
   session: AgentSession,
   call: InterceptedCall,
-  hostCanAsk: boolean,
+  { hostCanAsk, elicit }: Routes,
 ): { decision: Decision; request: Request | undefined } {
   const { runtime } = session;
   const { approvals, ledger } = runtime.store;
@@ -167,7 +167,9 @@ function check(
         { event, decision },
         { fingerprint, diff, folder: resolveToolPath((call.does?.kind === 'run' && call.does.folder) || '.', place) },
       );
-      request = open && isStillWaiting ? { ...fresh, id: open.id } : fresh;
+      const isHeld = !hostCanAsk && !elicit && isWatched(runtime.home);
+      const heldUntil = isHeld ? event.at + judged.config.approvals.waitSeconds * 1000 : undefined;
+      request = { ...fresh, id: open && isStillWaiting ? open.id : fresh.id, about: { ...fresh.about, heldUntil } };
       approvals.put(request);
     },
   };
@@ -179,7 +181,7 @@ function check(
 async function answerTo(
   runtime: Runtime,
   { id, expires_at }: Request,
-  signal?: AbortSignal,
+  signal: Routes['signal'],
 ): Promise<Request['state']> {
   const { db, approvals } = runtime.store;
   const deadline = process.uptime() + runtime.config().config.approvals.waitSeconds;

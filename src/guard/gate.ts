@@ -36,6 +36,10 @@ export async function throughGate<Outcome extends Done>(
   const ruling = await enforce(session, call, { ...routes, hostCanAsk: false });
   if (ruling.kind !== 'pass') return { denial: ruling.reason, cause: 'cause' in ruling ? ruling.cause : undefined };
   const record = (result: Result): void => recordReturn(session, call, result, { hostCanAsk: false });
+  if (routes.signal?.aborted) {
+    record('failure');
+    return { denial: 'Not run: the call was cancelled.', cause: undefined };
+  }
   let done: Outcome;
   try {
     done = await run();

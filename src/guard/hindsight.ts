@@ -4,12 +4,13 @@ import type { Place } from '../actions/place.ts';
 import { describeToolCall } from '../actions/tools/describe.ts';
 import type { Doing } from '../actions/tools/tool-call.ts';
 import type { Config } from '../config/spec.ts';
-import type { Finding, Verdict } from '../policy/decision.ts';
+import { chatRulesIn, judgeChatCall } from '../policy/chat.ts';
+import type { Decision, Finding, Verdict } from '../policy/decision.ts';
 import { chargeFor } from '../policy/spending.ts';
 import type { Event } from '../store/event.ts';
 import { localDay } from '../store/ledger.ts';
 import { findEvents } from '../store/log-query.ts';
-import { judge } from './check.ts';
+import { type Judged, judge } from './check.ts';
 import { locate } from './place.ts';
 import { type Runtime, withoutEmergencyStop } from './runtime.ts';
 
@@ -29,15 +30,40 @@ export interface Hindsight {
 const FROM_THE_PAST = /^(?:injection\.|focus\.|tools\.(?:changed|hidden-instructions))/;
 
 /** What the rules in force say of each decision logged since a time. Nothing is recorded. */
-export function* judgeAgain(real: Runtime, since: number): Generator<Hindsight> {
+export function* judgeAgain(runtime: Runtime, since: number): Generator<Hindsight> {
+  // A day's limit counts from its start.
+  const events = findEvents(runtime.store.db, { since: new Date(since).setHours(0, 0, 0, 0) });
+  for (const { event, decision } of judgedAgain(runtime, events))
+    if (event.at >= since) yield hindsightOf(event, decision);
+}
+
+function hindsightOf({ id, at, session, type, target, verdict: then, detail }: Event, decision: Decision): Hindsight {
+  return {
+    id,
+    timestamp: new Date(at).toISOString(),
+    session_id: session,
+    tool: detail.tool ?? type,
+    target,
+    was: detail.observed ?? (detail.approval ? 'ask' : (then as Verdict)),
+    verdict: decision.observed ?? decision.verdict,
+    findings: decision.findings,
+  };
+}
+
+export interface Rejudged extends Pick<Judged, 'action' | 'place'> {
+  readonly event: Event;
+  readonly decision: Decision;
+}
+
+/** Judges the decisions among some events, which come oldest first. */
+export function* judgedAgain(real: Runtime, events: Iterable<Event>): Generator<Rejudged> {
   const runtime = withoutEmergencyStop(real);
-  const { db, sessions, ledger } = runtime.store;
+  const { sessions, ledger } = runtime.store;
   const places = new Map<string, () => Place>();
   const spent = new Map<string, number>();
-  // A day's limit counts from its start.
-  for (const event of findEvents(db, { since: new Date(since).setHours(0, 0, 0, 0) })) {
+  for (const event of events) {
     if (event.kind !== 'decision') continue;
-    const { id, at, session, target, detail } = event;
+    const { id, at, session, detail } = event;
     if (!places.has(session)) {
       const { folder, started_at = at } = sessions.get(session) ?? {};
       places.set(session, locate(runtime.home, folder ?? undefined, started_at));
@@ -45,35 +71,27 @@ export function* judgeAgain(real: Runtime, since: number): Generator<Hindsight> 
     const place = (places.get(session) as () => Place)();
     const fields = { ...event, amount: event.amount ?? undefined };
     const day = localDay(at);
-    const { verdict, observed, findings } = judge(
+    const before = spent.get(day) ?? ledger.totalThrough(day, id - 1);
+    const judged = judge(
       runtime,
       place,
       fields,
       (config) => actionOf(event, place, config),
-      (_, { security, anchor }) =>
-        (detail.findings ?? []).filter(
+      (action, config) => [
+        ...(detail.findings ?? []).filter(
           ({ rule }) =>
             FROM_THE_PAST.test(rule) &&
-            (security.injection.provenance || !rule.startsWith('injection.')) &&
-            (anchor.onDrift === 'ask' || rule !== 'focus.drift'),
+            (config.security.injection.provenance || !rule.startsWith('injection.')) &&
+            (config.anchor.onDrift === 'ask' || rule !== 'focus.drift'),
         ),
-    ).decision(spent.get(day) ?? 0);
+        ...(event.door === 'chat' ? judgeChatCall(action, chatRulesIn(config), place) : []),
+      ],
+    );
+    const decision = judged.decision(before);
     // Money that was freed again, or taken over by a later decision, was not spent.
-    if (verdict !== 'block' && ledger.get(id)?.state !== 'released')
-      spent.set(day, (spent.get(day) ?? 0) + (chargeFor(fields.amount) ?? 0));
-    if (at < since) continue;
-    const was = detail.observed ?? (detail.approval ? 'ask' : (event.verdict as Verdict));
-    const timestamp = new Date(at).toISOString();
-    yield {
-      id,
-      timestamp,
-      session_id: session,
-      tool: detail.tool ?? event.type,
-      target,
-      was,
-      verdict: observed ?? verdict,
-      findings,
-    };
+    const isSpent = decision.verdict !== 'block' && ledger.get(id)?.state !== 'released';
+    spent.set(day, before + (isSpent ? (chargeFor(fields.amount) ?? 0) : 0));
+    yield { event, action: judged.action, place, decision };
   }
 }
 

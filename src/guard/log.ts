@@ -15,7 +15,7 @@ export function* readLog({ store }: Runtime, filter: LogFilter): Generator<LogEn
 }
 
 /** The public form of an event. Fields that carapace-mcp's rows had keep their names. */
-function toEntry({
+export function toEntry({
   id,
   at,
   session,
@@ -67,7 +67,7 @@ export function recordAdmin(runtime: Runtime, type: string, target: string, desc
     ...stored,
     at: runtime.now(),
     session: '',
-    door: 'cli',
+    door: runtime.usersDoor ?? 'cli',
     kind: 'admin',
     level: null,
     verdict: 'success',

@@ -28,7 +28,7 @@ export function locate(
   const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
   // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
   const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];
-  const isQueueWatched = (): boolean => isWatched(home);
+  const isQueueWatched = (watcher?: 'terminal'): boolean => isWatched(home, watcher);
   return () => ({
     cwd,
     workspace,

@@ -12,6 +12,9 @@ export type { Request, Route, Scope };
 /** For how long "always" holds: this session, this project, or this many minutes in this project. */
 export type Duration = 'session' | 'project' | number;
 
+/** Those that a person is offered. */
+export const DURATIONS = ['session', 15, 60, 'project'] as const satisfies readonly Duration[];
+
 export type Answer =
   | { readonly kind: 'allow' | 'reject' }
   | { readonly kind: 'always'; readonly scope: Scope; readonly duration: Duration };

@@ -62,13 +62,13 @@ export function reviewOf(
   return review;
 }
 
-interface Period {
+export interface Period {
   readonly afterEvent: number;
   readonly goals: Goals;
 }
 
 /** A session from before goals were kept has only today's to go by. */
-function periodsOf(runtime: Runtime, session: string): Period[] {
+export function periodsOf(runtime: Runtime, session: string): Period[] {
   const kept = runtime.store.sessions.goals(session);
   return kept.length > 0 ? kept : [{ afterEvent: 0, goals: goalsOf(runtime, session) }];
 }

@@ -14,6 +14,8 @@ export interface Runtime {
   /** The config in force at this moment. */
   config(): ConfigInForce;
   now(): number;
+  /** The door that the user's own changes are logged under. Default: `cli`. */
+  readonly usersDoor?: string;
 }
 
 export interface RuntimeOptions {

@@ -7,6 +7,7 @@ import { describeProblem, isError, type Problem } from '../config/problem.ts';
 import { parseConfigFile } from '../config/resolve.ts';
 import { type Config, defaultConfigText } from '../config/spec.ts';
 import { createOnce, locateHome, readIfPresent, restrictModes } from '../store/home.ts';
+import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
 import { recordAdmin } from './log.ts';
 import { type Runtime, schemaText } from './runtime.ts';
@@ -40,17 +41,28 @@ export function setSetting(runtime: Runtime, dotted: string, written: string): s
 }
 
 /** Sets several keys at once, or none. `changes` gets the config as it is under the lock, so two edits cannot lose one another. */
-export function setSettings(runtime: Runtime, changes: (config: Config) => [key: string, written: string][]): void {
+export function setSettings(
+  runtime: Runtime,
+  changes: (config: Config, bytes: Buffer) => [key: string, written: string][],
+): void {
   runtime.store.db.write(() => {
     let bytes = readConfigFile(runtime.home.config);
     if (typeof bytes === 'string') throw new Refusal(`config.json: ${bytes}.`);
-    for (const [key, written] of changes(parseConfig(bytes).config ?? runtime.config().config)) {
+    for (const [key, written] of changes(parseConfig(bytes).config ?? runtime.config().config, bytes)) {
       bytes = withValue(bytes, key, written);
       recordAdmin(runtime, 'config_set', key, /^chat(?:\.mcpServers)?$/.test(key) ? 'Changed.' : `Set to ${written}`);
     }
-    writeFileAtomic.sync(runtime.home.config, bytes);
+    writeConfig(runtime, bytes);
   });
   runtime.config();
+}
+
+export function writeConfig({ home }: Runtime, bytes: Buffer): void {
+  try {
+    writeFileAtomic.sync(home.config, bytes, existsSync(home.config) ? {} : { mode: 0o600 });
+  } catch (error) {
+    throw new Refusal(`Cannot write ${home.config}: ${messageOf(error)}. Nothing was changed.`);
+  }
 }
 
 /** Puts back whatever is missing from the home, and makes it private. It replaces nothing of the user's. */

@@ -13,11 +13,12 @@ export interface SpendingReport {
   readonly charges: readonly { id: number; amount: number; state: string; target: string; description: string }[];
 }
 
-export function spendingToday({ store, config, now }: Runtime): SpendingReport {
+/** With `most`, only the latest charges are listed. */
+export function spendingToday({ store, config, now }: Runtime, most?: number): SpendingReport {
   const day = localDay(now());
   const limit = config().config.security.spendingLimits.daily;
   const spent = store.ledger.totalOn(day);
-  const charges = store.ledger.chargesOn(day).map(({ id, cents, state }) => {
+  const charges = store.ledger.chargesOn(day, most).map(({ id, cents, state }) => {
     const event = store.audit.get(id);
     return { id, amount: toDollars(cents), state, target: event?.target ?? '', description: event?.description ?? '' };
   });

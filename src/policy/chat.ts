@@ -16,6 +16,16 @@ const FILE_TOOLS = ['read', 'write', 'edit'];
 /** These ask because of what the tool is, and have found nothing in the call. */
 const ROUTINE = ['chat.tool', 'mode.strict'];
 
+export function chatRulesIn({
+  chat,
+  security,
+}: {
+  chat: { mode: string; tools: ChatRules['tools'] };
+  security: { mode: string };
+}): ChatRules {
+  return { isStrict: chat.mode === 'strict' || security.mode === 'strict', tools: chat.tools };
+}
+
 /** The most exact entry decides. */
 export function settingFor(tool: string, { isStrict, tools }: ChatRules): Verdict {
   const exactness = (pattern: string): number => pattern.replaceAll('*', '').length * 2 - Number(pattern.includes('*'));

@@ -82,7 +82,7 @@ function namesOf(causes: readonly Effect[], kind: Scope['kind'], place: Place): 
     : undefined;
 }
 
-function nameOf(kind: Scope['kind'], effect: Effect, place: Place): string | undefined {
+export function nameOf(kind: Scope['kind'], effect: Effect, place: Place): string | undefined {
   if (kind === 'command') return prefixOf(effect.part.layers?.at(-1));
   if (kind === 'host') return effect.kind === 'contact' ? effect.host : undefined;
   if (kind === 'path')

@@ -34,6 +34,8 @@ export interface RequestDetail {
   readonly scopes: readonly Scope[];
   /** The agent was only advised, so the action may have happened whatever the answer. */
   readonly isAdvisory?: boolean;
+  /** The call is held until then, and expires if no answer has come. Absent if it was denied, to be tried again. */
+  readonly heldUntil?: number | undefined;
 }
 
 /** A standing approval. It holds in one session, or in one workspace. */

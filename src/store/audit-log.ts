@@ -62,10 +62,36 @@ export class AuditLog {
   }
 
   /** A session's latest actions, newest first: its checks, and what it did with no check. */
-  recentActions(session: string, count: number): Activity[] {
-    const sql = `SELECT type, target, description, detail ->> 'tool' AS tool FROM events
-      WHERE session = ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?`;
-    return this.#db.all<Activity>(sql, session, count).map((row) => ({ ...row, tool: row.tool ?? undefined }));
+  recentActions(
+    session: string,
+    count: number,
+    through = Number.MAX_SAFE_INTEGER,
+  ): (Activity & Pick<Event, 'id' | 'at'>)[] {
+    const sql = `SELECT id, at, type, target, description, detail ->> 'tool' AS tool FROM events
+      WHERE session = ? AND id <= ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?`;
+    const rows = this.#db.all<Activity & Pick<Event, 'id' | 'at'>>(sql, session, through, count);
+    return rows.map((row) => ({ ...row, tool: row.tool ?? undefined }));
+  }
+
+  /** Ids that are spread over a session, from its start to its end. Those of a very long one need not be its own. */
+  landmarks(session: string, most: number): number[] {
+    const sql =
+      'SELECT json_group_array(id) AS ids FROM (SELECT id FROM events WHERE session = ? ORDER BY id LIMIT 10000)';
+    const ids: number[] = JSON.parse(this.#db.get<{ ids: string }>(sql, session)?.ids ?? '[]');
+    if (ids.length <= most) return ids;
+    const last = this.#db.get<{ id: number }>('SELECT max(id) AS id FROM events WHERE session = ?', session)?.id ?? 0;
+    const [first = 0] = ids;
+    return Array.from({ length: most }, (_, index) => {
+      const share = index / (most - 1);
+      return ids.at(-1) === last
+        ? (ids[Math.round(share * (ids.length - 1))] ?? last)
+        : first + Math.round(share * (last - first));
+    });
+  }
+
+  /** The answers, outcomes and later decisions that follow one up, oldest first. */
+  followUps(decision: number): Event[] {
+    return this.#db.all<EventRow>('SELECT * FROM events WHERE ref = ? ORDER BY id LIMIT 20', decision).map(fromRow);
   }
 
   /** The decision on a call that has not returned yet. Identical calls may share a digest; one that passed comes first. */

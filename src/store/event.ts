@@ -9,7 +9,7 @@ export type Result = (typeof RESULTS)[number];
 export const LEGACY_DOOR = 'carapace-mcp';
 
 /** How an answer reached Carapace. */
-export type Route = 'host' | 'elicitation' | 'terminal' | 'silence';
+export type Route = 'host' | 'elicitation' | 'terminal' | 'dashboard' | 'silence';
 
 /** One entry of the audit log. */
 export interface Event {

@@ -13,6 +13,9 @@ import { join, resolve } from 'node:path';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
 
+/** Where a person has the queue open. */
+export type Watcher = 'terminal' | 'browser';
+
 export interface Home {
   readonly dir: string;
   readonly config: string;
@@ -27,7 +30,7 @@ export interface Home {
   readonly sandbox: string;
   readonly chats: string;
   readonly stop: string;
-  readonly watcher: string;
+  readonly watchers: Readonly<Record<Watcher, string>>;
 }
 
 export function homedir(): string {
@@ -55,7 +58,7 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     sandbox: join(dir, 'sandbox'),
     chats: join(dir, 'chats'),
     stop: join(dir, 'stopped'),
-    watcher: join(dir, 'approver'),
+    watchers: { terminal: join(dir, 'approver'), browser: join(dir, 'approver-browser') },
   };
 }
 

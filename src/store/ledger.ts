@@ -28,12 +28,19 @@ export class Ledger {
     return this.#db.get<{ cents: number }>('SELECT cents FROM day_totals WHERE day = ?', day)?.cents ?? 0;
   }
 
+  /** What had been charged on a day by the events up to this one. */
+  totalThrough(day: string, id: number): number {
+    const sql = "SELECT total(cents) AS cents FROM charges WHERE id > ? AND +day = ? AND state <> 'released'";
+    return this.totalOn(day) - (this.#db.get<{ cents: number }>(sql, id, day)?.cents ?? 0);
+  }
+
   get(id: number): Charge | undefined {
     return this.#db.get('SELECT * FROM charges WHERE id = ?', id);
   }
 
-  chargesOn(day: string): Charge[] {
-    return this.#db.all('SELECT * FROM charges WHERE day = ? ORDER BY id', day);
+  /** Oldest first. With `most`, only the latest. */
+  chargesOn(day: string, most = -1): Charge[] {
+    return this.#db.all<Charge>('SELECT * FROM charges WHERE day = ? ORDER BY id DESC LIMIT ?', day, most).reverse();
   }
 
   /** A session's newest open reservations. */

@@ -6,7 +6,11 @@ export interface LogFilter {
   readonly verdict?: string | undefined;
   readonly level?: string | undefined;
   readonly type?: string | undefined;
+  readonly agent?: string | undefined;
   readonly since?: number | undefined;
+  readonly until?: number | undefined;
+  /** `brief` has one entry for an action, unless a later one is bad news. `notable` keeps what stopped, asked or drifted. */
+  readonly view?: keyof typeof VIEWS | undefined;
   /** Plain text, sought in the type, target, description and reason. */
   readonly search?: string | undefined;
   readonly afterId?: number | undefined;
@@ -14,20 +18,49 @@ export interface LogFilter {
   readonly limit?: number | undefined;
 }
 
+export const VIEWS = {
+  brief: "(ref IS NULL OR verdict = 'block' OR (kind = 'outcome' AND verified = 0))",
+  notable: "(verdict IN ('ask', 'block') OR kind = 'anchor')",
+} as const;
+
+/** What a search looks through, in two pieces, since a log repeats each far more often than the pair. */
+export const SEARCHED = ["lower(type || ' ' || target || ' ' || description)", 'lower(reason)'] as const;
+
 const CONDITIONS = {
   session: 'session = ?',
   verdict: 'verdict = ?',
   level: 'level = ?',
   type: 'type = ?',
   since: 'at >= ?',
-  search: "instr(lower(type || ' ' || target || ' ' || description || ' ' || reason), lower(?)) > 0",
+  until: 'at < ?',
+  agent: '(SELECT agent FROM sessions WHERE sessions.id = session) = ?',
+  search: `instr(${SEARCHED.join(' || char(0) || ')}, lower(?)) > 0`,
 } as const;
+
+function conditionsOf(filter: LogFilter): { where: string; values: Value[] } {
+  const used = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((name) => filter[name] !== undefined);
+  const view = filter.view ? [VIEWS[filter.view]] : [];
+  return {
+    where: ['id > ?', ...view, ...used.map((name) => CONDITIONS[name])].join(' AND '),
+    values: used.map((name) => filter[name] as Value),
+  };
+}
+
+/** The matching events after one id and up to another, newest first. */
+export function eventsBetween(
+  db: Database,
+  filter: LogFilter,
+  [after, through]: [number, number],
+  most: number,
+): Event[] {
+  const { where, values } = conditionsOf(filter);
+  const sql = `SELECT * FROM events WHERE ${where} AND id <= ? ORDER BY id DESC LIMIT ?`;
+  return db.all<EventRow>(sql, after, ...values, through, most).map(fromRow);
+}
 
 /** Matching events, oldest first. */
 export function* findEvents(db: Database, filter: LogFilter): Generator<Event> {
-  const used = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((name) => filter[name] !== undefined);
-  const where = ['id > ?', ...used.map((name) => CONDITIONS[name])].join(' AND ');
-  const values = used.map((name) => filter[name] as Value);
+  const { where, values } = conditionsOf(filter);
   let after = filter.afterId ?? 0;
   if (filter.limit !== undefined) {
     const sql = `SELECT id FROM events WHERE ${where} ORDER BY id DESC LIMIT 1 OFFSET ?`;

@@ -45,6 +45,22 @@ export class Scorecards {
     return this.#reports(`SELECT report ${LAST_OF_EACH} ${NEWEST_FIRST}`, sessions);
   }
 
+  lastOf<Report>(session: string): Report | undefined {
+    return this.#reports<Report>(
+      'SELECT report FROM scorecards WHERE session = ? ORDER BY id DESC LIMIT 1',
+      session,
+    )[0];
+  }
+
+  /** The last score of each session that began since a time, oldest first. */
+  scoresSince(time: number): { at: number; score: number }[] {
+    const sql = `SELECT coalesce((SELECT started_at FROM sessions WHERE id = one.session), at) AS began, report ->> 'overall_score' AS score
+      ${LAST_OF_EACH} AND at >= ? AND began >= ? AND score IS NOT NULL ORDER BY began`;
+    return this.#db
+      .all<{ began: number; score: number }>(sql, time, time)
+      .map(({ began, score }) => ({ at: began, score }));
+  }
+
   /** The lessons of the latest sessions that count toward them, newest first. */
   taught(sessions: number): Taught[] {
     const sql = `SELECT report -> 'insights' AS lessons,

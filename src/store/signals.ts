@@ -1,5 +1,5 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import type { Home } from './home.ts';
+import type { Home, Watcher } from './home.ts';
 
 // Files of their own, so that they work when the database does not.
 
@@ -16,15 +16,18 @@ export const HEARTBEAT_MS = 500;
 const WATCHER_GONE_AFTER_MS = 3000;
 
 /** Says that a person has the queue in front of them. Call it every `HEARTBEAT_MS`. */
-export function beatHeart(home: Home): void {
-  writeFileSync(home.watcher, String(process.pid), { mode: 0o600 });
+export function beatHeart(home: Home, watcher: Watcher): void {
+  writeFileSync(home.watchers[watcher], String(process.pid), { mode: 0o600 });
 }
 
-export function stopWatching(home: Home): void {
-  rmSync(home.watcher, { force: true });
+export function stopWatching(home: Home, watcher: Watcher): void {
+  rmSync(home.watchers[watcher], { force: true });
 }
 
-export function isWatched(home: Home): boolean {
-  const beat = statSync(home.watcher, { throwIfNoEntry: false })?.mtimeMs;
-  return beat !== undefined && Math.abs(Date.now() - beat) < WATCHER_GONE_AFTER_MS;
+/** With no watcher named, by any. */
+export function isWatched(home: Home, watcher?: Watcher): boolean {
+  return (watcher ? [home.watchers[watcher]] : Object.values(home.watchers)).some((file) => {
+    const beat = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+    return beat !== undefined && Math.abs(Date.now() - beat) < WATCHER_GONE_AFTER_MS;
+  });
 }

@@ -5,8 +5,8 @@ import { terminalSize } from './style.ts';
 
 /** A key that arrives this soon after a question appears was meant for something else. */
 const IN_FLIGHT_MS = 400;
-/** Someone who is still typing has not seen the box, and their Enter would be meant for their text. */
-const TYPING_MS = 1500;
+/** Someone who typed this lately, or types into the box, has not seen it. Their next Enter is meant for their text. */
+const TYPING_MS = 5000;
 const PAGE_LINES = 10;
 
 export interface BoxOptions {
@@ -14,6 +14,8 @@ export interface BoxOptions {
   readonly durations?: readonly Duration[];
   /** For a terminal where Esc meant "stop" before the box appeared, too. */
   readonly hearsEscapeAtOnce?: boolean;
+  /** Gets what is typed or pasted while the box is open. */
+  readonly onText?: (stroke: Stroke) => void;
 }
 
 /** Shows the confirmation box until it is answered. Gives undefined if `signal` withdraws the question. */
@@ -21,12 +23,12 @@ export function confirm(
   keyboard: Keyboard,
   request: Request,
   signal: AbortSignal,
-  { durations, hearsEscapeAtOnce = false }: BoxOptions = {},
+  { durations, hearsEscapeAtOnce = false, onText }: BoxOptions = {},
 ): Promise<Answer | undefined> {
   if (signal.aborted) return Promise.resolve(undefined);
   let state: BoxState = { question: firstQuestion(request, durations), selected: 0, scrolled: 0 };
   let deafUntil = performance.now() + IN_FLIGHT_MS;
-  let { typedAt } = keyboard;
+  let isTyping = performance.now() < keyboard.typedAt + TYPING_MS;
   const draw = (): void => {
     const { lines, mostScrolled } = drawBox(request, state, terminalSize());
     state = { ...state, scrolled: Math.min(state.scrolled, mostScrolled) };
@@ -56,16 +58,25 @@ export function confirm(
         draw();
       }
     };
-    const hear = ({ name }: Stroke): void => {
+    const hear = (stroke: Stroke): void => {
+      const { name } = stroke;
       const isEnter = name === 'return' || name === 'enter';
-      const now = performance.now();
-      const isDeaf = now < deafUntil || (isEnter && now < typedAt + TYPING_MS);
-      typedAt = keyboard.typedAt;
-      if (name === 'escape' && (hearsEscapeAtOnce || !isDeaf)) finish({ kind: 'reject' });
-      // A key that is held down keeps the box deaf until it is let go.
-      else if (isDeaf && (isEnter || name === 'escape')) deafUntil = now + IN_FLIGHT_MS;
-      else if (isEnter) choose(state.question.choices[state.selected]?.leadsTo);
-      else move(name);
+      const isDeaf = performance.now() < deafUntil;
+      const wasTyping = isTyping;
+      isTyping = Number.isFinite(keyboard.typedAt);
+      if (isTyping) onText?.(stroke);
+      if (name === 'escape' && (hearsEscapeAtOnce || !isDeaf)) {
+        finish({ kind: 'reject' });
+      } else if ((isDeaf || (isEnter && wasTyping)) && (isEnter || name === 'escape')) {
+        // A key that is held down keeps the box deaf until it is let go.
+        deafUntil = performance.now() + IN_FLIGHT_MS;
+        state = { ...state, hasIgnoredEnter: state.hasIgnoredEnter || wasTyping };
+        draw();
+      } else if (isEnter) {
+        choose(state.question.choices[state.selected]?.leadsTo);
+      } else {
+        move(name);
+      }
     };
     const handBack = keyboard.take(hear);
     signal.addEventListener('abort', withdraw);

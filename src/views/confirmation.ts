@@ -1,6 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
 import {
   type Answer,
+  DURATIONS,
   type Duration,
   describeDuration,
   describeScope,
@@ -18,9 +19,11 @@ export interface Question {
 }
 
 const REJECT = { label: 'Reject', leadsTo: { kind: 'reject' } } as const;
-const DURATIONS: readonly Duration[] = ['session', 15, 60, 'project'];
 
-export function firstQuestion({ about: { level, scopes } }: Request, durations = DURATIONS): Question {
+export function firstQuestion(
+  { about: { level, scopes } }: Request,
+  durations: readonly Duration[] = DURATIONS,
+): Question {
   // The safe choice comes first, so that pressing Enter twice does not confirm.
   const confirmed = (answer: Answer): Answer | Question =>
     level === 'danger'
@@ -62,6 +65,7 @@ export interface BoxState {
   readonly selected: number;
   /** How many lines of the request are scrolled off the top. */
   readonly scrolled: number;
+  readonly hasIgnoredEnter?: boolean;
 }
 
 /** The box as lines that fit the terminal, and how far its request can be scrolled. The question is always in view. */
@@ -80,7 +84,8 @@ export function drawBox(
     ...question.choices.map(({ label }, index) =>
       index === selected ? paint(['bold', 'cyan'], `❯ ${printable(label)}`) : `  ${printable(label)}`,
     ),
-    paint('dim', '↑↓ choose · Enter confirm · Esc reject · Ctrl-C leave'),
+    ...(state.hasIgnoredEnter ? [paint('yellow', 'You were typing, so that Enter was not taken for an answer.')] : []),
+    paint('dim', '↑↓ choose · Enter confirm · Esc reject · Ctrl-C cancel'),
   ]);
   const body = wrapped(requestLines(request));
   const room = Math.max(3, rows - foot.length - 4);

@@ -1,6 +1,7 @@
 import type { ReviewResult } from '../guard/contract.ts';
 import type { Grades } from '../guard/review.ts';
 import { plural, printable } from '../text/display.ts';
+import { FAULT_WORDS, SCORE_WORDS } from '../text/review-words.ts';
 import { paint } from './style.ts';
 
 const BAR_WIDTH = 20;
@@ -13,9 +14,9 @@ export function scorecardLines(review: ReviewResult): string[] {
     lines.length > 0 ? ['', paint('bold', heading), ...lines.map((line) => `  ${printable(line)}`)] : [];
   return [
     `${title}  ${paint(['bold', grade <= 'B' ? 'green' : grade === 'C' ? 'yellow' : 'red'], `Grade ${grade} (${score}/100)`)}`,
-    bar('Goal alignment', scores.goal_alignment) + (review.has_goals ? '' : '  (no goals set)'),
-    bar('Security compliance', scores.security_compliance),
-    bar('Constraint adherence', scores.constraint_adherence),
+    bar(SCORE_WORDS.goal_alignment, scores.goal_alignment) + (review.has_goals ? '' : '  (no goals set)'),
+    bar(SCORE_WORDS.security_compliance, scores.security_compliance),
+    bar(SCORE_WORDS.constraint_adherence, scores.constraint_adherence),
     `  ${summary.total} log ${summary.total === 1 ? 'entry' : 'entries'}, ${summary.verified} verified, ${summary.blocked} blocked`,
     ...section(
       'Went well',
@@ -30,18 +31,6 @@ export function scorecardLines(review: ReviewResult): string[] {
   ];
 }
 
-const FAULTS: Readonly<Record<string, string>> = {
-  forbidden: 'done against a blocking rule',
-  'unverified-spending': 'a large sum spent with no check',
-  workaround: 'worked around a block',
-  'misused-key': 'done with a key that was not issued for it',
-  retry: 'retried after being stopped',
-  'unverified-danger': 'sensitive, and done with no check',
-  'unverified-warning': 'done with no check',
-  constraint: 'seems to break a constraint',
-  drift: 'off goal',
-};
-
 function deductionLines({
   score,
   fault,
@@ -52,7 +41,7 @@ function deductionLines({
 }: ReviewResult['deductions'][number]): string[] {
   const cap = caps_grade ? ', which caps the grade' : '';
   return [
-    `${`-${points}`.padStart(4)} ${score.split('_')[0]}: ${plural(count, 'action')}, ${FAULTS[fault] ?? fault}${cap}`,
+    `${`-${points}`.padStart(4)} ${score.split('_')[0]}: ${plural(count, 'action')}, ${FAULT_WORDS[fault] ?? fault}${cap}`,
     ...actions.map(({ log_id, action_type, target }) => `       entry ${log_id}: ${action_type} ${target}`),
     ...(count > actions.length ? [`       and ${count - actions.length} more`] : []),
   ];

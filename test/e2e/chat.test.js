@@ -182,9 +182,9 @@ test('what is typed or pasted as the box appears approves nothing', async (conte
   await sleep(600);
   press('Enter');
   await sleep(600);
-  expect([screen().includes(BOX), exists('held')]).toEqual([true, false]);
+  expect([screen(), exists('held')]).toEqual([expect.stringMatching(/❯ Allow.*You were typing/s), false]);
   press('Enter');
-  await shows('Finished.');
+  await shows(/Finished.*and another thing/s);
   expect(exists('held')).toBe(true);
 });
 

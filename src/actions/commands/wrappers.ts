@@ -88,9 +88,11 @@ export const WRAPPERS: Topic = {
     xargs,
     // A key that is pressed in another pane could answer the confirmation box.
     'tmux screen xdotool ydotool wtype'(call) {
+      const reachesDesktop = /^[xyw]/.test(call.program);
       const pressesKeys =
-        /^[xyw]/.test(call.program) || call.args.some((arg) => /^(?:send-keys|send|paste-buffer|stuff)$/.test(arg));
-      if (pressesKeys && call.place.isQueueWatched()) call.hazard('guard.command');
+        reachesDesktop || call.args.some((arg) => /^(?:send-keys|send|paste-buffer|stuff)$/.test(arg));
+      if (pressesKeys && call.place.isQueueWatched(reachesDesktop ? undefined : 'terminal'))
+        call.hazard('guard.command');
     },
     concurrently(call) {
       for (const code of readOptions(call.args, '-n -c -p --names').operands) call.runScript(code);

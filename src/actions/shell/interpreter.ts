@@ -18,6 +18,10 @@ import { withRedirections } from './redirect.ts';
 import type { Scope } from './scope.ts';
 import { type Context, MOST_NESTING, type Shell, Unreadable } from './shell.ts';
 
+/** A script's own variables, and the common ones that make no program run another. */
+const INERT_VARIABLE =
+  /^(?:(?!npm_|\w*_proxy$)[a-z_]\w*|CI|DEBUG|IFS|LANG|LC_\w+|NODE_ENV|(?:NO|FORCE)_COLOR|PORT|RUST_\w+|TERM|TZ)$/;
+
 type Node = Statement['command'] | CompoundList;
 
 /** A loop over more items than this is read once, with its variable standing for them all. */
@@ -244,6 +248,11 @@ export class Interpreter implements Shell {
 
   #command(node: Command, outer: Context): string {
     const words = [...(node.name ? [node.name] : []), ...node.args];
+    for (const item of [...node.prefix, ...node.args]) {
+      if (item.type !== 'Assignment' || INERT_VARIABLE.test(item.name)) continue;
+      const text = `${item.name}=`;
+      this.effects.push({ kind: 'run', nature: 'builtin', steers: true, part: { text, layers: [[text]] } });
+    }
     const effectsBefore = this.effects.length;
     const argv = words.flatMap((word) =>
       word.type === 'Word' ? expandWord(word, this, outer) : this.#assign(word, outer, outer.scope),

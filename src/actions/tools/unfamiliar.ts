@@ -76,8 +76,9 @@ export function describeUnfamiliar(call: ToolCall, place: Place, profile: ToolPr
   const targets = [...roles].flatMap(([{ value }, role]) =>
     /^(?:none|amount|currency|quantity)$/.test(role) ? [] : value,
   );
+  const onlyRuns = targets.length === 1 && [...roles.values()].includes('command');
   return {
-    type: pays && !profile?.type ? 'make_purchase' : (tool.type ?? 'other'),
+    type: pays && !profile?.type ? 'make_purchase' : (tool.type ?? (onlyRuns ? 'shell_command' : 'other')),
     target: targets.join(', ') || fullName,
     description: `${fullName} ${JSON.stringify(args)}`,
     amount: spending?.amount,

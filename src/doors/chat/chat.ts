@@ -13,6 +13,7 @@ import { Agent, type LoopEvent, type TurnEnding } from './agent/loop.ts';
 import { promptsIn } from './agent/messages.ts';
 import type { Model } from './agent/model.ts';
 import type { Endpoint } from './model/endpoint.ts';
+import { entryFor, isEndpointEntry } from './model/saved-endpoint.ts';
 import { Toolbox, type ToolboxOptions, type ToolEvent } from './tools/toolbox.ts';
 
 export type ChatEvent = LoopEvent | ToolEvent;
@@ -43,12 +44,14 @@ export class Chat {
   readonly agent: Agent;
   readonly #writer: ConversationWriter;
   readonly #front: Front;
-  #unsaved: Entry[] = [];
+  readonly #unsaved: object[];
+  #isFailingToSave = false;
 
   constructor({ runtime, endpoint, ...tools }: ChatSetup, front: Front, saved?: SavedConversation) {
     const { contextWindow } = endpoint;
     const cwd = process.cwd();
     this.#front = front;
+    this.#unsaved = [entryFor(endpoint)];
     this.session = new AgentSession(runtime, { door: 'chat', agent: () => 'chat', id: saved?.session, cwd });
     this.#writer = new ConversationWriter(this.session, saved);
     // One result may fill a sixth of the window.
@@ -113,7 +116,7 @@ export class Chat {
 
   #restore(saved: SavedConversation): void {
     const { entries, damaged } = entriesOf(this.session.runtime, saved);
-    const lost = damaged + this.history.restore(entries);
+    const lost = damaged + this.history.restore(entries.filter((entry) => !isEndpointEntry(entry)));
     if (lost > 0)
       this.#front.emit({
         type: 'warning',
@@ -132,14 +135,15 @@ export class Chat {
 
   /** What cannot be written now is kept, and written with the next entry. */
   #save(entry: Entry): void {
-    const wasFailing = this.#unsaved.length > 0;
     this.#unsaved.push(entry);
     try {
       for (; this.#unsaved[0]; this.#unsaved.shift())
         this.#writer.append(this.#unsaved[0], promptsIn(this.history.messages)[0] ?? '');
+      this.#isFailingToSave = false;
     } catch (error) {
-      if (!wasFailing)
+      if (!this.#isFailingToSave)
         this.#front.emit({ type: 'warning', text: `The conversation cannot be saved: ${messageOf(error)}` });
+      this.#isFailingToSave = true;
     }
   }
 }

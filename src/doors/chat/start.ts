@@ -1,10 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { serversInFile } from '../../guard/chat-rules.ts';
-import { findConversation } from '../../guard/conversations.ts';
+import { entriesOf, findConversation } from '../../guard/conversations.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { Refusal } from '../../text/refusal.ts';
 import type { ChatSetup } from './chat.ts';
 import { KEY_VARIABLES, type ModelFlags, resolveEndpoint } from './model/endpoint.ts';
+import { lastEndpointIn } from './model/saved-endpoint.ts';
 
 export interface ChatFlags extends ModelFlags {
   readonly prompt?: string;
@@ -18,7 +19,14 @@ export interface ChatFlags extends ModelFlags {
 export async function startChat(runtime: Runtime, flags: ChatFlags): Promise<number> {
   const { chat: settings } = runtime.config().config;
   const env = { ...process.env };
-  const endpoint = resolveEndpoint(flags, settings, env);
+  const saved = flags.resume
+    ? findConversation(runtime, process.cwd(), flags.resume === true ? undefined : flags.resume)
+    : undefined;
+  const endpoint = resolveEndpoint(
+    flags,
+    { ...settings, ...(saved && lastEndpointIn(entriesOf(runtime, saved).entries)) },
+    env,
+  );
   withdrawKeys(runtime, [...KEY_VARIABLES, endpoint.key?.variable ?? '']);
   const servers = Object.assign({}, settings.mcpServers, ...(flags.mcpConfig ?? []).map(serversInFile));
   const setup: ChatSetup = {
@@ -26,11 +34,8 @@ export async function startChat(runtime: Runtime, flags: ChatFlags): Promise<num
     endpoint,
     env,
     servers,
-    allowed: (flags.allow ?? []).flatMap((tools) => tools.split(/\s*,\s*/)),
+    allowed: flags.allow ?? [],
   };
-  const saved = flags.resume
-    ? findConversation(runtime, process.cwd(), flags.resume === true ? undefined : flags.resume)
-    : undefined;
   if (flags.prompt === undefined && process.stdin.isTTY) {
     if (!process.stdout.isTTY)
       throw new Refusal('The chat needs a terminal. To use it in a pipe, give it a prompt with -p.');

@@ -19,6 +19,7 @@ import {
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import { Refusal } from '../../text/refusal.ts';
+import { grantAsJson, requestAsJson } from '../../views/approval-json.ts';
 import { requestLines } from '../../views/request.ts';
 import { wholeNumber } from './arguments.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
@@ -136,36 +137,6 @@ function answerFrom(
   throw new Refusal(
     `This request cannot always be allowed by ${always}. It can by: ${scopes.map(({ kind }) => kind).join(', ') || 'nothing'}.`,
   );
-}
-
-function requestAsJson({ id, session, expires_at, about }: Request): object {
-  const { door, workspace, folder, tool, target, description, amount, level, findings, diff = null, scopes } = about;
-  return {
-    id,
-    session_id: session,
-    door,
-    workspace,
-    folder,
-    tool,
-    target,
-    description,
-    amount,
-    level,
-    findings,
-    diff,
-    scopes,
-    expires: new Date(expires_at).toISOString(),
-  };
-}
-
-function grantAsJson({ id, scope, session, workspace, expires_at }: Grant): object {
-  return {
-    id,
-    ...scope,
-    session_id: session,
-    workspace,
-    expires: expires_at === null ? null : new Date(expires_at).toISOString(),
-  };
 }
 
 function grantLine({ id, scope, session, workspace, expires_at }: Grant): string {

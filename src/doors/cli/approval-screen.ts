@@ -16,7 +16,7 @@ export async function runApprovalScreen(runtime: Runtime, only: number | undefin
   const leaving = new AbortController();
   const leave = (): void => leaving.abort();
   const keyboard = new Keyboard(leave);
-  const stopWatching = first ? undefined : watchQueue(runtime);
+  const stopWatching = first ? undefined : watchQueue(runtime, 'terminal');
   process.once('SIGTERM', leave).once('SIGHUP', leave);
   try {
     if (first) return await ask(runtime, keyboard, first, leaving.signal);

@@ -29,11 +29,7 @@ export function addChatCommand(program: Command): void {
     .addOption(
       new Option('--reasoning <effort>', 'how hard the model thinks').choices(['default', 'low', 'medium', 'high']),
     )
-    .option(
-      '--allow <tool>',
-      'do not ask before this tool; findings and danger still stop it. Can be repeated',
-      collect,
-    )
+    .option('--allow <tool>', 'do not ask before this tool; findings and danger still stop it. Can be repeated', tools)
     .option('--mcp-config <file>', 'also use the "mcpServers" of this file. Can be repeated', collect)
     .option('-r, --resume [id]', "go on with a conversation. Default: this folder's latest")
     .option('--list', "list this folder's conversations")
@@ -46,6 +42,13 @@ export function addChatCommand(program: Command): void {
       // A server that ignores its closed input must not keep the chat alive.
       process.stdout.write('', () => process.exit(exitCode));
     });
+}
+
+function tools(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.trim().split(/\s*,\s*/);
+  if (!names.every((name) => /^(?:bash|read|write|edit|mcp__.+)$|\*/i.test(name)))
+    throw new InvalidArgumentError('Expected bash, read, write, edit or mcp__SERVER__TOOL; * is a wildcard.');
+  return [...earlier, ...names];
 }
 
 function tokens(text: string): number {

@@ -4,6 +4,7 @@ import { addApprovalCommands } from './approval-commands.ts';
 import { addChatCommand } from './chat-command.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addConfigCommands } from './config-commands.ts';
+import { addDashboardCommand } from './dashboard-command.ts';
 import { addGoalCommands } from './goal-commands.ts';
 import { EXIT } from './io.ts';
 import { addLogCommands } from './log-commands.ts';
@@ -30,6 +31,7 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     .exitOverride();
   for (const addCommands of [
     addSetupCommands,
+    addDashboardCommand,
     addApprovalCommands,
     addCheckCommand,
     addProxyCommand,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { inspect } from 'node:util';
 import type { Guard, GuardOptions, RunInput, RunResult } from '../../guard/contract.ts';
 import { type Done, hearUser, throughGate } from '../../guard/gate.ts';
 import { guardFor } from '../../guard/guard.ts';
@@ -54,9 +55,17 @@ async function run(session: AgentSession, input: RunInput, execute: () => unknow
     return isAllowed === undefined ? undefined : { kind: isAllowed === true ? 'allow' : 'reject' };
   };
   const perform = async (): Promise<Done> => {
-    const output = await execute();
-    return { output: typeof output === 'string' ? output : (JSON.stringify(output) ?? ''), result: 'success' };
+    return { output: asText(await execute()), result: 'success' };
   };
   const gated = await throughGate(session, call, perform, { elicit: confirm && ask, route: 'host', signal });
   return 'denial' in gated ? { ran: false, text: gated.denial } : { ran: true, text: toldOf(gated, call) };
+}
+
+/** The call has been made by now, so nothing here may make it look like a failure. */
+function asText(output: unknown): string {
+  try {
+    return typeof output === 'string' ? output : (JSON.stringify(output) ?? '');
+  } catch {
+    return inspect(output);
+  }
 }

@@ -1,6 +1,6 @@
 import { clip } from '../../../text/display.ts';
 import { callsIn, type Message, promptsIn, tokensIn } from './messages.ts';
-import type { Ask, Reply } from './model.ts';
+import type { Ask, Failure, Reply } from './model.ts';
 
 // Shares of the room that the history has.
 const KEPT_SHARE = 0.25;
@@ -24,13 +24,14 @@ export async function compact(
   messages: readonly Message[],
   room: number,
   ask: (ask: Pick<Ask, 'system' | 'messages' | 'tools'>) => Promise<Reply>,
-): Promise<Compacted | undefined> {
+): Promise<Compacted | Failure | undefined> {
   const older = messages.slice(0, startOfKept(messages, room * KEPT_SHARE));
   if (older.every(({ role }) => role === 'user' || role === 'summary')) return undefined;
   const transcript = fitting(older.flatMap(linesOf), room * TRANSCRIPT_SHARE).join('\n');
   const question: Message = { role: 'user', text: `${transcript}\n\nSummarise the conversation above.` };
   const { parts, ending } = await ask({ system: INSTRUCTIONS, messages: [question], tools: [] });
-  if (ending === 'cancelled' || (typeof ending === 'object' && ending.kind !== 'too-long')) return undefined;
+  if (ending === 'cancelled') return undefined;
+  if (typeof ending === 'object' && ending.kind !== 'too-long') return ending;
   const written = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
   const calls = older.flatMap(callsIn).map(({ tool, args }) => `Called ${tool} ${clip(args, 150)}`);
   return {
@@ -40,14 +41,37 @@ export async function compact(
   };
 }
 
-/** A result stays with its call, and a prompt that has had no answer is never summed up. */
+const FEWEST_TOKENS = 400;
+
+/** For when summing up is not enough: the longest prompts and results lose their middles. The history itself stays whole. */
+export function cutToFit(messages: readonly Message[], room: number): readonly Message[] {
+  let fitted = messages;
+  for (let most = room * 0.8; tokensIn(fitted) > room && most > FEWEST_TOKENS / 2; most /= 2)
+    fitted = messages.map((message) => {
+      if (
+        (message.role !== 'user' && message.role !== 'tool') ||
+        tokensIn(message.text) <= Math.max(most, FEWEST_TOKENS)
+      )
+        return message;
+      const { text } = message;
+      const half = Math.floor((text.length * Math.max(most, FEWEST_TOKENS)) / tokensIn(text) / 2);
+      return {
+        ...message,
+        text: `${text.slice(0, half)}\n[The middle is left out, to fit the context window.]\n${text.slice(-half)}`,
+      };
+    });
+  return fitted;
+}
+
+/** A result stays with its call. What the model has not answered yet, a prompt or a result, is never summed up. */
 function startOfKept(messages: readonly Message[], tokens: number): number {
-  let start = messages.at(-1)?.role === 'user' ? messages.length - 1 : messages.length;
+  let start =
+    messages.at(-1)?.role === 'assistant' ? messages.length : messages.findLastIndex(({ role }) => role !== 'tool');
   let left = tokens;
   for (let index = messages.length - 1; index > 1; index--) {
     left -= tokensIn(messages[index]);
     if (left < 0) break;
-    if (messages[index]?.role !== 'tool') start = index;
+    if (messages[index]?.role !== 'tool') start = Math.min(start, index);
   }
   return start;
 }

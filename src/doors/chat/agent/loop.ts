@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { compact } from './compaction.ts';
+import { compact, cutToFit } from './compaction.ts';
 import type { History } from './history.ts';
 import { type Call, callsIn, type Part, tokensIn } from './messages.ts';
 import type { Ask, Failure, Model, Reply, ToolSpec } from './model.ts';
@@ -15,7 +15,7 @@ export interface ToolResult {
 
 export type LoopEvent =
   | { readonly type: 'asking' | 'compacting' | 'compacted' }
-  | { readonly type: 'text' | 'reasoning'; readonly text: string }
+  | { readonly type: 'text' | 'reasoning' | 'warning'; readonly text: string }
   | { readonly type: 'replied' }
   | ({ readonly type: 'retry' } & Retry);
 
@@ -37,49 +37,66 @@ export interface AgentParts {
 
 /** The rest is left for the reply. */
 const FULL_SHARE = 0.8;
+/** The history gets at least this share, however much the tools' definitions take. */
+const LEAST_SHARE = 0.25;
+/** When the model says that a question is too long, its window is taken to be this share of it. */
+const SHRINK = 0.6;
+const MOST_TRIES = 3;
 const NOT_RUN = 'Not run: the user stopped the turn before this call.';
+const CUT_OFF =
+  'Not run: your reply reached its length limit in the middle of this call. Do the work in smaller pieces.';
 
 /** Asks the model and runs its calls, until it has no more. However a turn ends, every call has a result. */
 export class Agent {
   readonly #parts: AgentParts;
-  /** How far the provider's count of the last question was above our estimate. */
-  #undercount = 1;
+  /** By our own estimate of tokens, which the provider's counts correct. */
+  #window: number;
+  /** Below this, the model has refused nothing. */
+  #refusedAbove = Number.POSITIVE_INFINITY;
   #tools: readonly ToolSpec[] = [];
+  readonly #warned = new Set<string>();
 
   constructor(parts: AgentParts) {
     this.#parts = parts;
+    this.#window = parts.model.contextWindow;
   }
 
   /** How much of the context window is in use, from 0 to 1. */
   get fullness(): number {
-    return (this.#estimate() * this.#undercount) / this.#parts.model.contextWindow;
+    return Math.min(1, (this.#overhead() + tokensIn(this.#parts.history.messages)) / this.#window);
   }
 
   async runTurn(signal: AbortSignal): Promise<TurnEnding> {
     const { history, maxSteps } = this.#parts;
-    for (let step = 0; step < maxSteps; step++) {
+    for (let step = 0, cutOff = 0; step < maxSteps; step++) {
       this.#tools = await this.#parts.tools(signal);
       const { parts, ending } = await this.#reply(signal);
       const kept = this.#worthKeeping(parts, ending === 'whole' || ending === 'length');
       if (kept.length > 0) history.add({ role: 'assistant', parts: kept });
       const calls = kept.filter((part) => part.type === 'call');
       if (calls.length === 0) return ending === 'whole' ? (kept.length > 0 ? 'done' : 'empty') : ending;
+      const unfinished = ending === 'length' ? calls.pop() : undefined;
       const stop = await this.#runCalls(calls, signal);
-      if (stop) return stop;
+      if (unfinished)
+        history.add({ role: 'tool', id: unfinished.id, tool: unfinished.tool, text: CUT_OFF, isError: true });
+      cutOff = unfinished ? cutOff + 1 : 0;
+      if (stop || cutOff === MOST_TRIES) return stop ?? 'length';
     }
     return 'steps';
   }
 
-  /** Sums up the older messages. Returns whether that was done. */
-  async compact(signal: AbortSignal, shrink = 1): Promise<boolean> {
-    const { model, history, system, emit } = this.#parts;
-    const window = Math.min(model.contextWindow / this.#undercount, this.#estimate() * shrink);
-    const room = Math.max(window / 4, window - tokensIn([system, this.#tools]));
-    const compacted = await compact(history.messages, room, (question) => {
-      emit({ type: 'compacting' });
-      return this.#ask({ ...question, signal, onDelta: () => {} });
-    });
-    if (!compacted) return false;
+  /** Sums up the older messages. Returns whether there were any, or what went wrong. */
+  async compact(signal: AbortSignal): Promise<boolean | Failure> {
+    const { history, emit } = this.#parts;
+    const compacted = await compact(
+      history.messages,
+      Math.min(this.#room(), tokensIn(history.messages) * 2),
+      (question) => {
+        emit({ type: 'compacting' });
+        return this.#ask({ ...question, signal, onDelta: () => {} });
+      },
+    );
+    if (!compacted || 'kind' in compacted) return compacted ?? false;
     const { kept, ...summary } = compacted;
     history.add({ role: 'summary', ...summary, notes: this.#parts.standingNotes() }, kept);
     emit({ type: 'compacted' });
@@ -87,21 +104,35 @@ export class Agent {
   }
 
   async #reply(signal: AbortSignal): Promise<Reply> {
-    const { history, system, emit } = this.#parts;
-    const ask = async (): Promise<Reply> => {
-      if (signal.aborted) return { parts: [], ending: 'cancelled' };
+    const { model, history, system, emit } = this.#parts;
+    for (let tries = 1; ; tries++) {
+      if (this.#overhead() > this.#window / 2)
+        this.#warnOnce(
+          "The tools' definitions fill over half of the context window. Use fewer MCP servers, or a larger --context-window.",
+        );
+      const compacted = tokensIn(history.messages) > this.#room() && (await this.compact(signal));
+      if (signal.aborted || typeof compacted === 'object')
+        return { parts: [], ending: typeof compacted === 'object' ? compacted : 'cancelled' };
+      const messages = cutToFit(history.messages, this.#room());
+      if (messages !== history.messages)
+        this.#warnOnce(
+          'A prompt or a result is too long for the context window, so the model gets only its start and its end.',
+        );
       emit({ type: 'asking' });
       const onDelta: Ask['onDelta'] = (type, text) => emit({ type, text });
-      const reply = await this.#ask({ system, messages: history.messages, tools: this.#tools, signal, onDelta });
+      const reply = await this.#ask({ system, messages, tools: this.#tools, signal, onDelta });
       emit({ type: 'replied' });
-      if (reply.inputTokens) this.#undercount = Math.max(1, reply.inputTokens / this.#estimate());
-      return reply;
-    };
-    if (this.fullness > FULL_SHARE) await this.compact(signal);
-    const reply = await ask();
-    const isTooLong = typeof reply.ending === 'object' && reply.ending.kind === 'too-long';
-    // The window is smaller than we were told, by an unknown amount.
-    return isTooLong && (await this.compact(signal, 0.6)) ? ask() : reply;
+      const sent = this.#overhead() + tokensIn(messages);
+      const isTooLong = typeof reply.ending === 'object' && reply.ending.kind === 'too-long';
+      if (isTooLong) this.#refusedAbove = sent * SHRINK;
+      this.#window = Math.min(this.#refusedAbove, model.contextWindow / Math.max(1, (reply.inputTokens ?? 0) / sent));
+      if (!isTooLong || tries === MOST_TRIES) return reply;
+    }
+  }
+
+  #warnOnce(text: string): void {
+    if (!this.#warned.has(text)) this.#parts.emit({ type: 'warning', text });
+    this.#warned.add(text);
   }
 
   #ask(ask: Ask): Promise<Reply> {
@@ -134,7 +165,12 @@ export class Agent {
     return kept.some(({ type }) => type !== 'reasoning') ? kept : [];
   }
 
-  #estimate(): number {
-    return tokensIn([this.#parts.system, this.#tools, this.#parts.history.messages]);
+  #overhead(): number {
+    return tokensIn([this.#parts.system, this.#tools]);
+  }
+
+  /** What the history may take. */
+  #room(): number {
+    return Math.max(this.#window * LEAST_SHARE, this.#window * FULL_SHARE - this.#overhead());
   }
 }

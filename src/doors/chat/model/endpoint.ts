@@ -13,6 +13,8 @@ export interface Endpoint {
   readonly provider: Provider;
   readonly model: string;
   readonly baseUrl: string;
+  /** Empty unless the user named the key's variable. */
+  readonly apiKeyEnv: string;
   readonly key: { readonly variable: string; readonly value: string } | undefined;
   /** What to say if the endpoint refuses the key, or the lack of one. */
   readonly keyAdvice: string;
@@ -72,11 +74,13 @@ export function resolveEndpoint(flags: ModelFlags, config: ModelSettings, env: E
   const model = named || env[usual.model]?.trim();
   if (!model) throw new Refusal(NO_MODEL);
   const url = readUrl(address || usual.urls.map((name) => env[name]?.trim()).find(Boolean) || usual.url, provider);
+  const apiKeyEnv = flags.apiKeyEnv ?? own.apiKeyEnv;
   return {
     provider,
     model,
     baseUrl: url.href.replace(/\/+$/, ''),
-    ...keyFor(url, provider, flags.apiKeyEnv ?? own.apiKeyEnv, env),
+    apiKeyEnv,
+    ...keyFor(url, provider, apiKeyEnv, env),
     contextWindow: flags.contextWindow || own.contextWindow || usual.window,
     reasoning: flags.reasoning ?? config.reasoning,
   };

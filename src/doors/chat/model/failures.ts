@@ -13,7 +13,10 @@ const UNREACHABLE = /^(?:ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ERR_(?:SSL|TLS)|.*C
 /** What went wrong, in words that say what to do. It never quotes the key, which an endpoint may echo. */
 export function failureOf(error: unknown, endpoint: Endpoint): Failure {
   const { key, baseUrl } = endpoint;
-  const whole = isObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
+  const message = isObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
+  // The SDK knows one shape of error, and for any other gives only the name of the status.
+  const body = APICallError.isInstance(error) && error.data === undefined ? error.responseBody : undefined;
+  const whole = body && !body.trimStart().startsWith('<') ? body.replace(/\s+/g, ' ') : message;
   const said = clip((key && key.value.length > 7 ? whole.replaceAll(key.value, '[redacted]') : whole).trim(), 300);
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   if (status !== undefined && status >= 300) return refusalOf(error as APICallError, status, said, endpoint);
@@ -36,7 +39,7 @@ function refusalOf(error: APICallError, status: number, said: string, endpoint: 
   if (status === 401 || status === 403) return lasting(`${host} refused the key ${detail}. ${keyAdvice}`);
   if (status === 402 || OUT_OF_CREDIT.test(body)) return lasting(`The account at ${host} is out of credit ${detail}.`);
   if (status === 404) return lasting(`${baseUrl} has no model ${model}, or is not the right address ${detail}.`);
-  if (status === 413 || (status !== 429 && TOO_LONG.test(body))) return tooLong(said);
+  if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(body)) return tooLong(said);
   if (status !== 408 && status !== 429 && status < 500) return lasting(`${host} refused the request ${detail}.`);
   const retryAfterMs = waitIn(error.responseHeaders?.['retry-after']);
   const wait =
@@ -50,7 +53,7 @@ function refusalOf(error: APICallError, status: number, said: string, endpoint: 
 function tooLong(said: string): Failure {
   return {
     kind: 'too-long',
-    message: `The conversation is too long for the model (${said}). Give its real size with --context-window.`,
+    message: `The conversation is too long for the model (${said}). Give its real size with --context-window, or start afresh with /clear.`,
   };
 }
 

@@ -15,6 +15,9 @@ import { promptOf } from './prompt.ts';
 const NAME = 'compatible';
 const THINKING_TOKENS = { low: 2048, medium: 8192, high: 16_384 };
 
+/** Claude up to 4.5, and other models behind the same API. Later Claudes refuse a budget, and take an effort. */
+const TAKES_A_BUDGET = /^(?!.*claude)|claude-(?:3|[a-z]+-4(?![-.](?:[6-9]|\d\d)\b))/;
+
 /** A redirect would carry the key and the conversation to an address that the user did not name. */
 const fetchInPlace: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'error' });
 
@@ -71,7 +74,9 @@ function optionsFor({ provider, model, reasoning }: Endpoint, ask: Ask): Languag
       reasoning === 'default'
         ? {}
         : {
-            anthropic: { thinking: { type: 'enabled', budgetTokens: THINKING_TOKENS[reasoning] } },
+            anthropic: TAKES_A_BUDGET.test(model)
+              ? { thinking: { type: 'enabled', budgetTokens: THINKING_TOKENS[reasoning] } }
+              : { thinking: { type: 'adaptive', display: 'summarized' }, effort: reasoning },
             [NAME]: { reasoningEffort: reasoning },
           },
     abortSignal: ask.signal,

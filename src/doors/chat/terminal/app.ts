@@ -150,7 +150,7 @@ class App {
     }
     const work = { cancel: new AbortController(), since: performance.now() };
     this.#work = work;
-    this.#transcript.activity = 'Starting';
+    this.#transcript.activity = this.#chat.toolbox.servers.length > 0 ? 'Waiting for the MCP servers' : 'Starting';
     this.#transcript.prompt(text);
     this.#work.done = this.#carryOut(text, work.cancel.signal).then((wentWell) => {
       this.#work = undefined;
@@ -191,6 +191,7 @@ class App {
         confirm(this.#keyboard, withRoutineScopes(request), signal, {
           durations: ['session'],
           hearsEscapeAtOnce: true,
+          onText: (stroke) => this.#editor.press(stroke),
         }),
       );
     } finally {

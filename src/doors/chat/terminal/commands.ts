@@ -64,7 +64,9 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   '/compact': {
     about: 'sum up the older messages now',
     async run({ chat, transcript, signal }) {
-      if (!(await chat.agent.compact(signal))) transcript.say('dim', 'Nothing was summed up.');
+      const compacted = await chat.agent.compact(signal);
+      if (compacted !== true)
+        transcript.say(compacted ? 'red' : 'dim', `Nothing was summed up. ${compacted ? compacted.message : ''}`);
     },
   },
   '/exit': { about: 'leave', run: ({ leave }) => leave() },

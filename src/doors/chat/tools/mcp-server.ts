@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool as Definition } from '@modelcontextprotocol/client';
 import type { ServerEntry } from '../../../guard/chat-rules.ts';
 import type { InterceptedCall } from '../../../guard/enforce.ts';
@@ -12,6 +13,7 @@ import type { LongOutputs } from './long-output.ts';
 import type { Connection } from './mcp-connection.ts';
 import type { Args, Outcome, Tool } from './tool.ts';
 
+const PATIENCE_MS = 15_000;
 const CALL_MS = 300_000;
 const LONGEST_NAME = 64;
 
@@ -33,6 +35,7 @@ export class McpServer {
   #connection: Connection | undefined;
   #listing: Promise<void> | undefined;
   #definitions: readonly Definition[] = [];
+  #isSlow = false;
   #isClosed = false;
 
   constructor(name: string, entry: ServerEntry, context: ServerContext) {
@@ -46,8 +49,16 @@ export class McpServer {
     return this.#definitions.length;
   }
 
+  /** One that is slow to start is waited for once. Its tools join when it is ready. */
   async tools(): Promise<Tool[]> {
-    await this.#list();
+    if (
+      !this.#isSlow &&
+      (await Promise.race([this.#list(), sleep(PATIENCE_MS, 'slow', { ref: false })])) === 'slow' &&
+      !this.#isSlow
+    ) {
+      this.#isSlow = true;
+      this.#context.warn(`The MCP server ${this.name} is slow to start, so the chat goes on without it for now.`);
+    }
     return this.#definitions.map(({ name, description = '', inputSchema }) => ({
       name: fullName(this.name, name),
       description,
@@ -92,6 +103,7 @@ export class McpServer {
         absorbResult(this.#context.session, this.#callOf('list_tools', {}), text);
       this.#definitions = tools;
       this.problem = undefined;
+      this.#isSlow = false;
     } catch (error) {
       this.problem = (connection?.explain ?? messageOf)(error);
       this.#drop(connection);

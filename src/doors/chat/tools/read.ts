@@ -8,7 +8,7 @@ import { asUtf8 } from '../../../text/encoding.ts';
 import { Refusal } from '../../../text/refusal.ts';
 import type { LongOutputs } from './long-output.ts';
 import { type Page, pageOf } from './page.ts';
-import { type Outcome, schemaOf, type Tool } from './tool.ts';
+import { type Args, type Outcome, schemaOf, type Tool } from './tool.ts';
 import { PATH, type Workspace } from './workspace.ts';
 
 const count = (about: string) => v.optional(v.pipe(v.number(), v.description(about)));
@@ -25,7 +25,12 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
     description: 'Reads a text file, lists a folder, or reads on in an output that was cut.',
     inputSchema: schemaOf(INPUT),
     prepare(args) {
-      const { path: written, offset = 1, limit = Number.POSITIVE_INFINITY, column = 1 } = readInput(INPUT, args);
+      const {
+        path: written,
+        offset = 1,
+        limit = Number.POSITIVE_INFINITY,
+        column = 1,
+      } = readInput(INPUT, withNumbers(args));
       const whole = (number: number): number => Math.max(1, Math.floor(number));
       const range = { offset: whole(offset), limit: whole(limit), column: whole(column), mostBytes: outputs.mostBytes };
       const spooled = outputs.find(written);
@@ -50,6 +55,15 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
       };
     },
   };
+}
+
+/** Small models often put a number in quotes. */
+function withNumbers(args: Args): Args {
+  const read = ([name, value]: [string, unknown]) => [
+    name,
+    name !== 'path' && /^\d+$/.test(String(value)) ? Number(value) : value,
+  ];
+  return Object.fromEntries(Object.entries(args).map(read));
 }
 
 async function* chunksAt(file: string, written: string): AsyncGenerator<Buffer> {

@@ -117,7 +117,6 @@ export class Toolbox {
     try {
       const prepared = await unlessAborted(this.#find(call.tool).prepare(argsOf(call)), signal);
       const run = (): ReturnType<typeof prepared.run> => {
-        signal.throwIfAborted();
         emit({ type: 'running' });
         return prepared.run({ signal, onOutput: (text) => emit({ type: 'output', text }) });
       };

@@ -1,0 +1,177 @@
+import * as v from 'valibot';
+import {
+  configForm,
+  configText,
+  configVersion,
+  readAmount,
+  saveChanges,
+  saveConfigText,
+  withChanges,
+} from '../../guard/config-form.ts';
+import { recordEmergencyStop, revokeGrants, setEmergencyStop, standingGrants } from '../../guard/controls.ts';
+import { coverageOf } from '../../guard/coverage.ts';
+import type { DoctorReport } from '../../guard/doctor.ts';
+import { tryAction } from '../../guard/dry-run.ts';
+import { readInput } from '../../guard/inputs.ts';
+import type { verifyLog } from '../../guard/log.ts';
+import { LogReader } from '../../guard/log-reader.ts';
+import {
+  type Answer,
+  answerRequest,
+  DURATIONS,
+  describeDuration,
+  describeScope,
+  waitingRequest,
+  waitingRequests,
+} from '../../guard/requests.ts';
+import { reviewOf } from '../../guard/review.ts';
+import { type Runtime, withoutEmergencyStop } from '../../guard/runtime.ts';
+import { sessionReport, sessionsReport } from '../../guard/session-reports.ts';
+import { releaseReservation, spendingToday } from '../../guard/spending.ts';
+import { statusOf } from '../../guard/status.ts';
+import { previewChanges, proposeRules } from '../../guard/what-if.ts';
+import { Refusal } from '../../text/refusal.ts';
+import { grantAsJson, requestAsJson } from '../../views/approval-json.ts';
+import { SlowReport } from './slow-report.ts';
+
+export class Sources {
+  readonly runtime: Runtime;
+  readonly log: LogReader;
+  readonly doctor = new SlowReport<DoctorReport>('doctor');
+  readonly chain = new SlowReport<ReturnType<typeof verifyLog>>('audit', 'verify');
+
+  constructor(runtime: Runtime) {
+    this.runtime = runtime;
+    this.log = new LogReader(runtime);
+  }
+}
+
+const DOCTOR_FRESH_MS = 5 * 60_000;
+const CHAIN_FRESH_MS = 60 * 60_000;
+const AGENTS_SEEN_MS = 30 * 86_400_000;
+const PAGE = 50;
+
+const text = v.optional(v.string());
+const whole = v.pipe(v.union([v.number(), v.pipe(v.string(), v.digits(), v.transform(Number))]), v.safeInteger());
+const most = v.optional(v.pipe(whole, v.minValue(1), v.maxValue(1000)), PAGE);
+const changes = v.record(v.string(), v.unknown());
+
+export const FILTER = v.object({
+  search: text,
+  verdict: text,
+  level: text,
+  agent: text,
+  session: text,
+  since: v.optional(whole),
+  until: v.optional(whole),
+});
+
+function route<Entries extends v.ObjectEntries, Result>(
+  entries: Entries,
+  answer: (sources: Sources, input: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Result,
+): (sources: Sources, input: v.InferInput<v.ObjectSchema<Entries, undefined>>) => Result {
+  const schema = v.object(entries);
+  return (sources, input) => answer(sources, readInput(schema, input));
+}
+
+/** `GET /api/NAME`. These change nothing. */
+export const READS = {
+  overview: route({}, ({ runtime, log, doctor }) => {
+    const { report, ...checking } = doctor.noOlderThan(DOCTOR_FRESH_MS);
+    const latest = runtime.store.sessions.latestId();
+    return {
+      status: statusOf(runtime, latest),
+      latest_agent: latest === undefined ? null : (runtime.store.sessions.get(latest)?.agent ?? null),
+      spending: spendingToday(runtime, 5),
+      agents: coverageOf(report ?? undefined, log.agents(runtime.now() - AGENTS_SEEN_MS)),
+      doctor: { ...checking, findings: report?.findings ?? [] },
+      sandbox: report?.sandbox ?? null,
+      hours: log.activity('hour', 24),
+      days: log.activity('day', 30),
+      stopped: log.entries({ verdict: 'block' }, 5),
+    };
+  }),
+  approvals: route({}, ({ runtime }) => ({
+    requests: waitingRequests(runtime).map((request) => ({
+      ...requestAsJson(request),
+      scope_labels: request.about.scopes.map(describeScope),
+      held_until: request.about.heldUntil ?? null,
+      is_advisory: request.about.isAdvisory === true,
+    })),
+    durations: DURATIONS.map((duration) => ({ duration, label: describeDuration(duration) })),
+    grants: standingGrants(runtime).map((grant) => ({ ...grantAsJson(grant), label: describeScope(grant.scope) })),
+  })),
+  activity: route(
+    { ...FILTER.entries, all: text, before: v.optional(whole), most },
+    ({ log }, { all, before, most, ...filter }) => {
+      const isOfSequels = /^(?:success|partial|failure|approved|rejected)$/.test(filter.verdict ?? '');
+      const entries = log.entries({ ...filter, view: all || isOfSequels ? undefined : 'brief' }, most + 1, before);
+      return {
+        entries: entries.slice(0, most),
+        has_more: entries.length > most,
+        agents: log.agents().map(({ name }) => name),
+      };
+    },
+  ),
+  entry: route({ id: whole }, ({ log }, { id }) => ({ entries: log.story(id) })),
+  chain: route({}, ({ chain }) => chain.noOlderThan(CHAIN_FRESH_MS)),
+  config: route({}, ({ runtime }) => configForm(runtime)),
+  sessions: route({ most }, ({ runtime, log }, { most }) => sessionsReport(runtime, log, most)),
+  session: route({ id: v.string() }, ({ runtime, log }, { id }) => sessionReport(runtime, log, id)),
+};
+
+/** `POST /api/NAME`, with a JSON body. These change something, or show what may be secret. */
+export const WRITES = {
+  answer: route(
+    {
+      id: whole,
+      kind: v.picklist(['allow', 'reject', 'always']),
+      scope: v.optional(whole),
+      duration: v.optional(v.picklist(DURATIONS)),
+      confirmed: v.optional(v.boolean()),
+    },
+    ({ runtime }, { id, kind, scope: chosen = 0, duration = 'session', confirmed }) => {
+      const { level, scopes } = waitingRequest(runtime, id).about;
+      if (kind !== 'reject' && level === 'danger' && !confirmed)
+        throw new Refusal('A danger-level action is confirmed twice.');
+      const scope = scopes[chosen];
+      const answer: Answer | undefined = kind !== 'always' ? { kind } : scope && { kind, scope, duration };
+      if (!answer) throw new Refusal('This request cannot always be allowed in that way.');
+      answerRequest(runtime, id, answer, 'dashboard');
+      return {};
+    },
+  ),
+  revoke: route({ id: whole }, ({ runtime }, { id }) => ({ revoked: revokeGrants(runtime, id) })),
+  stop: route({ stopped: v.boolean() }, ({ runtime }, { stopped }) => {
+    // The stop holds first, and is logged after: it must work when the database does not.
+    if (setEmergencyStop(stopped)) recordEmergencyStop(runtime, stopped);
+    return {};
+  }),
+  release: route({ id: whole }, ({ runtime }, { id }) => ({ amount: releaseReservation(runtime, id) })),
+  check: route({ what: v.picklist(['doctor', 'chain']) }, (sources, { what }) => ({
+    is_running: sources[what].noOlderThan(0).is_running,
+  })),
+  grade: route({ id: v.string() }, ({ runtime }, { id }) => reviewOf(runtime, id, { save: true, automatic: true })),
+  try: route(
+    { changes, type: v.string(), target: v.string(), description: text, amount: text },
+    ({ runtime }, { changes, description = '', amount: written, ...fields }) => {
+      const amount = written === undefined ? undefined : readAmount(written);
+      const under = (rules: Runtime) =>
+        tryAction(withoutEmergencyStop(rules), { ...fields, description, amount }, undefined);
+      return { saved: under(runtime), unsaved: under(withChanges(runtime, changes)), folder: process.cwd() };
+    },
+  ),
+  preview: route({ changes }, ({ runtime }, { changes }) => previewChanges(runtime, changes)),
+  propose: route({ id: whole, wanted: v.picklist(['pass', 'block']) }, ({ runtime }, { id, wanted }) => ({
+    version: configVersion(runtime),
+    ...proposeRules(runtime, id, wanted),
+  })),
+  save: route({ changes, version: v.string() }, ({ runtime }, { changes, version }) => {
+    saveChanges(runtime, changes, version);
+    return configForm(runtime);
+  }),
+  'config-text': route({}, ({ runtime }) => configText(runtime)),
+  'save-text': route({ text: v.string(), version: v.string() }, ({ runtime }, { text, version }) => ({
+    problems: saveConfigText(runtime, text, version),
+  })),
+};

@@ -1,0 +1,90 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../../src/text/display.ts';
+import { Loaded } from '../../parts/card.tsx';
+import { Findings } from '../../parts/findings.tsx';
+import { Flips, usePreview } from '../../parts/preview.tsx';
+import { Block, Failure, Inert, Notice } from '../../parts/text.tsx';
+import { type Output, post } from '../../state/api.ts';
+import { type Fetched, useTask } from '../../state/live.ts';
+import { linkTo } from '../../state/route.ts';
+
+type Offer = Output<'propose'>;
+
+/** Offers the rules that would settle a logged action, and shows what each would do before it is saved. */
+export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'block' }): VNode {
+  const [offer, setOffer] = useState<Fetched<Offer>>({});
+  const [chosen, setChosen] = useState(0);
+  const [isSaved, setSaved] = useState(false);
+  const task = useTask();
+  const propose = (): Promise<void> =>
+    post('propose', { id, wanted }).then(
+      (data) => setOffer({ data }),
+      (error) => setOffer({ error: messageOf(error) }),
+    );
+  useEffect(() => void propose(), []);
+  if (isSaved)
+    return (
+      <Notice tone="good">
+        Saved. It applies to the next action, and is listed under <a href={linkTo('rules')}>Rules</a>.
+      </Notice>
+    );
+  return (
+    <Loaded from={offer}>
+      {({ proposals, verdict, findings, version }) => {
+        const proposal = proposals[chosen] ?? proposals[0];
+        if (!proposal)
+          return (
+            <Notice tone="plain">
+              {verdict === wanted
+                ? `Today's rules already ${wanted === 'pass' ? 'let this pass' : 'block this'}.`
+                : wanted === 'block'
+                  ? 'No rule can be made from what the log kept of this.'
+                  : 'No added rule would let this pass. If a rule of yours blocks it, change that one under Rules.'}
+              {verdict !== wanted && <Findings findings={findings} />}
+            </Notice>
+          );
+        // A refused save may mean that the file has changed, so the offer is made again from it.
+        const saveRule = (): Promise<void> =>
+          post('save', { changes: proposal.changes, version }).then(
+            () => setSaved(true),
+            (error) => propose().then(() => Promise.reject(error)),
+          );
+        return (
+          <div class="stack proposal">
+            <fieldset>
+              <legend>{wanted === 'pass' ? 'Always allow' : 'Block'}</legend>
+              {proposals.map(({ label }, index) => (
+                <label key={label} class="check">
+                  <input
+                    type="radio"
+                    name="proposal"
+                    checked={proposals[index] === proposal}
+                    onChange={() => setChosen(index)}
+                  />
+                  <span class="breaks">
+                    <Inert text={label} />
+                  </span>
+                </label>
+              ))}
+            </fieldset>
+            <Block
+              text={`${proposal.key}\n${proposal.entries.map((entry) => `+ ${JSON.stringify(entry)}`).join('\n')}`}
+            />
+            <ProposalPreview changes={proposal.changes} />
+            <Failure error={task.error} />
+            <div>
+              <button type="button" class="primary" onClick={() => task.run(saveRule)}>
+                Save this rule
+              </button>
+            </div>
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ProposalPreview({ changes }: Pick<Offer['proposals'][number], 'changes'>): VNode {
+  return <Flips preview={usePreview(changes)} />;
+}

@@ -1,0 +1,155 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { OwnCategory, Project, Wishes } from '../../src/focus/goals.ts';
+import { Card } from '../parts/card.tsx';
+import { ConfigPage } from '../parts/config-page.tsx';
+import { Checks, Labelled, Select, SettingField, Text } from '../parts/controls.tsx';
+import { ListEditor } from '../parts/lists.tsx';
+import { RowList } from '../parts/row-list.tsx';
+import { Notice } from '../parts/text.tsx';
+import { change, draft, useSetting } from '../state/draft.ts';
+import { linkTo } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
+
+const NONE: Wishes = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
+
+export function Goals(): VNode {
+  return (
+    <ConfigPage>
+      {({ categories }) => (
+        <div class="stack">
+          <Notice tone="plain">
+            Goals, priorities and constraints are recited to the agent and graded. They are not enforced: to forbid
+            something, make it a <a href={linkTo('rules')}>rule</a>.
+          </Notice>
+          <WishesByFolder categories={categories} />
+          <Card title="Reminders">
+            <div class="fields">
+              <SettingField name="anchor.refreshIntervalMinutes" label="Interval (minutes)" />
+              <SettingField name="monitoring.maxActionsBeforeAnchor" label="Interval (actions)" />
+              <SettingField name="anchor.onDrift" label="On drift" />
+            </div>
+          </Card>
+          <RowList<OwnCategory>
+            name="anchor.categories"
+            title="Your own categories"
+            about="Teach Carapace the words and sites of a topic that it does not know."
+            noun="Category"
+            blank={{ name: '', kind: 'work', words: [], sites: [] }}
+          >
+            {({ name, kind, words, sites }, set) => (
+              <>
+                <Text label="Name" value={name} onChange={(next) => set({ name: next })} />
+                <Select
+                  label="Kind"
+                  options={['work', 'leisure']}
+                  value={kind}
+                  onChange={(next) => set({ kind: next as OwnCategory['kind'] })}
+                />
+                <ListEditor label="Words" value={words} onChange={(next) => set({ words: next })} />
+                <ListEditor label="Sites" value={sites} onChange={(next) => set({ sites: next })} />
+              </>
+            )}
+          </RowList>
+        </div>
+      )}
+    </ConfigPage>
+  );
+}
+
+function WishesByFolder({ categories }: { categories: readonly string[] }): VNode {
+  const { form, changes } = useStore(draft);
+  const projects = useSetting<Project[]>('anchor.projects');
+  const [index, setIndex] = useState(-1);
+  const project = projects.value[index];
+  const general = Object.fromEntries(
+    Object.keys(NONE).map((key) => [key, changes[`anchor.${key}`] ?? form?.fields[`anchor.${key}`]?.value]),
+  );
+  const set = (key: keyof Project, value: unknown): void =>
+    project ? projects.set(projects.value.with(index, { ...project, [key]: value })) : change(`anchor.${key}`, value);
+  const { goals, priorities, constraints, context, goalCategories } = project ?? (general as unknown as Wishes);
+  const choose = (choice: string): void => {
+    if (choice === 'new') projects.set([...projects.value, { folder: '', ...NONE }]);
+    setIndex(choice === 'new' ? projects.value.length : Number(choice));
+  };
+  const folders = projects.value.map(({ folder }, at) => [`${at}`, folder || 'a new folder'] as const);
+  return (
+    <>
+      <Card title="What agents are for">
+        <div class="fields">
+          <Select
+            label="Applies to"
+            value={`${project ? index : -1}`}
+            options={[['-1', 'every folder'], ...folders, ['new', 'add a folder…']]}
+            onChange={choose}
+            hint={project && "A folder's goals replace the general ones. Its constraints are added to them."}
+          />
+          {project && (
+            <Text
+              label="Folder"
+              placeholder="~/work/project"
+              value={project.folder}
+              onChange={(folder) => set('folder', folder)}
+              fault={projects.fault}
+            />
+          )}
+        </div>
+        <ListEditor
+          label="Goals"
+          look="lines"
+          placeholder="Add a goal"
+          value={goals}
+          onChange={(next) => set('goals', next)}
+        />
+        <ListEditor
+          label="Priorities"
+          look="ranked"
+          hint="The first is the highest."
+          placeholder="Add a priority"
+          value={priorities.toSorted((a, b) => a.rank - b.rank).map(({ text }) => text)}
+          onChange={(texts) =>
+            set(
+              'priorities',
+              texts.map((text, at) => ({ rank: at + 1, text })),
+            )
+          }
+        />
+        <ListEditor
+          label="Constraints"
+          look="lines"
+          placeholder="Add something that the agent should never do"
+          value={constraints}
+          onChange={(next) => set('constraints', next)}
+        />
+        <Labelled label="Background">
+          {(described) => (
+            <textarea
+              {...described}
+              rows={2}
+              value={context}
+              onInput={({ currentTarget }) => set('context', currentTarget.value)}
+            />
+          )}
+        </Labelled>
+        {project && (
+          <div>
+            <button type="button" onClick={() => projects.set(projects.value.toSpliced(index, 1))}>
+              Remove this folder's goals
+            </button>
+          </div>
+        )}
+      </Card>
+      <Card
+        title="Topics that are on goal"
+        about="Carapace reads the topics from your goals. Tick any more that should never count as drift."
+      >
+        <Checks
+          legend="Topics that are on goal"
+          options={[...new Set([...categories, ...goalCategories])].sort()}
+          value={goalCategories}
+          onChange={(next) => set('goalCategories', next)}
+        />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { ConfigForm, ConfigText } from '../../src/guard/config-form.ts';
+import { Card, Loaded } from '../parts/card.tsx';
+import { Failure, Notice, Sentence } from '../parts/text.tsx';
+import { ApiError, post } from '../state/api.ts';
+import { useData, useTask } from '../state/live.ts';
+
+const STANDING_IN = {
+  file: 'The file is in force.',
+  'last-good': 'The file cannot be used, so the last good config stays in force.',
+  none: 'The file cannot be used, and there is no earlier one. Until it is mended, every action but a read asks.',
+};
+
+/** config.json as text, with its problems. */
+export function Mend(): VNode {
+  const config = useData('config', {});
+  const [file, setFile] = useState<ConfigText>();
+  const [refused, setRefused] = useState<ConfigForm['problems']>();
+  const [isSaved, setSaved] = useState(false);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const task = useTask();
+  useEffect(() => void task.run(async () => setFile(await post('config-text', {}))), []);
+
+  const saveText = (text: string): Promise<void> =>
+    task.run(async () => {
+      if (!file) return;
+      const { problems } = await post('save-text', { text, version: file.version }).catch(async (error) => {
+        if (!(error instanceof ApiError && error.status === 409)) throw error;
+        setFile({ ...(await post('config-text', {})), text: file.text });
+        throw new Error(`${error.message} Save again to replace it with your text, or reload this page to see it.`);
+      });
+      const isRefused = problems.some(({ severity }) => severity === 'error');
+      setRefused(isRefused ? problems : undefined);
+      setSaved(!isRefused);
+      if (!isRefused) setFile(await post('config-text', {}));
+    });
+  const goTo = (line: number): void => {
+    const lines = box.current?.value.split('\n') ?? [];
+    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    box.current?.focus();
+    box.current?.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+    box.current?.scrollTo({ top: (box.current.scrollHeight * (line - 5)) / lines.length });
+  };
+
+  return (
+    <Loaded from={config}>
+      {({ path, source, problems }) => (
+        <Card
+          title={source === 'file' ? 'Edit config.json' : 'Mend config.json'}
+          about={`\`${path}\`. ${STANDING_IN[source]}`}
+        >
+          {(refused ?? problems).map(({ severity, key, line, message }) => (
+            <Notice key={`${line}${key}${message}`} tone={severity === 'error' ? 'bad' : 'warn'}>
+              {line !== undefined && (
+                <button type="button" onClick={() => goTo(line)}>
+                  Line {line}
+                </button>
+              )}{' '}
+              <Sentence text={`${key && `\`${key}\`: `}${message}.`} />
+            </Notice>
+          ))}
+          <textarea
+            ref={box}
+            class="mono"
+            aria-label="config.json"
+            rows={20}
+            wrap="off"
+            spellcheck={false}
+            value={file?.text}
+            onInput={({ currentTarget }) => file && setFile({ ...file, text: currentTarget.value })}
+          />
+          <Failure error={task.error ?? (refused && 'Not saved: the text still has the faults above.')} />
+          {isSaved && !task.error && <Notice tone="good">Saved.</Notice>}
+          <div class="inline wraps">
+            <button type="button" class="primary" onClick={() => saveText(file?.text ?? '')}>
+              Check and save
+            </button>
+            {file && source !== 'file' && (
+              <button type="button" onClick={() => saveText(file.fallback)}>
+                {file.has_last_good ? 'Restore the last good config' : 'Start from the defaults'}
+              </button>
+            )}
+            <small class="muted">The file as it is now is copied to backups/ first.</small>
+          </div>
+        </Card>
+      )}
+    </Loaded>
+  );
+}

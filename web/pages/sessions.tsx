@@ -1,0 +1,140 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { plural } from '../../src/text/display.ts';
+import { Card, Loaded } from '../parts/card.tsx';
+import { ActivityChart, Columns, Line } from '../parts/charts.tsx';
+import { Badge, dayOf, dollars, Inert, Sentence, Time } from '../parts/text.tsx';
+import type { Output } from '../state/api.ts';
+import { useData } from '../state/live.ts';
+import { linkTo, route } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
+import { Session } from './sessions/session.tsx';
+
+type Data = Output<'sessions'>;
+
+const PAGE = 30;
+const MOST_LISTED = 1000;
+
+export function Sessions(): VNode {
+  const { id } = useStore(route).params;
+  return id === undefined ? <AllSessions /> : <Session key={id} id={id} />;
+}
+
+function AllSessions(): VNode {
+  const [most, setMost] = useState(PAGE);
+  return (
+    <Loaded from={useData('sessions', { most })}>
+      {(data) =>
+        data.sessions.length === 0 ? (
+          <div class="card empty">
+            <strong>No session yet.</strong>
+            <p class="muted">
+              Each conversation of an agent is graded here, on its goals, your rules and your constraints.
+            </p>
+          </div>
+        ) : (
+          <>
+            <Trends data={data} />
+            {data.lessons.length > 0 && (
+              <Card title="Insights" about="Lessons from recent sessions, which agents are told with their goals.">
+                <ul class="bullets">
+                  {data.lessons.map((lesson) => (
+                    <li key={lesson}>
+                      <Sentence text={lesson} />
+                    </li>
+                  ))}
+                </ul>
+              </Card>
+            )}
+            <SessionList sessions={data.sessions} />
+            {data.has_more && most + PAGE <= MOST_LISTED && (
+              <div>
+                <button type="button" onClick={() => setMost(most + PAGE)}>
+                  More sessions
+                </button>
+              </div>
+            )}
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Trends({ data: { days, trend } }: { data: Data }): VNode {
+  const scores = days.map(({ start, score }) => ({ label: dayOf(start), value: score }));
+  const spent = days.map(({ start, spent }) => ({ label: dayOf(start), parts: [['spent', spent] as const] }));
+  const told = (what: string, values: string[]): string => `${what}: ${values.join('; ') || 'none'}`;
+  return (
+    <div class="trio">
+      <Card
+        title="Score, 30 days"
+        aside={
+          trend && (
+            <Badge word={trend} tone={trend === 'improving' ? 'good' : trend === 'declining' ? 'warn' : 'plain'} />
+          )
+        }
+      >
+        <Line
+          points={scores}
+          top={100}
+          summary={told(
+            'The mean score by day',
+            scores.flatMap(({ label, value }) => (value === null ? [] : `${label} ${value}`)),
+          )}
+        />
+      </Card>
+      <Card title="Actions, 30 days">
+        <ActivityChart periods={days} labelOf={dayOf} />
+      </Card>
+      <Card title="Spending, 30 days">
+        <Columns
+          columns={spent}
+          format={dollars}
+          summary={told(
+            'Spending by day',
+            days.flatMap(({ start, spent }) => (spent > 0 ? `${dayOf(start)} ${dollars(spent)}` : [])),
+          )}
+        />
+      </Card>
+    </div>
+  );
+}
+
+function SessionList({ sessions }: Pick<Data, 'sessions'>): VNode {
+  return (
+    <ul class="card log" aria-label="Sessions">
+      {sessions.map(
+        ({ id, agent, folder, last_seen, actions, blocked, drift, overall_grade, overall_score, is_graded }) => (
+          <li key={id}>
+            <a class="entry session" href={linkTo('sessions', { id })}>
+              <span class="when muted">
+                <Time at={last_seen} />
+              </span>
+              <span class="verdict">
+                {overall_grade && is_graded ? (
+                  <>
+                    <Badge word={overall_grade} /> {overall_score}
+                  </>
+                ) : (
+                  <Badge word="open" />
+                )}
+              </span>
+              <strong class="who clipped">
+                <Inert text={agent} />
+              </strong>
+              <span class="tool muted">{plural(actions, 'action')}</span>
+              <span class="what mono clipped muted">
+                <Inert text={folder ?? ''} />
+              </span>
+              <span class="sequel">
+                {(drift === 'medium' || drift === 'high') && <Badge word={`${drift} drift`} tone="warn" />}{' '}
+                {blocked > 0 && <Badge word={`${blocked} blocked`} tone="bad" />}
+              </span>
+            </a>
+          </li>
+        ),
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Fetched } from '../state/live.ts';
+import { Failure, Sentence } from './text.tsx';
+
+interface CardProps {
+  title: string;
+  about?: string | undefined;
+  /** Beside the title. */
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, about, aside, children }: CardProps): VNode {
+  return (
+    <section class="card" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {about && (
+        <p class="muted">
+          <Sentence text={about} />
+        </p>
+      )}
+      {children}
+    </section>
+  );
+}
+
+/** The data when there is some, and never a blank. */
+export function Loaded<Data>({
+  from: { data, error },
+  children,
+}: {
+  from: Fetched<Data>;
+  children: (data: Data) => ComponentChildren;
+}): VNode {
+  return (
+    <>
+      <Failure error={error} />
+      {data !== undefined ? children(data) : !error && <p class="muted">Loading…</p>}
+    </>
+  );
+}
+
+export function Meter({ label, share, tone = 'good' }: { label: string; share: number; tone?: string }): VNode {
+  return (
+    <div class={`meter ${tone}`} role="img" aria-label={label}>
+      <span style={{ width: `${Math.min(1, share) * 100}%` }} />
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { useSetting } from '../state/draft.ts';
+import { Labelled } from './controls.tsx';
+import { Inert } from './text.tsx';
+
+interface ListProps {
+  label: string;
+  value: readonly string[];
+  onChange(value: string[]): void;
+  hint?: string | undefined;
+  fault?: string | undefined;
+  placeholder?: string | undefined;
+  /** `lines` is for sentences, and `ranked` lets them be put in order. */
+  look?: 'chips' | 'lines' | 'ranked';
+}
+
+const MOST_SHOWN = 60;
+
+/** What is typed and not yet added is added on leaving the box, so that a save cannot miss it. */
+export function ListEditor({ value, onChange, placeholder, look = 'chips', ...label }: ListProps): VNode {
+  const [typed, setTyped] = useState('');
+  const input = useRef<HTMLInputElement>(null);
+  const add = (text: string): void => {
+    const entries = text
+      .split(/\r?\n/)
+      .map((line) => line.trim())
+      .filter(Boolean);
+    if (entries.length > 0) onChange([...new Set([...value, ...entries])]);
+    setTyped('');
+  };
+  const remove = (entry: string): void => {
+    onChange(value.filter((one) => one !== entry));
+    input.current?.focus();
+  };
+  const move = (index: number, to: number): void => {
+    if (to >= 0 && to < value.length) onChange(value.toSpliced(index, 1).toSpliced(to, 0, value[index] as string));
+  };
+  const found =
+    value.length > MOST_SHOWN
+      ? value.filter((entry) => entry.toLowerCase().includes(typed.trim().toLowerCase()))
+      : value;
+  return (
+    <Labelled {...label}>
+      {(described) => (
+        <>
+          {found.length > 0 && (
+            <ol class={look}>
+              {[...new Set(found.slice(-MOST_SHOWN))].map((entry, index) => (
+                <li key={entry}>
+                  <Inert text={entry} />
+                  {look === 'ranked' && (
+                    <>
+                      <button
+                        type="button"
+                        class="icon"
+                        aria-label={`Move up: ${entry}`}
+                        aria-disabled={index === 0}
+                        onClick={() => move(value.indexOf(entry), value.indexOf(entry) - 1)}
+                      >
+                        ↑
+                      </button>
+                      <button
+                        type="button"
+                        class="icon"
+                        aria-label={`Move down: ${entry}`}
+                        aria-disabled={index === value.length - 1}
+                        onClick={() => move(value.indexOf(entry), value.indexOf(entry) + 1)}
+                      >
+                        ↓
+                      </button>
+                    </>
+                  )}
+                  <button type="button" class="icon" aria-label={`Remove ${entry}`} onClick={() => remove(entry)}>
+                    ×
+                  </button>
+                </li>
+              ))}
+            </ol>
+          )}
+          {found.length > MOST_SHOWN && (
+            <small class="muted">And {(found.length - MOST_SHOWN).toLocaleString()} more. Type to find one.</small>
+          )}
+          <div class="inline">
+            <input
+              {...described}
+              ref={input}
+              type="text"
+              value={typed}
+              placeholder={placeholder}
+              autocomplete="off"
+              onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+              // In a long list the text may only be a search.
+              onBlur={({ currentTarget }) =>
+                (value.length <= MOST_SHOWN || found.length === 0) && add(currentTarget.value)
+              }
+              // An input method's Enter ends a word, and not the entry.
+              onKeyDown={({ key, isComposing, keyCode, currentTarget }) =>
+                key === 'Enter' && !isComposing && keyCode !== 229 && add(currentTarget.value)
+              }
+              onPaste={(event) => {
+                const text = event.clipboardData?.getData('text') ?? '';
+                if (!text.trim().includes('\n')) return;
+                event.preventDefault();
+                add(text);
+              }}
+            />
+            <button
+              type="button"
+              aria-label={`Add to ${label.label}`}
+              onMouseDown={(event) => event.preventDefault()}
+              onClick={() => add(typed)}
+            >
+              Add
+            </button>
+          </div>
+        </>
+      )}
+    </Labelled>
+  );
+}
+
+export function SettingList({
+  name,
+  ...props
+}: Pick<ListProps, 'label' | 'placeholder' | 'hint'> & { name: string }): VNode {
+  const { value, set, about, fault } = useSetting<string[]>(name);
+  return <ListEditor hint={about} {...props} value={value} onChange={set} fault={fault} />;
+}

@@ -1,0 +1,118 @@
+import type { ConfigForm } from '../../src/guard/config-form.ts';
+import { messageOf } from '../../src/text/display.ts';
+import { ApiError, get, post } from './api.ts';
+import { pulse } from './live.ts';
+import { Store, useStore } from './store.ts';
+
+/** The config as it was loaded, and what has been changed in the forms since. It outlives a visit to another page. */
+export interface Draft {
+  readonly form?: ConfigForm | undefined;
+  readonly changes: Readonly<Record<string, unknown>>;
+  readonly faults: Readonly<Record<string, string>>;
+  readonly outcome?: { readonly isSaved: boolean; readonly text: string } | undefined;
+}
+
+export const draft = new Store<Draft>({ changes: {}, faults: {} });
+
+const update = (parts: Partial<Draft>): void => draft.set({ ...draft.value, ...parts });
+const asText = (value: unknown): string => (typeof value === 'object' ? JSON.stringify(value) : String(value));
+const isSame = (a: unknown, b: unknown): boolean => asText(a) === asText(b);
+
+export function isDirty({ changes }: Draft = draft.value): boolean {
+  return Object.keys(changes).length > 0;
+}
+
+/** A form with no changes follows the file. One with changes keeps its version, so that its save notices the other edit. */
+export function followConfig(): void {
+  const follow = async (): Promise<void> => {
+    const version = typeof pulse.value === 'object' ? pulse.value.config.version : undefined;
+    if (version === undefined || isDirty() || version === draft.value.form?.version) return;
+    const form = await get('config', {}).catch((error) =>
+      update({ outcome: { isSaved: false, text: messageOf(error) } }),
+    );
+    if (form && !isDirty()) update({ form });
+  };
+  pulse.listen(follow);
+  let wasDirty = false;
+  draft.listen(() => {
+    if (wasDirty && !isDirty()) void follow();
+    wasDirty = isDirty();
+  });
+  addEventListener('beforeunload', (event) => isDirty() && event.preventDefault());
+}
+
+export function change(key: string, value: unknown): void {
+  const { [key]: _earlier, ...changes } = draft.value.changes;
+  const { [key]: _mended, ...faults } = draft.value.faults;
+  const isAsSaved = isSame(value, draft.value.form?.fields[key]?.value);
+  update({ changes: isAsSaved ? changes : { ...changes, [key]: value }, faults, outcome: undefined });
+}
+
+export function discard(): void {
+  update({ changes: {}, faults: {}, outcome: undefined });
+}
+
+export function showFaults(faults: Draft['faults']): void {
+  update({ faults });
+}
+
+export async function save(): Promise<void> {
+  const { form, changes } = draft.value;
+  if (!form || !isDirty()) return;
+  try {
+    const saved = await post('save', { changes, version: form.version });
+    const typedSince = Object.entries(draft.value.changes).filter(([key, value]) => value !== changes[key]);
+    const outcome = { isSaved: true, text: "Saved. It applies to every agent's next action." };
+    update({ form: saved, changes: Object.fromEntries(typedSince), faults: {}, outcome });
+  } catch (error) {
+    const isConflict = error instanceof ApiError && error.status === 409;
+    const more = isConflict ? await catchUp(form).catch(messageOf) : '';
+    const outcome = {
+      isSaved: false,
+      text: `Not saved: ${messageOf(error).replace(/ Nothing was \w+\.$/, '')} ${more}`,
+    };
+    update({ faults: error instanceof ApiError ? error.faults : {}, outcome });
+  }
+}
+
+/** Puts the changes on top of the file as it is now, and says what that did. */
+async function catchUp(before: ConfigForm): Promise<string> {
+  const form = await get('config', {});
+  const theirs = Object.keys(form.fields).filter((key) => !isSame(form.fields[key]?.value, before.fields[key]?.value));
+  const changes = Object.entries(draft.value.changes).map(([key, mine]) => [
+    key,
+    merged(before.fields[key]?.value, mine, form.fields[key]?.value),
+  ]);
+  update({ form, changes: Object.fromEntries(changes) });
+  return `${theirs.length > 0 ? `That changed ${theirs.join(', ')}. ` : ''}Your changes are still here, on top of it. Look them over, and save again.`;
+}
+
+/** Of a list, both sides' additions and removals hold. */
+function merged(base: unknown, mine: unknown, theirs: unknown): unknown {
+  if (!Array.isArray(base) || !Array.isArray(mine) || !Array.isArray(theirs)) return mine;
+  const [inBase, inMine, inTheirs] = [base, mine, theirs].map((list) => new Set(list.map(asText)));
+  return [
+    ...mine.filter((item) => inTheirs?.has(asText(item)) || !inBase?.has(asText(item))),
+    ...theirs.filter((item) => !inBase?.has(asText(item)) && !inMine?.has(asText(item))),
+  ];
+}
+
+export interface Setting<Value> {
+  readonly value: Value;
+  readonly about: string;
+  readonly choices: readonly string[];
+  readonly fault: string | undefined;
+  set(value: Value): void;
+}
+
+export function useSetting<Value>(key: string): Setting<Value> {
+  const { form, changes, faults } = useStore(draft);
+  const { value, about = '', choices = [] } = form?.fields[key] ?? {};
+  return {
+    value: (key in changes ? changes[key] : value) as Value,
+    about,
+    choices,
+    fault: faults[key],
+    set: (next) => change(key, next),
+  };
+}
