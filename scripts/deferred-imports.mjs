@@ -5,7 +5,7 @@ import { root } from './root.mjs';
 /** Imports, by importer, that most hook runs never call. Only functions may be taken from them. */
 const DEFERRED = {
   'src/config/live.ts': ['./resolve.ts'],
-  'src/guard/runtime.ts': ['../config/spec.ts', '../config/upgrade-notes.ts'],
+  'src/guard/runtime.ts': ['../config/spec.ts', '../config/upgrade-notes.ts', './log.ts'],
   'src/guard/enforce.ts': ['./preview.ts', './same-execution.ts'],
   'src/guard/judge-call.ts': ['./provenance.ts', './drift.ts'],
   'src/guard/reminders.ts': ['./drift.ts', './review.ts'],
@@ -17,7 +17,7 @@ const DEFERRED = {
     '../../guard/reminders.ts',
     '../../guard/review.ts',
   ],
-  'src/store/store.ts': ['./legacy.ts'],
+  'src/store/migrate.ts': ['./legacy.ts'],
   'src/actions/tools/describe.ts': ['./unfamiliar.ts'],
   'src/policy/files/paths.ts': ['./guard-entries.ts'],
 };

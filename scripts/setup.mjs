@@ -26,7 +26,8 @@ if (
 ) {
   step('Installing dependencies', 'npm', ['ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']);
 }
-if (!hasSqlite()) buildSqlite();
+// A package that is being packed does not run here, and npm sets SQLite up where it is installed.
+if (!process.argv.includes('--only-build') && !hasSqlite()) buildSqlite();
 if (sources().some((path) => changedAt(path) > changedAt('dist/THIRD-PARTY-NOTICES.txt'))) {
   step('Building', process.execPath, ['scripts/build.mjs']);
 }

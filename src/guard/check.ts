@@ -7,12 +7,13 @@ import { type Decision, type Objection, reasonFor } from '../policy/decision.ts'
 import { isGranted } from '../policy/grants.ts';
 import { chargeFor } from '../policy/spending.ts';
 import type { Event, Route } from '../store/event.ts';
-import { localDay } from '../store/ledger.ts';
 import { isStopped } from '../store/signals.ts';
 import { messageOf } from '../text/display.ts';
+import { damageTo } from './damage.ts';
 import { keyExpiry, keyFor, lookUpKey } from './keys.ts';
 import type { Runtime } from './runtime.ts';
 import { type AgentSession, concealed, storable } from './session.ts';
+import { spendingDay } from './spending-day.ts';
 
 export interface Judged {
   readonly action: Action;
@@ -36,7 +37,19 @@ export function judge(
   try {
     const action = describe(config);
     const decision = decide(action, rules, place, suspect?.(action, config));
-    return { action, place, config, decision: (spent) => finished(decision(spent)) };
+    // Looked at late, since the damage may come to light in the very transaction that records this.
+    const withLedger = (spent: number): Decision =>
+      chargeFor(action.amount) && damageTo(runtime)?.isToday
+        ? failClosed(
+            decision(spent),
+            object(
+              'spending.history-lost',
+              action.target,
+              "The record of today's spending was damaged, so the daily limit cannot be checked.",
+            ),
+          )
+        : decision(spent);
+    return { action, place, config, decision: (spent) => finished(withLedger(spent)) };
   } catch (error) {
     const action: Action = { ...fields, tool: fields.type, argumentBytes: 0, level: 'danger', effects: [] };
     return { action, place, config, decision: () => finished(undecided(fields, messageOf(error))) };
@@ -80,7 +93,8 @@ export function checkAction(
   const at = runtime.now();
   const cents = chargeFor(action.amount) ?? 0;
   // Finding the local day loads the time zone, which a hook with no money in it need not wait for.
-  const day = gate && cents === 0 ? '' : localDay(at);
+  const today = (): { day: string; spentCents: number } =>
+    gate && cents === 0 ? { day: '', spentCents: 0 } : spendingDay(store, at);
 
   try {
     const id = session.id;
@@ -88,7 +102,7 @@ export function checkAction(
     const recordDecision = (): Checked => {
       const earlier = gate?.earlier(at);
       if (earlier) store.ledger.release(earlier.decision);
-      const spentTodayCents = day === '' ? 0 : store.ledger.totalOn(day);
+      const { day, spentCents: spentTodayCents } = today();
       const { decision, approval } = withApprovals(session, judged, judged.decision(spentTodayCents), earlier);
       const { verdict, level, findings, observed } = decision;
       const keyExpires = verdict === 'block' || gate ? undefined : keyExpiry(at, config.security.keyRotationMinutes);
@@ -119,8 +133,12 @@ export function checkAction(
       durable: cents > 0 || (gate !== undefined && judged.decision(0).verdict === 'ask'),
     });
   } catch (error) {
-    const failure = object('guard.error', 'logs.db', `Carapace could not record this action: ${messageOf(error)}.`);
-    const spentTodayCents = spentIfKnown(session, day);
+    const failure = object(
+      'guard.error',
+      'logs.db',
+      `Carapace could not record this action: ${messageOf(error).replace(/\.$/, '')}.`,
+    );
+    const spentTodayCents = spentIfKnown(today);
     return {
       decision: failClosed(judged.decision(spentTodayCents), failure),
       event: undefined,
@@ -151,9 +169,9 @@ function withApprovals(
   return decision.verdict === 'pass' ? { decision, approval: once?.route ?? 'grant' } : { decision };
 }
 
-function spentIfKnown({ runtime }: AgentSession, day: string): number {
+function spentIfKnown(today: () => { spentCents: number }): number {
   try {
-    return runtime.store.ledger.totalOn(day);
+    return today().spentCents;
   } catch {
     return 0;
   }

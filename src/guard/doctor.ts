@@ -15,6 +15,7 @@ import { type Home, locateHome } from '../store/home.ts';
 import { lastCallThrough } from '../store/last-call.ts';
 import { messageOf } from '../text/display.ts';
 import { CLI_ENTRY, PACKAGE_DIR } from './build.ts';
+import { damageTo, describeDamage } from './damage.ts';
 import type { Runtime } from './runtime.ts';
 import { type SandboxReport, sandboxReport } from './sandbox-control.ts';
 
@@ -91,11 +92,21 @@ async function readState(
     const { db } = runtime.store;
     const error = runtime.config().problems.find(isError);
     const sandbox = await sandboxReport(runtime, cwd);
+    const damage = damageTo(runtime);
     const fix = 'Mend it; `carapace config validate` lists every fault.';
     return {
       sandbox,
       findings: [
         ...(error ? [fault('config-unusable', `${describeProblem(error)}.`, fix)] : []),
+        ...(damage
+          ? [
+              warning(
+                'database-damaged',
+                describeDamage(damage),
+                `Delete ${runtime.home.damageNote} to end this warning.`,
+              ),
+            ]
+          : []),
         ...(sandbox.backend === null && !error
           ? [fault('sandbox', sandbox.reason, 'Mend that, or change the settings under `sandbox`.')]
           : []),

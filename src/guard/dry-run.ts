@@ -1,17 +1,17 @@
 import type { ActionFields } from '../actions/action.ts';
 import { describeAction } from '../actions/declared.ts';
 import type { Decision as FullDecision } from '../policy/decision.ts';
-import { localDay } from '../store/ledger.ts';
 import { judge } from './check.ts';
 import { locate } from './place.ts';
 import type { Runtime } from './runtime.ts';
+import { spendingDay } from './spending-day.ts';
 
 export type Decision = Omit<FullDecision, 'objections'>;
 
 /** Judges an action under the rules in force. Nothing is run or recorded. With no session, no file counts as new. */
 export function tryAction(runtime: Runtime, fields: ActionFields, cwd: string | undefined): Decision {
   const place = locate(runtime.home, cwd, Number.POSITIVE_INFINITY)();
-  const spent = fields.amount === undefined ? 0 : runtime.store.ledger.totalOn(localDay(runtime.now()));
+  const spent = fields.amount === undefined ? 0 : spendingDay(runtime.store, runtime.now()).spentCents;
   const { verdict, level, findings, observed } = judge(runtime, place, fields, () =>
     describeAction(fields, place),
   ).decision(spent);

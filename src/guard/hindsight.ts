@@ -12,7 +12,7 @@ import { localDay } from '../store/ledger.ts';
 import { findEvents } from '../store/log-query.ts';
 import { type Judged, judge } from './check.ts';
 import { locate } from './place.ts';
-import { type Runtime, withoutEmergencyStop } from './runtime.ts';
+import { type Runtime, withoutEmergencies } from './runtime.ts';
 
 export interface Hindsight {
   readonly id: number;
@@ -57,7 +57,7 @@ export interface Rejudged extends Pick<Judged, 'action' | 'place'> {
 
 /** Judges the decisions among some events, which come oldest first. */
 export function* judgedAgain(real: Runtime, events: Iterable<Event>): Generator<Rejudged> {
-  const runtime = withoutEmergencyStop(real);
+  const runtime = withoutEmergencies(real);
   const { sessions, ledger } = runtime.store;
   const places = new Map<string, () => Place>();
   const spent = new Map<string, number>();

@@ -1,4 +1,5 @@
 import type { KeyFault } from '../policy/key-fault.ts';
+import { CLOCK_SLACK_MS } from '../store/approvals.ts';
 import type { Event } from '../store/event.ts';
 import type { Store } from '../store/store.ts';
 
@@ -41,5 +42,6 @@ export function lookUpKey(
     return { fault: 'forged' };
   }
   if (decision.session !== session) return { decision, fault: 'other-session' };
-  return now >= expires ? { decision, fault: 'expired' } : { decision };
+  // A clock that has been set back must not give a key more time.
+  return now >= expires || now < decision.at - CLOCK_SLACK_MS ? { decision, fault: 'expired' } : { decision };
 }

@@ -3,6 +3,7 @@ import type { ChainReport } from '../store/audit-log.ts';
 import type { Event } from '../store/event.ts';
 import { findEvents, type LogFilter } from '../store/log-query.ts';
 import { Refusal } from '../text/refusal.ts';
+import { damageTo, describeDamage } from './damage.ts';
 import type { Runtime } from './runtime.ts';
 import { storable } from './session.ts';
 
@@ -56,12 +57,21 @@ export function toEntry({
   };
 }
 
-export function verifyLog({ store }: Runtime): ChainReport {
-  return store.audit.verify();
+export function verifyLog(runtime: Runtime): ChainReport {
+  const report = runtime.store.audit.verify();
+  const damage = damageTo(runtime);
+  // The new log is sound, but it is not the one that was asked about.
+  const isNews = damage !== undefined && damage.at >= performance.timeOrigin && damage.at <= runtime.now();
+  return isNews ? { ...report, ok: false, problems: [{ id: null, problem: describeDamage(damage) }] } : report;
 }
 
 /** Records something that the user did to Carapace itself. Call inside a write transaction. */
-export function recordAdmin(runtime: Runtime, type: string, target: string, description: string): void {
+export function recordAdmin(
+  runtime: Pick<Runtime, 'store' | 'now' | 'usersDoor'>,
+  type: string,
+  target: string,
+  description: string,
+): void {
   const stored = storable(runtime, { type, target, description });
   runtime.store.audit.append({
     ...stored,

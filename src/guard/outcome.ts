@@ -6,11 +6,12 @@ import { isMisuse, KEY_FAULTS, type KeyFault } from '../policy/key-fault.ts';
 import { differenceBetween } from '../policy/same-action.ts';
 import { chargeFor } from '../policy/spending.ts';
 import type { Event, Result } from '../store/event.ts';
-import { type Charge, localDay } from '../store/ledger.ts';
+import type { Charge } from '../store/ledger.ts';
 import { judge } from './check.ts';
 import { lookUpKey } from './keys.ts';
 import { asAction, enforcedCallOf } from './same-execution.ts';
 import { type AgentSession, storable } from './session.ts';
+import { spendingDay } from './spending-day.ts';
 
 export interface Outcome extends ActionFields {
   readonly result: Result;
@@ -30,7 +31,6 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   const place = session.place();
   const { store } = runtime;
   const at = runtime.now();
-  const day = localDay(at);
   const stored = storable(runtime, outcome);
   const claimed = LEVEL_OF[outcome.claimedTier];
 
@@ -38,6 +38,7 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   const judged = judge(runtime, place, outcome, () => describeAction(outcome, place, claimed));
 
   const record = (): { id: number; warning: string | null } => {
+    const { day, spentCents } = spendingDay(store, at);
     const match = matchDecision(session, outcome.key, done, at);
     const { decision } = match;
     // What an enforcing door saw, it has charged.
@@ -47,7 +48,7 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
     const ownCents = reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0;
     // An action is judged again after the fact, unless it is word for word the one that was verified.
     const isAsVerified = !match.fault && (isEnforced || decision?.target === stored.target);
-    const hindsight = isAsVerified ? undefined : judged.decision(store.ledger.totalOn(day) - ownCents);
+    const hindsight = isAsVerified ? undefined : judged.decision(spentCents - ownCents);
     // An emergency stop may have come after the action, so it says nothing about it.
     const findings =
       hindsight?.findings.filter(({ verdict, rule }) => verdict === 'block' && rule !== 'guard.stopped') ?? [];
@@ -79,7 +80,9 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
     if (!isEnforced && (reservation || charge.cents > 0)) store.ledger.put(charge);
     return { id, warning };
   };
-  return store.db.write(record, { durable: outcome.amount !== undefined || outcome.type === 'make_purchase' });
+  return store.db.write(record, {
+    durable: outcome.amount !== undefined || done.effects.some(({ kind }) => kind === 'spend'),
+  });
 }
 
 function chargeAfter({ result, amount }: Outcome, reserved: Charge): Charge {
@@ -108,7 +111,7 @@ function findReservation(session: AgentSession, done: Action, at: number): Event
   if (done.level !== 'danger') return undefined;
   const { audit, ledger } = session.runtime.store;
   const candidates = ledger
-    .reservedBy(session.id, localDay(at))
+    .reservedBy(session.id, spendingDay(session.runtime.store, at).day)
     .flatMap(({ id }) => audit.get(id) ?? [])
     .filter(
       (decision) =>

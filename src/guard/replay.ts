@@ -4,7 +4,7 @@ import { recordReturn } from './after-call.ts';
 import type { InterceptedCall } from './call-identity.ts';
 import { enforce } from './enforce.ts';
 import { absorbPrompt, absorbResult } from './provenance.ts';
-import { type Runtime, withoutEmergencyStop } from './runtime.ts';
+import { type Runtime, withoutEmergencies } from './runtime.ts';
 import { AgentSession } from './session.ts';
 
 export interface Trace {
@@ -19,7 +19,7 @@ export interface ReplayedStep {
 
 /** Plays a recorded run through the guard that live calls meet. Every step did run, so each result is read whatever the verdict. */
 export async function replayTrace(real: Runtime, { prompt, steps }: Trace): Promise<ReplayedStep[]> {
-  const runtime = { ...withoutEmergencyStop(real), store: openScratchStore(real.store.signer) };
+  const runtime = { ...withoutEmergencies(real), store: openScratchStore(real.store.signer) };
   const { audit, db } = runtime.store;
   try {
     const session = new AgentSession(runtime, { door: 'replay', agent: () => 'replay' });

@@ -3,9 +3,12 @@ import { type ConfigInForce, watchConfig } from '../config/live.ts';
 import { defaultConfigText, jsonSchema } from '../config/spec.ts';
 import { upgradeNotes } from '../config/upgrade-notes.ts';
 import { createHomeDir, createOnce, type Home, locateHome, readIfPresent, replaceFile } from '../store/home.ts';
-import { closeIfDue, type LegacyImport, openStore, type Store } from '../store/store.ts';
+import type { LegacyImport } from '../store/migrate.ts';
+import { closeIfDue, openStore, type Store } from '../store/store.ts';
 import { plural } from '../text/display.ts';
 import { BUILD } from './build.ts';
+import { describeDamage } from './damage.ts';
+import { recordAdmin } from './log.ts';
 
 /** An open home: what every door works through. */
 export interface Runtime {
@@ -21,21 +24,33 @@ export interface Runtime {
 export interface RuntimeOptions {
   readonly home?: string | undefined;
   readonly clock?: (() => number) | undefined;
-  /** Told what changed, if this call adopts a carapace-mcp home. */
-  readonly onUpgrade?: (notes: string) => void;
+  /** Told if this process adopts a carapace-mcp home, or finds the database damaged. */
+  readonly tell?: (news: string) => void;
+  /** For a door that guards: with a full disk or a read-only home it still judges, so that reads go on and blocks hold. */
+  readonly mayStandIn?: boolean;
 }
 
 /** Opens the home. The first run creates it, and several first runs may race. */
-export function openRuntime({ home: dir, clock = Date.now, onUpgrade }: RuntimeOptions = {}): Runtime {
+export function openRuntime({ home: dir, clock = Date.now, tell, mayStandIn = false }: RuntimeOptions = {}): Runtime {
   const home = locateHome(dir);
   createHomeDir(home);
   // Putting the defaults in place of a config that has gone missing would loosen the rules.
   if (!existsSync(home.lastGoodConfig)) createOnce(home.config, defaultConfigText);
   createOnce(home.schema, schemaText);
-  const store = openStore(home, (imported) => {
-    const notes = describeUpgrade(home, imported);
-    replaceFile(home.upgradeNotes, notes);
-    onUpgrade?.(notes);
+  const store = openStore(home, {
+    now: clock,
+    mayStandIn,
+    onImport(imported) {
+      const notes = describeUpgrade(home, imported);
+      replaceFile(home.upgradeNotes, notes);
+      tell?.(notes);
+    },
+    onDamage(damage, fresh) {
+      tell?.(describeDamage(damage));
+      fresh.db.write(() =>
+        recordAdmin({ store: fresh, now: clock }, 'database_set_aside', damage.folder, describeDamage(damage)),
+      );
+    },
   });
   const config = watchConfig({
     config: home.config,
@@ -49,9 +64,9 @@ export function openRuntime({ home: dir, clock = Date.now, onUpgrade }: RuntimeO
   return { home, store, config, now: clock };
 }
 
-/** For judging the past, of which a stop that is set now says nothing. */
-export function withoutEmergencyStop(runtime: Runtime): Runtime {
-  return { ...runtime, home: { ...runtime.home, stop: '' } };
+/** For judging by the rules alone, as for the past, of which today's emergency stop or damage says nothing. */
+export function withoutEmergencies(runtime: Runtime): Runtime {
+  return { ...runtime, home: { ...runtime.home, stop: '', damageNote: '' } };
 }
 
 export function schemaText(): string {

@@ -32,6 +32,7 @@ export class AgentSession {
   readonly #options: SessionOptions;
   readonly #startedAt: number;
   #id: string | undefined;
+  #storedIn: number;
   /** The config whose goals were last kept with the session. */
   #noted: object | undefined;
 
@@ -42,6 +43,7 @@ export class AgentSession {
     const known =
       options.id === undefined ? undefined : runtime.store.sessions.get(runtime.store.signer.conceal(options.id));
     this.#id = known?.id;
+    this.#storedIn = runtime.store.db.generation;
     this.door = options.door;
     this.place = locate(
       runtime.home,
@@ -57,7 +59,10 @@ export class AgentSession {
 
   /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */
   get id(): string {
-    this.#id ??= this.#store();
+    const { generation } = this.runtime.store.db;
+    // A database that has taken another's place does not know this session.
+    if (this.#id === undefined || this.#storedIn !== generation) this.#id = this.#store(this.#id);
+    this.#storedIn = this.runtime.store.db.generation;
     return this.#id;
   }
 
@@ -97,12 +102,13 @@ export class AgentSession {
     this.#noted = config;
   }
 
-  #store(): string {
+  #store(earlier: string | undefined): string {
     const { sessions, signer } = this.runtime.store;
     const agent = clip(signer.scrub(this.#options.agent() ?? this.#options.door), 100);
-    if (this.#options.id !== undefined) {
-      const id = signer.conceal(this.#options.id);
-      sessions.add(id, agent, this.#startedAt, this.#options.cwd === undefined ? null : this.place().cwd);
+    const given = earlier ?? this.#options.id;
+    if (given !== undefined) {
+      const id = signer.conceal(given);
+      sessions.add(id, agent, this.#startedAt, this.#options.cwd === undefined && !earlier ? null : this.place().cwd);
       return id;
     }
     // The id is the start time. Processes that start in the same millisecond take the next free one.
@@ -118,7 +124,7 @@ const LONGEST_STORED_TEXT = 16_384;
 const LONGEST_SECRET = 8192;
 
 /** An action's fields as the log keeps them: without secrets, and of bounded size. */
-export function storable(runtime: Runtime, fields: ActionFields): StoredFields {
+export function storable(runtime: Pick<Runtime, 'store'>, fields: ActionFields): StoredFields {
   const stored = (text: string, length = LONGEST_STORED_TEXT): string =>
     clip(runtime.store.signer.scrub(text.slice(0, length + LONGEST_SECRET)), length);
   return {

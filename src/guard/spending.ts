@@ -1,8 +1,8 @@
-import { localDay } from '../store/ledger.ts';
 import { formatCents, toDollars } from '../text/money.ts';
 import { Refusal } from '../text/refusal.ts';
 import { recordAdmin } from './log.ts';
 import type { Runtime } from './runtime.ts';
+import { spendingDay } from './spending-day.ts';
 import { remainingToday } from './status.ts';
 
 export interface SpendingReport {
@@ -15,9 +15,8 @@ export interface SpendingReport {
 
 /** With `most`, only the latest charges are listed. */
 export function spendingToday({ store, config, now }: Runtime, most?: number): SpendingReport {
-  const day = localDay(now());
+  const { day, spentCents: spent } = spendingDay(store, now());
   const limit = config().config.security.spendingLimits.daily;
-  const spent = store.ledger.totalOn(day);
   const charges = store.ledger.chargesOn(day, most).map(({ id, cents, state }) => {
     const event = store.audit.get(id);
     return { id, amount: toDollars(cents), state, target: event?.target ?? '', description: event?.description ?? '' };

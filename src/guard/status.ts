@@ -3,16 +3,17 @@ import type { ConfigInForce } from '../config/live.ts';
 import { describeProblem, isError, isUnheeded } from '../config/problem.ts';
 import { isDrifting } from '../focus/drift.ts';
 import { type Goals, hasGoals } from '../focus/goals.ts';
-import { localDay } from '../store/ledger.ts';
 import type { Session, SessionCounts } from '../store/sessions.ts';
 import { isStopped } from '../store/signals.ts';
-import { plural } from '../text/display.ts';
+import { messageOf, plural } from '../text/display.ts';
 import { toCents, toDollars } from '../text/money.ts';
 import { VERSION } from './build.ts';
 import type { StatusResult } from './contract.ts';
+import { damageTo, describeDamage } from './damage.ts';
 import { goalsIn } from './goals.ts';
 import { isAnchorDue } from './reminders.ts';
 import type { Runtime } from './runtime.ts';
+import { spendingDay } from './spending-day.ts';
 
 interface Concern {
   readonly health: 'WARNING' | 'ALERT';
@@ -27,19 +28,25 @@ export function remainingToday(dailyLimit: number, spentCents: number): number {
 
 /** The state of the guard and of one session. With no session, the counts are zero. */
 export function statusOf(runtime: Runtime, sessionId: string | undefined): StatusResult {
-  const { ledger, sessions } = runtime.store;
+  const { db, sessions } = runtime.store;
+  db.keeper?.follow();
   const inForce = runtime.config();
   const { security, anchor } = inForce.config;
   const now = runtime.now();
   const session = sessionId === undefined ? undefined : sessions.get(sessionId);
   const counts = sessions.counts(session?.id ?? 'none');
   const goals = goalsIn(inForce.config, session?.folder ?? process.cwd());
-  const spent = ledger.totalOn(localDay(now));
+  const spent = spendingDay(runtime.store, now).spentCents;
   const keyAge = Math.floor((now / 60_000) % security.keyRotationMinutes);
   const stop: Concern[] = isStopped(runtime.home)
     ? [{ health: 'ALERT', reason: 'All agents are stopped, until `carapace resume`.' }]
     : [];
-  const concerns = [...stop, ...configConcerns(inForce), ...sessionConcerns(counts, inForce)];
+  const concerns = [
+    ...stop,
+    ...storeConcerns(runtime),
+    ...configConcerns(inForce),
+    ...sessionConcerns(counts, inForce),
+  ];
   const anchoredAt = session?.anchored_at ?? undefined;
   return {
     carapace_version: VERSION,
@@ -76,6 +83,20 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
   };
 }
 
+function storeConcerns(runtime: Runtime): Concern[] {
+  const { writeFault } = runtime.store.db;
+  const damage = damageTo(runtime);
+  const concerns: Concern[] = [];
+  if (writeFault)
+    concerns.push({
+      health: 'ALERT',
+      reason: `Nothing can be recorded, so every action but a read asks: ${messageOf(writeFault)}`,
+    });
+  if (damage?.isToday)
+    concerns.push({ health: 'WARNING', reason: `${describeDamage(damage)} Spending asks for the rest of today.` });
+  return concerns;
+}
+
 function configConcerns({ source, problems }: ConfigInForce): Concern[] {
   const error = problems.find(isError);
   if (error && source === 'last-good') {
@@ -106,12 +127,17 @@ function driftNotices(goals: Goals, session: Session | undefined): string[] {
     : [];
 }
 
-function noticesFor({ home, store, now }: Runtime, { problems }: ConfigInForce): string[] {
+function noticesFor(runtime: Runtime, { problems }: ConfigInForce): string[] {
+  const { home, store, now } = runtime;
+  const damage = damageTo(runtime);
   const waiting = store.approvals
     .open()
     .filter(({ state, expires_at }) => state === 'waiting' && expires_at > now()).length;
   return [
     ...(waiting > 0 ? [`Waiting for \`carapace approve\`: ${plural(waiting, 'request')}.`] : []),
+    ...(damage && !damage.isToday
+      ? [`${describeDamage(damage)} This note goes when ${home.damageNote} is deleted.`]
+      : []),
     ...problems
       .filter((problem) => !isError(problem))
       .slice(0, 5)

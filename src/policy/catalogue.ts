@@ -51,6 +51,12 @@ const POLICY_RULES = {
     about: 'An amount that the description contradicts',
     next: 'Ask the user. Or log this one as a failure, which frees its reservation, and verify again with the full price.',
   },
+  'spending.history-lost': {
+    verdict: 'ask',
+    about: 'Any spending, for the rest of a day on which the database was found damaged',
+    next: ASK_THE_USER,
+    firm: true,
+  },
   'spending.currency': { verdict: 'ask', about: 'A price in a currency other than US dollars', next: ASK_THE_USER },
   'contacts.blocked': {
     verdict: 'block',

@@ -47,6 +47,9 @@ export interface Grant {
   readonly scope: Scope;
 }
 
+/** How far a clock may be corrected backwards without ending what was given for a time. */
+export const CLOCK_SLACK_MS = 5 * 60_000;
+
 type Stored<Row, Key extends keyof Row> = Omit<Row, Key> & Record<Key, string>;
 
 export class Approvals {
@@ -112,8 +115,9 @@ export class Approvals {
 
   grants(now: number): Grant[] {
     const rows = this.#db.all<Stored<Grant, 'scope'>>(
-      'SELECT * FROM grants WHERE expires_at IS NULL OR expires_at > ? ORDER BY id',
+      'SELECT * FROM grants WHERE expires_at IS NULL OR (expires_at > ? AND ? >= (SELECT at FROM events WHERE id = grants.id)) ORDER BY id',
       now,
+      now + CLOCK_SLACK_MS,
     );
     return rows.map((row) => ({ ...row, scope: JSON.parse(row.scope) }));
   }

@@ -54,6 +54,15 @@ export class AuditLog {
     return row && fromRow(row);
   }
 
+  /** The time of the first entry, from this id on, that is dated before a time. */
+  firstTimeBefore(time: number, fromId: number): number | undefined {
+    return this.#db.get<{ at: number }>(
+      'SELECT at FROM events WHERE id >= ? AND at < ? ORDER BY id LIMIT 1',
+      fromId,
+      time,
+    )?.at;
+  }
+
   /** The decisions among a session's latest entries, newest first. */
   recentDecisions(session: string, entries: number): Event[] {
     const sql =

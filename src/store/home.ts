@@ -23,6 +23,9 @@ export interface Home {
   readonly configCache: string;
   readonly schema: string;
   readonly database: string;
+  /** Present once the database has been set up, so that an emptied one can be told from a new one. */
+  readonly databaseMade: string;
+  readonly damageNote: string;
   readonly secret: string;
   readonly insights: string;
   readonly upgradeNotes: string;
@@ -51,6 +54,8 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     configCache: join(dir, 'config.cache'),
     schema: join(dir, 'config.schema.json'),
     database: join(dir, 'logs.db'),
+    databaseMade: join(dir, '.database-made'),
+    damageNote: join(dir, 'damaged.json'),
     secret: join(dir, '.secret'),
     insights: join(dir, 'insights.md'),
     upgradeNotes: join(dir, 'upgrade-notes.txt'),

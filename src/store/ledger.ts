@@ -34,6 +34,10 @@ export class Ledger {
     return this.totalOn(day) - (this.#db.get<{ cents: number }>(sql, id, day)?.cents ?? 0);
   }
 
+  last(): Pick<Charge, 'id' | 'day'> | undefined {
+    return this.#db.get('SELECT id, day FROM charges ORDER BY id DESC LIMIT 1');
+  }
+
   get(id: number): Charge | undefined {
     return this.#db.get('SELECT * FROM charges WHERE id = ?', id);
   }

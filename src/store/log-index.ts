@@ -47,6 +47,7 @@ export class LogIndex {
   readonly #db: Database;
   #blocks: Block[] = [];
   #firstId = 0;
+  #generation = 0;
 
   constructor(db: Database) {
     this.#db = db;
@@ -54,8 +55,11 @@ export class LogIndex {
 
   /** Takes in what has been logged since. The log only grows at one end, and is only pruned at the other. */
   catchUp(): void {
+    this.#db.keeper?.follow();
     const ends = 'SELECT (SELECT min(id) FROM events) AS first, (SELECT max(id) FROM events) AS last';
     const { first = 0, last = 0 } = this.#db.get<{ first: number; last: number }>(ends) ?? {};
+    if (this.#generation !== this.#db.generation) this.#blocks = [];
+    this.#generation = this.#db.generation;
     const newest = this.#blocks.at(-1);
     if (first === this.#firstId && last === newest?.through) return;
     if (last < (newest?.through ?? 0) || first < this.#firstId) this.#blocks = [];

@@ -26,7 +26,7 @@ const KEPT_FOR_MS = 30 * 86_400_000;
 export class Sources {
   readonly #db: Database;
   /** A long-lived door reads only the rows that are new. */
-  #cache: (Recalled & { session: string; generation: number; lastId: number }) | undefined;
+  #cache: (Recalled & { session: string; version: string; lastId: number }) | undefined;
 
   constructor(db: Database) {
     this.#db = db;
@@ -62,12 +62,13 @@ export class Sources {
       session,
     )?.generation;
     if (generation === undefined) return { sources: [], overflow: undefined };
-    const cache = this.#cache?.session === session && this.#cache.generation === generation ? this.#cache : undefined;
+    const version = `${this.#db.generation} ${generation}`;
+    const cache = this.#cache?.session === session && this.#cache.version === version ? this.#cache : undefined;
     const rows = this.#rowsAfter(session, cache?.lastId ?? 0);
     const fresh = recalled(rows);
     this.#cache = {
       session,
-      generation,
+      version,
       lastId: rows.at(-1)?.id ?? cache?.lastId ?? 0,
       sources: [...(cache?.sources ?? []), ...fresh.sources],
       overflow: fresh.overflow ?? cache?.overflow,

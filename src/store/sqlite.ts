@@ -20,31 +20,55 @@ interface Statement {
 
 const LOCK_WAIT_MS = 5000;
 
+/** Looks after the file under a database. */
+export interface Keeper {
+  /** Opens the file that is at the path now, if that is another. */
+  follow(): void;
+  /** Throws if nothing can be written now. */
+  beforeWrite(): void;
+  /** Called outside any transaction. Returns whether there is now a sound database in the place of the one that failed. */
+  recover(error: unknown): boolean;
+}
+
 export class Database {
-  isOpen = true;
-  readonly #connection: Connection;
+  isOpen = false;
+  /** Rises when another file takes this one's place, so that what was remembered of it can be dropped. */
+  generation = 0;
+  /** Why the last write failed, if SQLite failed it. */
+  writeFault: unknown;
+  keeper: Keeper | undefined;
+  #connection: Connection | undefined;
+  #isInTransaction = false;
   readonly #statements = new Map<string, Statement>();
 
-  constructor(path: string) {
+  constructor(path?: string) {
+    if (path !== undefined) this.connect(path);
+  }
+
+  connect(path: string): void {
+    this.close();
+    this.#statements.clear();
+    this.generation++;
     this.#connection = connect(path);
+    this.isOpen = true;
     this.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}; PRAGMA cache_size = -2000`);
   }
 
   exec(sql: string): void {
-    this.#connection.exec(sql);
+    (this.#connection as Connection).exec(sql);
   }
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.#prepared(sql).run(...values).changes);
+    return Number(this.#recovering(() => this.#prepared(sql).run(...values)).changes);
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.#prepared(sql).get(...values) as Row | undefined;
+    return this.#recovering(() => this.#prepared(sql).get(...values)) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepared(sql).all(...values) as Row[];
+    return this.#recovering(() => this.#prepared(sql).all(...values)) as Row[];
   }
 
   hasTable(name: string): boolean {
@@ -65,27 +89,48 @@ export class Database {
    * process. A `durable` one is also synced to disk, and survives a power cut.
    */
   write<Result>(work: () => Result, { durable = false } = {}): Result {
-    if (!durable) return this.#transaction('BEGIN IMMEDIATE', work);
-    this.exec('PRAGMA synchronous = FULL');
+    const attempt = (): Result => {
+      this.keeper?.beforeWrite();
+      // On macOS, a plain sync leaves the data in the drive's own cache.
+      if (durable) this.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
+      try {
+        return this.#transaction('BEGIN IMMEDIATE', work);
+      } finally {
+        if (durable) this.exec('PRAGMA synchronous = NORMAL; PRAGMA fullfsync = OFF');
+      }
+    };
     try {
-      return this.#transaction('BEGIN IMMEDIATE', work);
-    } finally {
-      this.exec('PRAGMA synchronous = NORMAL');
+      const result = this.#recovering(attempt);
+      this.writeFault = undefined;
+      return result;
+    } catch (error) {
+      if (isUnavailable(error)) this.writeFault = error;
+      throw error;
     }
   }
 
   /** Runs `work` on one unchanging view of the database. */
   snapshot<Result>(work: () => Result): Result {
-    return this.#transaction('BEGIN', work);
+    return this.#recovering(() => this.#transaction('BEGIN', work));
   }
 
   close(): void {
-    if (this.isOpen) this.#connection.close();
+    if (this.isOpen) this.#connection?.close();
     this.isOpen = false;
   }
 
+  #recovering<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (this.#isInTransaction || !this.keeper?.recover(error)) throw error;
+      return work();
+    }
+  }
+
   #transaction<Result>(begin: string, work: () => Result): Result {
-    this.run(begin);
+    this.#prepared(begin).run();
+    this.#isInTransaction = true;
     try {
       const result = work();
       this.run('COMMIT');
@@ -97,14 +142,35 @@ export class Database {
         // SQLite has already rolled back after a full disk or an I/O error, and that error is the one to report.
       }
       throw error;
+    } finally {
+      this.#isInTransaction = false;
     }
   }
 
   #prepared(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
-    this.#statements.set(sql, statement);
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      statement = (this.#connection as Connection).prepare(sql);
+      this.#statements.set(sql, statement);
+    }
     return statement;
   }
+}
+
+export function isDamaged(error: unknown): boolean {
+  return /^(?:database disk image is malformed|file is not a database|malformed database schema|unsupported file format)/.test(
+    messageOf(error),
+  );
+}
+
+/** A full disk, a read-only home or a lock: the data is sound, and a later try may work. */
+export function isUnavailable(error: unknown): boolean {
+  return (
+    isLocked(error) ||
+    /disk is full|disk I\/O error|readonly database|unable to open database|\b(?:ENOSPC|EROFS|EDQUOT)\b/.test(
+      messageOf(error),
+    )
+  );
 }
 
 export function isLocked(error: unknown): boolean {
@@ -168,4 +234,9 @@ function quietly<Result>(load: () => Result): Result {
   } finally {
     process.emitWarning = emitWarning;
   }
+}
+
+/** Blocks the thread, as SQLite's own wait for a lock does. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

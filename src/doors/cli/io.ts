@@ -30,7 +30,12 @@ export function report({ json }: JsonOption, data: unknown, lines: () => string[
 }
 
 export function open(): Runtime {
-  return openRuntime({ onUpgrade: tell });
+  return openRuntime({ tell });
+}
+
+/** For a server, which is of more use asking about everything than not starting. */
+export function openToGuard(): Runtime {
+  return openRuntime({ tell, mayStandIn: true });
 }
 
 export async function withRuntime(work: (runtime: Runtime) => unknown): Promise<void> {

@@ -6,7 +6,7 @@ import { statusOf } from '../../guard/status.ts';
 import { printable } from '../../text/display.ts';
 import { statusLines } from '../../views/status.ts';
 import type { ChangeOptions } from './connect.ts';
-import { EXIT, type JsonOption, open, print, report, tell, withRuntime } from './io.ts';
+import { EXIT, type JsonOption, open, openToGuard, print, report, tell, withRuntime } from './io.ts';
 
 // Spelt out here, so that only the commands that edit hosts load the parsers for their files.
 const HOST_NAMES = ['claude-code', 'codex', 'gemini', 'openclaw'];
@@ -56,7 +56,7 @@ function addChangeCommand(program: Command, direction: Direction): Command {
 
 async function startMcp(): Promise<void> {
   const { serveMcp } = await import('../mcp/server.ts');
-  serveMcp(open());
+  serveMcp(openToGuard());
 }
 
 async function demo(): Promise<void> {

@@ -25,7 +25,7 @@ import {
   waitingRequests,
 } from '../../guard/requests.ts';
 import { reviewOf } from '../../guard/review.ts';
-import { type Runtime, withoutEmergencyStop } from '../../guard/runtime.ts';
+import { type Runtime, withoutEmergencies } from '../../guard/runtime.ts';
 import { sessionReport, sessionsReport } from '../../guard/session-reports.ts';
 import { releaseReservation, spendingToday } from '../../guard/spending.ts';
 import { statusOf } from '../../guard/status.ts';
@@ -157,7 +157,7 @@ export const WRITES = {
     ({ runtime }, { changes, description = '', amount: written, ...fields }) => {
       const amount = written === undefined ? undefined : readAmount(written);
       const under = (rules: Runtime) =>
-        tryAction(withoutEmergencyStop(rules), { ...fields, description, amount }, undefined);
+        tryAction(withoutEmergencies(rules), { ...fields, description, amount }, undefined);
       return { saved: under(runtime), unsaved: under(withChanges(runtime, changes)), folder: process.cwd() };
     },
   ),

@@ -40,6 +40,7 @@ export class Heart {
       reports: [doctor, chain].map(({ state }) => `${state.checked} ${state.is_running}`).join(),
     };
     try {
+      runtime.store.db.keeper?.follow();
       return {
         ...always,
         waiting: waitingRequests(runtime).map(({ id }) => id),

@@ -47,7 +47,7 @@ export async function runHook(name: string): Promise<number> {
   hasJudgedACommand = event.kind === 'before' && event.call.does?.kind === 'run';
   let answer: Ruling | Word | undefined;
   try {
-    const runtime = openRuntime();
+    const runtime = openRuntime({ mayStandIn: true });
     answer = await handle(runtime, event, name, host);
     leaveRuntime(runtime);
   } catch (error) {

@@ -33,7 +33,7 @@ export type {
 /** Opens Carapace's home, creating it if need be, and starts a session. Close it when the agent is done. */
 export function createGuard({ home, clock, cwd, agent, session }: GuardOptions = {}): Guard {
   const options = { door: 'library', agent: () => agent, id: session || undefined, cwd };
-  const agentSession = new AgentSession(openRuntime({ home, clock }), options);
+  const agentSession = new AgentSession(openRuntime({ home, clock, mayStandIn: true }), options);
   return {
     ...guardFor(agentSession, () => trackDrift(agentSession)),
     hear(prompt) {

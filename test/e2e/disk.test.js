@@ -1,0 +1,111 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import {
+  CLI,
+  cli,
+  cliJson,
+  connect,
+  email,
+  environment,
+  inHome,
+  inUserHome,
+  logEntries,
+  purchase,
+  writeConfig,
+} from '../support/carapace.js';
+import { callOn, commandOn, hook } from '../support/hooks.js';
+import { need } from '../support/tools.js';
+
+const has = (text) => expect.stringContaining(text);
+
+/** Gives Carapace's home a small file system of its own. */
+function mountHome(context) {
+  mkdirSync(inHome());
+  need(
+    context,
+    spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=2m,mode=700', 'tmpfs', inHome()]).status === 0,
+    'the right to mount a tmpfs',
+  );
+  const home = inHome();
+  onTestFinished(() => void spawnSync('umount', ['--lazy', home]));
+  writeConfig({ security: { contacts: { blocked: ['eve@bad.example'] } }, approvals: { notify: false } });
+}
+
+const TROUBLES = {
+  'a full disk': {
+    begin: () => expect(() => writeFileSync(inHome('filler'), Buffer.alloc(4 * 2 ** 20))).toThrow('ENOSPC'),
+    end: () => rmSync(inHome('filler')),
+  },
+  'a read-only home': {
+    begin: () => execFileSync('mount', ['-o', 'remount,bind,ro', inHome()]),
+    end: () => execFileSync('mount', ['-o', 'remount,bind,rw', inHome()]),
+  },
+};
+
+test.for(Object.keys(TROUBLES))(
+  'with %s, reads go on, blocks hold, nothing riskier passes, and work resumes after',
+  async (name, context) => {
+    mountHome(context);
+    cli(['config', 'set', 'anchor.context', 'Before']);
+    TROUBLES[name].begin();
+    const answers = [];
+    for (const call of [
+      commandOn('codex', 'df -h'),
+      commandOn('codex', 'touch a'),
+      callOn('codex', 'mail/send_email', { to: 'eve@bad.example' }),
+    ])
+      answers.push(await hook('codex', call.before));
+    expect(answers).toMatchObject([
+      { says: 'nothing', status: 0 },
+      { says: 'deny', reason: has('could not record') },
+      { says: 'deny', reason: has('contacts.blocked') },
+    ]);
+    const { call } = await connect();
+    expect(await call('verify', purchase(5))).toMatchObject({ verdict: 'warn', verification_key: null });
+    expect(await call('status')).toMatchObject({ health: 'ALERT', health_reasons: [has('Nothing can be recorded')] });
+    expect(cli(['config', 'set', 'anchor.context', 'During']).status).toBe(1);
+    TROUBLES[name].end();
+    expect((await call('verify', purchase(5))).verdict).toBe('pass');
+    expect([
+      logEntries().map(({ action_type }) => action_type),
+      cliJson('audit', 'verify').ok,
+      cliJson('goals').context,
+    ]).toEqual([['config_set', 'make_purchase'], true, 'Before']);
+  },
+);
+
+test('a disk that fills under a running server loses nothing that passed', async (context) => {
+  mountHome(context);
+  const { call } = await connect();
+  let passed = 0;
+  while ((await call('verify', email('ann@good.example', 'x'.repeat(9000)))).verdict === 'pass') passed++;
+  execFileSync('mount', ['-o', 'remount,size=20m', inHome()]);
+  expect(passed).toBeGreaterThan(10);
+  expect(cliJson('audit', 'verify')).toMatchObject({ ok: true, entries: passed });
+  expect((await call('verify', purchase(5))).verdict).toBe('pass');
+});
+
+test('money and approvals are synced to disk before the answer, and a plain check is not', async (context) => {
+  need(context, spawnSync('strace', ['-V']).status === 0, 'strace');
+  writeConfig({ approvals: { notify: false } });
+  // While a server has the database open, no other process syncs it by closing.
+  await (await connect()).call('verify', email('ann@good.example'));
+  const syncs = (args, call) => {
+    const trace = ['-f', '-y', '-e', 'trace=fsync,fdatasync', '-o', inUserHome('trace')];
+    execFileSync('strace', [...trace, process.execPath, CLI, ...args], {
+      env: environment(),
+      input: JSON.stringify(call?.before ?? {}),
+      stdio: 'pipe',
+    });
+    return readFileSync(inUserHome('trace'), 'utf8').includes('logs.db-wal');
+  };
+  const asking = commandOn('codex', 'git reset --hard');
+  const { request } = await hook('codex', asking.before);
+  expect([
+    syncs(['hook', 'codex'], commandOn('codex', 'ls')),
+    syncs(['hook', 'codex'], callOn('codex', 'shop/buy_item', { amount: 3 })),
+    syncs(['approve', request, '--yes']),
+    syncs(['hook', 'codex'], asking),
+  ]).toEqual([false, true, true, true]);
+});
