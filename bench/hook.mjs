@@ -5,45 +5,54 @@ import { root } from '../scripts/root.mjs';
 import { CLI, row, scratchHome, sideBySide, target } from './support.mjs';
 
 const RIVAL = join(root, 'test/e2e/tools/node_modules/cc-safety-net/dist/bin/cc-safety-net.js');
+const COMMAND = { command: 'git status --short && npm test 2>&1 | tail -20' };
+
+/** The environment is bare: NODE_EXTRA_CA_CERTS, for one, would slow every Node alike and flatter the ratios. */
+export function hookHome(config) {
+  const env = scratchHome(config);
+  mkdirSync(join(env.HOME, 'project'));
+  execFileSync('git', ['init', '-q'], { cwd: join(env.HOME, 'project') });
+  return env;
+}
+
+/** Spawns Node on a call that must pass. */
+export function hookCall(env, tool_name, tool_input, args = [CLI, 'hook', 'claude-code']) {
+  const cwd = join(env.HOME, 'project');
+  return (index) => {
+    const event = {
+      session_id: 'bench',
+      cwd,
+      hook_event_name: 'PreToolUse',
+      tool_name,
+      tool_input,
+      tool_use_id: `call_${index}`,
+    };
+    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+      env,
+      cwd,
+      input: JSON.stringify(event),
+      encoding: 'utf8',
+    });
+    if (status !== 0 || stdout !== '') throw new Error(`${args.join(' ')} did not pass: ${stdout}${stderr}`);
+  };
+}
 
 export async function hook() {
-  // The environment is bare: NODE_EXTRA_CA_CERTS, for one, would slow every Node alike and flatter the ratios.
-  const env = scratchHome();
-  const cwd = join(env.HOME, 'project');
-  mkdirSync(cwd);
-  execFileSync('git', ['init', '-q'], { cwd });
-  const event = (index) => ({
-    session_id: 'bench',
-    cwd,
-    hook_event_name: 'PreToolUse',
-    tool_name: 'Bash',
-    tool_input: { command: 'git status --short && npm test 2>&1 | tail -20' },
-    tool_use_id: `call_${index}`,
-  });
-  const spawning =
-    (command, ...args) =>
-    (index) => {
-      const { status, stdout, stderr } = spawnSync(command, args, {
-        env,
-        cwd,
-        input: JSON.stringify(event(index)),
-        encoding: 'utf8',
-      });
-      if (status !== 0 || stdout !== '') throw new Error(`${args.join(' ')} did not pass: ${stdout}${stderr}`);
-    };
-  const tasks = {
-    'node -e 0': spawning(process.execPath, '-e', '0'),
-    'carapace hook': spawning(process.execPath, CLI, 'hook', 'claude-code'),
-  };
-  if (existsSync(RIVAL)) tasks['cc-safety-net'] = spawning(process.execPath, RIVAL, 'hook', '--coding-cli');
-  const times = await sideBySide(tasks, { rounds: 100, warmUp: 3 });
+  const env = hookHome();
+  const tasks = { bare: hookCall(env, 'Bash', COMMAND, ['-e', '0']), ours: hookCall(env, 'Bash', COMMAND) };
+  if (existsSync(RIVAL)) tasks.rival = hookCall(env, 'Bash', COMMAND, [RIVAL, 'hook', '--coding-cli']);
+  const { bare, ours, rival } = await sideBySide(tasks, { rounds: 100, warmUp: 3 });
   console.log('A spawned hook, record included: median of 100');
-  for (const [name, ms] of Object.entries(times)) {
-    const ratio = ms / times['node -e 0'];
+  row('node -e 0', `${bare.toFixed(1)} ms`);
+  row(
+    'carapace hook',
+    `${ours.toFixed(1)} ms`,
+    `${(ours / bare).toFixed(2)}x, ${target(ours <= 1.45 * bare, '1.45x')}`,
+  );
+  if (rival)
     row(
-      name,
-      `${ms.toFixed(1)} ms`,
-      `${ratio.toFixed(2)}x${name.startsWith('carapace') ? `, ${target(ratio <= 1.45, '1.45x')}` : ''}`,
+      'cc-safety-net',
+      `${rival.toFixed(1)} ms`,
+      `Carapace is ${(rival / ours).toFixed(2)}x faster, and ${target(rival >= 2 * ours, '2x')}`,
     );
-  }
 }

@@ -11,6 +11,12 @@ const CONFIG = {
   },
 };
 
+const email = (n) => ({
+  action_type: 'send_email',
+  target: `person${n}@example.com`,
+  description: 'Send the weekly update',
+});
+
 export async function roundTrip() {
   const env = scratchHome(CONFIG);
   const empty = await connect([join(import.meta.dirname, 'empty-server.mjs')], env);
@@ -19,11 +25,6 @@ export async function roundTrip() {
     const { structuredContent } = await guard.client.callTool({ name: 'carapace_verify', arguments: args });
     if (!structuredContent.verification_key) throw new Error(`Not recorded: ${structuredContent.reason}`);
   };
-  const email = (n) => ({
-    action_type: 'send_email',
-    target: `person${n}@example.com`,
-    description: 'Send the weekly update',
-  });
   const times = await sideBySide(
     {
       empty: (n) => empty.client.callTool({ name: 'empty', arguments: email(n) }),
@@ -33,7 +34,6 @@ export async function roundTrip() {
     },
     { rounds: 50, run: 100, warmUp: 5 },
   );
-  const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(guard.pid)])) / 1024;
   await Promise.all([empty.client.close(), guard.client.close()]);
 
   const against = (ms) => `${(ms / times.empty).toFixed(2)}x`;
@@ -45,5 +45,20 @@ export async function roundTrip() {
     `${against(times.email)}, ${target(times.email <= 2 * times.empty, '2x')}`,
   );
   row('carapace_verify, a purchase (synced to disk)', `${times.purchase.toFixed(3)} ms`, against(times.purchase));
-  row('resident memory after 11,000 calls', `${megabytes.toFixed(0)} MB`, target(megabytes < 120, '120 MB'));
+}
+
+export async function serverMemory() {
+  const { client, pid } = await connect([CLI, 'mcp'], scratchHome(CONFIG));
+  const call = async (name, args) => (await client.callTool({ name, arguments: args })).structuredContent;
+  const sizes = [];
+  for (let calls = 2; calls <= 100_000; calls += 2) {
+    const action = email(calls);
+    const { verification_key } = await call('carapace_verify', action);
+    await call('carapace_log', { ...action, result: 'success', tier: 1, verification_key });
+    if (calls % 25_000 === 0)
+      sizes.push(Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024));
+  }
+  await client.close();
+  console.log("The MCP server's resident memory");
+  row('after each 25,000 of 100,000 calls', `${sizes.join(', ')} MB`, target(Math.max(...sizes) < 120, '120 MB'));
 }

@@ -9,14 +9,17 @@ import { dashboard } from './dashboard.mjs';
 import { drift, review } from './drift.mjs';
 import { hook } from './hook.mjs';
 import { proxy } from './proxy.mjs';
-import { roundTrip } from './round-trip.mjs';
+import { roundTrip, serverMemory } from './round-trip.mjs';
 import { sandbox } from './sandbox.mjs';
+import { scale } from './scale.mjs';
 import { traces } from './traces.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
 const BENCHMARKS = {
   'round-trip': { run: roundTrip },
+  memory: { run: serverMemory },
   hook: { run: hook },
+  scale: { run: scale },
   proxy: { run: proxy },
   sandbox: { run: sandbox },
   chat: { run: chat },

@@ -47,3 +47,27 @@ test('a rule that is edited keeps its comments, its spelling and its unknown key
   { "tool": "send", "then": "ask" }
 ] } }`);
 });
+
+test.for([
+  ['a blank entry', 'security.domains.blocked', '["a.example", /* keep */ ""]', ['a.example', 'b.example'], /keep/],
+  [
+    'a lone rule',
+    'security.rules',
+    '{ /* keep */ "tool": "a", "then": "ask" }',
+    [
+      { tool: 'a', then: 'ask' },
+      { tool: 'b', then: 'ask' },
+    ],
+    /keep/,
+  ],
+  [
+    'ranks that move up',
+    'anchor.priorities',
+    '[{"rank":1,"text":"one","note":"N1"},{"rank":2,"text":"two","note":"N2"}]',
+    [{ rank: 1, text: 'two' }],
+    /^(?!.*N1).*N2/s,
+  ],
+])('a list with %s keeps what belongs to its items', ([, key, written, value, kept]) => {
+  const text = key.split('.').reduceRight((inner, name) => `{ "${name}": ${inner} }`, written);
+  expect(edited(text, key, value)).toMatch(kept);
+});

@@ -1,11 +1,11 @@
-import { type ParseError, parse } from 'jsonc-parser';
+import { type Node, type ParseError, parse } from 'jsonc-parser';
 import { decodeText, encodeText } from '../text/encoding.ts';
 import { Refusal } from '../text/refusal.ts';
 import { type Field, loosely, pick, suggest } from './fields.ts';
 import { type ParsedConfig, parseConfig, withPlainSpaces } from './parse.ts';
 import { describeProblem, isError } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
-import { amended, replaced } from './splice.ts';
+import { replaced, withList } from './splice.ts';
 
 /** The known key that a dotted name stands for. */
 export function findKey(dotted: string): { path: string[]; field: Field<unknown> } {
@@ -45,12 +45,19 @@ export function withValue(bytes: Buffer, dotted: string, written: string): Buffe
   };
   const isAmendable = Array.isArray(value) && errorsIn(before) === 0;
   const result =
-    (isAmendable && checked(amended(text, path, valueAt(before.config, path), value))) ||
+    (isAmendable && checked(withList(text, path, (node) => itemIn(node, path, field), value))) ||
     checked(replaced(text, path, value));
   if (result) return result;
   throw new Refusal(
     `${path.join('.')} is written more than once in config.json. Remove the copies. Nothing was changed.`,
   );
+}
+
+/** What one item of a list is read as. Null, which no list holds, if that is nothing or several things. */
+function itemIn(node: Node, path: readonly string[], field: Field<unknown>): unknown {
+  const reading = { guess: false, report() {}, ambiguous() {}, misplaced: () => false };
+  const items = field.read(node, path, [], reading) as unknown[];
+  return items.length === 1 ? items[0] : null;
 }
 
 function canonicalValue(path: readonly string[], field: Field<unknown>, written: string): unknown {

@@ -38,8 +38,27 @@ export function replaced(text: string, path: JSONPath, value: unknown): string {
   return applyEdits(text, modify(text, asSpeltIn(parseTree(text), path), value, options));
 }
 
-/** Changes only what differs between the value as it was read and as it is to be, so comments and unknown keys inside it stay. */
-export function amended(text: string, path: JSONPath, before: unknown, after: unknown): string {
+/** JSON text with one list changed only where it differs, so that comments and unknown keys inside it stay. */
+export function withList(
+  text: string,
+  path: JSONPath,
+  read: (item: Node) => unknown,
+  items: readonly unknown[],
+): string {
+  const node = nodeAt(text, path);
+  if (node?.type === 'object')
+    return withList(
+      `${text.slice(0, node.offset)}[${sourceOf(text, node)}]${text.slice(node.offset + node.length)}`,
+      path,
+      read,
+      items,
+    );
+  return node?.type === 'array'
+    ? amended(text, path, (node.children ?? []).map(read), items)
+    : replaced(text, path, items);
+}
+
+function amended(text: string, path: JSONPath, before: unknown, after: unknown): string {
   if (JSON.stringify(before) === JSON.stringify(after)) return text;
   const node = nodeAt(text, path);
   if (node?.type === 'object' && isObject(before) && isObject(after))
@@ -94,11 +113,10 @@ function amendedList(original: string, path: JSONPath, before: readonly unknown[
   return spliced(text, nodeAt(text, path) as Node, removed, added);
 }
 
-/** How many keys with their values two objects have in common, at any depth. */
+/** How many keys with their texts two objects have in common, at any depth. */
 function sharedBy(one: string, other: string): number {
-  return (one.match(/"\w+":(?:"(?:[^"\\]|\\.)+"|[\d.]+)/g) ?? []).filter(
-    (pair) => one.startsWith('{') && other.includes(pair),
-  ).length;
+  return (one.match(/"\w+":(?:"(?:[^"\\]|\\.)+")/g) ?? []).filter((pair) => one.startsWith('{') && other.includes(pair))
+    .length;
 }
 
 /** jsonc-parser's own edits of a list take the comments between its items with them. `added` is by the index to go before. */

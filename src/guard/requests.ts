@@ -45,6 +45,8 @@ export function requestFor(
     level: decision.level,
     findings: decision.findings,
     diff: diff === undefined ? undefined : clip(signer.scrub(diff.slice(0, 2 * LONGEST_DIFF)), LONGEST_DIFF),
+    isCut:
+      (event.target.endsWith('…') && event.target.length < action.target.length) || (diff ?? '').length > LONGEST_DIFF,
     scopes: scopesFor(decision, action, place).filter(({ values }) =>
       values.every((value) => signer.scrub(value) === value),
     ),

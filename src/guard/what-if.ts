@@ -1,7 +1,7 @@
 import { findKey, valueAt } from '../config/edit.ts';
 import type { Problem } from '../config/problem.ts';
 import type { Finding, Verdict } from '../policy/decision.ts';
-import { type Proposal, proposalsFor } from '../policy/proposals.ts';
+import { type Proposal, waysToAllow, waysToBlock } from '../policy/proposals.ts';
 import type { Event } from '../store/event.ts';
 import { eventsBetween } from '../store/log-query.ts';
 import { Refusal } from '../text/refusal.ts';
@@ -34,20 +34,25 @@ const RECENT_EVENTS = 600;
 export function previewChanges(runtime: Runtime, changes: Changes): Preview {
   const draft = withChanges(runtime, changes);
   const events = eventsBetween(runtime.store.db, {}, [0, Number.MAX_SAFE_INTEGER], RECENT_EVENTS).reverse();
+  // Observe mode is where rules are tuned, so what it would have done counts.
+  const isObservingBoth = [runtime, draft].every((one) => one.config().config.security.mode === 'observe');
   const before = [...judgedAgain(runtime, events)];
   const flips = [...judgedAgain(draft, events)].flatMap(({ event, decision }, index): Flip | [] => {
     const earlier = (before[index] as Rejudged).decision;
+    const [from, to] = isObservingBoth
+      ? [verdictOf({ decision: earlier }), verdictOf({ decision })]
+      : [earlier.verdict, decision.verdict];
     // A retry is the same action again.
-    if (earlier.verdict === decision.verdict || event.ref !== null) return [];
+    if (from === to || event.ref !== null) return [];
     const { id, at, type, target, detail } = event;
-    const { findings } = decision.verdict === 'pass' ? earlier : decision;
+    const { findings } = to === 'pass' ? earlier : decision;
     return {
       id,
       timestamp: new Date(at).toISOString(),
       tool: detail.tool ?? type,
       target,
-      from: earlier.verdict,
-      to: decision.verdict,
+      from,
+      to,
       findings,
     };
   });
@@ -74,9 +79,14 @@ export function proposeRules(runtime: Runtime, id: number, wanted: 'pass' | 'blo
     throw new Refusal(`Entry ${id} is not an action.`);
   const event: Event = { ...logged, kind: 'decision' };
   const judged = (under: Runtime): Rejudged => [...judgedAgain(under, [event])][0] as Rejudged;
-  const verdictOf = ({ decision }: Rejudged): Verdict => decision.observed ?? decision.verdict;
   const now = judged(runtime);
-  const candidates = verdictOf(now) === wanted ? [] : proposalsFor(wanted, now.action, now.decision, now.place);
+  const { action, decision, place } = now;
+  const candidates =
+    verdictOf(now) === wanted
+      ? []
+      : wanted === 'pass'
+        ? waysToAllow(action, decision, place)
+        : waysToBlock(action, place);
   const proposals = candidates.flatMap((proposal) => {
     const { key, entries } = proposal;
     const changes = { [key]: [...(valueAt(runtime.config().config, findKey(key).path) as unknown[]), ...entries] };
@@ -88,4 +98,8 @@ export function proposeRules(runtime: Runtime, id: number, wanted: 'pass' | 'blo
     }
   });
   return { verdict: verdictOf(now), findings: now.decision.findings, proposals };
+}
+
+function verdictOf({ decision }: Pick<Rejudged, 'decision'>): Verdict {
+  return decision.observed ?? decision.verdict;
 }

@@ -1,10 +1,10 @@
-import { type Action, type Effect, weightyEffects } from '../actions/action.ts';
+import { type Action, type Effect, type FileEffect, weightyEffects } from '../actions/action.ts';
 import type { Place } from '../actions/place.ts';
 import { isKnown } from '../actions/unknown.ts';
 import type { Decision } from './decision.ts';
-import { nameOf, type Scope } from './grants.ts';
+import { nameOf, type Scope, scopesFor } from './grants.ts';
 
-/** Entries for one of the user's lists. */
+/** Entries for one of the user's lists. The label says all that they cover. */
 export interface Proposal {
   readonly label: string;
   readonly key: string;
@@ -13,63 +13,113 @@ export interface Proposal {
 
 const MOST_VALUES = 5;
 const ALLOWLISTS = { recipient: 'contacts', host: 'domains', command: 'commands', tool: 'tools' } as const;
+const ACCESSES = { read: 'Reading', write: 'Changing or deleting', delete: 'Deleting' } as const;
 
-/** Rules that might settle this action for good, the narrowest first. Whether one does is for `decide` to say. */
-export function proposalsFor(
-  wanted: 'pass' | 'block',
-  action: Action,
-  { objections }: Decision,
-  place: Place,
-): Proposal[] {
-  const causes = objections.flatMap(({ effect }) => effect ?? []);
-  const effects =
-    causes.length > 0 ? causes : weightyEffects(action).length > 0 ? weightyEffects(action) : action.effects;
-  const valuesOf = (kind: Scope['kind'], from: readonly Effect[] = effects): string[] =>
-    kind === 'tool' ? [action.tool] : [...new Set(from.flatMap((effect) => nameOf(kind, effect, place) ?? []))];
-  const propose = (
-    what: string,
-    values: string[],
-    key: string,
-    entryOf = (value: string): unknown => value,
-  ): Proposal[] => {
-    // The log has cut or redacted such a value, so a rule made of it would match nothing.
-    const isUsable =
-      values.length > 0 &&
-      values.length <= MOST_VALUES &&
-      values.every((one) => one.trim() !== '' && one.length <= 300 && isKnown(one) && !one.includes('[redacted'));
-    return isUsable
-      ? [{ label: `${what} ${values.join(', ')}`, key: `security.${key}`, entries: values.map(entryOf) }]
-      : [];
-  };
-  // A wildcard in what an agent wrote must not become one in a rule that lets things through.
-  const literal = (values: string[]): string[] =>
-    wanted === 'pass' && values.some((value) => /[*?[{]/.test(value)) ? [] : values;
-  const then = wanted;
-  const exact = propose('Any action on exactly', [action.target], 'customRules', (value) => ({
+// Both give the narrowest first. Whether a proposal has the wanted effect is for `decide` to say.
+
+export function waysToBlock(action: Action, place: Place): Proposal[] {
+  const effects = weightyEffects(action).length > 0 ? weightyEffects(action) : action.effects;
+  // On a blocklist, a name with no dot would match a part of any host.
+  const hosts = namesIn('host', action.effects, place).filter((host) => /[.:]/.test(host));
+  const then = 'block';
+  return [
+    ...propose('The recipient {}', namesIn('recipient', action.effects, place), 'contacts.blocked'),
+    ...propose('The host {}, and its subdomains', hosts, 'domains.blocked'),
+    ...propose('Commands that start with {}', namesIn('command', effects, place), 'rules', (command) => ({
+      command,
+      then,
+    })),
+    ...propose('The path {}, and anything in it', namesIn('path', effects, place), 'rules', (path) => ({ path, then })),
+    ...byTarget('Any action on exactly {}', action, then),
+    ...propose('Every use of {}', [action.tool], 'rules', (tool) => ({ tool, then })),
+  ];
+}
+
+export function waysToAllow(action: Action, decision: Decision, place: Place): Proposal[] {
+  const causes = decision.objections.flatMap(({ effect }) => effect ?? []);
+  const runs = action.type === 'shell_command' || action.effects.some(({ kind }) => kind === 'run');
+  const touchesFiles = action.effects.some((effect) => 'path' in effect);
+  const then = 'pass';
+  const allowlisted = (Object.keys(ALLOWLISTS) as (keyof typeof ALLOWLISTS)[])
+    .filter((kind) => decision.objections.some(({ rule }) => rule === `${ALLOWLISTS[kind]}.not-allowed`))
+    .flatMap((kind) =>
+      propose(
+        `The ${kind} {}`,
+        literal(kind === 'tool' ? [action.tool] : namesIn(kind, causes, place)),
+        `${ALLOWLISTS[kind]}.allowed`,
+      ),
+    );
+  const files = (causes.length > 0 ? causes : action.effects).filter((effect) => 'path' in effect);
+  const [access, otherAccess] = new Set(files.map(accessOf));
+  // As for "always allow": no prefix where what is at stake is a file or a host, nor one that is a whole program.
+  const prefixes = scopesFor(decision, action, place).find(({ kind }) => kind === 'command')?.values ?? [];
+  return [
+    ...allowlisted,
+    ...(runs ? byTarget('Exactly the command {}', action, then) : []),
+    ...(runs || touchesFiles
+      ? []
+      : byTarget('Any action on exactly {}, for any amount within your limits', action, then)),
+    ...(access && !otherAccess
+      ? propose(
+          `${ACCESSES[access]} {}, and anything in it`,
+          literal(namesIn('path', files, place)),
+          'rules',
+          (path) => ({ path, access, then }),
+        )
+      : []),
+    ...propose(
+      'Commands that start with {}, whatever follows',
+      prefixes.every((prefix) => prefix.includes(' ')) ? literal(prefixes) : [],
+      'rules',
+      (command) => ({ command, then }),
+    ),
+    // Letting a shell or a file tool by would switch the guard off.
+    ...(runs || touchesFiles
+      ? []
+      : propose('Every use of {}, whatever its arguments', literal([action.tool]), 'rules', (tool) => ({
+          tool,
+          then,
+        }))),
+  ];
+}
+
+function accessOf({ kind }: FileEffect): keyof typeof ACCESSES {
+  return kind === 'read' || kind === 'use' ? 'read' : kind === 'delete' ? 'delete' : 'write';
+}
+
+function namesIn(kind: Scope['kind'], effects: readonly Effect[], place: Place): string[] {
+  return [...new Set(effects.flatMap((effect) => nameOf(kind, effect, place) ?? []))];
+}
+
+/** A wildcard in what an agent wrote must not become one in a rule that lets things through. */
+function literal(values: readonly string[]): readonly string[] {
+  return values.some((value) => /[*?[{]/.test(value)) ? [] : values;
+}
+
+/** A call that names nothing has its tool for a target, so such a rule would be about all of them. */
+function byTarget(label: string, { target, tool }: Action, then: string): Proposal[] {
+  return propose(label, target === tool ? [] : [target], 'customRules', (value) => ({
     if: { field: 'target', operator: 'equals', value },
     then,
     reason: '',
   }));
-  const byPath = propose('The path', literal(valuesOf('path')), 'rules', (path) => ({ path, then }));
-  const byCommand = propose('Commands that start with', literal(valuesOf('command')), 'rules', (command) => ({
-    command,
-    then,
-  }));
-  const byTool = propose('Every use of', literal(valuesOf('tool')), 'rules', (tool) => ({ tool, then }));
-  if (wanted === 'block')
-    return [
-      ...propose('The recipient', valuesOf('recipient', action.effects), 'contacts.blocked'),
-      ...propose('The host', valuesOf('host', action.effects), 'domains.blocked'),
-      ...byCommand,
-      ...byPath,
-      ...exact,
-      ...byTool,
-    ];
-  const allowlisted = (Object.keys(ALLOWLISTS) as (keyof typeof ALLOWLISTS)[])
-    .filter((kind) => objections.some(({ rule }) => rule === `${ALLOWLISTS[kind]}.not-allowed`))
-    .flatMap((kind) => propose(`The ${kind}`, literal(valuesOf(kind)), `${ALLOWLISTS[kind]}.allowed`));
-  // Letting a shell or a file tool by would switch the guard off.
-  const canDoAnything =
-    action.effects.some((effect) => effect.kind === 'run' || 'path' in effect) || action.type === 'shell_command';
-  return [...allowlisted, ...exact, ...byPath, ...byCommand, ...(canDoAnything ? [] : byTool)];
+}
+
+function propose(
+  label: string,
+  values: readonly string[],
+  key: string,
+  entryOf = (value: string): unknown => value,
+): Proposal[] {
+  // The log has cut or redacted such a value, so a rule made of it would match nothing.
+  const isWhole = (value: string): boolean =>
+    value.trim() !== '' && value.length <= 300 && isKnown(value) && !value.includes('[redacted');
+  if (values.length === 0 || values.length > MOST_VALUES || !values.every(isWhole)) return [];
+  return [
+    {
+      label: label.replace('{}', () => values.map((value) => `\`${value}\``).join(', ')),
+      key: `security.${key}`,
+      entries: values.map(entryOf),
+    },
+  ];
 }

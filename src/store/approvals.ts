@@ -31,6 +31,8 @@ export interface RequestDetail {
   readonly level: Level;
   readonly findings: readonly Finding[];
   readonly diff?: string | undefined;
+  /** The target or the diff is longer than is kept. */
+  readonly isCut?: boolean | undefined;
   readonly scopes: readonly Scope[];
   /** The agent was only advised, so the action may have happened whatever the answer. */
   readonly isAdvisory?: boolean;

@@ -7,7 +7,7 @@ type Paint = typeof paint;
 
 /** What a request shows: what will happen, why it was stopped, and where it came from. All of it is made inert. */
 export function requestLines({ id, about }: Request, style: Paint = paint): string[] {
-  const { door, folder, tool, target, description, amount, level, findings, diff } = about;
+  const { door, folder, tool, target, description, amount, level, findings, diff, isCut } = about;
   const linesOf = (text: string): string[] => text.split('\n').map((line) => printable(line.replaceAll('\t', '  ')));
   const colourOf = (line: string): Parameters<Paint>[0] =>
     line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim';
@@ -18,6 +18,9 @@ export function requestLines({ id, about }: Request, style: Paint = paint): stri
     ...findings
       .slice(0, 5)
       .map(({ reason, rule }) => `${style('yellow', 'Why:')} ${printable(reason)} ${style('dim', `[${rule}]`)}`),
+    ...(isCut
+      ? [style('red', 'This is too long to show in full. Allowing it also allows the part that you cannot see.')]
+      : []),
     ...(findings.length > 5 ? [`and ${findings.length - 5} more`] : []),
     '',
     ...(amount ? [`  ${style('bold', amount > 0 ? formatDollars(amount) : String(amount))}`] : []),

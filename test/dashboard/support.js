@@ -5,8 +5,8 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
 /** `carapace dashboard` on a free port. `logIn` spends its link. */
-export async function startDashboard(cli, { env, cwd, args = ['--no-open'] }) {
-  const child = spawn(process.execPath, [cli, 'dashboard', '--port', '0', ...args], {
+export async function startDashboard(cli, { env, cwd, args = ['--no-open'], node = process.execPath }) {
+  const child = spawn(node, [cli, 'dashboard', '--port', '0', ...args], {
     env,
     cwd,
     stdio: ['ignore', 'pipe', 'ignore'],

@@ -113,6 +113,13 @@ test('a save that is faulty, that meets another edit, or that finds no server sa
   await shows(/Not saved.*does not answer/);
   await page.getByRole('alert').getByText('connection is lost').waitFor();
   expect(await field('Value').inputValue()).toBe('wire transfer');
+
+  const args = ['--no-open', '--port', new URL(dashboard.origin).port];
+  const again = await startDashboard(CLI, { env: environment(), cwd: inProject(), args });
+  onTestFinished(again.stop);
+  await (await page.context().newPage()).goto(again.link);
+  await click('Save');
+  await shows(/^Saved\./);
 });
 
 test('a waiting hook is released or refused by a click, and danger takes two', async (context) => {
@@ -204,9 +211,11 @@ test('a row offers a previewed rule, and the chain is checked', async (context) 
   ]) {
     await page.getByRole('button', { name: row }).last().click();
     await click(offer);
+    await page.getByText('As it goes into').click();
     await shows(flip);
     await shows('flip 1 of the last 2');
     await click('Save this rule');
+    if (offer.startsWith('Always')) await click('Yes, always allow it');
     await shows(/^Saved\./);
   }
   expect(

@@ -83,9 +83,16 @@ export const cliJson = (...args) => JSON.parse(cli([...args, '--json']).stdout);
 export const logEntries = (...args) => parseLines(cli(['log', '--json', '--all', ...args]).stdout);
 
 /** A real MCP client on a real server process. */
-export async function connect({ args = [CLI], options, prepare, env, cwd = inProject() } = {}) {
+export async function connect({
+  command = process.execPath,
+  args = [CLI],
+  options,
+  prepare,
+  env,
+  cwd = inProject(),
+} = {}) {
   const transport = new StdioClientTransport({
-    command: process.execPath,
+    command,
     args,
     env: environment(env),
     cwd,

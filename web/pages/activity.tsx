@@ -54,17 +54,19 @@ export function Activity(): VNode {
         <span class="muted grows" role="status">
           {openId !== undefined ? 'Paused while a row is open' : before ? 'Older entries' : ''}
         </span>
-        {(['csv', 'json'] as const).map((format) => (
-          <a
-            key={format}
-            class="button"
-            href={`/api/export.${format}${queryOf(filter)}`}
-            download
-            title="Every entry that fits the filters, outcomes included"
-          >
-            Export {format.toUpperCase()}
-          </a>
-        ))}
+        <div class="inline">
+          {(['csv', 'json'] as const).map((format) => (
+            <a
+              key={format}
+              class="button"
+              href={`/api/export.${format}${queryOf(filter)}`}
+              download
+              title="Every entry that fits the filters, outcomes included"
+            >
+              Export {format.toUpperCase()}
+            </a>
+          ))}
+        </div>
       </div>
       <Loaded from={{ ...fetched, data: entries }}>
         {(shown) =>

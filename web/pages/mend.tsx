@@ -5,6 +5,7 @@ import { Card, Loaded } from '../parts/card.tsx';
 import { Failure, Notice, Sentence } from '../parts/text.tsx';
 import { ApiError, post } from '../state/api.ts';
 import { useData, useTask } from '../state/live.ts';
+import { Store, useStore } from '../state/store.ts';
 
 const STANDING_IN = {
   file: 'The file is in force.',
@@ -12,28 +13,35 @@ const STANDING_IN = {
   none: 'The file cannot be used, and there is no earlier one. Until it is mended, every action but a read asks.',
 };
 
+/** What has been typed outlives a visit to another page. */
+const unsaved = new Store<ConfigText | undefined>(undefined);
+addEventListener('beforeunload', (event) => unsaved.value && event.preventDefault());
+
 /** config.json as text, with its problems. */
 export function Mend(): VNode {
   const config = useData('config', {});
-  const [file, setFile] = useState<ConfigText>();
+  const [saved, setSavedFile] = useState<ConfigText>();
+  const file = useStore(unsaved) ?? saved;
   const [refused, setRefused] = useState<ConfigForm['problems']>();
   const [isSaved, setSaved] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
   const task = useTask();
-  useEffect(() => void task.run(async () => setFile(await post('config-text', {}))), []);
+  useEffect(() => void task.run(async () => setSavedFile(await post('config-text', {}))), []);
 
   const saveText = (text: string): Promise<void> =>
     task.run(async () => {
       if (!file) return;
       const { problems } = await post('save-text', { text, version: file.version }).catch(async (error) => {
         if (!(error instanceof ApiError && error.status === 409)) throw error;
-        setFile({ ...(await post('config-text', {})), text: file.text });
+        unsaved.set({ ...(await post('config-text', {})), text: file.text });
         throw new Error(`${error.message} Save again to replace it with your text, or reload this page to see it.`);
       });
       const isRefused = problems.some(({ severity }) => severity === 'error');
       setRefused(isRefused ? problems : undefined);
       setSaved(!isRefused);
-      if (!isRefused) setFile(await post('config-text', {}));
+      if (isRefused) return;
+      unsaved.set(undefined);
+      setSavedFile(await post('config-text', {}));
     });
   const goTo = (line: number): void => {
     const lines = box.current?.value.split('\n') ?? [];
@@ -68,7 +76,7 @@ export function Mend(): VNode {
             wrap="off"
             spellcheck={false}
             value={file?.text}
-            onInput={({ currentTarget }) => file && setFile({ ...file, text: currentTarget.value })}
+            onInput={({ currentTarget }) => file && unsaved.set({ ...file, text: currentTarget.value })}
           />
           <Failure error={task.error ?? (refused && 'Not saved: the text still has the faults above.')} />
           {isSaved && !task.error && <Notice tone="good">Saved.</Notice>}

@@ -117,7 +117,7 @@ function SessionList({ sessions }: Pick<Data, 'sessions'>): VNode {
                     <Badge word={overall_grade} /> {overall_score}
                   </>
                 ) : (
-                  <Badge word="open" />
+                  <Badge word="no grade" />
                 )}
               </span>
               <strong class="who clipped">

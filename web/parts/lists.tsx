@@ -20,6 +20,7 @@ const MOST_SHOWN = 60;
 /** What is typed and not yet added is added on leaving the box, so that a save cannot miss it. */
 export function ListEditor({ value, onChange, placeholder, look = 'chips', ...label }: ListProps): VNode {
   const [typed, setTyped] = useState('');
+  const [sought, setSought] = useState('');
   const input = useRef<HTMLInputElement>(null);
   const add = (text: string): void => {
     const entries = text
@@ -38,7 +39,7 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
   };
   const found =
     value.length > MOST_SHOWN
-      ? value.filter((entry) => entry.toLowerCase().includes(typed.trim().toLowerCase()))
+      ? value.filter((entry) => entry.toLowerCase().includes(sought.trim().toLowerCase()))
       : value;
   return (
     <Labelled {...label}>
@@ -79,7 +80,16 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
             </ol>
           )}
           {found.length > MOST_SHOWN && (
-            <small class="muted">And {(found.length - MOST_SHOWN).toLocaleString()} more. Type to find one.</small>
+            <small class="muted">And {(found.length - MOST_SHOWN).toLocaleString()} more.</small>
+          )}
+          {value.length > MOST_SHOWN && (
+            <input
+              type="search"
+              aria-label={`Find in ${label.label}`}
+              placeholder="Find in this list"
+              value={sought}
+              onInput={({ currentTarget }) => setSought(currentTarget.value)}
+            />
           )}
           <div class="inline">
             <input
@@ -90,10 +100,7 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
               placeholder={placeholder}
               autocomplete="off"
               onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-              // In a long list the text may only be a search.
-              onBlur={({ currentTarget }) =>
-                (value.length <= MOST_SHOWN || found.length === 0) && add(currentTarget.value)
-              }
+              onBlur={({ currentTarget }) => add(currentTarget.value)}
               // An input method's Enter ends a word, and not the entry.
               onKeyDown={({ key, isComposing, keyCode, currentTarget }) =>
                 key === 'Enter' && !isComposing && keyCode !== 229 && add(currentTarget.value)

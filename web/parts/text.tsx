@@ -70,7 +70,11 @@ export function Time({ at }: { at: string }): VNode {
   const isToday = time.toDateString() === new Date().toDateString();
   return (
     <time dateTime={at} title={time.toLocaleString()}>
-      {isToday ? CLOCK.format(time) : `${DAY.format(time)} ${SHORT_CLOCK.format(time)}`}
+      {isToday
+        ? CLOCK.format(time)
+        : time.getFullYear() !== new Date().getFullYear()
+          ? time.toLocaleDateString()
+          : `${DAY.format(time)} ${SHORT_CLOCK.format(time)}`}
     </time>
   );
 }

@@ -18,18 +18,27 @@ export class ApiError extends Error {
   }
 }
 
-let key = '';
+/** For a browser with storage switched off, where it lasts as long as this page. */
+let keyOfPage = '';
 
 /** The login hands over the key for changes in the address, once. */
 export function takeKey(): void {
   const given = /^#key=([\w-]+)$/.exec(location.hash)?.[1];
-  if (given) history.replaceState(null, '', '/');
-  key = given ?? '';
+  if (!given) return;
+  history.replaceState(null, '', '/');
   try {
-    if (given) localStorage.setItem('key', given);
-    key = localStorage.getItem('key') ?? '';
+    localStorage.setItem('key', given);
   } catch {
-    // With storage switched off, it lasts as long as this page.
+    keyOfPage = given;
+  }
+}
+
+/** Read each time, since another tab may have logged in to a dashboard that was started again. */
+function currentKey(): string {
+  try {
+    return keyOfPage || (localStorage.getItem('key') ?? '');
+  } catch {
+    return '';
   }
 }
 
@@ -43,7 +52,7 @@ export function get<Name extends ReadName>(name: Name, input: Input<Name>): Prom
 }
 
 export function post<Name extends keyof typeof WRITES>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  const headers = { 'content-type': 'application/json', 'x-carapace-key': key };
+  const headers = { 'content-type': 'application/json', 'x-carapace-key': currentKey() };
   return request(`/api/${name}`, { method: 'POST', headers, body: JSON.stringify(input) });
 }
 

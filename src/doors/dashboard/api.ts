@@ -96,6 +96,7 @@ export const READS = {
       ...requestAsJson(request),
       scope_labels: request.about.scopes.map(describeScope),
       held_until: request.about.heldUntil ?? null,
+      is_cut: request.about.isCut === true,
       is_advisory: request.about.isAdvisory === true,
     })),
     durations: DURATIONS.map((duration) => ({ duration, label: describeDuration(duration) })),

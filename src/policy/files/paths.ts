@@ -81,7 +81,12 @@ function credentials({ effect, place, userHome, spellings }: Case): Fault | unde
       posix.dirname(copiedTo) === posix.dirname(path) &&
       isCredential(copiedTo.toLowerCase(), userHome);
     const isEnvironment = name === '.env' && place.disk.kindOf(path) === 'folder';
-    return isBackup || isEnvironment ? undefined : ['credentials.read', `reads ${name}, which holds credentials`];
+    return isBackup || isEnvironment
+      ? undefined
+      : [
+          'credentials.read',
+          `reads ${name === 'credentials' ? credential.split('/').slice(-2).join('/') : name}, which holds credentials`,
+        ];
   }
   const zone = isKnown(path) ? zoneOf(realPathOf(effect, place), place) : 'outside';
   const isNew = kind === 'write' && (appends || place.disk.kindOf(path) === undefined);

@@ -4,7 +4,7 @@ import { messageOf } from '../../../src/text/display.ts';
 import { Loaded } from '../../parts/card.tsx';
 import { Findings } from '../../parts/findings.tsx';
 import { Flips, usePreview } from '../../parts/preview.tsx';
-import { Block, Failure, Inert, Notice } from '../../parts/text.tsx';
+import { Block, Failure, Notice, Sentence } from '../../parts/text.tsx';
 import { type Output, post } from '../../state/api.ts';
 import { type Fetched, useTask } from '../../state/live.ts';
 import { linkTo } from '../../state/route.ts';
@@ -16,6 +16,7 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
   const [offer, setOffer] = useState<Fetched<Offer>>({});
   const [chosen, setChosen] = useState(0);
   const [isSaved, setSaved] = useState(false);
+  const [isAsked, setAsked] = useState(false);
   const task = useTask();
   const propose = (): Promise<void> =>
     post('propose', { id, wanted }).then(
@@ -60,23 +61,44 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
                     type="radio"
                     name="proposal"
                     checked={proposals[index] === proposal}
-                    onChange={() => setChosen(index)}
+                    onChange={() => {
+                      setChosen(index);
+                      setAsked(false);
+                    }}
                   />
                   <span class="breaks">
-                    <Inert text={label} />
+                    <Sentence text={label} />
                   </span>
                 </label>
               ))}
             </fieldset>
-            <Block
-              text={`${proposal.key}\n${proposal.entries.map((entry) => `+ ${JSON.stringify(entry)}`).join('\n')}`}
-            />
+            <details>
+              <summary>As it goes into config.json</summary>
+              <Block
+                text={`${proposal.key}\n${proposal.entries.map((entry) => `+ ${JSON.stringify(entry)}`).join('\n')}`}
+              />
+            </details>
             <ProposalPreview changes={proposal.changes} />
             <Failure error={task.error} />
-            <div>
-              <button type="button" class="primary" onClick={() => task.run(saveRule)}>
+            <div class="inline wraps">
+              <button
+                type="button"
+                class="primary"
+                aria-disabled={isAsked}
+                onClick={() => (wanted === 'pass' ? setAsked(true) : task.run(saveRule))}
+              >
                 Save this rule
               </button>
+              {isAsked && (
+                <>
+                  <strong role="alert">
+                    You will not be asked about this again, for any agent or project. Are you sure?
+                  </strong>
+                  <button type="button" class="danger" onClick={() => task.run(saveRule)}>
+                    Yes, always allow it
+                  </button>
+                </>
+              )}
             </div>
           </div>
         );

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { printable, printableLines } from '../../../src/text/display.ts';
 import { Select } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, Block, dollars, Failure, Inert } from '../../parts/text.tsx';
+import { Badge, Block, dollars, Failure, Inert, Notice, Sentence } from '../../parts/text.tsx';
 import { type Input, type Output, post } from '../../state/api.ts';
 import { useTask } from '../../state/live.ts';
 
@@ -58,6 +58,11 @@ export function RequestCard(props: Props): VNode {
       )}
       {diff && <Diff diff={diff} />}
       <Findings findings={findings} />
+      {props.request.is_cut && (
+        <Notice tone="bad">
+          This is too long to show in full. Allowing it also allows the part that you cannot see.
+        </Notice>
+      )}
       <Answers {...props} />
     </article>
   );
@@ -157,9 +162,19 @@ function Answers({ request: { id, level, scope_labels }, place, durations }: Pro
         </div>
       ) : (
         <div class="inline wraps">
-          <strong role="alert">This may not be reversible. Are you sure?</strong>
+          <strong role="alert">
+            {step.kind === 'always' && (
+              <Sentence
+                text={`This allows ${scope_labels[Number(always.scope)]}, ${durations[Number(always.duration)]?.label}. `}
+              />
+            )}
+            This may not be reversible. Are you sure?
+          </strong>
           {button('No, reject it', { kind: 'reject' })}
           {button('Yes, allow it', { ...step, confirmed: true }, 'danger')}
+          <button type="button" onClick={() => goTo('first')}>
+            Back
+          </button>
         </div>
       )}
       <Failure error={task.error} />

@@ -64,7 +64,13 @@ export function Agents({ data: { agents, doctor, sandbox, status } }: { data: Ou
             />
             {(sandbox.backend === 'host' || sandbox.is_fallback) && (
               <small class="muted whole">
-                <Sentence text={`Commands run on this machine. ${sandbox.reason}`} />
+                <Sentence
+                  text={
+                    sandbox.is_fallback
+                      ? `Commands would run on this machine, so each one asks. ${sandbox.reason}`
+                      : 'Commands run on this machine, as is chosen under Rules.'
+                  }
+                />
               </small>
             )}
           </li>
