@@ -39,6 +39,12 @@ export function hookCall(env, tool_name, tool_input, args = [CLI, 'hook', 'claud
 
 export async function hook() {
   const env = hookHome();
+  // As in a real session, the code cache has seen other kinds of event too.
+  const others = [
+    ['Read', { file_path: 'a' }],
+    ['mcp__mail__send_email', { to: 'ann@good.example' }],
+  ];
+  for (const [tool, input] of [...others, ...others]) hookCall(env, tool, input)(0);
   const tasks = { bare: hookCall(env, 'Bash', COMMAND, ['-e', '0']), ours: hookCall(env, 'Bash', COMMAND) };
   if (existsSync(RIVAL)) tasks.rival = hookCall(env, 'Bash', COMMAND, [RIVAL, 'hook', '--coding-cli']);
   const { bare, ours, rival } = await sideBySide(tasks, { rounds: 100, warmUp: 3 });

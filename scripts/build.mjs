@@ -4,9 +4,8 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeF
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
-import { deferredImports } from './deferred-imports.mjs';
+import { buildHook } from './build-hook.mjs';
 import { root } from './root.mjs';
-import { vocabularyOnDemand } from './vocabulary-on-demand.mjs';
 
 const dist = join(root, 'dist');
 const LIBRARY = 'src/doors/library/create-guard.ts';
@@ -47,22 +46,7 @@ const builds = await Promise.all([
     format: 'esm',
     banner: { js: COMMONJS_SHIM },
   }),
-  // One function in one file, which src/index.ts compiles from a code cache.
-  build({
-    ...shared,
-    entryPoints: { hook: 'src/doors/hooks/hook.ts' },
-    outExtension: { '.js': '.cjs' },
-    format: 'cjs',
-    minify: true,
-    define: { ...define, 'import.meta.filename': '__filename' },
-    banner: { js: '(function (module, require, __filename) {"use strict";' },
-    footer: { js: '})' },
-    plugins: [
-      deferredImports,
-      await vocabularyOnDemand(dist),
-      { name: 'escape-non-ascii', setup: (hook) => hook.onEnd(() => escapeNonAscii(join(dist, 'hook.cjs'))) },
-    ],
-  }),
+  buildHook(shared),
   build({
     ...shared,
     entryPoints: ['src/index.ts', 'src/carapace-mcp.ts'],
@@ -95,15 +79,6 @@ for (const arch of ['x64', 'arm64']) {
 writeDeclaration(LIBRARY, 'library.d.mts');
 writeDeclaration('src/guard/contract.ts', 'contract.d.mts');
 writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
-
-/** esbuild leaves such characters in regular expressions and raw templates. Without them, V8 keeps the source in half the space. */
-function escapeNonAscii(path) {
-  const escaped = readFileSync(path, 'utf8').replace(
-    /[^\0-\x7f]/g,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-  writeFileSync(path, escaped);
-}
 
 function writeDeclaration(source, name) {
   const { outputText } = ts.transpileDeclaration(readFileSync(join(root, source), 'utf8'), {

@@ -9,8 +9,7 @@ const sources = () => [
   'package.json',
   'package-lock.json',
   'scripts/build.mjs',
-  'scripts/deferred-imports.mjs',
-  'scripts/vocabulary-on-demand.mjs',
+  'scripts/build-hook.mjs',
   ...['src', 'web'].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
   ),

@@ -5,6 +5,11 @@ import { Script } from 'node:vm';
 
 type HookModule = typeof import('./doors/hooks/hook.ts');
 
+const STAMP_BYTES = 56;
+/** V8 copies code that does not start at a multiple of eight. */
+const HEAD_BYTES = 64;
+
+const parts = new Map<string, { loaded: { exports: unknown }; keepCache(path: number): void }>();
 const args = process.argv.slice(2);
 const [command, host = '-'] = args;
 
@@ -15,44 +20,45 @@ if (command === 'hook' && args.length === 2 && !host.startsWith('-')) {
     process.exit(2);
   };
   process.on('uncaughtException', crash);
-  const { runHook, keepCache } = loadHook();
+  const { runHook, pathTaken } = loadPart('hook') as HookModule;
   runHook(host).then((exitCode) => {
-    keepCache();
+    for (const { keepCache } of parts.values()) keepCache(pathTaken());
     process.exit(exitCode);
   }, crash);
 } else {
   import('./doors/cli/main.ts').then(({ main }) => main(args));
 }
 
-/** Compiles the hook's bundle from V8's code cache, which saves a third of a hook's time. */
-function loadHook(): Pick<HookModule, 'runHook'> & { keepCache(): void } {
-  const bundle = `${__dirname}/hook.cjs`;
+/** Compiles one of the hook's two scripts from V8's code cache, which saves a third of a hook's time. */
+function loadPart(name: string): unknown {
+  const known = parts.get(name);
+  if (known) return known.loaded.exports;
+  const bundle = `${__dirname}/${name}.cjs`;
   const home = process.env.CARAPACE_HOME || `${process.env.HOME}/.carapace`;
   // The cache is code, so it lives where agents cannot write. V8 checks little more than the source's length.
-  const cacheFile = `${home}/hook-${process.versions.node}.cache`;
-  const stamp = Buffer.from(`${process.env.BUILT_STAMP}`.padEnd(64));
+  const cacheFile = `${home}/${name}-${process.versions.node}.cache`;
+  const stamp = `${process.env.BUILT_STAMP}`.padEnd(STAMP_BYTES);
   const kept = home.startsWith('/') ? attempt(() => readFileSync(cacheFile)) : undefined;
-  const isStamped = kept?.subarray(0, stamp.length).equals(stamp) ?? false;
-  const cachedData = kept && isStamped && kept.length > stamp.length ? kept.subarray(stamp.length) : undefined;
-  const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
-  // The bundle needs only Node's own modules, and `require` takes longer to hand them over.
-  const loaded = { exports: {} as HookModule };
-  script.runInThisContext()(loaded, process.getBuiltinModule, bundle);
-  return {
-    runHook: loaded.exports.runHook,
-    keepCache() {
-      if ((cachedData && !script.cachedDataRejected) || !home.startsWith('/') || !loaded.exports.isWarm()) return;
-      attempt(() => {
-        const draft = `${cacheFile}.${process.pid}`;
-        // A first run also sets things up, and caching that code would slow every later one. It leaves only the stamp.
-        writeFileSync(draft, isStamped ? Buffer.concat([stamp, script.createCachedData()]) : stamp, {
-          mode: 0o600,
-          flush: true,
-        });
-        renameSync(draft, cacheFile);
-      });
-    },
+  const isStamped = kept?.toString('latin1', 0, STAMP_BYTES) === stamp;
+  const cachedData = kept && isStamped && kept.length > HEAD_BYTES ? kept.subarray(HEAD_BYTES) : undefined;
+  const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
+  // V8 caches only the functions that have run. So a cache is taken again for each new path, and notes those that it covers.
+  const covered = cachedData && !script.cachedDataRejected ? (kept?.[STAMP_BYTES] ?? 0) : 0;
+  const keepCache = (path: number): void => {
+    if ((covered | path) === covered || !home.startsWith('/')) return;
+    attempt(() => {
+      const draft = `${cacheFile}.${process.pid}`;
+      // A first run also sets things up, and caching that code would slow every later one. It leaves only the stamp.
+      const code = isStamped ? [Buffer.alloc(HEAD_BYTES - STAMP_BYTES, covered | path), script.createCachedData()] : [];
+      writeFileSync(draft, Buffer.concat([Buffer.from(stamp), ...code]), { mode: 0o600, flush: true });
+      renameSync(draft, cacheFile);
+    });
   };
+  const loaded = { exports: {} };
+  parts.set(name, { loaded, keepCache });
+  // The scripts need only Node's own modules, and `require` takes longer to hand them over.
+  script.runInThisContext()(loaded, process.getBuiltinModule, bundle, loadPart);
+  return loaded.exports;
 }
 
 /** The cache only saves time, so its faults are ignored. */

@@ -1,6 +1,6 @@
-import emailAddresses from 'email-addresses';
 import { fold, normalise } from '../text/fold.ts';
 import { lazy } from '../text/memo.ts';
+import { parseAddress } from './address-grammar.ts';
 import { canonicalHost } from './hosts.ts';
 
 export type Recipient = EmailRecipient | PhoneRecipient | NamedRecipient;
@@ -102,7 +102,7 @@ function withRemainder(found: Recipient[], remainder: string, item: string): Rec
 function parseMailbox(item: string): Recipient | undefined {
   // The grammar lets a comment hide a second address, which a lenient mailer would still deliver to.
   if (/\([^)]*@/.test(item)) return undefined;
-  const parsed = emailAddresses.parseOneAddress({ input: item, rfc6532: true });
+  const parsed = parseAddress(item);
   if (parsed?.type !== 'mailbox' || /\s/.test(parsed.parts.domain.tokens.replace(/\(.*\)/, '').trim()))
     return undefined;
   return email(parsed.local, parsed.domain, parsed.name ? fold(parsed.name) : undefined);

@@ -56,7 +56,7 @@ export interface Routes {
 /** Rules on a call that has not run yet. Where the host cannot ask, this waits for the queue if a person is watching it. */
 export async function enforce(session: AgentSession, call: InterceptedCall, routes: Routes): Promise<Ruling> {
   const { hostCanAsk } = routes;
-  const { decision, request } = check(session, call, routes);
+  const { decision, request } = session.runtime.atOneMoment(() => check(session, call, routes));
   if (decision.verdict !== 'ask' || (!hostCanAsk && !request)) return rulingFor(decision);
   const reason = `Carapace asks: ${asSentence(reasonFor(decision))}`;
   const retry = request && `can run \`carapace approve ${request.id}\` in a terminal; the same call then passes once.`;

@@ -16,6 +16,8 @@ export interface Runtime {
   readonly store: Store;
   /** The config in force at this moment. */
   config(): ConfigInForce;
+  /** Runs one step, which must not wait for anything, under one reading of the config. */
+  atOneMoment<Result>(step: () => Result): Result;
   now(): number;
   /** The door that the user's own changes are logged under. Default: `cli`. */
   readonly usersDoor?: string;
@@ -61,7 +63,17 @@ export function openRuntime({ home: dir, clock = Date.now, tell, mayStandIn = fa
   });
   // Reading it now keeps a last good copy before anything can damage the file.
   config();
-  return { home, store, config, now: clock };
+  let held: ConfigInForce | undefined;
+  const atOneMoment = <Result>(step: () => Result): Result => {
+    const before = held;
+    held ??= config();
+    try {
+      return step();
+    } finally {
+      held = before;
+    }
+  };
+  return { home, store, config: () => held ?? config(), atOneMoment, now: clock };
 }
 
 /** For judging by the rules alone, as for the past, of which today's emergency stop or damage says nothing. */

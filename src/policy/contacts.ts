@@ -7,6 +7,7 @@ import { memoise } from '../text/memo.ts';
 import { object, type PolicyRuleId } from './catalogue.ts';
 import type { Objection } from './decision.ts';
 import type { ListSettings } from './settings.ts';
+import { anyOf, SIMPLE_HOST, shortlist } from './shortlist.ts';
 
 /** A contact list, indexed so that a look-up costs the same however long the list is. */
 interface ContactIndex {
@@ -35,10 +36,14 @@ export function judgeContacts(action: Action, contacts: ListSettings): Objection
       isUnsure
         ? object('contacts.mentioned', effect, `This may reach someone who ${why}: "${recipient.text}".`)
         : object(rule, effect, `"${recipient.text}" ${why}.`);
-    if (contacts.blocked.length > 0 && isBlocked(recipient, indexOf(contacts.blocked))) {
+    if (contacts.blocked.length > 0 && isBlocked(recipient, indexFor(recipient, contacts.blocked))) {
       return refuse('contacts.blocked', doubt?.blocklist === 'ask', 'is on the blocked contacts list');
     }
-    if (contacts.mode === 'blocklist' || doubt?.allowlist === 'pass' || isAllowed(recipient, indexOf(contacts.allowed)))
+    if (
+      contacts.mode === 'blocklist' ||
+      doubt?.allowlist === 'pass' ||
+      isAllowed(recipient, indexFor(recipient, contacts.allowed))
+    )
       return [];
     return refuse('contacts.not-allowed', doubt?.allowlist === 'ask', 'is not on the allowed contacts list');
   });
@@ -46,7 +51,7 @@ export function judgeContacts(action: Action, contacts: ListSettings): Objection
 
 export function isAllowedContact(recipient: Recipient, { allowed }: ListSettings): boolean {
   // `*` lets everyone past the allowlist, and vouches for nobody.
-  return allowed.length > 0 && isAllowed(recipient, { ...indexOf(allowed), everyone: false });
+  return allowed.length > 0 && isAllowed(recipient, { ...indexFor(recipient, allowed), everyone: false });
 }
 
 /** Allowing takes certainty: the very address, number or name. */
@@ -105,6 +110,30 @@ function hasName(list: ContactIndex, text: string): boolean {
 
 function withoutAt(handle: string): string {
   return handle.replace(/^@/, '');
+}
+
+const SIMPLE_NAME = '[a-z]+(?: [a-z]+)*';
+const DOMAIN_LEAD = String.raw`(?:\*?@|\*?\.)?`;
+const SIMPLE_ENTRY = String.raw`[\w.+-]+@${SIMPLE_HOST}|${DOMAIN_LEAD}${SIMPLE_HOST}|${SIMPLE_NAME}|\+?[\d ()-]+`;
+
+/** Only a bare address is looked up in a shortlist. */
+function indexFor(recipient: Recipient, entries: readonly string[]): ContactIndex {
+  if (
+    recipient.kind !== 'email' ||
+    recipient.displayName ||
+    !/^[a-z\d][\w.+-]{0,64}$/i.test(recipient.local) ||
+    recipient.domain.length > 253
+  )
+    return indexOf(entries);
+  const { local, domain } = recipient;
+  const relevant = (): string =>
+    [
+      // With or without its dots and its tag.
+      String.raw`\.*${[...local.replace(/\+.*|\./g, '')].join('\\.*')}\.*(?:\+.*)?@.*`,
+      `${DOMAIN_LEAD}${anyOf(hostAndParents(domain))}`,
+      String.raw`(?=[\d a-z()+-]+$).*\b${anyOf(wordsOf(`${local} ${domain}`))}\b.*`,
+    ].join('|');
+  return indexOf(shortlist(entries, SIMPLE_ENTRY, relevant));
 }
 
 const indexOf = memoise((entries: readonly string[]): ContactIndex => {

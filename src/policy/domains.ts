@@ -5,6 +5,7 @@ import { memoise } from '../text/memo.ts';
 import { object } from './catalogue.ts';
 import type { Objection } from './decision.ts';
 import type { ListSettings } from './settings.ts';
+import { anyOf, SIMPLE_HOST, shortlist } from './shortlist.ts';
 
 export type DomainEntry =
   | { readonly kind: 'domain'; readonly host: string; readonly hasPath: boolean }
@@ -36,6 +37,14 @@ const indexOf = memoise((written: readonly string[]) => {
     words: entries.flatMap((entry) => (entry.kind === 'word' ? entry.word : [])),
   };
 });
+
+const LEAD = String.raw`(?:https?://)?(?:\*?\.|@)?`;
+
+function indexFor(host: string, entries: readonly string[]): ReturnType<typeof indexOf> {
+  return indexOf(
+    shortlist(entries, `${LEAD}${SIMPLE_HOST}/?`, () => `${LEAD}${anyOf(hostAndParents(host.slice(-300)))}/?`),
+  );
+}
 
 export function judgeDomains(action: Action, domains: ListSettings): Objection[] {
   return action.effects.flatMap((effect) => {
@@ -73,23 +82,28 @@ export function judgeDomains(action: Action, domains: ListSettings): Objection[]
 
 export function isAllowedHost(host: string, { allowed }: ListSettings): boolean {
   // `*` lets every host past the allowlist, and vouches for none.
-  return allowed.length > 0 && isListed(host, allowed) && !isListed('any.invalid', allowed);
+  return (
+    allowed.length > 0 &&
+    isListed(host, indexFor(host, allowed)) &&
+    !isListed('any.invalid', indexFor('any.invalid', allowed))
+  );
 }
 
-function isListed(host: string, entries: readonly string[]): boolean {
-  const { domains, patterns } = indexOf(entries);
+function isListed(host: string, { domains, patterns }: ReturnType<typeof indexOf>): boolean {
   return hostAndParents(host).some((name) => domains.has(name)) || patterns.some((one) => one.test(host.slice(-253)));
 }
 
 /** A word allows only the host of exactly that name, such as `localhost`. */
 function isAllowed(host: string, entries: readonly string[]): boolean {
-  return indexOf(entries).words.includes(host) || (!/[\s/]/.test(host) && isListed(host, entries));
+  const index = indexFor(host, entries);
+  return index.words.includes(host) || (!/[\s/]/.test(host) && isListed(host, index));
 }
 
 /** A word blocks every host that contains it. */
 function isBlocked({ host, part, guessed }: ContactEffect, entries: readonly string[]): boolean {
-  if (host !== undefined && isListed(host, entries)) return true;
-  const { words } = indexOf(entries);
+  const index = indexFor(host ?? '', entries);
+  if (host !== undefined && isListed(host, index)) return true;
+  const { words } = index;
   if (words.length === 0 || guessed) return false;
   const spellings =
     host === undefined

@@ -17,6 +17,7 @@ import { CUSTOM_NEXT, object, quoted } from './catalogue.ts';
 import type { Objection } from './decision.ts';
 import { realPathOf, spellingsOf } from './files/spellings.ts';
 import type { ListSettings, ScopedRule } from './settings.ts';
+import { anyOf, shortlist } from './shortlist.ts';
 
 // A rule that stops is read broadly, so that a detour does not get past it. A rule that lets through is read narrowly.
 
@@ -101,13 +102,19 @@ const byProgram = memoise((prefixes: readonly string[]) => {
   const index = new Map<string, string[]>();
   for (const prefix of prefixes) {
     const program = programName(splitPrefix(prefix)[0] ?? '');
-    index.set(program, [...(index.get(program) ?? []), prefix]);
+    index
+      .set(program, index.get(program) ?? [])
+      .get(program)
+      ?.push(prefix);
   }
   return index;
 });
 
 function prefixesFor(words: readonly string[], prefixes: readonly string[]): readonly string[] {
-  return byProgram(prefixes).get(programName(words[0] ?? '')) ?? [];
+  const program = programName(words[0] ?? '');
+  // A program's name is its first word without a version or an ending.
+  const listed = shortlist(prefixes, '[a-z][\\w.-]*(?: .*)?', () => `${anyOf([program.slice(0, 100)])}.*`);
+  return byProgram(listed).get(program) ?? [];
 }
 
 function layersOf({ part }: Effect): readonly (readonly string[])[] {

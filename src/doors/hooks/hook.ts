@@ -22,11 +22,16 @@ const HOSTS = new Map([
 /** With a reason on stderr, this is the one exit code that every host takes for a block. */
 const BLOCKING_EXIT = 2;
 
-let hasJudgedACommand = false;
+let path = 0;
 
-/** V8 caches only the functions that have run, so the cache is best taken after the longest path. */
-export function isWarm(): boolean {
-  return hasJudgedACommand;
+/** One bit for the way that this run took through the code, or 0 if it took none that is worth caching. */
+export function pathTaken(): number {
+  return path;
+}
+
+function pathOf(event: HookEvent): number {
+  if (event.kind === 'before') return event.call.does?.kind === 'run' ? 1 : event.call.does ? 2 : 4;
+  return 'call' in event ? 8 : event.kind === 'turn' ? 16 : 0;
 }
 
 /** Answers the one event on stdin, and returns the exit code. */
@@ -44,7 +49,7 @@ export async function runHook(name: string): Promise<number> {
     return fail(`Carapace denied this, since it could not read the event: ${messageOf(error)}.`, BLOCKING_EXIT);
   }
   if (!event) return 0;
-  hasJudgedACommand = event.kind === 'before' && event.call.does?.kind === 'run';
+  path = pathOf(event);
   let answer: Ruling | Word | undefined;
   try {
     const runtime = openRuntime({ mayStandIn: true });

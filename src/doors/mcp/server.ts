@@ -34,7 +34,7 @@ export function serveMcp(runtime: Runtime): void {
   } catch (error) {
     complain(error);
   }
-  serveStdio(() => (server = createServer(sessionOf)), { transport: new StdioTransport(), onerror: complain });
+  serveStdio(() => (server = createServer(runtime, sessionOf)), { transport: new StdioTransport(), onerror: complain });
   const end = (): void => {
     try {
       guardFor(current()).close();
@@ -46,7 +46,7 @@ export function serveMcp(runtime: Runtime): void {
   onSignal(end);
 }
 
-function createServer(sessionOf: (tool: string, args: object) => AgentSession): McpServer {
+function createServer(runtime: Runtime, sessionOf: (tool: string, args: object) => AgentSession): McpServer {
   const server = new McpServer(
     { name: 'carapace', version: VERSION },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
@@ -74,7 +74,7 @@ function createServer(sessionOf: (tool: string, args: object) => AgentSession): 
     };
     const name = `carapace_${operation}`;
     server.registerTool(name, definition, (args, context) =>
-      reply(() => {
+      reply(runtime, () => {
         if (operation === 'verify') return verifyOrAsk(args as object, context);
         const session = sessionOf(name, args as object);
         const result = guardFor(session)[operation](args as never);
@@ -93,9 +93,9 @@ function withReminder(session: AgentSession, result: Record<string, unknown>): R
   return reminder ? { ...result, reminder } : result;
 }
 
-function reply(operation: () => Outcome): CallToolResult | InputRequiredResult {
+function reply(runtime: Runtime, operation: () => Outcome): CallToolResult | InputRequiredResult {
   try {
-    const result = operation();
+    const result = runtime.atOneMoment(operation);
     if ('inputRequests' in result && isInputRequiredResult(result)) return result;
     return { content: [{ type: 'text', text: JSON.stringify(result, null, 2) }], structuredContent: result };
   } catch (error) {
