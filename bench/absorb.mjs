@@ -44,7 +44,7 @@ const FORMATS = {
 
 export async function absorb() {
   const { absorbPrompt, absorbResult, openRuntime, AgentSession } = await loadSource('absorb', [
-    'guard/provenance.ts',
+    'guard/checking/provenance.ts',
     'guard/runtime.ts',
     'guard/session.ts',
   ]);

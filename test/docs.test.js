@@ -1,22 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../src/config/parse.ts';
 import { CONFIG } from '../src/config/spec.ts';
 import { builtInRule, builtInRuleIds } from '../src/policy/catalogue.ts';
-import { CLI, environment, inProject, ROOT, writeFile } from './support/carapace.js';
+import { environment, inProject, ROOT, writeFile } from './support/carapace.js';
+import { blocksIn, PAGES, readPage } from './support/manual.js';
 
-const PAGES = [
-  'README.md',
-  'SECURITY.md',
-  ...readdirSync(join(ROOT, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
-const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const blocks = (page, language) =>
-  [...read(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, code]) => code);
 const table = (heads, rows) =>
   [heads, heads.map(() => '---'), ...rows]
     .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
@@ -48,34 +39,24 @@ ${table(['Id', 'Verdict', 'Stops'], rows)}\n`;
 
 test('every link leads to a file', () => {
   const links = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/\]\(([^):#]+)[^):]*\)/g)].map(([, link]) => join(ROOT, dirname(page), link)),
+    [...readPage(page).matchAll(/\]\(([^):#]+)[^):]*\)/g)].map(([, link]) => join(ROOT, dirname(page), link)),
   );
   expect(links.length).toBeGreaterThan(10);
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
 });
 
 test('every example config is valid', () => {
-  const configs = PAGES.flatMap((page) => blocks(page, 'json')).filter((code) => /"(security|anchor|chat)"/.test(code));
+  const configs = PAGES.flatMap((page) => blocksIn(page, 'json')).filter((code) =>
+    /"(security|anchor|chat)"/.test(code),
+  );
   expect(configs.length).toBeGreaterThan(0);
   for (const config of configs) expect(parseConfig(Buffer.from(config)).problems).toEqual([]);
-});
-
-test("the README's carapace commands run", () => {
-  const commands = blocks('README.md', 'sh')
-    .join('')
-    .split('\n')
-    .filter((line) => line.startsWith('carapace '));
-  const script = `carapace() { "${process.execPath}" "${CLI}" "$@"; }\n${commands.join('\n')}`;
-  expect(spawnSync('sh', ['-ec', script], { cwd: inProject(), env: environment(), encoding: 'utf8' })).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining('$100'),
-  });
 });
 
 test("the library's example runs", () => {
   mkdirSync(inProject('node_modules'));
   symlinkSync(ROOT, inProject('node_modules/carapace'));
-  writeFile(inProject('agent.mjs'), blocks('docs/library.md', 'js')[0]);
+  writeFile(inProject('agent.mjs'), blocksIn('docs/library.md', 'js')[0]);
   expect(
     spawnSync(process.execPath, ['agent.mjs'], { cwd: inProject(), env: environment(), encoding: 'utf8' }),
   ).toMatchObject({ stdout: 'true Ordered printer paper.\nA\n', stderr: '' });

@@ -19,7 +19,7 @@ import { serverEntry } from '../src/hosts/entries.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { editJson, parseJson } from '../src/hosts/json-text.ts';
 import { launcherPath, shellWord, writeLauncher } from '../src/hosts/launcher.ts';
-import { CLI, cli, inHome, inProject, inUserHome, logEntries, ROOT, writeFile } from './support/carapace.js';
+import { CLI, cli, inHome, inProject, inUserHome, logEntries, ROOT, runSql, writeFile } from './support/carapace.js';
 import { need } from './support/tools.js';
 
 const read = (path) => readFileSync(inUserHome(path), 'utf8');
@@ -223,7 +223,7 @@ test("another home's hooks are replaced, and uninstall needs neither that home n
   install('gemini');
   expect(read('.gemini/settings.json')).not.toContain('first');
   expect(settingsIn('.gemini/settings.json').hooks.BeforeTool).toHaveLength(1);
-  writeFile(inHome('logs.db'), 'This is no database, but it is long enough to be taken for one.');
+  runSql('PRAGMA user_version = 999');
   writeFile(inHome('hosts/gemini.json'), '[');
   expect(uninstall('gemini')).toMatchObject({ status: 0, stderr: expect.stringContaining('could not be recorded') });
   expect(settingsIn('.gemini/settings.json')).toEqual({ theme: 'dark' });

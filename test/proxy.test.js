@@ -174,9 +174,9 @@ test('no call runs while the guard is broken', async () => {
 });
 
 test('nor while it cannot start', async () => {
-  writeFile(inHome('logs.db'), 'not a database, and long enough to be read as a header');
+  writeFile(inHome('.secret'), 'short');
   const { call, client } = await throughProxy();
-  await expect(client.listTools()).rejects.toThrow('logs.db');
+  await expect(client.listTools()).rejects.toThrow('.secret');
   expect([textOf(await call('add')), ran()]).toEqual([expect.stringContaining('has not run'), []]);
 });
 

@@ -1,9 +1,9 @@
 import { messageOf } from '../text/display.ts';
-import { type Result, recordReturn, startTurn } from './after-call.ts';
-import { hearPrompt } from './anchor.ts';
-import { type Cause, enforce, type InterceptedCall, type Routes } from './enforce.ts';
-import { absorbPrompt, absorbResult } from './provenance.ts';
-import { reminderFor } from './reminders.ts';
+import { type Result, recordReturn, startTurn } from './checking/after-call.ts';
+import { type Cause, enforce, type InterceptedCall, type Routes } from './checking/enforce.ts';
+import { absorbPrompt, absorbResult } from './checking/provenance.ts';
+import { hearPrompt } from './goals/anchor.ts';
+import { reminderFor } from './goals/reminders.ts';
 import type { AgentSession } from './session.ts';
 
 // All that an agent's own loop needs of the guard. The library and the terminal agent both go through here.

@@ -8,7 +8,7 @@ import { closeIfDue, openStore, type Store } from '../store/store.ts';
 import { plural } from '../text/display.ts';
 import { BUILD } from './build.ts';
 import { describeDamage } from './damage.ts';
-import { recordAdmin } from './log.ts';
+import { recordAdmin } from './history/log.ts';
 
 /** An open home: what every door works through. */
 export interface Runtime {

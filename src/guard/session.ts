@@ -4,7 +4,7 @@ import type { Decision } from '../policy/decision.ts';
 import type { Event } from '../store/event.ts';
 import { MOST_UNCOUNTED } from '../store/sessions.ts';
 import { clip } from '../text/display.ts';
-import { noteGoals } from './goals.ts';
+import { noteGoals } from './goals/in-force.ts';
 import { locate } from './place.ts';
 import type { Runtime } from './runtime.ts';
 

@@ -10,10 +10,10 @@ import { toCents, toDollars } from '../text/money.ts';
 import { VERSION } from './build.ts';
 import type { StatusResult } from './contract.ts';
 import { damageTo, describeDamage } from './damage.ts';
-import { goalsIn } from './goals.ts';
-import { isAnchorDue } from './reminders.ts';
+import { goalsIn } from './goals/in-force.ts';
+import { isAnchorDue } from './goals/reminders.ts';
 import type { Runtime } from './runtime.ts';
-import { spendingDay } from './spending-day.ts';
+import { spendingDay } from './spending/day.ts';
 
 interface Concern {
   readonly health: 'WARNING' | 'ALERT';

@@ -1,5 +1,5 @@
-import type { Grant } from '../guard/controls.ts';
-import type { Request } from '../guard/requests.ts';
+import type { Grant } from '../guard/approvals/controls.ts';
+import type { Request } from '../guard/approvals/requests.ts';
 
 // The public forms, alike on the command line and in the dashboard.
 

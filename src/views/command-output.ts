@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Executed } from '../guard/sandboxed.ts';
+import type { Executed } from '../guard/commands/sandboxed.ts';
 
 const MOST_BYTES = 30_000;
 const TO_A_FILE = 'To read them, send the output to a file in the workspace.';

@@ -1,4 +1,4 @@
-import type { Answer, Duration, Request } from '../guard/requests.ts';
+import type { Answer, Duration, Request } from '../guard/approvals/requests.ts';
 import { type BoxState, drawBox, firstQuestion, type Question } from './confirmation.ts';
 import type { Keyboard, Stroke } from './keyboard.ts';
 import { terminalSize } from './style.ts';

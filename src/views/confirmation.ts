@@ -7,7 +7,7 @@ import {
   describeScope,
   type Request,
   type Scope,
-} from '../guard/requests.ts';
+} from '../guard/approvals/requests.ts';
 import { printable } from '../text/display.ts';
 import { requestLines } from './request.ts';
 import { paint } from './style.ts';

@@ -1,4 +1,4 @@
-import type { Decision } from '../guard/dry-run.ts';
+import type { Decision } from '../guard/checking/dry-run.ts';
 import { printable } from '../text/display.ts';
 import { paint, paintVerdict } from './style.ts';
 

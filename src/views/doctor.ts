@@ -1,4 +1,4 @@
-import type { ClientReport, DoctorReport, HostReport } from '../guard/doctor.ts';
+import type { ClientReport, DoctorReport, HostReport } from '../guard/setup/doctor.ts';
 import { plural, printable } from '../text/display.ts';
 import { findingLines, serverLines } from './install.ts';
 import { backendLine } from './sandbox.ts';

@@ -1,4 +1,4 @@
-import { type Answer, describeScope, type Request } from '../guard/requests.ts';
+import { type Answer, describeScope, type Request } from '../guard/approvals/requests.ts';
 import { printable } from '../text/display.ts';
 import { plainRequest } from './request.ts';
 

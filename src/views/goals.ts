@@ -1,4 +1,4 @@
-import type { GoalsReport } from '../guard/goal-editing.ts';
+import type { GoalsReport } from '../guard/goals/editing.ts';
 import { printable } from '../text/display.ts';
 import { paint } from './style.ts';
 

@@ -1,4 +1,4 @@
-import type { Finding, Plan, Server } from '../guard/install.ts';
+import type { Finding, Plan, Server } from '../guard/setup/install.ts';
 import { printable } from '../text/display.ts';
 import { paint } from './style.ts';
 

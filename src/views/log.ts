@@ -1,4 +1,4 @@
-import type { LogEntry } from '../guard/log.ts';
+import type { LogEntry } from '../guard/history/log.ts';
 import { clip, printable } from '../text/display.ts';
 import { formatDollars } from '../text/money.ts';
 import { paint, paintVerdict } from './style.ts';

@@ -1,5 +1,5 @@
-import type { Hindsight } from '../guard/hindsight.ts';
-import type { ReplayedStep, Trace } from '../guard/replay.ts';
+import type { Hindsight } from '../guard/history/hindsight.ts';
+import type { ReplayedStep, Trace } from '../guard/history/replay.ts';
 import { clip, plural, printable } from '../text/display.ts';
 import { paint, paintVerdict } from './style.ts';
 

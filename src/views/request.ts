@@ -1,4 +1,4 @@
-import type { Request } from '../guard/requests.ts';
+import type { Request } from '../guard/approvals/requests.ts';
 import { clip, printable } from '../text/display.ts';
 import { formatDollars } from '../text/money.ts';
 import { paint } from './style.ts';

@@ -1,4 +1,4 @@
-import type { SandboxReport } from '../guard/sandbox-control.ts';
+import type { SandboxReport } from '../guard/commands/sandbox-control.ts';
 import { printable } from '../text/display.ts';
 import { paint } from './style.ts';
 

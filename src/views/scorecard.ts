@@ -1,5 +1,5 @@
 import type { ReviewResult } from '../guard/contract.ts';
-import type { Grades } from '../guard/review.ts';
+import type { Grades } from '../guard/goals/review.ts';
 import { plural, printable } from '../text/display.ts';
 import { FAULT_WORDS, SCORE_WORDS } from '../text/review-words.ts';
 import { paint } from './style.ts';

@@ -1,4 +1,4 @@
-import type { InterceptedCall } from '../guard/enforce.ts';
+import type { InterceptedCall } from '../guard/checking/enforce.ts';
 import type { Done, Gated } from '../guard/gate.ts';
 import { clip, printable } from '../text/display.ts';
 import { visibleText } from '../text/hidden.ts';

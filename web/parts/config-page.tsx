@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { ConfigForm } from '../../src/guard/config-form.ts';
+import type { ConfigForm } from '../../src/guard/setup/config-form.ts';
 import { plural } from '../../src/text/display.ts';
 import { Mend } from '../pages/mend.tsx';
 import { discard, draft, save } from '../state/draft.ts';

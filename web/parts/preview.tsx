@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Changes } from '../../src/guard/config-form.ts';
-import type { Preview } from '../../src/guard/what-if.ts';
+import type { Preview } from '../../src/guard/history/what-if.ts';
+import type { Changes } from '../../src/guard/setup/config-form.ts';
 import { messageOf, plural } from '../../src/text/display.ts';
 import { ApiError, post } from '../state/api.ts';
 import type { Fetched } from '../state/live.ts';

@@ -1,4 +1,4 @@
-import type { ConfigForm } from '../../src/guard/config-form.ts';
+import type { ConfigForm } from '../../src/guard/setup/config-form.ts';
 import { messageOf } from '../../src/text/display.ts';
 import { ApiError, get, post } from './api.ts';
 import { pulse } from './live.ts';

@@ -1,10 +1,10 @@
-import { endSession } from '../../guard/after-call.ts';
+import { ConversationWriter, entriesOf, type SavedConversation } from '../../guard/chat/conversations.ts';
+import { endSession } from '../../guard/checking/after-call.ts';
+import { absorbIfForgotten } from '../../guard/checking/provenance.ts';
 import type { ReviewResult } from '../../guard/contract.ts';
-import { ConversationWriter, entriesOf, type SavedConversation } from '../../guard/conversations.ts';
 import { hearUser } from '../../guard/gate.ts';
-import { absorbIfForgotten } from '../../guard/provenance.ts';
-import { forgetAnchor, reminderFor } from '../../guard/reminders.ts';
-import { reviewEnded, reviewOf } from '../../guard/review.ts';
+import { forgetAnchor, reminderFor } from '../../guard/goals/reminders.ts';
+import { reviewEnded, reviewOf } from '../../guard/goals/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { messageOf, plural } from '../../text/display.ts';

@@ -1,6 +1,6 @@
-import { constants } from 'node:os';
-import type { SavedConversation } from '../../guard/conversations.ts';
+import type { SavedConversation } from '../../guard/chat/conversations.ts';
 import { clip, printable, printableLines } from '../../text/display.ts';
+import { onEndingSignal } from '../../views/process.ts';
 import { Chat, type ChatEvent, type ChatSetup } from './chat.ts';
 import { describeEnding, describeRetry, subjectOf } from './wording.ts';
 
@@ -13,8 +13,7 @@ export async function runHeadless(
   saved: SavedConversation | undefined,
 ): Promise<number> {
   const cancel = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.once(name, () => cancel.abort(128 + constants.signals[name]));
+  onEndingSignal((exitCode) => cancel.abort(exitCode));
   const say = (line: string): void => void process.stderr.write(`${printable(line)}\n`);
   let words = '';
   let isUnapproved = false;

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
-import { serversInFile } from '../../guard/chat-rules.ts';
-import { entriesOf, findConversation } from '../../guard/conversations.ts';
+import { entriesOf, findConversation } from '../../guard/chat/conversations.ts';
+import { serversInFile } from '../../guard/chat/rules.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { Refusal } from '../../text/refusal.ts';
 import type { ChatSetup } from './chat.ts';

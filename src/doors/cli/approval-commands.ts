@@ -5,7 +5,7 @@ import {
   revokeGrants,
   setEmergencyStop,
   standingGrants,
-} from '../../guard/controls.ts';
+} from '../../guard/approvals/controls.ts';
 import {
   type Answer,
   answerRequest,
@@ -15,7 +15,7 @@ import {
   type Request,
   waitingRequest,
   waitingRequests,
-} from '../../guard/requests.ts';
+} from '../../guard/approvals/requests.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import { Refusal } from '../../text/refusal.ts';

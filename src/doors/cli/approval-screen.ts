@@ -1,10 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { watchQueue } from '../../guard/controls.ts';
-import { answerRequest, type Request, waitingRequest, waitingRequests, whileWaiting } from '../../guard/requests.ts';
+import { watchQueue } from '../../guard/approvals/controls.ts';
+import {
+  answerRequest,
+  type Request,
+  waitingRequest,
+  waitingRequests,
+  whileWaiting,
+} from '../../guard/approvals/requests.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { clip, messageOf, printable } from '../../text/display.ts';
 import { confirm } from '../../views/confirm.ts';
 import { Keyboard } from '../../views/keyboard.ts';
+import { onEndingSignal } from '../../views/process.ts';
 import { paint, paintVerdict } from '../../views/style.ts';
 import { print } from './io.ts';
 
@@ -17,7 +24,7 @@ export async function runApprovalScreen(runtime: Runtime, only: number | undefin
   const leave = (): void => leaving.abort();
   const keyboard = new Keyboard(leave);
   const stopWatching = first ? undefined : watchQueue(runtime, 'terminal');
-  process.once('SIGTERM', leave).once('SIGHUP', leave);
+  onEndingSignal(leave);
   try {
     if (first) return await ask(runtime, keyboard, first, leaving.signal);
     print(`Waiting for requests. While this is open, agents wait for your answer. ${paint('dim', 'Ctrl-C leaves.')}`);

@@ -58,7 +58,7 @@ function tokens(text: string): number {
 
 function listConversations(options: JsonOption): Promise<void> {
   return withRuntime(async (runtime) => {
-    const { conversationsIn } = await import('../../guard/conversations.ts');
+    const { conversationsIn } = await import('../../guard/chat/conversations.ts');
     const saved = conversationsIn(runtime, process.cwd()).map(({ id, changedAt, session, title }) => ({
       id,
       changed: new Date(changedAt).toISOString(),

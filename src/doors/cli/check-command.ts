@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { checkCommand, type Decision } from '../../guard/dry-run.ts';
+import { checkCommand, type Decision } from '../../guard/checking/dry-run.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf, printableJson } from '../../text/display.ts';
 import { decisionLines } from '../../views/decision.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { configPath, describeProblem, getSetting, setSetting, validateConfig } from '../../guard/settings.ts';
+import { configPath, describeProblem, getSetting, setSetting, validateConfig } from '../../guard/setup/settings.ts';
 import { printable, printableJson } from '../../text/display.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
 

@@ -8,7 +8,7 @@ import {
   planFor,
   recordPlan,
   type Target,
-} from '../../guard/install.ts';
+} from '../../guard/setup/install.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import { Refusal } from '../../text/refusal.ts';
 import { findingLines, outcomeLines, planLines } from '../../views/install.ts';

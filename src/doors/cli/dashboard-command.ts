@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { type Command, InvalidArgumentError } from 'commander';
+import { onEndingSignal } from '../../views/process.ts';
 import { wholeNumber } from './arguments.ts';
 import { print, tell, withRuntime } from './io.ts';
 
@@ -17,9 +18,7 @@ export function addDashboardCommand(program: Command): void {
         const { serveDashboard } = await import('../dashboard/server.ts');
         if (runtime.store.audit.lastId() > LONG_LOG) tell('Reading the log…');
         const { link, close } = await serveDashboard(runtime, options.port);
-        const ended = new Promise((resolve) => {
-          for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-        });
+        const ended = new Promise(onEndingSignal);
         print(link);
         tell(
           'That link logs one browser in, once. While a page is open, agents wait for your answer. Ctrl-C stops this.',

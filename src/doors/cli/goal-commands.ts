@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { categoryNames, editGoals, goalsFault, goalsReport } from '../../guard/goal-editing.ts';
+import { categoryNames, editGoals, goalsFault, goalsReport } from '../../guard/goals/editing.ts';
 import { printable } from '../../text/display.ts';
 import { goalLines } from '../../views/goals.ts';
 import { collect } from './arguments.ts';

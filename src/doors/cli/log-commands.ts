@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import { type LogEntry, type LogFilter, pruneLog, readLog, verifyLog } from '../../guard/log.ts';
+import { type LogEntry, type LogFilter, pruneLog, readLog, verifyLog } from '../../guard/history/log.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { printableJson } from '../../text/display.ts';
 import { CSV_HEADER, csvLine, logLine } from '../../views/log.ts';

@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Command } from 'commander';
-import { judgeAgain } from '../../guard/hindsight.ts';
-import { replayTrace, type Trace } from '../../guard/replay.ts';
+import { judgeAgain } from '../../guard/history/hindsight.ts';
+import { replayTrace, type Trace } from '../../guard/history/replay.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf, plural, printableJson } from '../../text/display.ts';
 import { isObject } from '../../text/json.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { recentGrades, reviewForgotten, reviewOf, savedReviews } from '../../guard/review.ts';
+import { recentGrades, reviewForgotten, reviewOf, savedReviews } from '../../guard/goals/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';
-import { releaseReservation, spendingToday } from '../../guard/spending.ts';
+import { releaseReservation, spendingToday } from '../../guard/spending/report.ts';
 import { statusOf } from '../../guard/status.ts';
 import { clip, printable } from '../../text/display.ts';
 import { formatDollars } from '../../text/money.ts';

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { runGuarded } from '../../guard/guarded-commands.ts';
-import type { Answer, Request } from '../../guard/requests.ts';
-import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
+import type { Answer, Request } from '../../guard/approvals/requests.ts';
+import { runGuarded } from '../../guard/commands/guarded-commands.ts';
+import { type Channel, SessionSandbox } from '../../guard/commands/sandboxed.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { messageOf } from '../../text/display.ts';
 import { confirm } from '../../views/confirm.ts';
 import { Keyboard } from '../../views/keyboard.ts';
+import { onEndingSignal } from '../../views/process.ts';
 import { open, tell } from './io.ts';
 
 /** As `timeout` and `docker run` have them. */
@@ -15,8 +16,7 @@ const EXIT = { timedOut: 124, failed: 125, stopped: 126 };
 /** Runs one command with this process's own input and outputs. Returns the exit code. */
 export async function runInTerminal(command: string, timeoutSeconds: number | undefined): Promise<number> {
   const cancel = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.once(name, () => cancel.abort(128 + constants.signals[name]));
+  onEndingSignal((exitCode) => cancel.abort(exitCode));
   const say = (line: string): void => tell(`carapace: ${line}`);
   let sandbox: SessionSandbox | undefined;
   try {

@@ -36,7 +36,7 @@ export function addSandboxCommands(program: Command): void {
     .action((options: JsonOption) =>
       withRuntime(async (runtime) => {
         const [{ sandboxReport }, { sandboxLines }] = await Promise.all([
-          import('../../guard/sandbox-control.ts'),
+          import('../../guard/commands/sandbox-control.ts'),
           import('../../views/sandbox.ts'),
         ]);
         const state = await sandboxReport(runtime, '.');
@@ -50,7 +50,7 @@ export function addSandboxCommands(program: Command): void {
       .description(description)
       .action(() =>
         withRuntime(async (runtime) => {
-          const { endContainers } = await import('../../guard/sandbox-control.ts');
+          const { endContainers } = await import('../../guard/commands/sandbox-control.ts');
           const names = await endContainers(runtime, '.', how);
           print(
             names.length > 0 ? `${done} ${printable(names.join(', '))}.` : 'No container of this workspace was found.',

@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { CLI_ENTRY } from '../../guard/build.ts';
-import type { Direction, Target } from '../../guard/install.ts';
-import { configPath, repairHome } from '../../guard/settings.ts';
+import type { Direction, Target } from '../../guard/setup/install.ts';
+import { configPath, repairHome } from '../../guard/setup/settings.ts';
 import { statusOf } from '../../guard/status.ts';
 import { printable } from '../../text/display.ts';
 import { statusLines } from '../../views/status.ts';
@@ -65,7 +65,7 @@ async function demo(): Promise<void> {
 }
 
 async function doctor(options: JsonOption): Promise<void> {
-  const { diagnose } = await import('../../guard/doctor.ts');
+  const { diagnose } = await import('../../guard/setup/doctor.ts');
   const { doctorLines } = await import('../../views/doctor.ts');
   const result = await diagnose(open, process.cwd());
   report(options, result, () => doctorLines(result));

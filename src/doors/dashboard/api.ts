@@ -1,20 +1,5 @@
 import * as v from 'valibot';
-import {
-  configForm,
-  configText,
-  configVersion,
-  readAmount,
-  saveChanges,
-  saveConfigText,
-  withChanges,
-} from '../../guard/config-form.ts';
-import { recordEmergencyStop, revokeGrants, setEmergencyStop, standingGrants } from '../../guard/controls.ts';
-import { coverageOf } from '../../guard/coverage.ts';
-import type { DoctorReport } from '../../guard/doctor.ts';
-import { tryAction } from '../../guard/dry-run.ts';
-import { readInput } from '../../guard/inputs.ts';
-import type { verifyLog } from '../../guard/log.ts';
-import { LogReader } from '../../guard/log-reader.ts';
+import { recordEmergencyStop, revokeGrants, setEmergencyStop, standingGrants } from '../../guard/approvals/controls.ts';
 import {
   type Answer,
   answerRequest,
@@ -23,13 +8,28 @@ import {
   describeScope,
   waitingRequest,
   waitingRequests,
-} from '../../guard/requests.ts';
-import { reviewOf } from '../../guard/review.ts';
+} from '../../guard/approvals/requests.ts';
+import { tryAction } from '../../guard/checking/dry-run.ts';
+import { reviewOf } from '../../guard/goals/review.ts';
+import type { verifyLog } from '../../guard/history/log.ts';
+import { LogReader } from '../../guard/history/log-reader.ts';
+import { sessionReport, sessionsReport } from '../../guard/history/session-reports.ts';
+import { previewChanges, proposeRules } from '../../guard/history/what-if.ts';
+import { readInput } from '../../guard/inputs.ts';
 import { type Runtime, withoutEmergencies } from '../../guard/runtime.ts';
-import { sessionReport, sessionsReport } from '../../guard/session-reports.ts';
-import { releaseReservation, spendingToday } from '../../guard/spending.ts';
+import {
+  configForm,
+  configText,
+  configVersion,
+  readAmount,
+  saveChanges,
+  saveConfigText,
+  withChanges,
+} from '../../guard/setup/config-form.ts';
+import { coverageOf } from '../../guard/setup/coverage.ts';
+import type { DoctorReport } from '../../guard/setup/doctor.ts';
+import { releaseReservation, spendingToday } from '../../guard/spending/report.ts';
 import { statusOf } from '../../guard/status.ts';
-import { previewChanges, proposeRules } from '../../guard/what-if.ts';
 import { Refusal } from '../../text/refusal.ts';
 import { grantAsJson, requestAsJson } from '../../views/approval-json.ts';
 import { SlowReport } from './slow-report.ts';

@@ -1,6 +1,6 @@
-import { configVersion } from '../../guard/config-form.ts';
-import { isEmergencyStopOn, watchQueue } from '../../guard/controls.ts';
-import { waitingRequests } from '../../guard/requests.ts';
+import { isEmergencyStopOn, watchQueue } from '../../guard/approvals/controls.ts';
+import { waitingRequests } from '../../guard/approvals/requests.ts';
+import { configVersion } from '../../guard/setup/config-form.ts';
 import { messageOf } from '../../text/display.ts';
 import { memoise } from '../../text/memo.ts';
 import type { Sources } from './api.ts';

@@ -1,5 +1,5 @@
+import type { Decision } from '../../guard/checking/dry-run.ts';
 import type { Advice, Finding, VerifyInput } from '../../guard/contract.ts';
-import type { Decision } from '../../guard/dry-run.ts';
 import { scorecardLines } from '../../views/scorecard.ts';
 import { paint, paintVerdict } from '../../views/style.ts';
 

@@ -1,6 +1,7 @@
-import type { Result } from '../../guard/after-call.ts';
-import type { Replacement } from '../../guard/enforce.ts';
+import type { Result } from '../../guard/checking/after-call.ts';
+import type { Replacement } from '../../guard/checking/enforce.ts';
 import { isObject } from '../../text/json.ts';
+import { splitToolName } from '../../text/tool-names.ts';
 import {
   type BuiltInTools,
   contextReply,
@@ -72,7 +73,7 @@ export function readClaudeShaped(event: Json, tools: BuiltInTools, laterInputIsU
   if (name === 'UserPromptSubmit') return { ...where, kind: 'turn', prompt: typedIn(event) };
   const tool = textAt(event, 'tool_name');
   const args = objectAt(event, 'tool_input');
-  const [, server, shortName] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
+  const { server, shortName } = splitToolName(tool);
   const call = {
     id: maybeTextAt(event, 'tool_use_id'),
     tool,

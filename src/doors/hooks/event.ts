@@ -1,5 +1,5 @@
-import type { Result } from '../../guard/after-call.ts';
-import type { Doing, InterceptedCall, Ruling } from '../../guard/enforce.ts';
+import type { Result } from '../../guard/checking/after-call.ts';
+import type { Doing, InterceptedCall, Ruling } from '../../guard/checking/enforce.ts';
 import { isObject } from '../../text/json.ts';
 import { Refusal } from '../../text/refusal.ts';
 

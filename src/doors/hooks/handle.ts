@@ -1,11 +1,11 @@
-import { endSession, recordReturn } from '../../guard/after-call.ts';
-import { enforce, type InterceptedCall, type Ruling } from '../../guard/enforce.ts';
+import { answerRequest } from '../../guard/approvals/requests.ts';
+import { endSession, recordReturn } from '../../guard/checking/after-call.ts';
+import { enforce, type InterceptedCall, type Ruling } from '../../guard/checking/enforce.ts';
+import { leaveHandoff } from '../../guard/checking/handoff.ts';
+import { absorbResult, isFlagged } from '../../guard/checking/provenance.ts';
 import { hearUser } from '../../guard/gate.ts';
-import { leaveHandoff } from '../../guard/handoff.ts';
-import { absorbResult, isFlagged } from '../../guard/provenance.ts';
-import { forgetAnchor, reminderFor } from '../../guard/reminders.ts';
-import { answerRequest } from '../../guard/requests.ts';
-import { reviewEnded } from '../../guard/review.ts';
+import { forgetAnchor, reminderFor } from '../../guard/goals/reminders.ts';
+import { reviewEnded } from '../../guard/goals/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { visibleText } from '../../text/hidden.ts';

@@ -1,5 +1,5 @@
-import type { Ruling } from '../../guard/enforce.ts';
-import { absorbUnread } from '../../guard/provenance.ts';
+import type { Ruling } from '../../guard/checking/enforce.ts';
+import { absorbUnread } from '../../guard/checking/provenance.ts';
 import { leaveRuntime, openRuntime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { clip, messageOf, printable } from '../../text/display.ts';

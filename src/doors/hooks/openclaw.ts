@@ -1,7 +1,8 @@
-import type { Doing, Replacement } from '../../guard/enforce.ts';
+import type { Doing, Replacement } from '../../guard/checking/enforce.ts';
 import { clip } from '../../text/display.ts';
 import { isObject } from '../../text/json.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
+import { splitToolName } from '../../text/tool-names.ts';
 import {
   type BuiltInTools,
   doingOf,
@@ -105,7 +106,7 @@ export const OPENCLAW: Host = {
     const isWrapper = tool === 'tool_call' || event.toolKind === 'code_mode_exec';
     if (isWrapper && name !== 'tool_result') return undefined;
     const args = objectAt(event, 'params');
-    const [, server, shortName] = /^(.+?)__(.+)$/.exec(tool) ?? [];
+    const { server, shortName } = splitToolName(tool);
     const id = maybeTextAt(event, 'toolCallId');
     const call = {
       id: id && `${maybeTextAt(event, 'runId')}/${id}`,

@@ -1,4 +1,5 @@
-import type { InterceptedCall } from '../../guard/enforce.ts';
+import type { InterceptedCall } from '../../guard/checking/enforce.ts';
+import { splitToolName } from '../../text/tool-names.ts';
 import { CLAUDE_CODE } from './claude-code.ts';
 import { CODEX } from './codex.ts';
 import { doingOf, type Json } from './event.ts';
@@ -15,6 +16,6 @@ export function recordedCall(id: string, tool: string, args: Json): InterceptedC
       // Someone else's tool of the same name.
     }
   }
-  const [, server, shortName] = /^(?:mcp__)?(.+?)__(.+)$/.exec(tool) ?? [];
+  const { server, shortName } = splitToolName(tool);
   return { id, tool, args, server, shortName };
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
+import { adviceFor } from '../../guard/advice.ts';
+import type { Answer, Request } from '../../guard/approvals/requests.ts';
 import type { Guard, GuardOptions, RunInput, RunResult } from '../../guard/contract.ts';
 import { type Done, hearUser, throughGate } from '../../guard/gate.ts';
-import { guardFor } from '../../guard/guard.ts';
-import { reminderFor, trackDrift } from '../../guard/reminders.ts';
-import type { Answer, Request } from '../../guard/requests.ts';
+import { reminderFor, trackDrift } from '../../guard/goals/reminders.ts';
 import { openRuntime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { isObject } from '../../text/json.ts';
@@ -35,7 +35,7 @@ export function createGuard({ home, clock, cwd, agent, session }: GuardOptions =
   const options = { door: 'library', agent: () => agent, id: session || undefined, cwd };
   const agentSession = new AgentSession(openRuntime({ home, clock, mayStandIn: true }), options);
   return {
-    ...guardFor(agentSession, () => trackDrift(agentSession)),
+    ...adviceFor(agentSession, () => trackDrift(agentSession)),
     hear(prompt) {
       if (typeof prompt !== 'string') throw new Refusal('Invalid arguments: the prompt must be text.');
       hearUser(agentSession, prompt);

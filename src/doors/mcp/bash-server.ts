@@ -5,23 +5,24 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { Answer, Request } from '../../guard/approvals/requests.ts';
 import { VERSION } from '../../guard/build.ts';
+import { hostsCallId } from '../../guard/checking/handoff.ts';
+import { absorbResult } from '../../guard/checking/provenance.ts';
 import { clientSession } from '../../guard/client-session.ts';
-import { runGuarded } from '../../guard/guarded-commands.ts';
-import { hostsCallId } from '../../guard/handoff.ts';
+import { runGuarded } from '../../guard/commands/guarded-commands.ts';
+import { type Channel, SessionSandbox } from '../../guard/commands/sandboxed.ts';
+import { reminderFor } from '../../guard/goals/reminders.ts';
+import { reviewEnded } from '../../guard/goals/review.ts';
 import { BASH_INPUT, readInput } from '../../guard/inputs.ts';
-import { absorbResult } from '../../guard/provenance.ts';
-import { reminderFor } from '../../guard/reminders.ts';
-import type { Answer, Request } from '../../guard/requests.ts';
-import { reviewEnded } from '../../guard/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';
-import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
 import type { AgentSession } from '../../guard/session.ts';
 import { messageOf } from '../../text/display.ts';
 import { endingLines, KeptOutput } from '../../views/command-output.ts';
+import { complain } from '../../views/process.ts';
 import { markedUntrusted } from '../../views/untrusted.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
-import { advertised, complain, onSignal } from './serving.ts';
+import { advertised, onSignal } from './serving.ts';
 import { StdioTransport } from './transport.ts';
 
 const DESCRIPTION =

@@ -7,7 +7,7 @@ import {
   type McpServer,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Answer } from '../../guard/requests.ts';
+import type { Answer } from '../../guard/approvals/requests.ts';
 import { Refusal } from '../../text/refusal.ts';
 import { formFor, type Question, readReply, showsForms } from '../../views/form.ts';
 

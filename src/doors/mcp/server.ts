@@ -7,17 +7,18 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { adviceFor } from '../../guard/advice.ts';
 import { VERSION } from '../../guard/build.ts';
+import { concludeVerification, verify } from '../../guard/checking/verify.ts';
 import type { VerifyResult } from '../../guard/contract.ts';
-import { guardFor } from '../../guard/guard.ts';
-import { applyRetention } from '../../guard/log.ts';
-import { reminderFor } from '../../guard/reminders.ts';
+import { reminderFor } from '../../guard/goals/reminders.ts';
+import { applyRetention } from '../../guard/history/log.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import type { AgentSession } from '../../guard/session.ts';
-import { concludeVerification, verify } from '../../guard/verify.ts';
 import { messageOf } from '../../text/display.ts';
+import { complain } from '../../views/process.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
-import { advertised, complain, onSignal } from './serving.ts';
+import { advertised, onSignal } from './serving.ts';
 import { trackSessions } from './sessions.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
 import { StdioTransport } from './transport.ts';
@@ -37,7 +38,7 @@ export function serveMcp(runtime: Runtime): void {
   serveStdio(() => (server = createServer(runtime, sessionOf)), { transport: new StdioTransport(), onerror: complain });
   const end = (): void => {
     try {
-      guardFor(current()).close();
+      adviceFor(current()).close();
     } catch (error) {
       complain(error);
     }
@@ -77,7 +78,7 @@ function createServer(runtime: Runtime, sessionOf: (tool: string, args: object) 
       reply(runtime, () => {
         if (operation === 'verify') return verifyOrAsk(args as object, context);
         const session = sessionOf(name, args as object);
-        const result = guardFor(session)[operation](args as never);
+        const result = adviceFor(session)[operation](args as never);
         return operation === 'log' || operation === 'status' ? withReminder(session, result) : result;
       }),
     );

@@ -1,7 +1,7 @@
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import { messageOf, printable } from '../../text/display.ts';
+import { onEndingSignal } from '../../views/process.ts';
 
 /** A schema for the SDK to publish and not to apply: the guard checks inputs itself, alike for every door. */
 export function advertised(schema: GenericSchema): StandardSchemaWithJSON {
@@ -19,15 +19,10 @@ export function advertised(schema: GenericSchema): StandardSchemaWithJSON {
   };
 }
 
-export function complain(error: unknown): void {
-  process.stderr.write(`carapace: ${printable(messageOf(error)).slice(0, 500)}\n`);
-}
-
 /** Many clients end a server with a signal, and never close its input. */
 export function onSignal(cleanUp: () => unknown): void {
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const)
-    process.once(signal, async () => {
-      await cleanUp();
-      process.kill(process.pid, signal);
-    });
+  onEndingSignal(async (_exitCode, signal) => {
+    await cleanUp();
+    process.kill(process.pid, signal);
+  });
 }

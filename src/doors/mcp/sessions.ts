@@ -1,4 +1,4 @@
-import { takeHandoff } from '../../guard/handoff.ts';
+import { takeHandoff } from '../../guard/checking/handoff.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 

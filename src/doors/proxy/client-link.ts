@@ -1,7 +1,7 @@
 import { printable } from '../../text/display.ts';
 import { showsForms } from '../../views/form.ts';
+import { complain } from '../../views/process.ts';
 import { compose, ENVELOPE, fieldsOf, isStateless, type Json, type Message, type Request } from './message.ts';
-import { complain } from './streams.ts';
 
 /** The client's side of the proxy: what it has said of itself, and the only writer of stdout. */
 export class ClientLink {

@@ -1,8 +1,9 @@
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { messageOf } from '../../text/display.ts';
+import { complain } from '../../views/process.ts';
 import { ExactBodies, TooLarge } from './exact-bodies.ts';
 import { cancelledBy, fieldsOf, isRequest, isStateless, type Message, readMessages } from './message.ts';
-import { atMost, complain } from './streams.ts';
+import { atMost } from './streams.ts';
 import type { Failure, Upstream, UpstreamEvents } from './upstream.ts';
 
 const GOODBYE_MS = 1000;

@@ -1,5 +1,5 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { signalGroup } from '../../guard/process-group.ts';
+import { signalGroup } from '../../guard/commands/process-group.ts';
 import { printable } from '../../text/display.ts';
 import { atMost, congestionOf, readLines } from './streams.ts';
 import type { Upstream, UpstreamEvents } from './upstream.ts';

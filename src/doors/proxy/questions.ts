@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Answer, Request as Approval } from '../../guard/requests.ts';
+import type { Answer, Request as Approval } from '../../guard/approvals/requests.ts';
 import { formFor, type Question, readReply } from '../../views/form.ts';
 import type { ClientLink } from './client-link.ts';
 import { cancellationOf, compose, fieldsOf, isStateless, type Message, type Request, withParams } from './message.ts';

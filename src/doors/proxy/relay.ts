@@ -1,12 +1,13 @@
-import { ProxiedServer, type Source } from '../../guard/proxied-server.ts';
+import { ProxiedServer, type Source } from '../../guard/checking/proxied-server.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { messageOf } from '../../text/display.ts';
+import { complain } from '../../views/process.ts';
 import { ClientLink } from './client-link.ts';
 import { cancelledBy, ERROR, fieldsOf, isRequest, type Message, type Request, readMessages } from './message.ts';
 import { Returns } from './returns.ts';
 import { screened } from './screening.ts';
 import { type Reply, ServerLink } from './server-link.ts';
-import { complain, congestionOf } from './streams.ts';
+import { congestionOf } from './streams.ts';
 import { ToolCalls } from './tool-calls.ts';
 import { ToolList } from './tool-list.ts';
 import type { Connect } from './upstream.ts';

@@ -1,8 +1,8 @@
-import type { Admitted, Result } from '../../guard/proxied-server.ts';
+import type { Admitted, Result } from '../../guard/checking/proxied-server.ts';
 import { messageOf } from '../../text/display.ts';
+import { complain } from '../../views/process.ts';
 import { fieldsOf, isSameCall, type Json, type Message, type Request } from './message.ts';
 import type { Reply } from './server-link.ts';
-import { complain } from './streams.ts';
 
 const MOST_UNFINISHED = 100;
 const MOST_TASKS = 1000;

@@ -1,12 +1,13 @@
 import { PassThrough } from 'node:stream';
+import { type Channel, SessionSandbox } from '../../guard/commands/sandboxed.ts';
 import type { Runtime } from '../../guard/runtime.ts';
-import { type Channel, SessionSandbox } from '../../guard/sandboxed.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { messageOf } from '../../text/display.ts';
 import { lineSplitter } from '../../text/lines.ts';
 import { shellQuote } from '../../text/shell-quote.ts';
+import { complain } from '../../views/process.ts';
 import { passOnLog } from './process-upstream.ts';
-import { atMost, complain, congestionOf } from './streams.ts';
+import { atMost, congestionOf } from './streams.ts';
 import type { Failure, Upstream, UpstreamEvents } from './upstream.ts';
 
 const GRACE_MS = 700;

@@ -1,5 +1,5 @@
 import { applyEdits, type JSONPath, modify, visit } from 'jsonc-parser';
-import type { Source } from '../../guard/proxied-server.ts';
+import type { Source } from '../../guard/checking/proxied-server.ts';
 import { visibleText } from '../../text/hidden.ts';
 import { markedUntrusted } from '../../views/untrusted.ts';
 import { fieldsOf, type Json, type Message } from './message.ts';

@@ -1,4 +1,5 @@
 import { clip, messageOf } from '../../text/display.ts';
+import { complain } from '../../views/process.ts';
 import {
   cancellationOf,
   cancelledBy,
@@ -8,7 +9,6 @@ import {
   type Request,
   readMessages,
 } from './message.ts';
-import { complain } from './streams.ts';
 import type { Connect, Failure, Upstream } from './upstream.ts';
 
 /** How a request ended. */

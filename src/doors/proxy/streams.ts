@@ -1,6 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { clip, printable } from '../../text/display.ts';
 import { lineSplitter } from '../../text/lines.ts';
 
 const LARGE_CHUNK_BYTES = 16_384;
@@ -40,10 +39,6 @@ export function congestionOf(output: Writable): Promise<void> | undefined {
     });
   draining.set(output, drained);
   return drained;
-}
-
-export function complain(message: string): void {
-  process.stderr.write(`carapace: ${printable(clip(message, 500))}\n`);
 }
 
 /** Waits for `work`, but no longer than this. */

@@ -1,5 +1,5 @@
-import { hostsCallId } from '../../guard/handoff.ts';
-import type { Admitted, ProxiedCall, ProxiedServer } from '../../guard/proxied-server.ts';
+import { hostsCallId } from '../../guard/checking/handoff.ts';
+import type { Admitted, ProxiedCall, ProxiedServer } from '../../guard/checking/proxied-server.ts';
 import { messageOf, printable } from '../../text/display.ts';
 import { isObject } from '../../text/json.ts';
 import type { ClientLink } from './client-link.ts';

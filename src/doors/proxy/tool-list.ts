@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ProxiedServer, ToolDefinition } from '../../guard/proxied-server.ts';
+import type { ProxiedServer, ToolDefinition } from '../../guard/checking/proxied-server.ts';
 import { compose, ENVELOPE, fieldsOf, isStateless, type Message, type Request } from './message.ts';
 import type { Reply, ServerLink } from './server-link.ts';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Changes } from '../../../src/guard/config-form.ts';
+import type { Changes } from '../../../src/guard/setup/config-form.ts';
 import { messageOf } from '../../../src/text/display.ts';
 import { Card } from '../../parts/card.tsx';
 import { Select, Text } from '../../parts/controls.tsx';

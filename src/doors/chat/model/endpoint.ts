@@ -1,4 +1,4 @@
-import type { ChatSettings } from '../../../guard/chat-rules.ts';
+import type { ChatSettings } from '../../../guard/chat/rules.ts';
 import { Refusal } from '../../../text/refusal.ts';
 
 export type Provider = Exclude<ChatSettings['provider'], 'auto'>;

@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withRoutineScopes } from '../../../guard/chat-rules.ts';
-import { conversationsIn, entriesOf, type SavedConversation } from '../../../guard/conversations.ts';
-import { type Answer, type Request, whileWaiting } from '../../../guard/requests.ts';
+import { type Answer, type Request, whileWaiting } from '../../../guard/approvals/requests.ts';
+import { conversationsIn, entriesOf, type SavedConversation } from '../../../guard/chat/conversations.ts';
+import { withRoutineScopes } from '../../../guard/chat/rules.ts';
 import { messageOf, printable } from '../../../text/display.ts';
 import { confirm } from '../../../views/confirm.ts';
 import { Keyboard, type Stroke } from '../../../views/keyboard.ts';

@@ -1,6 +1,6 @@
-import { standingGrants } from '../../../guard/controls.ts';
-import { describeScope } from '../../../guard/requests.ts';
-import type { SandboxReport } from '../../../guard/sandbox-control.ts';
+import { standingGrants } from '../../../guard/approvals/controls.ts';
+import { describeScope } from '../../../guard/approvals/requests.ts';
+import type { SandboxReport } from '../../../guard/commands/sandbox-control.ts';
 import { statusOf } from '../../../guard/status.ts';
 import { plural, printable } from '../../../text/display.ts';
 import { backendLine } from '../../../views/sandbox.ts';

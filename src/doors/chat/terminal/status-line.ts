@@ -1,4 +1,4 @@
-import { type SandboxReport, sandboxReport } from '../../../guard/sandbox-control.ts';
+import { type SandboxReport, sandboxReport } from '../../../guard/commands/sandbox-control.ts';
 import { statusOf } from '../../../guard/status.ts';
 import { clip, printable } from '../../../text/display.ts';
 import { formatDollars } from '../../../text/money.ts';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { commandCall, resultOfCommand } from '../../../guard/guarded-commands.ts';
+import { commandCall, resultOfCommand } from '../../../guard/commands/guarded-commands.ts';
+import type { SessionSandbox } from '../../../guard/commands/sandboxed.ts';
 import { readInput } from '../../../guard/inputs.ts';
-import type { SessionSandbox } from '../../../guard/sandboxed.ts';
 import { endingLines } from '../../../views/command-output.ts';
 import type { LongOutputs } from './long-output.ts';
 import { schemaOf, type Tool } from './tool.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InterceptedCall } from '../../../guard/enforce.ts';
+import type { InterceptedCall } from '../../../guard/checking/enforce.ts';
 import { Refusal } from '../../../text/refusal.ts';
 import { KeptOutput } from '../../../views/command-output.ts';
 

@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { VERSION } from '../../../guard/build.ts';
-import type { ServerEntry } from '../../../guard/chat-rules.ts';
+import type { ServerEntry } from '../../../guard/chat/rules.ts';
 import { messageOf } from '../../../text/display.ts';
 import { Refusal } from '../../../text/refusal.ts';
 import { headerValue, withVariables } from '../../../text/variables.ts';

@@ -1,13 +1,14 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool as Definition } from '@modelcontextprotocol/client';
-import type { ServerEntry } from '../../../guard/chat-rules.ts';
-import type { InterceptedCall } from '../../../guard/enforce.ts';
-import { PinnedTools } from '../../../guard/pinned-tools.ts';
-import { absorbResult } from '../../../guard/provenance.ts';
+import type { ServerEntry } from '../../../guard/chat/rules.ts';
+import type { InterceptedCall } from '../../../guard/checking/enforce.ts';
+import { PinnedTools } from '../../../guard/checking/pinned-tools.ts';
+import { absorbResult } from '../../../guard/checking/provenance.ts';
 import type { AgentSession } from '../../../guard/session.ts';
 import { messageOf } from '../../../text/display.ts';
 import { Refusal } from '../../../text/refusal.ts';
+import { fullToolName } from '../../../text/tool-names.ts';
 import type { Environment } from '../model/endpoint.ts';
 import type { LongOutputs } from './long-output.ts';
 import type { Connection } from './mcp-connection.ts';
@@ -157,7 +158,7 @@ export class McpServer {
 
 /** Providers take 64 letters, digits, `_` and `-`. A name that had to change gets a digest, so that no two become one. */
 function fullName(server: string, tool: string): string {
-  const name = `mcp__${server}__${tool}`;
+  const name = fullToolName(server, tool);
   if (name.length <= LONGEST_NAME && /^[\w-]+$/.test(name)) return name;
   return `${name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME - 7)}_${hash('sha256', name).slice(0, 6)}`;
 }

@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import type { InterceptedCall } from '../../../guard/enforce.ts';
+import type { InterceptedCall } from '../../../guard/checking/enforce.ts';
 import type { Done } from '../../../guard/gate.ts';
 import type { ToolSpec } from '../agent/model.ts';
 

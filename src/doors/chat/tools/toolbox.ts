@@ -1,7 +1,7 @@
-import { ChatRulebook, type ChatSettings } from '../../../guard/chat-rules.ts';
+import type { Answer, Request } from '../../../guard/approvals/requests.ts';
+import { ChatRulebook, type ChatSettings } from '../../../guard/chat/rules.ts';
+import { SessionSandbox } from '../../../guard/commands/sandboxed.ts';
 import { throughGate } from '../../../guard/gate.ts';
-import type { Answer, Request } from '../../../guard/requests.ts';
-import { SessionSandbox } from '../../../guard/sandboxed.ts';
 import type { AgentSession } from '../../../guard/session.ts';
 import { clip, messageOf } from '../../../text/display.ts';
 import { isObject } from '../../../text/json.ts';

@@ -3,9 +3,9 @@ import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:f
 import { dirname } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import type { Replacement } from '../../../guard/enforce.ts';
+import type { Replacement } from '../../../guard/checking/enforce.ts';
+import { diffOf } from '../../../guard/checking/preview.ts';
 import { readInput } from '../../../guard/inputs.ts';
-import { diffOf } from '../../../guard/preview.ts';
 import { plural } from '../../../text/display.ts';
 import { decodeExactly, encodeExactly } from '../../../text/encoding.ts';
 import { Refusal } from '../../../text/refusal.ts';
