@@ -97,6 +97,29 @@ test('a history that the model calls too long is summed up and sent again, with 
   expect([model.results(), model.requests.at(-1).prompts]).toEqual([['the newest'], [has('SUMMED UP')]]);
 });
 
+test('a refusal of reasoning, or of its old seals, is mended by asking without', async () => {
+  configure({ chat: { mcpServers: { office: { command: OFFICE[0], args: [OFFICE[1]] } } } });
+  const look = call('read', { path: '.' });
+  const effort = await modelWith(
+    { status: 400, message: "Function tools with reasoning_effort are not supported. Set it to 'none'." },
+    look,
+  );
+  expect((await ask(effort, 'Go')).status).toBe(0);
+  expect(effort.requests.map(({ body }) => body.reasoning_effort)).toEqual([undefined, 'none', 'none']);
+  const seals = await modelWith(
+    { reasoning: 'Old', ...look },
+    { status: 400, message: 'Invalid `signature` in `thinking` block' },
+    { reasoning: 'New', ...look },
+  );
+  expect((await ask(seals, 'Go', { provider: 'anthropic' })).status).toBe(0);
+  expect(seals.requests.map(({ all }) => all.match(/"thinking":"\w+"/g)?.join())).toEqual([
+    undefined,
+    '"thinking":"Old"',
+    undefined,
+    '"thinking":"New"',
+  ]);
+});
+
 test('a prompt that is longer than the window loses its middle, and is saved whole', async () => {
   const model = await modelWith();
   const { stderr } = await ask(model, `Start ${'log line\n'.repeat(3000)} end`, { args: ['--context-window', '4096'] });

@@ -283,3 +283,41 @@ test('a damaged cache changes no answer', async () => {
     'nothing',
   ]);
 });
+
+test("a file tool's path is judged as its host will take it", async () => {
+  writeFile(inProject('.gemini/settings.json'), '{"hooksConfig":{"enabled":true}}');
+  writeFile(inProject('src/notes.json'), '{"enabled":true}');
+  const off = '{"hooksConfig":{"enabled":false}}';
+  const write = (file_path) => callOn('gemini', 'write_file', { file_path, content: off });
+  const replace = (file_path) => callOn('gemini', 'replace', { file_path, old_string: 'true', new_string: 'false' });
+  const read = (path) => callOn('openclaw', 'read', { path });
+  const stopped = [
+    ...['@.gemini/settings.json', '%2Egemini/settings.json', '.gem\0ini/settings.json'].map(write),
+    replace('settings.json'),
+  ];
+  for (const call of stopped) expect(await says('gemini', call)).toBe('deny');
+  for (const call of [write('@types/100%.json'), replace('notes.json')])
+    expect(await says('gemini', call)).toBe('nothing');
+  expect([await says('openclaw', read(`@${inHome('.secret')}`)), await says('openclaw', read('@notes.md'))]).toEqual([
+    'deny',
+    'nothing',
+  ]);
+});
+
+test.for([
+  ['.env,*.ts', 'ask'],
+  ['*.ts {.env,x}', 'ask'],
+  ['*.{pem,key}', 'ask'],
+  ['*.{ts,tsx} *.md', 'nothing'],
+])('a search of the files %s: %s', async ([glob, expected]) => {
+  expect(await says('claude-code', callOn('claude-code', 'Grep', { pattern: 'x', glob }))).toBe(expected);
+});
+
+test('a command that is a list of words is read at any depth', async () => {
+  const job = (command) =>
+    callOn('openclaw', 'automations', { action: 'add', job: { schedule: { kind: 'stream', command } } });
+  expect([
+    await says('openclaw', job(['rm', '-rf', '/'])),
+    await says('openclaw', job(['tail', '-f', 'app.log'])),
+  ]).toEqual(['deny', 'nothing']);
+});

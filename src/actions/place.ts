@@ -69,7 +69,7 @@ function withHome(path: string, cwd: string, userHome: string): string {
   });
 }
 
-function decodePath(encoded: string): string {
+export function decodePath(encoded: string): string {
   try {
     return decodeURIComponent(encoded);
   } catch {

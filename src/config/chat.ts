@@ -60,7 +60,7 @@ export const chat = section({
   ),
   contextWindow: scalar(
     0,
-    { description: 'In tokens. 0: 200,000 for Anthropic, 128,000 for OpenAI and 8,192 for Ollama.', type: 'number' },
+    { description: 'In tokens. 0: 200,000 for Anthropic, 128,000 for OpenAI and 4,096 for Ollama.', type: 'number' },
     'a number of tokens from 1000 up, or 0',
     (value) => [toNumber(value) ?? -1].find((tokens) => tokens === 0 || tokens >= 1000),
   ),

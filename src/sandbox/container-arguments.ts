@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../actions/place.ts';
 import type { Confinement } from './backend.ts';
+import { PROXY_VARIABLES } from './shell-script.ts';
 
 export const INSIDE = '/workspace';
 
@@ -37,6 +38,11 @@ export function imageFor(engine: EngineFacts['name'], { image }: Confinement): s
 /** As the first process, a shell reaps orphans and cannot be killed from inside. */
 const KEEP_ALIVE = 'trap exit TERM; while :; do sleep 2147483647 & wait; done';
 
+/** Docker otherwise copies the proxies of its own config, passwords and all, into the first process. */
+const NO_PROXIES = `${PROXY_VARIABLES} ${PROXY_VARIABLES.toLowerCase()}`
+  .split(' ')
+  .flatMap((name) => ['--env', `${name}=`]);
+
 /** The arguments that create the container, and a digest of all that would call for making it again. */
 export function creation(confinement: Confinement, engine: EngineFacts): { args: string[]; settings: string } {
   const { workspace, hidden, readOnly, network } = confinement;
@@ -45,7 +51,7 @@ export function creation(confinement: Confinement, engine: EngineFacts): { args:
     ...userArguments(engine),
     ...['--cap-drop', 'ALL', '--security-opt', 'no-new-privileges', '--read-only'],
     ...['--tmpfs', '/tmp:rw,exec,nosuid,nodev,mode=1777'],
-    ...(engine.name === 'podman' ? ['--read-only-tmpfs=false', '--http-proxy=false'] : []),
+    ...(engine.name === 'podman' ? ['--read-only-tmpfs=false', '--http-proxy=false'] : NO_PROXIES),
     ...(network === 'open' ? [] : ['--network', 'none']),
     ...limitArguments(confinement, engine),
     ...profileArguments(confinement),

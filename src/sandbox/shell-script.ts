@@ -34,7 +34,7 @@ const SWEEP = `sweep() {
 read -r stat </proc/self/stat; set -- \${stat##*) }; own=$4 adopter=$(($2 > 1 ? $2 : 1))`;
 
 /** Docker's client copies these from its own config into every container. */
-const PROXY_VARIABLES = 'HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY NO_PROXY';
+export const PROXY_VARIABLES = 'HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY NO_PROXY';
 
 /**
  * A shell reads its input a byte at a time, so all that jobs share is here, and their lines are short. It starts

@@ -179,7 +179,19 @@ export function isLocked(error: unknown): boolean {
 
 function connect(path: string): Connection {
   const builtIn = quietly(() => process.getBuiltinModule('node:sqlite'));
-  return builtIn ? new builtIn.DatabaseSync(path) : connectThroughAddon(path);
+  if (!builtIn) return connectThroughAddon(path);
+  // Before 3.51.3, SQLite can damage a database that several processes write and checkpoint at once.
+  const isFlawed = /^3\.(?:4\d\.|50\.[0-6]$|51\.[0-2]$)/.test(process.versions.sqlite ?? '3.47.0');
+  return isFlawed && hasAddon() ? connectThroughAddon(path) : new builtIn.DatabaseSync(path);
+}
+
+function hasAddon(): boolean {
+  try {
+    addon ??= loadAddon();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 interface Addon {

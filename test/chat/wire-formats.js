@@ -75,7 +75,8 @@ const ANTHROPIC = {
       end: [{ type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 1 } }, { type: 'message_stop' }],
     };
   },
-  faultIn({ messages }) {
+  faultIn({ messages, tools = [] }) {
+    if (tools.some(({ input_schema }) => input_schema.oneOf)) return 'a schema with oneOf at its top';
     if (messages[0]?.role !== 'user' || messages.at(-1).role !== 'user') return 'the user must be first and last';
     let open = [];
     const seen = new Set();

@@ -28,6 +28,11 @@ export function createOffice() {
     const body = planted('mail', 'Hello.');
     return { ...says(body), structuredContent: { mails: [{ body, size: 1 }] } };
   });
+  server.registerTool(
+    'find',
+    { inputSchema: fromJsonSchema({ type: 'object', oneOf: [{ properties: { id: {} } }] }) },
+    () => says('found'),
+  );
   tool('crash', {}, () => process.exit(1));
   tool('send_email', {}, () => says('sent'));
   tool('buy_item', {}, ({ soldOut }) => ({ ...says('bought'), isError: Boolean(soldOut) }));

@@ -25,13 +25,15 @@ export function leavesOf(args: object): Leaf[] | undefined {
     const opened = mayBeJson ? parseOrKeep(value) : value;
     if (Array.isArray(opened)) return opened.every((item) => visit(item, keys, owners, depth + 1));
     if (typeof opened === 'object' && opened !== null) {
-      return Object.entries(opened).every(([key, item]) => visit(item, [...keys, key], [...owners, opened], depth + 1));
+      return Object.entries(withWholeCommand(opened)).every(([key, item]) =>
+        visit(item, [...keys, key], [...owners, opened], depth + 1),
+      );
     }
     if (typeof opened === 'number' || (typeof opened === 'string' && opened.trim() !== ''))
       leaves.push({ keys, value: opened, owners });
     return true;
   };
-  return visit(withWholeCommand(args), [], [], 0) ? leaves : undefined;
+  return visit(args, [], [], 0) ? leaves : undefined;
 }
 
 /** A command that is given as a list of words, or as a program and its `args`, is one command. */

@@ -5,6 +5,7 @@ import { type Place, resolveToolPath } from '../place.ts';
 import { findSecrets } from '../secrets.ts';
 import { effectsOfCommand } from '../shell/effects.ts';
 import { fitsName } from '../wildcards.ts';
+import { filesEndingIn, readingsOf } from './host-paths.ts';
 import type { Doing, Replacement, ToolCall, ToolProfile } from './tool-call.ts';
 import { describeUnfamiliar } from './unfamiliar.ts';
 
@@ -66,15 +67,28 @@ function describeDoing(does: Doing, { tool, laterInputIsUnseen }: ToolCall, plac
       return {
         type: 'read',
         target: does.paths.join(', '),
-        effects: does.paths.map((path) => file('read', path, { recursive: does.recursive })),
+        effects: does.paths.flatMap(readingsOf).map((path) => file('read', path, { recursive: does.recursive })),
       };
     case 'write':
-      return { type: 'file_write', target: does.path, effects: [file('write', does.path, { content: does.content })] };
+      return {
+        type: 'file_write',
+        target: does.path,
+        effects: readingsOf(does.path).map((path) => file('write', path, { content: does.content })),
+      };
     case 'edit': {
-      const current = place.disk.readText(resolveToolPath(does.path, place));
-      const content = current === undefined ? undefined : withReplacements(current, does.replacements);
       const change = does.replacements.map(({ before, after }) => `${before}\n${after}`).join('\n');
-      return { type: 'file_write', target: does.path, effects: [file('write', does.path, { content, change })] };
+      const paths = readingsOf(does.path).flatMap((path) => [
+        path,
+        ...(does.isSought ? filesEndingIn(path, place) : []),
+      ]);
+      const effects = paths.map((path) => {
+        const current = place.disk.readText(resolveToolPath(path, place));
+        return file('write', path, {
+          content: current === undefined ? undefined : withReplacements(current, does.replacements),
+          change,
+        });
+      });
+      return { type: 'file_write', target: does.path, effects };
     }
     case 'patch':
       return describePatch(does.patch, file);
@@ -118,7 +132,8 @@ function describePatch(
   const headers = lines.flatMap((line, index) => {
     const [, verb, path] =
       /^\*\*\* (Add File|Update File|Delete File|Move to):(.+)$/is.exec(line.replace(/^[\s\u0085]+/, '')) ?? [];
-    return verb && path ? { verb, path: path.trim().replace(/\u0085/g, ''), index } : [];
+    // OpenClaw drops the `@` here too.
+    return verb && path ? { verb, path: path.trim().replace(/\u0085|^@(?=[/~])/g, ''), index } : [];
   });
   const effects = headers.flatMap(({ verb, path, index }, at): Effect[] => {
     const change = lines

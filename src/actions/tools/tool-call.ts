@@ -27,7 +27,13 @@ export type Doing =
   | { readonly kind: 'type'; readonly text: string }
   | { readonly kind: 'read'; readonly paths: readonly string[]; readonly recursive?: boolean }
   | { readonly kind: 'write'; readonly path: string; readonly content?: string | undefined }
-  | { readonly kind: 'edit'; readonly path: string; readonly replacements: readonly Replacement[] }
+  /** `isSought`: if the file is not there, the host edits another whose path ends the same. */
+  | {
+      readonly kind: 'edit';
+      readonly path: string;
+      readonly replacements: readonly Replacement[];
+      readonly isSought?: boolean;
+    }
   /** In the `*** Begin Patch` format. */
   | { readonly kind: 'patch'; readonly patch: string }
   /** `text` is a URL, or holds some. */

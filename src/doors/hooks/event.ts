@@ -96,7 +96,27 @@ export const LOOKS = (): Doing => ({ kind: 'look' });
 
 /** A search of file content shows what is under its folder, or what fits its pattern there. */
 export function searchOf(folder = '.', pattern?: string): Doing {
-  return { kind: 'read', paths: pattern ? [folder, `${folder}/**/${pattern}`] : [folder], recursive: !pattern };
+  const globs = pattern ? globsIn(pattern) : [];
+  return {
+    kind: 'read',
+    paths: [folder, ...globs.map((glob) => `${folder}/**/${glob}`)],
+    recursive: globs.length === 0,
+  };
+}
+
+const MOST_GLOBS = 2000;
+
+/** Hosts take a list, and braces. Throws where that comes to too many. */
+function globsIn(pattern: string): string[] {
+  const globs: string[] = [];
+  for (const pending = [pattern]; pending.length > 0; ) {
+    const text = pending.pop() ?? '';
+    const [braces, choices = ''] = /\{([^{}]*)\}/.exec(text) ?? [];
+    if (braces) pending.push(...choices.split(',').map((choice) => text.replace(braces, () => choice)));
+    else globs.push(text, ...text.split(/[\s,]+/));
+    if (pending.length + globs.length > MOST_GLOBS) throw new Refusal('its file pattern has too many choices');
+  }
+  return [...new Set(globs)].filter(Boolean);
 }
 
 /** A prompt without what hooks, or the host's background tasks, put there: the user wrote none of that. */

@@ -33,6 +33,7 @@ const TOOLS: BuiltInTools = {
     kind: 'edit',
     path: textAt(args, 'file_path'),
     replacements: [{ before: textAt(args, 'old_string'), after: textAt(args, 'new_string'), everywhere: true }],
+    isSought: true,
   }),
   web_fetch: (args) => ({
     kind: 'fetch',

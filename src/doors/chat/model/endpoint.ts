@@ -42,7 +42,7 @@ const PROVIDERS = {
     urls: ['OLLAMA_HOST'],
     keys: ['OLLAMA_API_KEY'],
     model: 'OLLAMA_MODEL',
-    window: 8192,
+    window: 4096,
   },
 } as const;
 

@@ -6,6 +6,7 @@ import type {
   LanguageModelV3CallOptions,
   LanguageModelV3StreamPart,
 } from '@ai-sdk/provider';
+import { memoise } from '../../../text/memo.ts';
 import type { Part } from '../agent/messages.ts';
 import type { Ask, Reply } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -18,11 +19,40 @@ const THINKING_TOKENS = { low: 2048, medium: 8192, high: 16_384 };
 /** Claude up to 4.5, and other models behind the same API. Later Claudes refuse a budget, and take an effort. */
 const TAKES_A_BUDGET = /^(?!.*claude)|claude-(?:3|[a-z]+-4(?![-.](?:[6-9]|\d\d)\b))/;
 
+/** What an endpoint's refusals have shown. */
+const quirksOf = memoise((_endpoint: Endpoint) => ({ needsNoReasoning: false, refusedSeals: new Set<Part>() }));
+
 /** A redirect would carry the key and the conversation to an address that the user did not name. */
 const fetchInPlace: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'error' });
 
 /** One reply, through the SDK's providers. Its own agent loop is not used, so nothing here can run a tool. */
 export async function streamReply(endpoint: Endpoint, ask: Ask): Promise<Reply> {
+  const reply = await streamOnce(endpoint, ask);
+  const isMended =
+    typeof reply.ending === 'object' &&
+    reply.ending.kind === 'lasting' &&
+    learnFrom(reply.ending.message, endpoint, ask);
+  return isMended ? streamOnce(endpoint, ask) : reply;
+}
+
+/** Returns whether the refusal was one that asking in another way can mend. */
+function learnFrom(refusal: string, endpoint: Endpoint, { messages }: Ask): boolean {
+  const quirks = quirksOf(endpoint);
+  // Newer OpenAI models take tools on this API only with their reasoning switched off.
+  if (endpoint.provider !== 'anthropic') {
+    if (quirks.needsNoReasoning || !/reasoning_effort/.test(refusal) || !/tools/i.test(refusal)) return false;
+    quirks.needsNoReasoning = true;
+    return true;
+  }
+  // Newer Claudes take a thinking block back only while all that came before it is unchanged.
+  if (!/thinking|signature/i.test(refusal)) return false;
+  const before = quirks.refusedSeals.size;
+  for (const part of messages.flatMap((message) => (message.role === 'assistant' ? message.parts : [])))
+    if (part.type === 'reasoning') quirks.refusedSeals.add(part);
+  return quirks.refusedSeals.size > before;
+}
+
+async function streamOnce(endpoint: Endpoint, ask: Ask): Promise<Reply> {
   const reply = new ReplyReader(ask.onDelta);
   try {
     const { stream } = await modelAt(endpoint).doStream(optionsFor(endpoint, ask));
@@ -57,7 +87,14 @@ function modelAt({ provider, model, baseUrl: baseURL, key }: Endpoint): Language
   return createAnthropic({ baseURL, ...credential, fetch: fetchInPlace })(model);
 }
 
-function optionsFor({ provider, model, reasoning }: Endpoint, ask: Ask): LanguageModelV3CallOptions {
+function optionsFor(endpoint: Endpoint, ask: Ask): LanguageModelV3CallOptions {
+  const { provider, model, reasoning } = endpoint;
+  const { needsNoReasoning, refusedSeals } = quirksOf(endpoint);
+  const messages = ask.messages.map((message) =>
+    message.role === 'assistant'
+      ? { ...message, parts: message.parts.filter((part) => !refusedSeals.has(part)) }
+      : message,
+  );
   const isAnthropic = provider === 'anthropic';
   const tools = ask.tools.map(({ name, description, inputSchema }) => ({
     type: 'function' as const,
@@ -66,12 +103,13 @@ function optionsFor({ provider, model, reasoning }: Endpoint, ask: Ask): Languag
     inputSchema: inputSchema as JSONSchema7,
   }));
   return {
-    prompt: promptOf(ask.system, ask.messages, isAnthropic),
+    prompt: promptOf(ask.system, messages, isAnthropic),
     tools: tools.length > 0 ? tools : undefined,
     // Anthropic counts the limit on the reply against the window, and the SDK's own is the model's largest.
     maxOutputTokens: isAnthropic && !/^claude-3-(?!7)/.test(model) ? 16_000 : undefined,
-    providerOptions:
-      reasoning === 'default'
+    providerOptions: needsNoReasoning
+      ? { [NAME]: { reasoningEffort: 'none' } }
+      : reasoning === 'default'
         ? {}
         : {
             anthropic: TAKES_A_BUDGET.test(model)

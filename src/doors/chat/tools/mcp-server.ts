@@ -7,6 +7,7 @@ import { PinnedTools } from '../../../guard/checking/pinned-tools.ts';
 import { absorbResult } from '../../../guard/checking/provenance.ts';
 import type { AgentSession } from '../../../guard/session.ts';
 import { messageOf } from '../../../text/display.ts';
+import { isObject } from '../../../text/json.ts';
 import { Refusal } from '../../../text/refusal.ts';
 import { fullToolName } from '../../../text/tool-names.ts';
 import type { Environment } from '../model/endpoint.ts';
@@ -63,7 +64,7 @@ export class McpServer {
     return this.#definitions.map(({ name, description = '', inputSchema }) => ({
       name: fullName(this.name, name),
       description,
-      inputSchema,
+      inputSchema: asOneObject(inputSchema),
       prepare: async (args) => {
         if (!this.#connection) this.#listing = undefined;
         // Before the check, since a server that has started again may define the tool anew.
@@ -161,6 +162,12 @@ function fullName(server: string, tool: string): string {
   const name = fullToolName(server, tool);
   if (name.length <= LONGEST_NAME && /^[\w-]+$/.test(name)) return name;
   return `${name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME - 7)}_${hash('sha256', name).slice(0, 6)}`;
+}
+
+/** A provider refuses the whole request over one schema with a choice at its top. The server still checks the arguments. */
+function asOneObject({ oneOf, anyOf, allOf, ...schema }: Args): object {
+  const branches = [schema, oneOf, anyOf, allOf].flat().filter(isObject);
+  return { ...schema, type: 'object', properties: Object.assign({}, ...branches.map(({ properties }) => properties)) };
 }
 
 function textOf({ content = [], structuredContent }: CallToolResult): string {
