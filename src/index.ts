@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The entry file. It is built as CommonJS and kept tiny, because a hook runs it before every tool call.
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 type HookModule = typeof import('./doors/hooks/hook.ts');
@@ -46,13 +46,14 @@ function loadPart(name: string): unknown {
   const covered = cachedData && !script.cachedDataRejected ? (kept?.[STAMP_BYTES] ?? 0) : 0;
   const keepCache = (path: number): void => {
     if ((covered | path) === covered || !home.startsWith('/')) return;
+    const draft = `${cacheFile}.${process.pid}`;
     attempt(() => {
-      const draft = `${cacheFile}.${process.pid}`;
       // A first run also sets things up, and caching that code would slow every later one. It leaves only the stamp.
       const code = isStamped ? [Buffer.alloc(HEAD_BYTES - STAMP_BYTES, covered | path), script.createCachedData()] : [];
       writeFileSync(draft, Buffer.concat([Buffer.from(stamp), ...code]), { mode: 0o600, flush: true });
       renameSync(draft, cacheFile);
     });
+    attempt(() => rmSync(draft, { force: true }));
   };
   const loaded = { exports: {} };
   parts.set(name, { loaded, keepCache });

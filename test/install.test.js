@@ -217,6 +217,16 @@ test('an inline table of servers is extended, and what the user adds to our serv
   expect(install('codex').stdout).toContain('already connected');
 });
 
+test("installing again clears the hook's code cache, and a dry run leaves it", () => {
+  install('codex');
+  const cache = inHome('hook-tool-20.0.0.cache');
+  writeFile(cache, 'damaged');
+  run(['install', 'codex', '--dry-run']);
+  expect(existsSync(cache)).toBe(true);
+  expect(install('codex').stdout).toContain('already connected');
+  expect(existsSync(cache)).toBe(false);
+});
+
 test("another home's hooks are replaced, and uninstall needs neither that home nor a working log", () => {
   writeAll({ '.gemini/settings.json': '{"theme": "dark"}' });
   install('gemini', { CARAPACE_HOME: inUserHome('first') });

@@ -73,7 +73,8 @@ test.for([
         seen.add(`${isAllowlist} ${rulesUnder(entries).length > 0}`);
       },
     );
-    fc.assert(property, { seed: 3, numRuns: 3000 });
+    const examples = type === 'send_email' ? [[['*@gmail.com'], 'bob@googlemail.com', true]] : [];
+    fc.assert(property, { seed: 3, numRuns: 3000, examples });
     expect(seen.size).toBe(4);
   },
 );

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import type { ConfigInForce } from '../config/live.ts';
 import { describeProblem, isError, isUnheeded } from '../config/problem.ts';
 import { isDrifting } from '../focus/drift.ts';
@@ -84,7 +84,7 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
 }
 
 function storeConcerns(runtime: Runtime): Concern[] {
-  const { writeFault } = runtime.store.db;
+  const writeFault = runtime.store.db.writeFault ?? faultOfAccess(runtime.home.database);
   const damage = damageTo(runtime);
   const concerns: Concern[] = [];
   if (writeFault)
@@ -95,6 +95,14 @@ function storeConcerns(runtime: Runtime): Concern[] {
   if (damage?.isToday)
     concerns.push({ health: 'WARNING', reason: `${describeDamage(damage)} Spending asks for the rest of today.` });
   return concerns;
+}
+
+function faultOfAccess(path: string): unknown {
+  try {
+    return accessSync(path, constants.W_OK);
+  } catch (error) {
+    return error;
+  }
 }
 
 function configConcerns({ source, problems }: ConfigInForce): Concern[] {

@@ -130,7 +130,7 @@ function indexFor(recipient: Recipient, entries: readonly string[]): ContactInde
     [
       // With or without its dots and its tag.
       String.raw`\.*${[...local.replace(/\+.*|\./g, '')].join('\\.*')}\.*(?:\+.*)?@.*`,
-      `${DOMAIN_LEAD}${anyOf(hostAndParents(domain))}`,
+      `${DOMAIN_LEAD}${anyOf([...hostAndParents(domain), mailboxOf(recipient).replace(/.*@/, '')])}`,
       String.raw`(?=[\d a-z()+-]+$).*\b${anyOf(wordsOf(`${local} ${domain}`))}\b.*`,
     ].join('|');
   return indexOf(shortlist(entries, SIMPLE_ENTRY, relevant));

@@ -24,4 +24,4 @@ export function anyOf(texts: readonly string[]): string {
 }
 
 /** Two labels or more, which is no IP address. Such a name is read as it is written. */
-export const SIMPLE_HOST = String.raw`(?:[a-z\d-]+\.)+[a-z]+`;
+export const SIMPLE_HOST = String.raw`(?!.*xn--|.{250})(?:[a-z\d-]+\.)+[a-z]+`;

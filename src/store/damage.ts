@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Home, readIfPresent, replaceFile } from './home.ts';
+import { createOnce, type Home, readIfPresent, replaceFile } from './home.ts';
 import { pause } from './sqlite.ts';
 
 /** A database was found damaged. The note outlives it, in a file of its own. */
@@ -12,6 +12,7 @@ export interface Damage {
 }
 
 const LOCK_STALE_MS = 5000;
+const SIDE_FILES = ['-wal', '-shm', '-journal'];
 
 export function lastDamage(home: Home): Damage | undefined {
   const note = readIfPresent(home.damageNote);
@@ -36,30 +37,46 @@ export function waitForSettingAside(home: Home): void {
   }
 }
 
+function withLock<Result>(home: Home, work: () => Result): Result {
+  const lock = `${home.database}.moving`;
+  // This gives a path only to the process that made the folder.
+  while (mkdirSync(lock, { recursive: true }) === undefined) waitForSettingAside(home);
+  try {
+    return work();
+  } finally {
+    rmSync(lock, { recursive: true, force: true });
+  }
+}
+
+/** Side files that a deleted database left are not the new one's, though a server may still hold them open. */
+export function createDatabase(home: Home): void {
+  withLock(home, () => {
+    if (existsSync(home.database)) return;
+    for (const path of [home.databaseMade, ...SIDE_FILES.map((ending) => home.database + ending)])
+      rmSync(path, { force: true });
+    // SQLite gives its side files the mode of the main one.
+    createOnce(home.database, () => '');
+  });
+}
+
 /** Moves the database to `backups/`, unless another process has done so. Nothing of it is changed or deleted. */
 export function setAside(
   home: Home,
   identity: number | undefined,
   { at, cause }: Omit<Damage, 'folder'>,
 ): Damage | undefined {
-  const lock = `${home.database}.moving`;
-  // This gives a path only to the process that made the folder.
-  while (mkdirSync(lock, { recursive: true }) === undefined) waitForSettingAside(home);
-  try {
+  return withLock(home, () => {
     if (identity === undefined || identityOf(home.database) !== identity) return undefined;
-    mkdirSync(home.backups, { recursive: true, mode: 0o700 });
-    const damage = {
-      at,
-      cause,
-      folder: mkdtempSync(join(home.backups, `${new Date(at).toISOString().slice(0, 10)}-damaged-`)),
-    };
+    const folder = join(
+      home.backups,
+      `${new Date(at).toISOString().slice(0, 10)}-damaged-${Math.random().toString(36).slice(2, 8)}`,
+    );
+    const damage = { at, cause, folder };
     // First, so that a crash in between cannot leave an empty ledger that looks sound.
     replaceFile(home.damageNote, `${JSON.stringify(damage)}\n`);
-    rmSync(home.databaseMade, { force: true });
-    for (const path of ['-wal', '-shm', '-journal', ''].map((ending) => home.database + ending))
-      if (existsSync(path)) renameSync(path, join(damage.folder, basename(path)));
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const path of [...SIDE_FILES, ''].map((ending) => home.database + ending))
+      if (existsSync(path)) renameSync(path, join(folder, basename(path)));
     return damage;
-  } finally {
-    rmSync(lock, { recursive: true, force: true });
-  }
+  });
 }

@@ -3,6 +3,7 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -75,6 +76,12 @@ export function createHomeDir(home: Home): void {
       `Cannot create Carapace's home at ${home.dir}: ${messageOf(error)}. CARAPACE_HOME can name another folder.`,
     );
   }
+}
+
+/** They only save time, and V8 does not notice every kind of damage to one. */
+export function clearCaches(home: Home): void {
+  for (const name of existsSync(home.dir) ? readdirSync(home.dir) : [])
+    if (/^hook-.*\.cache/.test(name)) rmSync(join(home.dir, name), { force: true });
 }
 
 /** Makes an adopted folder and its files private. A shared folder such as /tmp is not ours to close. */

@@ -1,9 +1,9 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { messageOf } from '../text/display.ts';
 import { Refusal } from '../text/refusal.ts';
-import { type Damage, identityOf, setAside, waitForSettingAside } from './damage.ts';
-import { createOnce, type Home } from './home.ts';
-import { bringUpToDate, type LegacyImport, makeTables } from './migrate.ts';
+import { createDatabase, type Damage, identityOf, setAside, waitForSettingAside } from './damage.ts';
+import type { Home } from './home.ts';
+import { bringUpToDate, isNewer, type LegacyImport, makeTables } from './migrate.ts';
 import { isDamaged, isUnavailable, type Keeper } from './sqlite.ts';
 import type { Store } from './store.ts';
 
@@ -16,6 +16,10 @@ export interface OpenOptions {
   onDamage(damage: Damage, store: Store): void;
 }
 
+const SMALLEST_PAGE = 512;
+
+class Superseded extends Error {}
+
 /** Keeps a store on the file that is at `logs.db` now, and on a sound one. */
 export class FileKeeper implements Keeper {
   readonly #store: Store;
@@ -23,6 +27,7 @@ export class FileKeeper implements Keeper {
   readonly #options: OpenOptions;
   /** Of the file that is open. Undefined while a stand-in is. */
   #identity: number | undefined;
+  #walIdentity: number | undefined;
 
   constructor(store: Store, home: Home, options: OpenOptions) {
     this.#store = store;
@@ -55,20 +60,44 @@ export class FileKeeper implements Keeper {
   }
 
   follow(): void {
-    if (this.#store.db.isOpen && (this.#identity === undefined || identityOf(this.#home.database) !== this.#identity))
-      this.open();
+    if (this.#store.db.isOpen && (this.#identity === undefined || this.#isStale())) this.#catchUp();
   }
 
-  /** A write to a file that has been moved or deleted would be acknowledged, and never seen again. */
   beforeWrite(): void {
-    this.follow();
+    if (this.#identity === undefined) this.follow();
     if (this.#identity === undefined) throw this.#store.db.writeFault;
   }
 
+  /** A write to a file that has been moved or deleted would be acknowledged, and never seen again. */
+  underLock(): void {
+    if (this.#isStale() || isNewer(this.#store.db)) throw new Superseded('logs.db has been replaced');
+  }
+
   recover(error: unknown): boolean {
-    if (!isDamaged(error) || this.#identity === undefined) return false;
-    this.open(error);
-    return this.#identity !== undefined;
+    if (this.#identity === undefined) return false;
+    if (error instanceof Superseded || (isUnavailable(error) && this.#isStale())) this.#catchUp();
+    else if (isDamaged(error)) this.open(error);
+    else return false;
+    // A write is tried again even on a stand-in, to fail with the true cause.
+    return this.#identity !== undefined || error instanceof Superseded;
+  }
+
+  #isStale(): boolean {
+    const { database } = this.#home;
+    return identityOf(database) !== this.#identity || identityOf(`${database}-wal`) !== this.#walIdentity;
+  }
+
+  /** Closing saves what is in a write-ahead log that was deleted, unless another process has begun a new one. */
+  #catchUp(): void {
+    const { database } = this.#home;
+    const wal = identityOf(`${database}-wal`);
+    const hasForked =
+      this.#walIdentity !== undefined &&
+      this.#identity !== undefined &&
+      identityOf(database) === this.#identity &&
+      wal !== undefined &&
+      wal !== this.#walIdentity;
+    this.open(hasForked ? 'its write-ahead log was deleted while it was in use' : undefined);
   }
 
   #connectOrSetAside(known: unknown): Damage | undefined {
@@ -84,7 +113,8 @@ export class FileKeeper implements Keeper {
     if (cause === undefined) return undefined;
     // Before it is closed, since closing a database that is still in its place writes to it.
     const damage = setAside(this.#home, this.#identity, { at: this.#options.now(), cause: messageOf(cause) });
-    this.#connect();
+    const stillWrong = this.#connect();
+    if (stillWrong) throw new Error(stillWrong);
     return damage;
   }
 
@@ -95,15 +125,20 @@ export class FileKeeper implements Keeper {
     waitForSettingAside(this.#home);
     let stats = statSync(database, { throwIfNoEntry: false });
     if (!stats) {
-      rmSync(databaseMade, { force: true });
-      // SQLite gives its side files the mode of the main one.
-      createOnce(database, () => '');
+      createDatabase(this.#home);
       stats = statSync(database);
     }
     this.#identity = stats.ino;
-    if (stats.size === 0 && existsSync(databaseMade) && statSync(database).size === 0) return 'the file is empty';
+    // SQLite takes a file of no byte or one for a new database, and deletes its write-ahead log.
+    if (
+      stats.size < SMALLEST_PAGE &&
+      (stats.size > 0 || existsSync(databaseMade)) &&
+      statSync(database).size < SMALLEST_PAGE
+    )
+      return 'the file is all but empty';
     this.#store.db.connect(database);
     bringUpToDate(this.#store, this.#home, this.#options.onImport);
+    this.#walIdentity = identityOf(`${database}-wal`);
     return undefined;
   }
 }

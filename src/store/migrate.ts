@@ -51,8 +51,16 @@ function hasLegacyTables(db: Database): boolean {
   return db.get("SELECT 1 FROM sqlite_master WHERE type = 'table' AND name IN ('actions', 'reviews')") !== undefined;
 }
 
+export function isNewer(db: Database): boolean {
+  return formatOf(db) > MIGRATIONS.length;
+}
+
+function formatOf(db: Database): number {
+  return db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+}
+
 function versionOf(db: Database, home: Home): number {
-  const version = db.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+  const version = formatOf(db);
   if (version <= MIGRATIONS.length) return version;
   throw new Refusal(
     `${home.database} was written by a newer Carapace (format ${version}), and was left as it is. Upgrade Carapace.`,

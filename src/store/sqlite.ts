@@ -26,6 +26,8 @@ export interface Keeper {
   follow(): void;
   /** Throws if nothing can be written now. */
   beforeWrite(): void;
+  /** Called with the write lock held. Throws, for `recover` to hear of, if the write must not go to this file. */
+  underLock(): void;
   /** Called outside any transaction. Returns whether there is now a sound database in the place of the one that failed. */
   recover(error: unknown): boolean;
 }
@@ -94,7 +96,10 @@ export class Database {
       // On macOS, a plain sync leaves the data in the drive's own cache.
       if (durable) this.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
       try {
-        return this.#transaction('BEGIN IMMEDIATE', work);
+        return this.#transaction('BEGIN IMMEDIATE', () => {
+          this.keeper?.underLock();
+          return work();
+        });
       } finally {
         if (durable) this.exec('PRAGMA synchronous = NORMAL; PRAGMA fullfsync = OFF');
       }
@@ -158,7 +163,7 @@ export class Database {
 }
 
 export function isDamaged(error: unknown): boolean {
-  return /^(?:database disk image is malformed|file is not a database|malformed database schema|unsupported file format)/.test(
+  return /^(?:database disk image is malformed|file is not a database|malformed database schema|unsupported file format|table events already exists)/.test(
     messageOf(error),
   );
 }

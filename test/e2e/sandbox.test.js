@@ -436,6 +436,16 @@ describe.each(['docker', 'podman', 'native'])('%s', (backend) => {
     expect(existsSync(inProject('ran'))).toBe(false);
   });
 
+  if (isContainer)
+    test("the proxies in the engine's own config are not in the container", async () => {
+      writeFile(
+        inUserHome('.docker/config.json'),
+        JSON.stringify({ proxies: { default: { httpProxy: 'http://me:planted@127.0.0.1:9' } } }),
+      );
+      const { text } = await (await scripted()).script('cat /proc/1/environ');
+      expect([text.includes('PATH='), text.includes('planted')]).toEqual([true, false]);
+    });
+
   // Only this engine is cut off from every registry.
   if (backend === 'docker')
     test('with no way to pull the default image, auto says so and takes the next sandbox', async (context) => {

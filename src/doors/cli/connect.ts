@@ -7,6 +7,7 @@ import {
   type Plan,
   planFor,
   recordPlan,
+  renewHooks,
   type Target,
 } from '../../guard/setup/install.ts';
 import { messageOf, printable } from '../../text/display.ts';
@@ -33,6 +34,7 @@ export async function changeHost(direction: Direction, target: Target, options: 
     const standing = plan.isIdle ? 'has no MCP server for Carapace to wrap' : 'is already connected';
     const state = direction === 'install' ? standing : 'is not connected';
     print(`${title} ${state}. Nothing was changed.`, ...outcomeLines(plan));
+    if (direction === 'install' && !options.dryRun) renewHooks(plan);
     if (direction === 'install') printObstacles(plan);
     return true;
   }

@@ -9,6 +9,7 @@ import { reviewEnded } from '../../guard/goals/review.ts';
 import type { Runtime } from '../../guard/runtime.ts';
 import { AgentSession } from '../../guard/session.ts';
 import { visibleText } from '../../text/hidden.ts';
+import { Refusal } from '../../text/refusal.ts';
 import { cautionFor, fenced } from '../../views/untrusted.ts';
 import type { HookEvent, Host, Word } from './event.ts';
 
@@ -53,7 +54,10 @@ function observe(
         event.isRepeat ? isFlagged(session, event.output) : absorbResult(session, event.call, event.output),
       );
     case 'answered': {
-      const [scope] = runtime.store.approvals.get(event.request)?.about.scopes ?? [];
+      const request = runtime.store.approvals.get(event.request);
+      // A new log gives out the old one's ids again.
+      if (request && request.session !== session.id) throw new Refusal(`Request ${request.id} is another session's.`);
+      const [scope] = request?.about.scopes ?? [];
       const answer =
         event.answer === 'always' && scope
           ? { kind: event.answer, scope, duration: 'session' as const }
@@ -74,7 +78,7 @@ function observe(
   return undefined;
 }
 
-function wordOn({ tool, does }: InterceptedCall, isUntrusted: boolean): Word | undefined {
+export function wordOn({ tool, does }: InterceptedCall, isUntrusted: boolean): Word | undefined {
   if (!isUntrusted) return undefined;
   // A fence inside a file's text would put the agent's line numbers and edits out.
   return { context: cautionFor(tool), rewrite: does?.kind === 'read' ? visibleText : fenced };

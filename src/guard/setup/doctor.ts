@@ -13,6 +13,7 @@ import { pluginFolder } from '../../hosts/plugin-copy.ts';
 import { readReceipts } from '../../hosts/receipts.ts';
 import { type Home, locateHome } from '../../store/home.ts';
 import { lastCallThrough } from '../../store/last-call.ts';
+import { isUnavailable } from '../../store/sqlite.ts';
 import { messageOf } from '../../text/display.ts';
 import { CLI_ENTRY, PACKAGE_DIR } from '../build.ts';
 import { type SandboxReport, sandboxReport } from '../commands/sandbox-control.ts';
@@ -103,7 +104,9 @@ async function readState(
               warning(
                 'database-damaged',
                 describeDamage(damage),
-                `Delete ${runtime.home.damageNote} to end this warning.`,
+                damage.isToday
+                  ? 'Spending asks for the rest of today.'
+                  : `Delete ${runtime.home.damageNote} to end this warning.`,
               ),
             ]
           : []),
@@ -114,7 +117,9 @@ async function readState(
       lastCalls: new Map(HOSTS.map(({ name }) => [name, lastCallThrough(db, name)])),
     };
   } catch (error) {
-    const fix = 'Restore that file from a backup, or move it away to start afresh.';
+    const fix = isUnavailable(error)
+      ? 'The data is sound. See that the disk has room, that you can write to the home, and that no program holds a lock on it.'
+      : 'Restore that file from a backup, or move it away to start afresh.';
     return { findings: [fault('home-unusable', messageOf(error), fix)], lastCalls: new Map() };
   } finally {
     runtime?.store.db.close();

@@ -9,7 +9,7 @@ import { type LaunchTarget, launcherPath, launcherText, writeLauncher } from '..
 import { copyPlugin, isPluginCurrent, pluginFolder, removePlugin } from '../../hosts/plugin-copy.ts';
 import { hashOf, type Receipt, readReceipts, writeReceipts } from '../../hosts/receipts.ts';
 import { type Server, surveyServers, wrappingEntry } from '../../hosts/wrapping.ts';
-import { type Home, locateHome } from '../../store/home.ts';
+import { clearCaches, type Home, locateHome } from '../../store/home.ts';
 import { messageOf } from '../../text/display.ts';
 import { Refusal } from '../../text/refusal.ts';
 import { CLI_ENTRY, PACKAGE_DIR } from '../build.ts';
@@ -132,6 +132,11 @@ export function applyPlan(plan: Plan): string | undefined {
   return backups;
 }
 
+/** Installing again is what a hook that cannot start advises, so it must also mend a damaged cache. */
+export function renewHooks({ home }: Plan): void {
+  clearCaches(home);
+}
+
 export function recordPlan(runtime: Runtime, { direction, host, steps }: Plan): void {
   const description = steps.map(({ verb, path }) => `${verb} ${path}`).join('; ');
   runtime.store.db.write(() => recordAdmin(runtime, `host_${direction}`, host.name, description));
@@ -149,6 +154,7 @@ function backUp({ direction, host, home, changes }: Plan): string | undefined {
 function connect({ host, home, changes }: Plan, backups: string | undefined): void {
   // First, so that no host ever reads a hook whose command is not there yet.
   writeLauncher(launchTarget(home));
+  clearCaches(home);
   if (host.hasPlugin) copyPlugin(PACKAGE_DIR, home.dir);
   const madeFolders = applyChanges(changes);
   const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
