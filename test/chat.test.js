@@ -163,6 +163,11 @@ describe('the file tools', () => {
   });
 });
 
+test("a command's output and its errors come in the order in which it wrote them", async () => {
+  const command = 'for n in $(seq 200); do echo out; echo error >&2; done';
+  expect(await resultsOf([bash(command)], { chat: { mode: 'balanced' } })).toEqual([has('out\nerror\n'.repeat(200))]);
+});
+
 test('long output is cut, and the rest can be read', async () => {
   configure({ chat: { mode: 'balanced' } });
   const model = await modelWith(bash('seq 1 100000'), ({ results }) => {

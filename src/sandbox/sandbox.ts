@@ -9,6 +9,7 @@ export interface Command {
   readonly env: Readonly<Record<string, string>>;
   readonly input: string | Readable;
   readonly output: Listener['output'];
+  readonly isMerged: boolean;
   /** Ends it, with everything that it started. */
   readonly signal: AbortSignal;
 }
@@ -43,7 +44,7 @@ export class Sandbox {
 
   async run(confinement: Confinement, command: Command): Promise<Ending> {
     const entrance = await this.enter(confinement);
-    const { text, env, input, output, signal } = command;
+    const { text, env, input, output, isMerged, signal } = command;
     if (signal.aborted) return { code: KILLED };
     const settings = JSON.stringify(confinement);
     const isStreamed = typeof input !== 'string';
@@ -65,7 +66,7 @@ export class Sandbox {
     };
     signal.addEventListener('abort', end);
     const folder = entrance.workspace + command.folder.slice(confinement.workspace.length);
-    const ending = await runner.run({ command: text, folder, env }, input, { output, started });
+    const ending = await runner.run({ command: text, folder, env, isMerged }, input, { output, started });
     signal.removeEventListener('abort', end);
     clearTimeout(timer);
     const isSound = 'code' in ending && !signal.aborted;

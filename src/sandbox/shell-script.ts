@@ -76,6 +76,8 @@ export interface Job {
   readonly env: Readonly<Record<string, string>>;
   /** Text for its stdin. With `true`, it takes over the shell's own, and the shell ends with it. */
   readonly input: string | true;
+  /** Its stderr goes to its stdout, since two pipes do not keep the order of what was written. */
+  readonly isMerged: boolean;
 }
 
 const word = (text: string): string => shellQuote(text).replaceAll('\n', `'"$nl"'`);
@@ -84,9 +86,9 @@ const word = (text: string): string => shellQuote(text).replaceAll('\n', `'"$nl"
  * The line that runs a job. Both outputs end with `MARK exit CODE`, and stderr starts with `MARK pid PID`. The variables
  * travel in it too, so that they show neither in `ps` nor in the container's settings.
  */
-export function jobLine({ command, folder, env, input }: Job, mark: string): string {
+export function jobLine({ command, folder, env, input, isMerged }: Job, mark: string): string {
   const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const begin = `begin ${[folder, command, ...pairs].map(word).join(' ')}`;
+  const begin = `begin ${[folder, command, ...pairs].map(word).join(' ')}${isMerged ? ' 2>&1' : ''}`;
   if (input === true) return `exec 3<&0; ${begin} <&3 3<&- & follow ${mark}; job=; exit\n`;
   const fed = input === '' ? `${begin} </dev/null` : `printf %s ${word(input)} | ${begin}`;
   return `(${fed} & follow ${mark}) &\n`;

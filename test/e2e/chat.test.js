@@ -20,7 +20,10 @@ async function openChat(context, model, { provider, config, args = [], env, ...s
   const command = [process.execPath, CLI, 'chat', ...model.flags(provider), ...args];
   const options = { env: environment({ ...model.env, ...env }), cwd: inProject(), ...size };
   const terminal = openTerminal(inUserHome(`tmux-${++terminals}`), command, options);
-  onTestFinished(terminal.close);
+  onTestFinished(({ task }) => {
+    if (task.result.state === 'fail') console.error(terminal.scrollback());
+    terminal.close();
+  });
   await terminal.shows(/^>$/m);
   const send = (text) => {
     terminal.type(text);

@@ -19,6 +19,8 @@ export interface Execution {
   readonly command: string;
   readonly input: string | Readable;
   readonly output: Listener['output'];
+  /** Both outputs arrive as stdout, in the order in which they were written. */
+  readonly isMerged?: boolean;
   readonly signal?: AbortSignal | undefined;
   /** Default: `sandbox.timeoutSeconds`. */
   readonly timeoutSeconds?: number | undefined;
@@ -91,6 +93,7 @@ export class SessionSandbox {
       env: environmentFor(backend, settings),
       input: execution.input,
       output: limit.output,
+      isMerged: execution.isMerged ?? false,
       signal: limit.signal,
     };
     const ending = await sandbox.run(confinement, command).finally(() => limit.release());

@@ -26,6 +26,7 @@ export function bashTool(sandbox: SessionSandbox, outputs: LongOutputs): Tool {
           const executed = await sandbox.execute({
             command,
             input: '',
+            isMerged: true,
             signal,
             output(_channel, chunk) {
               collector.add(chunk);
