@@ -44,6 +44,10 @@ const builds = await Promise.all([
     outExtension: { '.js': '.mjs' },
     splitting: true,
     format: 'esm',
+    // Node starts sooner with less to read. Names are kept, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 2000,
     banner: { js: COMMONJS_SHIM },
   }),
   buildHook(shared),

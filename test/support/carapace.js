@@ -13,7 +13,9 @@ export const CLI = join(ROOT, 'dist/index.js');
 export const inUserHome = (...path) => join(process.env.HOME, ...path);
 export const inHome = (...path) => inUserHome('.carapace', ...path);
 export const inProject = (...path) => inUserHome('project', ...path);
-export const environment = (extra) => ({ HOME: process.env.HOME, PATH: process.env.PATH, ...extra });
+/** The tests start thousands of processes. Node 22 and later can spare them compiling the same files each time. */
+export const COMPILE_CACHE = { NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled') };
+export const environment = (extra) => ({ HOME: process.env.HOME, PATH: process.env.PATH, ...COMPILE_CACHE, ...extra });
 
 export function writeFile(path, content = '') {
   mkdirSync(dirname(path), { recursive: true });
@@ -111,7 +113,9 @@ export async function connect({
 export function openDatabase(path = inHome('logs.db')) {
   const Database =
     process.getBuiltinModule('node:sqlite')?.DatabaseSync ?? createRequire(import.meta.url)('better-sqlite3');
-  return new Database(path);
+  const db = new Database(path);
+  db.exec('PRAGMA busy_timeout = 10000');
+  return db;
 }
 
 export function runSql(sql, path) {

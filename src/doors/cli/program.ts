@@ -1,18 +1,24 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../../guard/build.ts';
-import { addApprovalCommands } from './approval-commands.ts';
-import { addChatCommand } from './chat-command.ts';
-import { addCheckCommand } from './check-command.ts';
-import { addConfigCommands } from './config-commands.ts';
-import { addDashboardCommand } from './dashboard-command.ts';
-import { addGoalCommands } from './goal-commands.ts';
 import { EXIT } from './io.ts';
-import { addLogCommands } from './log-commands.ts';
-import { addProxyCommand } from './proxy-command.ts';
-import { addReplayCommand } from './replay-command.ts';
-import { addReportCommands } from './report-commands.ts';
-import { addSandboxCommands } from './sandbox-commands.ts';
-import { addSetupCommands } from './setup-commands.ts';
+
+type AddCommands = (program: Command) => void;
+
+/** In the order of the help. Loading them all takes longer than most commands do, so only the one that is named is loaded. */
+const GROUPS: Readonly<Record<string, () => Promise<AddCommands>>> = {
+  'init install uninstall doctor demo mcp': async () => (await import('./setup-commands.ts')).addSetupCommands,
+  dashboard: async () => (await import('./dashboard-command.ts')).addDashboardCommand,
+  'approve grants stop resume hook': async () => (await import('./approval-commands.ts')).addApprovalCommands,
+  check: async () => (await import('./check-command.ts')).addCheckCommand,
+  proxy: async () => (await import('./proxy-command.ts')).addProxyCommand,
+  'run sandbox': async () => (await import('./sandbox-commands.ts')).addSandboxCommands,
+  chat: async () => (await import('./chat-command.ts')).addChatCommand,
+  goals: async () => (await import('./goal-commands.ts')).addGoalCommands,
+  'status review spending': async () => (await import('./report-commands.ts')).addReportCommands,
+  'log audit': async () => (await import('./log-commands.ts')).addLogCommands,
+  config: async () => (await import('./config-commands.ts')).addConfigCommands,
+  replay: async () => (await import('./replay-command.ts')).addReplayCommand,
+};
 
 const MORE_HELP = `
 Start with \`carapace demo\`. Each command has its own --help.
@@ -29,21 +35,8 @@ export async function runCommand(args: readonly string[]): Promise<void> {
     .showHelpAfterError('Add --help for usage.')
     .addHelpText('after', MORE_HELP)
     .exitOverride();
-  for (const addCommands of [
-    addSetupCommands,
-    addDashboardCommand,
-    addApprovalCommands,
-    addCheckCommand,
-    addProxyCommand,
-    addSandboxCommands,
-    addChatCommand,
-    addGoalCommands,
-    addReportCommands,
-    addLogCommands,
-    addConfigCommands,
-    addReplayCommand,
-  ])
-    addCommands(program);
+  const named = Object.entries(GROUPS).find(([names]) => names.split(' ').includes(args[0] ?? ''));
+  for (const load of named ? [named[1]] : Object.values(GROUPS)) (await load())(program);
   try {
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
   } catch (error) {
