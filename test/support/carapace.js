@@ -14,7 +14,7 @@ export const inUserHome = (...path) => join(process.env.HOME, ...path);
 export const inHome = (...path) => inUserHome('.carapace', ...path);
 export const inProject = (...path) => inUserHome('project', ...path);
 /** The tests start thousands of processes. Node 22 and later can spare them compiling the same files each time. */
-export const COMPILE_CACHE = { NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled') };
+const COMPILE_CACHE = { NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled') };
 export const environment = (extra) => ({ HOME: process.env.HOME, PATH: process.env.PATH, ...COMPILE_CACHE, ...extra });
 
 export function writeFile(path, content = '') {

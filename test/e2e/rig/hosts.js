@@ -1,7 +1,7 @@
 // How to run each real host offline: the settings that its user had before Carapace, its command, and its tools.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMPILE_CACHE, inProject, ROOT } from '../../support/carapace.js';
+import { inProject, ROOT } from '../../support/carapace.js';
 
 export const PORT = 8790;
 const MODEL = `http://127.0.0.1:${PORT}`;
@@ -106,7 +106,7 @@ default_tools_approval_mode = "approve"
 }
 `,
     }),
-    env: { OPENCLAW_NO_AUTO_UPDATE: '1', DO_NOT_TRACK: '1', ...COMPILE_CACHE },
+    env: { OPENCLAW_NO_AUTO_UPDATE: '1', DO_NOT_TRACK: '1' },
     command: [NODE_24, inHosts('openclaw/openclaw.mjs'), 'agent', '--local', '--agent', 'main', '-m', 'go'],
     modes: { 'its default mode, which never prompts': [] },
     newSession: ['--session-id', 'another'],
