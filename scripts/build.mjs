@@ -47,7 +47,7 @@ const builds = await Promise.all([
     // Node starts sooner with less to read. Names are kept, for stack traces.
     minifyWhitespace: true,
     minifySyntax: true,
-    lineLimit: 2000,
+    lineLimit: 160,
     banner: { js: COMMONJS_SHIM },
   }),
   buildHook(shared),

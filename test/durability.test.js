@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -26,7 +27,7 @@ import {
 } from './support/carapace.js';
 import { callOn, commandOn, hook, says } from './support/hooks.js';
 
-const has = (text) => expect.stringContaining(text);
+const has = (part) => expect.stringContaining(part);
 const limit = (daily) => ({ security: { spendingLimits: { daily } }, approvals: { notify: false } });
 
 /** Gives the purchases that it was told to go ahead with. `killAfterMs` counts from its start, or from when it is ready. */
@@ -36,6 +37,7 @@ async function spend({ killAfterMs, isReady } = {}) {
     cwd: inProject(),
   });
   const closed = once(child, 'close');
+  const complaint = text(child.stderr);
   let printed = '';
   child.stdout.on('data', (chunk) => {
     printed += chunk;
@@ -43,7 +45,7 @@ async function spend({ killAfterMs, isReady } = {}) {
   if (isReady) await Promise.race([once(child.stdout, 'data'), closed]);
   if (killAfterMs !== undefined) await sleep(killAfterMs).then(() => child.kill('SIGKILL'));
   const [status] = await closed;
-  expect(status ?? 0).toBe(0);
+  expect(status ?? 0, await complaint).toBe(0);
   return printed.split('\n').slice(1, -1);
 }
 

@@ -4,7 +4,7 @@ import { Refusal } from '../text/refusal.ts';
 import { createOnce, type Home, restrictModes } from './home.ts';
 import { type Imported, importLegacy } from './legacy.ts';
 import { MIGRATIONS } from './schema.ts';
-import { Database, isLocked, pause } from './sqlite.ts';
+import { Database, untilUnlocked } from './sqlite.ts';
 import type { Store } from './store.ts';
 
 export interface LegacyImport extends Imported {
@@ -20,6 +20,7 @@ export function bringUpToDate(store: Store, home: Home, onImport: (imported: Leg
   const { db } = store;
   // carapace-mcp makes its tables again if it is ever run on a migrated home.
   const isBehind = (): boolean => versionOf(db, home) < MIGRATIONS.length || hasLegacyTables(db);
+  // Switching to WAL can fail at once, without SQLite's own wait, when several processes open a new file together.
   if (untilUnlocked(isBehind, OPENING_WAIT_MS)) {
     untilUnlocked(() => {
       db.exec('PRAGMA journal_mode = WAL');
@@ -81,17 +82,4 @@ function backUp(home: Home, version: number): string {
   chmodSync(copyOf(home.database), 0o600);
   for (const file of [home.config, home.insights].filter((path) => existsSync(path))) copyFileSync(file, copyOf(file));
   return folder;
-}
-
-/** Switching to WAL can fail at once, without SQLite's own wait, when several processes open a new file together. */
-function untilUnlocked<Result>(work: () => Result, mostMs: number): Result {
-  const deadline = process.uptime() * 1000 + mostMs;
-  for (;;) {
-    try {
-      return work();
-    } catch (error) {
-      if (!isLocked(error) || process.uptime() * 1000 > deadline) throw error;
-      pause(5 + Math.random() * 20);
-    }
-  }
 }

@@ -96,7 +96,7 @@ export class Database {
       // On macOS, a plain sync leaves the data in the drive's own cache.
       if (durable) this.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
       try {
-        return this.#transaction('BEGIN IMMEDIATE', () => {
+        return this.#transaction(this.#beginWriting, () => {
           this.keeper?.underLock();
           return work();
         });
@@ -116,7 +116,7 @@ export class Database {
 
   /** Runs `work` on one unchanging view of the database. */
   snapshot<Result>(work: () => Result): Result {
-    return this.#recovering(() => this.#transaction('BEGIN', work));
+    return this.#recovering(() => this.#transaction(() => this.#prepared('BEGIN').run(), work));
   }
 
   close(): void {
@@ -133,8 +133,18 @@ export class Database {
     }
   }
 
-  #transaction<Result>(begin: string, work: () => Result): Result {
-    this.#prepared(begin).run();
+  /** SQLite tries less often the longer it has waited, so among busy writers the newest keep winning and one starves. */
+  readonly #beginWriting = (): void => {
+    this.exec('PRAGMA busy_timeout = 0');
+    try {
+      untilUnlocked(() => this.#prepared('BEGIN IMMEDIATE').run(), LOCK_WAIT_MS);
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+    }
+  };
+
+  #transaction<Result>(begin: () => void, work: () => Result): Result {
+    begin();
     this.#isInTransaction = true;
     try {
       const result = work();
@@ -180,6 +190,18 @@ export function isUnavailable(error: unknown): boolean {
 
 export function isLocked(error: unknown): boolean {
   return /database is (?:locked|busy)|locking protocol/.test(messageOf(error));
+}
+
+export function untilUnlocked<Result>(work: () => Result, mostMs: number): Result {
+  const deadline = process.uptime() * 1000 + mostMs;
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!isLocked(error) || process.uptime() * 1000 > deadline) throw error;
+      pause(1 + Math.random() * 8);
+    }
+  }
 }
 
 function connect(path: string): Connection {
