@@ -1,6 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-const shared = { setupFiles: ['test/support/scratch-home.js'], server: { deps: { external: [/\/dist\//] } } };
+const shared = {
+  setupFiles: ['test/support/scratch-home.js'],
+  // Real hosts leave many files in their scratch homes, and removing them is slow on a busy machine.
+  hookTimeout: 120_000,
+  server: { deps: { external: [/\/dist\//] } },
+};
 
 export default defineConfig({
   test: {
