@@ -9,7 +9,8 @@ export function describeDamage({ cause, folder }: Damage): string {
 /** `isToday`: what was spent earlier today went with it. */
 export function damageTo({ home, now }: Runtime): (Damage & { readonly isToday: boolean }) | undefined {
   const damage = lastDamage(home);
+  if (!damage) return undefined;
+  const at = now();
   // A clock that was far ahead at the time must not make that day last for years.
-  const isToday = ({ at }: Damage): boolean => localDay(now()) <= localDay(at) && at - now() < 2 * 86_400_000;
-  return damage && { ...damage, isToday: isToday(damage) };
+  return { ...damage, isToday: localDay(at) <= localDay(damage.at) && damage.at - at < 2 * 86_400_000 };
 }

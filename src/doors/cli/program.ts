@@ -4,7 +4,7 @@ import { EXIT } from './io.ts';
 
 type AddCommands = (program: Command) => void;
 
-/** In the order of the help. Loading them all takes longer than most commands do, so only the one that is named is loaded. */
+/** In the order of the help. To start sooner, only the group of the command that is named is loaded. */
 const GROUPS: Readonly<Record<string, () => Promise<AddCommands>>> = {
   'init install uninstall doctor demo mcp': async () => (await import('./setup-commands.ts')).addSetupCommands,
   dashboard: async () => (await import('./dashboard-command.ts')).addDashboardCommand,
