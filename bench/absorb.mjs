@@ -44,9 +44,9 @@ const FORMATS = {
 
 export async function absorb() {
   const { absorbPrompt, absorbResult, openRuntime, AgentSession } = await loadSource('absorb', [
-    'guard/checking/provenance.ts',
-    'guard/runtime.ts',
-    'guard/session.ts',
+    'engine/provenance.ts',
+    'engine/runtime.ts',
+    'engine/session.ts',
   ]);
   const env = scratchHome();
   const runtime = openRuntime({ home: env.CARAPACE_HOME });

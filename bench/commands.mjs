@@ -14,7 +14,7 @@ async function loadGuards() {
   mkdirSync(cwd);
   execFileSync('git', ['init', '-q'], { cwd });
   // The decision behind `carapace check`, which the library does not export.
-  const { checkCommand, openRuntime } = await loadSource('check', ['guard/checking/dry-run.ts', 'guard/runtime.ts']);
+  const { checkCommand, openRuntime } = await loadSource('check', ['engine/dry-run.ts', 'engine/runtime.ts']);
   const runtime = openRuntime();
   // The cases are written for a user whose home is /home/user.
   const here = (command) => command.replaceAll('/home/user', HOME);

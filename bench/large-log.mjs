@@ -17,7 +17,7 @@ const ACTIONS = [
  * outcome. They go through the real chain, in large transactions, which is many times quicker than checking each.
  */
 export async function fillLog({ HOME, CARAPACE_HOME }, actions) {
-  const { openRuntime, reviewEnded } = await loadSource('large-log', ['guard/runtime.ts', 'guard/goals/review.ts']);
+  const { openRuntime, reviewEnded } = await loadSource('large-log', ['engine/runtime.ts', 'engine/goals/review.ts']);
   const start = Date.now() - DAYS * 86_400_000;
   let at = start;
   const runtime = openRuntime({ home: CARAPACE_HOME, clock: () => at });

@@ -81,14 +81,14 @@ for (const arch of ['x64', 'arm64']) {
   chmodSync(helper, 0o755);
 }
 writeDeclaration(LIBRARY, 'library.d.mts');
-writeDeclaration('src/guard/contract.ts', 'contract.d.mts');
+writeDeclaration('src/engine/contract.ts', 'contract.d.mts');
 writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 
 function writeDeclaration(source, name) {
   const { outputText } = ts.transpileDeclaration(readFileSync(join(root, source), 'utf8'), {
     fileName: basename(source),
   });
-  writeFileSync(join(dist, name), outputText.replaceAll('../../guard/contract.ts', './contract.mjs'));
+  writeFileSync(join(dist, name), outputText.replaceAll('../../engine/contract.ts', './contract.mjs'));
 }
 
 function writeNotices(inputs) {

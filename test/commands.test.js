@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { describeAction } from '../src/actions/declared.ts';
 import { CONFIG } from '../src/config/spec.ts';
-import { decide } from '../src/policy/decide.ts';
+import { describeDeclared } from '../src/core/actions/declared.ts';
+import { decide } from '../src/core/policy/decide.ts';
 import { fixture, parseLines, rulesOf } from './support/carapace.js';
-import { EMPTY_PLACE } from './support/place.js';
+import { EMPTY_CONTEXT } from './support/context.js';
 
 // Every command here is only text for the classifier. None is run.
 function check(target) {
-  const action = describeAction({ type: 'shell_command', target, description: '' }, EMPTY_PLACE);
-  return decide(action, { readings: [CONFIG.fallback.security] }, EMPTY_PLACE)(0);
+  const action = describeDeclared({ type: 'shell_command', target, description: '' }, EMPTY_CONTEXT);
+  return decide(action, { readings: [CONFIG.fallback.security] }, EMPTY_CONTEXT)(0);
 }
 
 const CASES = [

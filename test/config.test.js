@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { schemaText } from '../src/guard/runtime.ts';
+import { schemaText } from '../src/engine/runtime.ts';
 import {
   cli,
   cliJson,

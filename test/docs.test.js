@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../src/config/parse.ts';
 import { CONFIG } from '../src/config/spec.ts';
-import { builtInRule, builtInRuleIds } from '../src/policy/catalogue.ts';
+import { builtInRule, builtInRuleIds } from '../src/core/policy/catalogue.ts';
 import { environment, inProject, ROOT, writeFile } from './support/carapace.js';
 import { blocksIn, PAGES, readPage } from './support/manual.js';
 

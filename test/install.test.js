@@ -13,12 +13,12 @@ import {
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyChanges, planAdding } from '../src/hosts/changes.ts';
-import { readDocument } from '../src/hosts/document.ts';
+import { readDocument } from '../src/config/documents/document.ts';
+import { editJson, parseJson } from '../src/config/documents/json-text.ts';
 import { serverEntry } from '../src/hosts/entries.ts';
 import { HOSTS } from '../src/hosts/index.ts';
-import { editJson, parseJson } from '../src/hosts/json-text.ts';
-import { launcherPath, shellWord, writeLauncher } from '../src/hosts/launcher.ts';
+import { applyChanges, planAdding } from '../src/setup/changes.ts';
+import { launcherPath, shellWord, writeLauncher } from '../src/setup/launcher.ts';
 import { CLI, cli, inHome, inProject, inUserHome, logEntries, ROOT, runSql, writeFile } from './support/carapace.js';
 import { need } from './support/tools.js';
 

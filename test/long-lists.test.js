@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeAction } from '../src/actions/declared.ts';
-import { locate } from '../src/guard/place.ts';
-import { judgeContacts } from '../src/policy/contacts.ts';
-import { judgeDomains } from '../src/policy/domains.ts';
-import { judgeCommandList } from '../src/policy/scoped-rules.ts';
+import { describeDeclared } from '../src/core/actions/declared.ts';
+import { judgeContacts } from '../src/core/policy/contacts.ts';
+import { judgeDomains } from '../src/core/policy/domains.ts';
+import { judgeCommandList } from '../src/core/policy/scoped-rules.ts';
+import { contextProvider } from '../src/engine/context.ts';
 import { inHome, inProject } from './support/carapace.js';
 
 const words = (text) => text.split('|');
@@ -53,7 +53,7 @@ test.for([
 ])(
   'a long list of %s gives the verdicts that its entries give in a short one',
   ([, judge, type, fillerOf, entry, target]) => {
-    const place = locate({ dir: inHome() }, inProject(), 0)();
+    const place = contextProvider({ dir: inHome() }, inProject(), 0)();
     const filler = Array.from({ length: 250 }, (_, n) => fillerOf(n));
     const seen = new Set();
     const property = fc.property(
@@ -61,7 +61,7 @@ test.for([
       target,
       fc.boolean(),
       (entries, target, isAllowlist) => {
-        const action = describeAction({ type, target, description: '' }, place);
+        const action = describeDeclared({ type, target, description: '' }, place);
         const rulesUnder = (list) =>
           judge(
             action,

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ACTION_TYPES } from '../src/actions/action-types.ts';
-import { describeAction } from '../src/actions/declared.ts';
 import { parseConfig } from '../src/config/parse.ts';
 import { defaultConfigText } from '../src/config/spec.ts';
-import { decide } from '../src/policy/decide.ts';
-import { severity } from '../src/policy/decision.ts';
+import { ACTION_TYPES } from '../src/core/actions/action-types.ts';
+import { describeDeclared } from '../src/core/actions/declared.ts';
+import { decide } from '../src/core/policy/decide.ts';
+import { severity } from '../src/core/policy/decision.ts';
 import { cliJson, guardWith } from './support/carapace.js';
-import { EMPTY_PLACE } from './support/place.js';
+import { EMPTY_CONTEXT } from './support/context.js';
 
 const SEEDED = { seed: 20_260_310, numRuns: 500 };
 
@@ -70,8 +70,8 @@ const security = fc.record({
 
 function severityOf(action, settings) {
   const { config } = parseConfig(Buffer.from(JSON.stringify({ security: settings })));
-  const described = describeAction(action, EMPTY_PLACE);
-  return severity(decide(described, { readings: [config.security] }, EMPTY_PLACE)(15_000).verdict);
+  const described = describeDeclared(action, EMPTY_CONTEXT);
+  return severity(decide(described, { readings: [config.security] }, EMPTY_CONTEXT)(15_000).verdict);
 }
 
 test('adding a block rule never loosens a verdict', () => {

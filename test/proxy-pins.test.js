@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { hiddenIn } from '../src/policy/tool-definitions.ts';
+import { hiddenIn } from '../src/core/policy/tool-definitions.ts';
 import { ERAS, onTheWire, ran, rpc, textOf, throughProxy } from './proxy/support.js';
 import { cli, cliJson, inUserHome, writeConfig, writeFile } from './support/carapace.js';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { describeToolCall } from '../src/actions/tools/describe.ts';
 import { parseConfig } from '../src/config/parse.ts';
-import { decide } from '../src/policy/decide.ts';
+import { describeToolCall } from '../src/core/actions/tools/describe.ts';
+import { decide } from '../src/core/policy/decide.ts';
 import { rulesOf } from './support/carapace.js';
-import { EMPTY_PLACE } from './support/place.js';
+import { EMPTY_CONTEXT } from './support/context.js';
 
 function check(tool, args, settings = {}) {
   const lists = {
@@ -13,10 +13,10 @@ function check(tool, args, settings = {}) {
   const { security } = parseConfig(Buffer.from(JSON.stringify({ security: { ...lists, ...settings } }))).config;
   const action = describeToolCall(
     { tool: `mcp__any__${tool}`, shortName: tool, args },
-    EMPTY_PLACE,
+    EMPTY_CONTEXT,
     security.toolProfiles,
   );
-  return decide(action, { readings: [security] }, EMPTY_PLACE)(0);
+  return decide(action, { readings: [security] }, EMPTY_CONTEXT)(0);
 }
 
 test.for([

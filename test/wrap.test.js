@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readDocument } from '../src/hosts/document.ts';
+import { readDocument } from '../src/config/documents/document.ts';
 import { cli, inHome, inProject, inUserHome, logEntries, writeConfig, writeFile } from './support/carapace.js';
 
 const APP_DATA = process.platform === 'darwin' ? 'Library/Application Support' : '.config';

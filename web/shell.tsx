@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
+import { messageOf, plural } from '../src/core/text/display.ts';
 import type { Pulse } from '../src/doors/dashboard/pulse.ts';
-import { messageOf, plural } from '../src/text/display.ts';
 import { Activity } from './pages/activity.tsx';
 import { Approvals } from './pages/approvals.tsx';
 import { Goals } from './pages/goals.tsx';

@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import type { Verdict } from '../policy/decision.ts';
+import type { Verdict } from '../core/policy/decision.ts';
 import {
   choice,
   flag,

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { ACTION_TYPES, isActionType } from '../actions/action-types.ts';
-import { type CustomRule, RULE_FIELDS, RULE_OPERATORS } from '../policy/settings.ts';
+import { ACTION_TYPES, isActionType } from '../core/actions/action-types.ts';
+import { type CustomRule, RULE_FIELDS, RULE_OPERATORS } from '../core/policy/settings.ts';
 import { listOf, pick, propertiesOf, type Reading, shown, suggest, toNumber } from './fields.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 

@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parse } from 'jsonc-parser';
-import { decodeText, encodeText } from '../text/encoding.ts';
-import { Refusal } from '../text/refusal.ts';
+import { decodeText, encodeText } from '../core/text/encoding.ts';
+import { Refusal } from '../core/text/refusal.ts';
 import { type Field, loosely, pick, suggest } from './fields.ts';
 import { type ParsedConfig, parseConfig, withPlainSpaces } from './parse.ts';
 import { describeProblem, isError } from './problem.ts';

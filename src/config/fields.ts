@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { Node } from 'jsonc-parser';
-import { clip } from '../text/display.ts';
-import { fold, normalise } from '../text/fold.ts';
+import { clip } from '../core/text/display.ts';
+import { fold, normalise } from '../core/text/fold.ts';
 import type { KeyPath, Problem } from './problem.ts';
 
 /** One setting: how it is read, what it defaults to, and how the JSON Schema describes it. */

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { CATEGORY_NAMES } from '../focus/categories.ts';
-import type { OwnCategory, Project } from '../focus/goals.ts';
+import { CATEGORY_NAMES } from '../core/focus/categories.ts';
+import type { OwnCategory, Project } from '../core/focus/goals.ts';
 import {
   choice,
   type Field,
@@ -56,7 +56,7 @@ const PRIORITY_SCHEMA = {
 };
 
 /** The keys that both `anchor` and each of its projects have. */
-export const WISHES = {
+export const GOAL_FIELDS = {
   goals: texts('What the agent is for. Recited and graded, not enforced.'),
   priorities: listOf(PRIORITY_SCHEMA, 'Rank 1 is the highest. Recited, not enforced.', readPriority),
   constraints: texts('Recited and graded, not enforced. To enforce something, write a rule under `security`.'),
@@ -80,7 +80,7 @@ function listKeyedBy<Key extends string, Item extends Record<Key, string>>(
 
 export const projects: Field<readonly Project[]> = listKeyedBy(
   'folder',
-  section({ folder: text('Absolute, or starting with `~`.'), ...WISHES }),
+  section({ folder: text('Absolute, or starting with `~`.'), ...GOAL_FIELDS }),
   'Goals for one `folder` and what is under it, with the same five keys as above.',
 );
 

@@ -1,5 +1,5 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
-import type { Rules } from '../policy/decide.ts';
+import type { Rules } from '../core/policy/decide.ts';
 import { readConfigFile } from './file.ts';
 import type { Problem } from './problem.ts';
 import { resolveConfig } from './resolve.ts';

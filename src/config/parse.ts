@@ -1,12 +1,12 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { decodeText } from '../text/encoding.ts';
-import { wordsOf } from '../text/fold.ts';
+import { decodeText } from '../core/text/encoding.ts';
+import { wordsOf } from '../core/text/fold.ts';
 import type { Reading } from './fields.ts';
-import { MOST_CONFIG_BYTES } from './file.ts';
+import { MAX_CONFIG_BYTES } from './file.ts';
 import { formatKey, isError, type KeyPath, type Problem } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
 
-const MOST_PROBLEMS = 50;
+const MAX_PROBLEMS = 50;
 
 export interface ParsedConfig {
   /** Undefined when the file is not JSON at all. A value that cannot be read is taken from the base. */
@@ -35,7 +35,7 @@ export function unreadable(message: string, line?: number): ParsedConfig {
 }
 
 export function parseConfig(bytes: Uint8Array, base: Config = CONFIG.fallback): ParsedConfig {
-  if (bytes.length > MOST_CONFIG_BYTES) return unreadable('the file is larger than the limit of 5 MiB');
+  if (bytes.length > MAX_CONFIG_BYTES) return unreadable('the file is larger than the limit of 5 MiB');
   const text = withPlainSpaces(decodeText(bytes).text);
   if (text.trim() === '') return unreadable('the file is empty; write {} to use the defaults', 1);
   const root = parseJson(text);
@@ -47,7 +47,7 @@ export function parseConfig(bytes: Uint8Array, base: Config = CONFIG.fallback): 
     guess: false,
     report(severity, node, path, message) {
       // Errors outrank the cap, since they decide whether the file is used.
-      if (problems.length >= MOST_PROBLEMS && (severity === 'warning' || problems.some(isError))) return;
+      if (problems.length >= MAX_PROBLEMS && (severity === 'warning' || problems.some(isError))) return;
       problems.push({ severity, key: formatKey(path), line: lineAt(text, node.offset), message });
     },
     ambiguous() {

@@ -21,6 +21,6 @@ export function isError({ severity }: Problem): boolean {
 }
 
 /** The user wrote something that may not be in force. */
-export function isUnheeded({ message }: Problem): boolean {
+export function isIgnored({ message }: Problem): boolean {
   return /unknown key|written twice/.test(message);
 }

@@ -1,4 +1,4 @@
-import type { Rules } from '../policy/decide.ts';
+import type { Rules } from '../core/policy/decide.ts';
 import { readConfigFile } from './file.ts';
 import type { ConfigFiles, ConfigInForce } from './live.ts';
 import { type ParsedConfig, parseConfig, unreadable } from './parse.ts';

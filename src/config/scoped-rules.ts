@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { splitPrefix } from '../policy/scoped-rules.ts';
-import { FILE_ACCESSES, type ScopedRule } from '../policy/settings.ts';
+import { splitPrefix } from '../core/policy/scoped-rules.ts';
+import { FILE_ACCESSES, type ScopedRule } from '../core/policy/settings.ts';
 import { listOf, pick, propertiesOf, type Reading, toNumber } from './fields.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 

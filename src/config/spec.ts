@@ -1,6 +1,6 @@
-import { ACTION_TYPES } from '../actions/action-types.ts';
-import { builtInRule, builtInRuleIds } from '../policy/catalogue.ts';
-import { LIST_MODES, MODES } from '../policy/settings.ts';
+import { ACTION_TYPES } from '../core/actions/action-types.ts';
+import { builtInRule, builtInRuleIds } from '../core/policy/catalogue.ts';
+import { LIST_MODES, MODES } from '../core/policy/settings.ts';
 import { chat } from './chat.ts';
 import { customRules } from './custom-rules.ts';
 import {
@@ -19,7 +19,7 @@ import {
   texts,
   toNumber,
 } from './fields.ts';
-import { categories, projects, WISHES } from './goals.ts';
+import { categories, GOAL_FIELDS, projects } from './goals.ts';
 import { sandbox } from './sandbox.ts';
 import { scopedRules } from './scoped-rules.ts';
 import { toolProfiles } from './tool-profiles.ts';
@@ -120,7 +120,7 @@ export const CONFIG = section({
   }),
   anchor: section({
     refreshIntervalMinutes: positive(15, 'How often the goals are recited to the agent again.'),
-    ...WISHES,
+    ...GOAL_FIELDS,
     projects,
     categories,
     onDrift: choice(

@@ -10,7 +10,7 @@ import {
   type Node,
   parseTree,
 } from 'jsonc-parser';
-import { isObject } from '../text/json.ts';
+import { isObject } from '../core/text/json.ts';
 import { loosely } from './fields.ts';
 
 /** The path with each key as the file spells it, so that `per_action` is edited and not doubled. */

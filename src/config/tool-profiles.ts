@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
-import { ACTION_TYPES, LEVELS } from '../actions/action-types.ts';
-import { ROLES, type Role, type ToolProfile } from '../actions/tools/tool-call.ts';
+import { ACTION_TYPES, LEVELS } from '../core/actions/action-types.ts';
+import { ROLES, type Role, type ToolProfile } from '../core/actions/tools/tool-call.ts';
 import { listOf, pick, propertiesOf, type Reading, shown } from './fields.ts';
 import type { KeyPath } from './problem.ts';
 

@@ -1,8 +1,8 @@
 import { parse } from 'jsonc-parser';
-import { parseRecipients } from '../actions/recipients.ts';
-import { readDomainEntry } from '../policy/domains.ts';
-import type { CustomRule, ListSettings } from '../policy/settings.ts';
-import { decodeText } from '../text/encoding.ts';
+import { parseRecipients } from '../core/actions/recipients.ts';
+import { readDomainEntry } from '../core/policy/domains.ts';
+import type { CustomRule, ListSettings } from '../core/policy/settings.ts';
+import { decodeText } from '../core/text/encoding.ts';
 import { parseConfig } from './parse.ts';
 import { describeProblem } from './problem.ts';
 

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { launcherPath } from '../setup/launcher.ts';
 import { serverEntry } from './entries.ts';
 import { type HookDialect, hookEntries } from './hook-entries.ts';
 import { type Host, hookSwitches, pathFromEnv, projectFiles } from './host.ts';
-import { launcherPath } from './launcher.ts';
 import { strictnessFindings } from './strictness.ts';
 
 const HOOKS: HookDialect = {

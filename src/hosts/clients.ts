@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { readDocument } from './document.ts';
+import { readDocument } from '../config/documents/document.ts';
+import { shellWord } from '../setup/launcher.ts';
+import { type Server, type ServerDialect, surveyServers } from '../setup/wrapping.ts';
 import { type Host, pathFromEnv, type SettingsFile } from './host.ts';
-import { shellWord } from './launcher.ts';
-import { type Server, type ServerDialect, surveyServers } from './wrapping.ts';
 
 /** The name under which the files given to `--config` are logged and their receipts kept. */
 export const OTHER_CLIENT = 'config';

@@ -1,16 +1,16 @@
 import { spawn } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { readDocument } from '../config/documents/document.ts';
+import { at, listAt, type Table } from '../config/documents/tree.ts';
 import { CODEX, inCodexHome, TRUST_STEP } from './codex.ts';
-import { readDocument } from './document.ts';
 import { isOurHandler } from './hook-entries.ts';
-import { type Finding, fault, findProgram, warning } from './host.ts';
-import { at, listAt, type Table } from './tree.ts';
+import { type Diagnostic, fault, findProgram, warning } from './host.ts';
 
 const PATIENCE_MS = 20_000;
 
 /** Codex skips a hook that the user has not trusted as it now stands, and says nothing. */
-export async function trustFindings(hooks: Table, cwd: string): Promise<Finding[]> {
+export async function trustFindings(hooks: Table, cwd: string): Promise<Diagnostic[]> {
   const program = findProgram('codex');
   const listed = program === undefined ? undefined : await listHooks(program, cwd);
   const ours = listed?.filter((hook) => isOurHandler(hook, CODEX.name)) ?? [];
@@ -26,7 +26,7 @@ export async function trustFindings(hooks: Table, cwd: string): Promise<Finding[
 }
 
 /** Only Codex knows how it hashes a hook, so its config shows that one was trusted, and not that it still is. */
-function trustOnRecord(hooks: Table): Finding[] {
+function trustOnRecord(hooks: Table): Diagnostic[] {
   const config = readDocument(inCodexHome('config.toml'), 'toml').value;
   // Codex resolves links in CODEX_HOME before it names a hook.
   const files = [inCodexHome('hooks.json'), `${realpathSync(inCodexHome(''))}/hooks.json`];

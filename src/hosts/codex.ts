@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { at } from '../config/documents/tree.ts';
+import { launcherPath } from '../setup/launcher.ts';
 import { serverEntry } from './entries.ts';
 import { type HookDialect, hookEntries } from './hook-entries.ts';
 import { type Host, hookSwitches, pathFromEnv, projectFiles } from './host.ts';
-import { launcherPath } from './launcher.ts';
 import { strictnessFindings } from './strictness.ts';
-import { at } from './tree.ts';
 
 const HOOKS: HookDialect = {
   host: 'codex',

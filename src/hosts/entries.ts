@@ -1,5 +1,5 @@
-import { Refusal } from '../text/refusal.ts';
-import { at, isSame, isTable, listAt, type Table, without, withValue } from './tree.ts';
+import { at, isSame, isTable, listAt, type Table, without, withValue } from '../config/documents/tree.ts';
+import { Refusal } from '../core/text/refusal.ts';
 
 /** One thing that Carapace keeps in a host's settings. Adding it twice changes nothing. */
 export interface Entry {

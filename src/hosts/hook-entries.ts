@@ -1,6 +1,6 @@
+import { at, isSame, isTable, listAt, type Table, withValue } from '../config/documents/tree.ts';
+import { shellWord } from '../setup/launcher.ts';
 import { type Entry, withList } from './entries.ts';
-import { shellWord } from './launcher.ts';
-import { at, isSame, isTable, listAt, type Table, withValue } from './tree.ts';
 
 /** How one of the three command-line hosts spells hooks. They share the nesting: event, groups, handlers. */
 export interface HookDialect {

@@ -1,12 +1,12 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { messageOf } from '../text/display.ts';
-import { type Format, readDocument } from './document.ts';
+import { type Format, readDocument } from '../config/documents/document.ts';
+import type { Table } from '../config/documents/tree.ts';
+import { messageOf } from '../core/text/display.ts';
+import type { ServerDialect } from '../setup/wrapping.ts';
 import type { Entry } from './entries.ts';
 import type { HookDialect } from './hook-entries.ts';
-import type { Table } from './tree.ts';
-import type { ServerDialect } from './wrapping.ts';
 
 export interface SettingsFile {
   readonly path: string;
@@ -17,7 +17,7 @@ export interface SettingsFile {
 }
 
 /** A fault leaves a host unguarded or unusable. A warning does not, or cannot be confirmed. */
-export interface Finding {
+export interface Diagnostic {
   readonly id: string;
   readonly severity: 'fault' | 'warning';
   readonly problem: string;
@@ -37,11 +37,16 @@ export interface Host {
   /** The files to edit for a Carapace home. The first holds the hooks or the plugin. */
   files(home: string): readonly [SettingsFile, ...SettingsFile[]];
   /** Settings, the user's or those of the project at `cwd`, that keep the host from calling Carapace. */
-  obstacles(cwd: string): Finding[];
+  obstacles(cwd: string): Diagnostic[];
 }
 
-export const fault = (id: string, problem: string, fix: string): Finding => ({ id, severity: 'fault', problem, fix });
-export const warning = (id: string, problem: string, fix: string): Finding => ({
+export const fault = (id: string, problem: string, fix: string): Diagnostic => ({
+  id,
+  severity: 'fault',
+  problem,
+  fix,
+});
+export const warning = (id: string, problem: string, fix: string): Diagnostic => ({
   ...fault(id, problem, fix),
   severity: 'warning',
 });
@@ -77,7 +82,7 @@ export function hookSwitches(
   paths: readonly string[],
   format: Format,
   switchesIn: (settings: Table) => readonly (string | false)[],
-): Finding[] {
+): Diagnostic[] {
   return [...new Set(paths)].flatMap((path) => {
     try {
       return switchesIn(readDocument(path, format).value)

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { at, listAt, without, withValue } from '../config/documents/tree.ts';
+import { launcherPath } from '../setup/launcher.ts';
+import { pluginFolder } from '../setup/plugin-copy.ts';
 import { type Entry, itemEntry, serverEntry } from './entries.ts';
 import { type Host, hookSwitches, pathFromEnv } from './host.ts';
-import { launcherPath } from './launcher.ts';
-import { pluginFolder } from './plugin-copy.ts';
-import { at, listAt, without, withValue } from './tree.ts';
 
 const ID = 'carapace';
 

@@ -1,7 +1,7 @@
 import { parse } from '@humanwhocodes/momoa';
-import { decodeText } from '../text/encoding.ts';
-import { readBytes } from './document.ts';
-import { type Finding, fault } from './host.ts';
+import { readBytes } from '../config/documents/document.ts';
+import { decodeText } from '../core/text/encoding.ts';
+import { type Diagnostic, fault } from './host.ts';
 
 /** What a host accepts beyond plain UTF-8 JSON. None of them accepts a trailing comma. */
 export interface Tolerance {
@@ -10,8 +10,8 @@ export interface Tolerance {
 }
 
 /** Carapace reads more than the hosts do. Claude Code and Codex pass over a file they cannot read, hooks and all. */
-export function strictnessFindings(title: string, path: string, tolerance: Tolerance): Finding[] {
-  const ignored = (why: string, fix: string): Finding[] => [
+export function strictnessFindings(title: string, path: string, tolerance: Tolerance): Diagnostic[] {
+  const ignored = (why: string, fix: string): Diagnostic[] => [
     fault('settings-ignored', `${title} cannot read ${path}, so none of its hooks run: ${why}.`, fix),
   ];
   const bytes = readBytes(path);

@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { Refusal } from '../text/refusal.ts';
+import { Refusal } from '../core/text/refusal.ts';
 
 export const BACKEND_NAMES = ['docker', 'podman', 'native', 'host'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];

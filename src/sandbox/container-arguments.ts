@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { isWithin } from '../actions/place.ts';
+import { isWithin } from '../core/actions/context.ts';
 import type { Confinement } from './backend.ts';
 import { PROXY_VARIABLES } from './shell-script.ts';
 

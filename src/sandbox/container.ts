@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '../text/refusal.ts';
+import { Refusal } from '../core/text/refusal.ts';
 import type { Backend, Confinement, Entrance } from './backend.ts';
 import { containerName, creation, type EngineFacts, INSIDE, imageFor, sealsIn } from './container-arguments.ts';
 import { type Finished, finished, startProgram, trustedPath } from './programs.ts';
@@ -19,7 +19,7 @@ const SETTINGS_LABEL = 'carapace.settings';
 const ANSWER_SECONDS = 60;
 const PROBE_SECONDS = 15;
 /** Each is a step of making the container, or a wait for another process that is making it. */
-const MOST_STEPS = 40;
+const MAX_STEPS = 40;
 
 /** Docker or Podman, through its own command line, which honours contexts and Docker Desktop. */
 export class ContainerEngine implements Backend {
@@ -75,7 +75,7 @@ export class ContainerEngine implements Backend {
   async #runningContainer(confinement: Confinement, progress: (line: string) => void): Promise<string> {
     const { args, settings } = creation(confinement, this.#facts as EngineFacts);
     let failure = 'it keeps stopping. Its image needs `sh` and `sleep`';
-    for (let step = 0; step < MOST_STEPS; step++) {
+    for (let step = 0; step < MAX_STEPS; step++) {
       const found = await this.find(confinement);
       if (found?.settings === settings && found.state === 'running') return found.id;
       if (!found) {

@@ -6,8 +6,8 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime';
-import { messageOf } from '../text/display.ts';
-import { shellQuote } from '../text/shell-quote.ts';
+import { messageOf } from '../core/text/display.ts';
+import { shellQuote } from '../core/text/shell-quote.ts';
 
 export interface Order {
   readonly script: string;

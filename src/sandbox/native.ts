@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin } from '../actions/place.ts';
-import { Refusal } from '../text/refusal.ts';
+import { isWithin } from '../core/actions/context.ts';
+import { Refusal } from '../core/text/refusal.ts';
 import {
   type Backend,
   CannotConfine,

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
-import { isWithin } from '../actions/place.ts';
-import { lineSplitter } from '../text/lines.ts';
+import { isWithin } from '../core/actions/context.ts';
+import { lineSplitter } from '../core/text/lines.ts';
 import { type Confinement, writableIn } from './backend.ts';
 import { signalGroup } from './process-group.ts';
 

@@ -14,7 +14,7 @@ export interface Command {
   readonly signal: AbortSignal;
 }
 
-const MOST_IDLE_SHELLS = 2;
+const MAX_IDLE_SHELLS = 2;
 /** After this, a shell that has not ended its job is given up. */
 const END_WAIT_MS = 5000;
 
@@ -72,7 +72,7 @@ export class Sandbox {
     const isSound = 'code' in ending && !signal.aborted;
     if (control && isSound) control.watch(undefined);
     const isKept =
-      control?.isOpen && isSound && this.#way?.settings === settings && this.#idle.length < MOST_IDLE_SHELLS;
+      control?.isOpen && isSound && this.#way?.settings === settings && this.#idle.length < MAX_IDLE_SHELLS;
     if (control && isKept) this.#idle.push(control);
     // Closing a shell that still watches a job sweeps once more.
     await Promise.all(

@@ -1,4 +1,4 @@
-import { shellQuote } from '../text/shell-quote.ts';
+import { shellQuote } from '../core/text/shell-quote.ts';
 import type { Entrance } from './backend.ts';
 
 // The shell inside the sandbox, in POSIX sh, since an image may have nothing else. It reads a line at a time.

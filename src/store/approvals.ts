@@ -1,6 +1,6 @@
-import type { Level } from '../actions/action-types.ts';
-import type { Finding } from '../policy/decision.ts';
-import type { Scope } from '../policy/grants.ts';
+import type { Level } from '../core/actions/action-types.ts';
+import type { Finding } from '../core/policy/decision.ts';
+import type { Scope } from '../core/policy/grants.ts';
 import type { Route } from './event.ts';
 import type { Database } from './sqlite.ts';
 

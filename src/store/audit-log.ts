@@ -1,4 +1,4 @@
-import type { Activity } from '../focus/activity.ts';
+import type { Activity } from '../core/focus/activity.ts';
 import { type Event, type EventRow, fromRow, type NewEvent } from './event.ts';
 import type { Signer } from './signer.ts';
 import type { Database, Value } from './sqlite.ts';

@@ -12,11 +12,11 @@ import {
   statSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../text/refusal.ts';
+import { Refusal } from '../core/text/refusal.ts';
 import { createOnce, type Home, readIfPresent } from './home.ts';
 
 const FORMAT = 1;
-const MOST_HEAD_BYTES = 16_384;
+const MAX_HEAD_BYTES = 16_384;
 
 /** A conversation's first line. */
 export interface ConversationHead {
@@ -99,7 +99,7 @@ export function checkFormat({ id, format }: SavedConversation): void {
 function firstLineOf(path: string): string {
   const file = openSync(path, 'r');
   try {
-    const start = Buffer.alloc(MOST_HEAD_BYTES);
+    const start = Buffer.alloc(MAX_HEAD_BYTES);
     return start.toString('utf8', 0, readSync(file, start)).split('\n', 1)[0] ?? '';
   } finally {
     closeSync(file);

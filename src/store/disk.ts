@@ -9,22 +9,22 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Disk } from '../actions/place.ts';
+import type { Disk } from '../core/actions/context.ts';
 
-const MOST_LINKS = 40;
-const LONGEST_PATH = 4096;
-const MOST_TEXT_BYTES = 1024 * 1024;
-const MOST_ENTRIES_WALKED = 5000;
-const MOST_GIT_RUNS = 24;
+const MAX_LINKS = 40;
+const MAX_PATH_LENGTH = 4096;
+const MAX_TEXT_BYTES = 1024 * 1024;
+const MAX_ENTRIES_WALKED = 5000;
+const MAX_GIT_RUNS = 24;
 
 /** The real disk, for one decision: it remembers its answers, and bounds the work that one command can cause. */
-export function lookAtDisk(): Disk {
+export function openDisk(): Disk {
   let gitRuns = 0;
-  const realPath = remembering((path: string): string => followLinks(path, realPath, MOST_LINKS));
+  const realPath = remembering((path: string): string => followLinks(path, realPath, MAX_LINKS));
   const git = (folder: string, args: string[]): string | undefined =>
-    gitRuns++ < MOST_GIT_RUNS ? runGit(folder, args) : undefined;
+    gitRuns++ < MAX_GIT_RUNS ? runGit(folder, args) : undefined;
   return {
-    realPath: (path) => (path.length > LONGEST_PATH || !path.startsWith('/') ? path : realPath(path)),
+    realPath: (path) => (path.length > MAX_PATH_LENGTH || !path.startsWith('/') ? path : realPath(path)),
     kindOf(path) {
       const stats = lstat(path);
       return stats && (stats.isSymbolicLink() ? 'link' : stats.isDirectory() ? 'folder' : 'file');
@@ -33,12 +33,12 @@ export function lookAtDisk(): Disk {
     readText: (path) =>
       orElse(
         () =>
-          statSync(path).isFile() && statSync(path).size <= MOST_TEXT_BYTES ? readFileSync(path, 'utf8') : undefined,
+          statSync(path).isFile() && statSync(path).size <= MAX_TEXT_BYTES ? readFileSync(path, 'utf8') : undefined,
         undefined,
       ),
     holdings(paths, since) {
       const root = workTreeOf(dirname(paths[0] ?? '/'));
-      if (gitRuns >= MOST_GIT_RUNS) return 'older';
+      if (gitRuns >= MAX_GIT_RUNS) return 'older';
       const tracked = root && git(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]);
       if (tracked) return 'tracked';
       const older = paths.filter((path) => holdsOlderFile(path, since));
@@ -88,14 +88,14 @@ function followLinks(path: string, realPath: (path: string) => string, linksLeft
 /** Moving a file keeps its birth time, so older work does not become new by being moved into a new folder. */
 function holdsOlderFile(start: string, since: number): boolean {
   const pending = [start];
-  for (let seen = 0; seen < MOST_ENTRIES_WALKED; seen++) {
+  for (let seen = 0; seen < MAX_ENTRIES_WALKED; seen++) {
     const path = pending.pop();
     if (path === undefined) return false;
     const stats = lstat(path);
     const names = stats?.isDirectory() ? orElse(() => readdirSync(path), undefined) : [];
     // File times come from a coarser clock, which can be a few milliseconds behind.
     if (!stats || !names || (!stats.isDirectory() && (stats.birthtimeMs || stats.mtimeMs) < since - 10)) return true;
-    for (const name of names.slice(0, MOST_ENTRIES_WALKED)) pending.push(join(path, name));
+    for (const name of names.slice(0, MAX_ENTRIES_WALKED)) pending.push(join(path, name));
   }
   return true;
 }

@@ -1,6 +1,6 @@
-import type { Level } from '../actions/action-types.ts';
-import type { Finding, Verdict } from '../policy/decision.ts';
-import type { KeyFault } from '../policy/key-fault.ts';
+import type { Level } from '../core/actions/action-types.ts';
+import type { Finding, Verdict } from '../core/policy/decision.ts';
+import type { KeyFault } from '../core/policy/key-fault.ts';
 
 export const RESULTS = ['success', 'failure', 'partial'] as const;
 export type Result = (typeof RESULTS)[number];

@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { messageOf } from '../text/display.ts';
-import { Refusal } from '../text/refusal.ts';
+import { messageOf } from '../core/text/display.ts';
+import { Refusal } from '../core/text/refusal.ts';
 
 /** Where a person has the queue open. */
 export type Watcher = 'terminal' | 'browser';
@@ -122,15 +122,15 @@ function publish(path: string, content: string | Buffer, putInPlace: (draft: str
   }
 }
 
-const SHORTEST_SECRET = 64;
+const MIN_SECRET_LENGTH = 64;
 
 /** The secret is used as text, as carapace-mcp used it. */
 export function loadSecret(home: Home): string {
   createOnce(home.secret, () => process.getBuiltinModule('node:crypto').randomBytes(32).toString('hex'));
   const secret = readFileSync(home.secret, 'utf8').trim();
-  if (secret.length >= SHORTEST_SECRET) return secret;
+  if (secret.length >= MIN_SECRET_LENGTH) return secret;
   throw new Refusal(
-    `${home.secret} is ${secret === '' ? 'empty' : 'too short'}: the secret needs ${SHORTEST_SECRET} characters. ` +
+    `${home.secret} is ${secret === '' ? 'empty' : 'too short'}: the secret needs ${MIN_SECRET_LENGTH} characters. ` +
       'Restore it from a backup, or delete it to get a new one; earlier log entries will then not verify.',
   );
 }

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { messageOf } from '../text/display.ts';
-import { Refusal } from '../text/refusal.ts';
+import { messageOf } from '../core/text/display.ts';
+import { Refusal } from '../core/text/refusal.ts';
 import { createDatabase, type Damage, identityOf, setAside, waitForSettingAside } from './damage.ts';
 import type { Home } from './home.ts';
 import { bringUpToDate, isNewer, type LegacyImport, makeTables } from './migrate.ts';
@@ -10,7 +10,7 @@ import type { Store } from './store.ts';
 export interface OpenOptions {
   now(): number;
   /** If the file cannot be used for now, go on with an empty stand-in that takes no write, instead of throwing. */
-  readonly mayStandIn: boolean;
+  readonly allowFallback: boolean;
   onImport(imported: LegacyImport): void;
   /** Called once the new database is open, in the one process that set the old one aside. */
   onDamage(damage: Damage, store: Store): void;
@@ -51,7 +51,7 @@ export class FileKeeper implements Keeper {
           : new Refusal(`Cannot open ${database}: ${messageOf(error)}. It was left as it is.`);
       db.close();
       this.#identity = undefined;
-      if (!wasOpen && !(this.#options.mayStandIn && isUnavailable(error))) throw db.writeFault;
+      if (!wasOpen && !(this.#options.allowFallback && isUnavailable(error))) throw db.writeFault;
       db.connect(':memory:');
       makeTables(this.#store);
     }

@@ -1,6 +1,6 @@
-import { LEVEL_OF, type Tier } from '../actions/action-types.ts';
-import { DRIFT_LEVELS } from '../focus/drift.ts';
-import { chargeFor } from '../policy/spending.ts';
+import { LEVEL_OF, type Tier } from '../core/actions/action-types.ts';
+import { DRIFT_LEVELS } from '../core/focus/drift.ts';
+import { chargeFor } from '../core/policy/spending.ts';
 import { type Event, LEGACY_DOOR, type NewEvent, RESULTS } from './event.ts';
 import { localDay } from './ledger.ts';
 import type { Database } from './sqlite.ts';

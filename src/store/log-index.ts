@@ -30,7 +30,7 @@ interface Block {
 
 const BLOCK_EVENTS = 512;
 /** Past this, the oldest text is compressed, and takes several times as long to search. */
-const MOST_PLAIN_BYTES = 192 * 2 ** 20;
+const MAX_PLAIN_BYTES = 192 * 2 ** 20;
 
 const IN_BLOCK = 'FROM events WHERE id > ? AND id <= ?';
 const TALLIES = `SELECT session, (SELECT agent FROM sessions WHERE sessions.id = session) AS agent, kind, verdict, level,
@@ -69,7 +69,7 @@ export class LogIndex {
     let plainBytes = this.#blocks.reduce((sum, { text, isPacked }) => sum + (isPacked ? 0 : text.length), 0);
     for (let block = this.#next(), oldest = 0; block; block = block.isFull ? this.#next() : undefined) {
       this.#blocks.push(block);
-      for (plainBytes += block.text.length; plainBytes > MOST_PLAIN_BYTES; oldest++)
+      for (plainBytes += block.text.length; plainBytes > MAX_PLAIN_BYTES; oldest++)
         plainBytes -= pack(this.#blocks[oldest] as Block);
     }
   }

@@ -1,6 +1,6 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { Refusal } from '../text/refusal.ts';
+import { Refusal } from '../core/text/refusal.ts';
 import { createOnce, type Home, restrictModes } from './home.ts';
 import { type Imported, importLegacy } from './legacy.ts';
 import { MIGRATIONS } from './schema.ts';

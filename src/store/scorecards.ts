@@ -1,4 +1,4 @@
-import type { Taught } from '../focus/lessons.ts';
+import type { Taught } from '../core/focus/lessons.ts';
 import { LEGACY_DOOR } from './event.ts';
 import type { Database } from './sqlite.ts';
 

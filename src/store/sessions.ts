@@ -1,5 +1,5 @@
-import type { DriftLevel } from '../focus/drift.ts';
-import type { Goals } from '../focus/goals.ts';
+import type { DriftLevel } from '../core/focus/drift.ts';
+import type { Goals } from '../core/focus/goals.ts';
 import type { Database } from './sqlite.ts';
 
 export interface Session {
@@ -40,7 +40,7 @@ const COUNT_SQL = `SELECT max(id) AS last, ${COUNT_NAMES.map((name) => `total(${
   FROM events WHERE session = ? AND id > ?`;
 
 /** About how many events are left to count on reading. Saving the counts with every event would slow every check. */
-export const MOST_UNCOUNTED = 64;
+export const MAX_UNCOUNTED = 64;
 
 export class Sessions {
   readonly #db: Database;

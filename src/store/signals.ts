@@ -16,7 +16,7 @@ export const HEARTBEAT_MS = 500;
 const WATCHER_GONE_AFTER_MS = 3000;
 
 /** Says that a person has the queue in front of them. Call it every `HEARTBEAT_MS`. */
-export function beatHeart(home: Home, watcher: Watcher): void {
+export function markWatched(home: Home, watcher: Watcher): void {
   writeFileSync(home.watchers[watcher], String(process.pid), { mode: 0o600 });
 }
 

@@ -1,11 +1,11 @@
 import { HMAC } from 'fast-sha256';
-import { redact } from '../actions/secrets.ts';
+import { redact } from '../core/actions/secrets.ts';
 
 const BLOCK_BYTES = 64;
 const DIGEST_BYTES = 32;
-const SHORTEST_KEY = 12;
+const MIN_KEY_LENGTH = 12;
 /** Loading `node:crypto` takes as long as hashing about this much in JavaScript. */
-const MOST_BYTES_IN_JAVASCRIPT = 8000;
+const MAX_BYTES_IN_JAVASCRIPT = 8000;
 
 /** Holds the secret, so that nothing else has to. */
 export class Signer {
@@ -27,7 +27,7 @@ export class Signer {
   sign(purpose: 'row' | 'link' | 'key' | 'call' | 'marks', message: string): string {
     const bytes = Buffer.from(`${purpose}\n${message}`);
     this.#signedBytes += bytes.length;
-    if (this.#signedBytes <= MOST_BYTES_IN_JAVASCRIPT) {
+    if (this.#signedBytes <= MAX_BYTES_IN_JAVASCRIPT) {
       this.#keyed ??= new HMAC(Buffer.from(this.#secret));
       return Buffer.from(this.#keyed.reset().update(bytes).digest()).toString('hex');
     }
@@ -37,7 +37,7 @@ export class Signer {
 
   /** From now on, this is kept out of the log as the secret is. A short one is a stand-in, and would match anything. */
   alsoConceal(key: string): void {
-    if (key.length >= SHORTEST_KEY) this.#concealed.push(key);
+    if (key.length >= MIN_KEY_LENGTH) this.#concealed.push(key);
   }
 
   withoutKeys(text: string): string {

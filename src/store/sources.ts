@@ -1,6 +1,6 @@
-import { eachMark } from '../provenance/marks.ts';
-import type { Source, SourceKind } from '../provenance/memory.ts';
-import { Overflow } from '../provenance/overflow.ts';
+import { eachMark } from '../core/provenance/marks.ts';
+import type { Source, SourceKind } from '../core/provenance/memory.ts';
+import { Overflow } from '../core/provenance/overflow.ts';
 import type { Database } from './sqlite.ts';
 
 interface Row {
@@ -16,10 +16,10 @@ export interface Recalled {
 }
 
 /** Past this, a session's older half goes to its overflow. */
-const MOST_BYTES = 4 * 2 ** 20;
+const MAX_BYTES = 4 * 2 ** 20;
 /** Charged for each source, which also bounds their number. */
 const ROW_BYTES = 4096;
-const MOST_PROMPT_BYTES = 2 ** 20;
+const MAX_PROMPT_BYTES = 2 ** 20;
 const KEPT_FOR_MS = 30 * 86_400_000;
 
 /** What each session has read, shared by every process that serves it. */
@@ -44,7 +44,7 @@ export class Sources {
       bytes,
     )?.bytes;
     if (total === bytes) this.#forgetIdleSince(at - KEPT_FOR_MS);
-    if (overflow || (total ?? 0) > MOST_BYTES) this.#makeRoom(session, overflow ?? new Overflow());
+    if (overflow || (total ?? 0) > MAX_BYTES) this.#makeRoom(session, overflow ?? new Overflow());
   }
 
   /** Without reading the results, which most of a coding session has no need of. */
@@ -86,7 +86,7 @@ export class Sources {
 
   /** Keeps the newest prompts and results. Older results go to the overflow; older prompts are forgotten. */
   #makeRoom(session: string, overflow: Overflow): void {
-    const room = { prompts: MOST_PROMPT_BYTES, results: MOST_BYTES / 2 };
+    const room = { prompts: MAX_PROMPT_BYTES, results: MAX_BYTES / 2 };
     let kept = 0;
     for (const { id, kind, marks } of this.#rowsAfter(session, 0).reverse()) {
       const bytes = ROW_BYTES + (marks?.length ?? 0);

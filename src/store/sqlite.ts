@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { messageOf } from '../text/display.ts';
-import { Refusal } from '../text/refusal.ts';
+import { messageOf } from '../core/text/display.ts';
+import { Refusal } from '../core/text/refusal.ts';
 
 export type Value = string | number | Uint8Array | null;
 
@@ -192,8 +192,8 @@ export function isLocked(error: unknown): boolean {
   return /database is (?:locked|busy)|locking protocol/.test(messageOf(error));
 }
 
-export function untilUnlocked<Result>(work: () => Result, mostMs: number): Result {
-  const deadline = process.uptime() * 1000 + mostMs;
+export function untilUnlocked<Result>(work: () => Result, maxMs: number): Result {
+  const deadline = process.uptime() * 1000 + maxMs;
   for (;;) {
     try {
       return work();

@@ -46,12 +46,12 @@ function storeOn(db: Database, signer: Signer): Store {
   };
 }
 
-const MOST_WAL_BYTES_LEFT = 128 * 1024;
+const MAX_WAL_BYTES_LEFT = 128 * 1024;
 
 /**
  * For a process that is about to exit. Closing folds the write-ahead log into the database and syncs it, which is slow;
  * not closing makes the next process read that log again. So it is done now and then.
  */
-export function closeIfDue({ db }: Store, home: Home): void {
-  if ((statSync(`${home.database}-wal`, { throwIfNoEntry: false })?.size ?? 0) > MOST_WAL_BYTES_LEFT) db.close();
+export function closeIfWalIsLarge({ db }: Store, home: Home): void {
+  if ((statSync(`${home.database}-wal`, { throwIfNoEntry: false })?.size ?? 0) > MAX_WAL_BYTES_LEFT) db.close();
 }

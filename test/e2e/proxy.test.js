@@ -4,7 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test } from 'vitest';
-import { hiddenIn, linesOfDefinition } from '../../src/policy/tool-definitions.ts';
+import { hiddenIn, linesOfDefinition } from '../../src/core/policy/tool-definitions.ts';
 import { ERAS } from '../proxy/support.js';
 import { CLI, connect, environment, inProject, logEntries } from '../support/carapace.js';
 import { inTools, needTool } from '../support/tools.js';

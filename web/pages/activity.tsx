@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { printable } from '../../src/text/display.ts';
+import { printable } from '../../src/core/text/display.ts';
 import { Loaded } from '../parts/card.tsx';
 import { Check, Select, Text } from '../parts/controls.tsx';
 import { queryOf } from '../state/api.ts';

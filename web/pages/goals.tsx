@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { OwnCategory, Project, Wishes } from '../../src/focus/goals.ts';
+import type { GoalSettings, OwnCategory, Project } from '../../src/core/focus/goals.ts';
 import { Card } from '../parts/card.tsx';
 import { ConfigPage } from '../parts/config-page.tsx';
 import { Checks, Labelled, Select, SettingField, Text } from '../parts/controls.tsx';
@@ -11,7 +11,7 @@ import { change, draft, useSetting } from '../state/draft.ts';
 import { linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 
-const NONE: Wishes = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
+const NONE: GoalSettings = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
 
 export function Goals(): VNode {
   return (
@@ -67,7 +67,7 @@ function WishesByFolder({ categories }: { categories: readonly string[] }): VNod
   );
   const set = (key: keyof Project, value: unknown): void =>
     project ? projects.set(projects.value.with(index, { ...project, [key]: value })) : change(`anchor.${key}`, value);
-  const { goals, priorities, constraints, context, goalCategories } = project ?? (general as unknown as Wishes);
+  const { goals, priorities, constraints, context, goalCategories } = project ?? (general as unknown as GoalSettings);
   const choose = (choice: string): void => {
     if (choice === 'new') projects.set([...projects.value, { folder: '', ...NONE }]);
     setIndex(choice === 'new' ? projects.value.length : Number(choice));

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { ConfigForm, ConfigText } from '../../src/guard/setup/config-form.ts';
+import type { ConfigForm, ConfigText } from '../../src/engine/settings/config-form.ts';
 import { Card, Loaded } from '../parts/card.tsx';
 import { Failure, Notice, Sentence } from '../parts/text.tsx';
 import { ApiError, post } from '../state/api.ts';

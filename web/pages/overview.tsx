@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { plural } from '../../src/text/display.ts';
+import { plural } from '../../src/core/text/display.ts';
 import { Card, Loaded, Meter } from '../parts/card.tsx';
 import { ActivityChart } from '../parts/charts.tsx';
 import { Badge, dayOf, dollars, Failure, hourOf, Inert, Sentence, Time, type Tone, toneOf } from '../parts/text.tsx';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { ConfigForm } from '../../src/guard/setup/config-form.ts';
+import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
 import { Card } from '../parts/card.tsx';
 import { ConfigPage } from '../parts/config-page.tsx';
 import { Checks, type Options, SettingField } from '../parts/controls.tsx';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { plural } from '../../src/text/display.ts';
+import { plural } from '../../src/core/text/display.ts';
 import { Card, Loaded } from '../parts/card.tsx';
 import { ActivityChart, Columns, Line } from '../parts/charts.tsx';
 import { Badge, dayOf, dollars, Inert, Sentence, Time } from '../parts/text.tsx';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Period } from '../../src/guard/history/log-reader.ts';
+import type { Period } from '../../src/engine/history/log-reader.ts';
 
 export interface Column {
   readonly label: string;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { ConfigForm } from '../../src/guard/setup/config-form.ts';
-import { plural } from '../../src/text/display.ts';
+import { plural } from '../../src/core/text/display.ts';
+import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
 import { Mend } from '../pages/mend.tsx';
 import { discard, draft, save } from '../state/draft.ts';
 import { pulse, useTask } from '../state/live.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Finding } from '../../src/guard/contract.ts';
+import type { Finding } from '../../src/engine/contract.ts';
 import { Sentence, toneOf } from './text.tsx';
 
 export function Findings({ findings }: { findings: readonly Finding[] }): VNode | null {

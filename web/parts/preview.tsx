@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Preview } from '../../src/guard/history/what-if.ts';
-import type { Changes } from '../../src/guard/setup/config-form.ts';
-import { messageOf, plural } from '../../src/text/display.ts';
+import { messageOf, plural } from '../../src/core/text/display.ts';
+import type { Preview } from '../../src/engine/history/previews.ts';
+import type { Changes } from '../../src/engine/settings/config-form.ts';
 import { ApiError, post } from '../state/api.ts';
 import type { Fetched } from '../state/live.ts';
 import { Loaded } from './card.tsx';

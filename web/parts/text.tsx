@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { printable, printableLines } from '../../src/text/display.ts';
-import { formatDollars } from '../../src/text/money.ts';
+import { printable, printableLines } from '../../src/core/text/display.ts';
+import { formatDollars } from '../../src/core/text/money.ts';
 
 /** An agent's text on one line, with whatever is hidden in it spelt out, and unable to reorder its neighbours. */
 export function Inert({ text }: { text: string }): VNode {

@@ -1,5 +1,5 @@
-import type { ConfigForm } from '../../src/guard/setup/config-form.ts';
-import { messageOf } from '../../src/text/display.ts';
+import { messageOf } from '../../src/core/text/display.ts';
+import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
 import { ApiError, get, post } from './api.ts';
 import { pulse } from './live.ts';
 import { Store, useStore } from './store.ts';

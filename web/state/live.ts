@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../src/core/text/display.ts';
 import type { Pulse } from '../../src/doors/dashboard/pulse.ts';
-import { messageOf } from '../../src/text/display.ts';
 import { get, type Input, type Output, type ReadName } from './api.ts';
 import { Store } from './store.ts';
 

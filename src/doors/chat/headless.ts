@@ -1,6 +1,6 @@
-import type { SavedConversation } from '../../guard/chat/conversations.ts';
-import { clip, printable, printableLines } from '../../text/display.ts';
-import { onEndingSignal } from '../../views/process.ts';
+import { clip, printable, printableLines } from '../../core/text/display.ts';
+import type { SavedConversation } from '../../engine/chat/conversations.ts';
+import { onEndingSignal } from '../views/process.ts';
 import { Chat, type ChatEvent, type ChatSetup } from './chat.ts';
 import { describeEnding, describeRetry, subjectOf } from './wording.ts';
 

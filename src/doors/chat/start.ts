@@ -1,8 +1,8 @@
 import { text } from 'node:stream/consumers';
-import { entriesOf, findConversation } from '../../guard/chat/conversations.ts';
-import { serversInFile } from '../../guard/chat/rules.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { Refusal } from '../../text/refusal.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { entriesOf, findConversation } from '../../engine/chat/conversations.ts';
+import { serversInFile } from '../../engine/chat/rules.ts';
+import type { Runtime } from '../../engine/runtime.ts';
 import type { ChatSetup } from './chat.ts';
 import { KEY_VARIABLES, type ModelFlags, resolveEndpoint } from './model/endpoint.ts';
 import { lastEndpointIn } from './model/saved-endpoint.ts';

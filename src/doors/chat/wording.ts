@@ -1,5 +1,5 @@
-import { clip } from '../../text/display.ts';
-import { isObject } from '../../text/json.ts';
+import { clip } from '../../core/text/display.ts';
+import { isObject } from '../../core/text/json.ts';
 import type { TurnEnding } from './agent/loop.ts';
 import type { Call } from './agent/messages.ts';
 import type { Retry } from './agent/retry.ts';

@@ -1,11 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { messageOf, printable } from '../../core/text/display.ts';
+import { Refusal } from '../../core/text/refusal.ts';
 import {
   type Grant,
   recordEmergencyStop,
   revokeGrants,
   setEmergencyStop,
   standingGrants,
-} from '../../guard/approvals/controls.ts';
+} from '../../engine/approvals/controls.ts';
 import {
   type Answer,
   answerRequest,
@@ -15,12 +17,10 @@ import {
   type Request,
   waitingRequest,
   waitingRequests,
-} from '../../guard/approvals/requests.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { messageOf, printable } from '../../text/display.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { grantAsJson, requestAsJson } from '../../views/approval-json.ts';
-import { requestLines } from '../../views/request.ts';
+} from '../../engine/approvals/requests.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { grantAsJson, requestAsJson } from '../views/approval-json.ts';
+import { requestLines } from '../views/request.ts';
 import { wholeNumber } from './arguments.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
 

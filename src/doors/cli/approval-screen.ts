@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { watchQueue } from '../../guard/approvals/controls.ts';
+import { clip, messageOf, printable } from '../../core/text/display.ts';
+import { watchQueue } from '../../engine/approvals/controls.ts';
 import {
   answerRequest,
   type Request,
   waitingRequest,
   waitingRequests,
   whileWaiting,
-} from '../../guard/approvals/requests.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { clip, messageOf, printable } from '../../text/display.ts';
-import { confirm } from '../../views/confirm.ts';
-import { Keyboard } from '../../views/keyboard.ts';
-import { onEndingSignal } from '../../views/process.ts';
-import { paint, paintVerdict } from '../../views/style.ts';
+} from '../../engine/approvals/requests.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { confirm } from '../views/confirm.ts';
+import { Keyboard } from '../views/keyboard.ts';
+import { onEndingSignal } from '../views/process.ts';
+import { paint, paintVerdict } from '../views/style.ts';
 import { print } from './io.ts';
 
 const POLL_MS = 150;

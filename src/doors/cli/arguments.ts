@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { shellQuote } from '../../text/shell-quote.ts';
+import { shellQuote } from '../../core/text/shell-quote.ts';
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 

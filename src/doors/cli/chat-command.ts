@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { printable } from '../../text/display.ts';
+import { printable } from '../../core/text/display.ts';
 import type { ChatFlags } from '../chat/start.ts';
 import { collect, wholeNumber } from './arguments.ts';
 import { type JsonOption, open, report, withRuntime } from './io.ts';
@@ -58,7 +58,7 @@ function tokens(text: string): number {
 
 function listConversations(options: JsonOption): Promise<void> {
   return withRuntime(async (runtime) => {
-    const { conversationsIn } = await import('../../guard/chat/conversations.ts');
+    const { conversationsIn } = await import('../../engine/chat/conversations.ts');
     const saved = conversationsIn(runtime, process.cwd()).map(({ id, changedAt, session, title }) => ({
       id,
       changed: new Date(changedAt).toISOString(),

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { checkCommand, type Decision } from '../../guard/checking/dry-run.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { messageOf, printableJson } from '../../text/display.ts';
-import { decisionLines } from '../../views/decision.ts';
+import { messageOf, printableJson } from '../../core/text/display.ts';
+import { checkCommand, type Decision } from '../../engine/dry-run.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { decisionLines } from '../views/decision.ts';
 import { asShellCommand } from './arguments.ts';
 import { EXIT, type JsonOption, jsonLines, report, stream, tell, withRuntime } from './io.ts';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { configPath, describeProblem, getSetting, setSetting, validateConfig } from '../../guard/setup/settings.ts';
-import { printable, printableJson } from '../../text/display.ts';
+import { printable, printableJson } from '../../core/text/display.ts';
+import { configPath, describeProblem, getSetting, setSetting, validateConfig } from '../../engine/settings/settings.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
 
 export function addConfigCommands(program: Command): void {

@@ -1,4 +1,6 @@
 import { createInterface } from 'node:readline';
+import { messageOf, printable } from '../../core/text/display.ts';
+import { Refusal } from '../../core/text/refusal.ts';
 import {
   applyPlan,
   type Direction,
@@ -9,10 +11,8 @@ import {
   recordPlan,
   renewHooks,
   type Target,
-} from '../../guard/setup/install.ts';
-import { messageOf, printable } from '../../text/display.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { findingLines, outcomeLines, planLines } from '../../views/install.ts';
+} from '../../setup/install.ts';
+import { findingLines, outcomeLines, planLines } from '../views/install.ts';
 import { EXIT, print, tell, withRuntime } from './io.ts';
 
 export interface ChangeOptions {

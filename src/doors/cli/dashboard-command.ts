@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { type Command, InvalidArgumentError } from 'commander';
-import { onEndingSignal } from '../../views/process.ts';
+import { onEndingSignal } from '../views/process.ts';
 import { wholeNumber } from './arguments.ts';
 import { print, tell, withRuntime } from './io.ts';
 

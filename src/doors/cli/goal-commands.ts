@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { categoryNames, editGoals, goalsFault, goalsReport } from '../../guard/goals/editing.ts';
-import { printable } from '../../text/display.ts';
-import { goalLines } from '../../views/goals.ts';
+import { printable } from '../../core/text/display.ts';
+import { categoryNames, editGoals, goalsFault, goalsReport } from '../../engine/goals/editing.ts';
+import { goalLines } from '../views/goals.ts';
 import { collect } from './arguments.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { openRuntime, type Runtime } from '../../guard/runtime.ts';
-import { printable, printableJson } from '../../text/display.ts';
-import { asUtf8 } from '../../text/encoding.ts';
-import { lineSplitter } from '../../text/lines.ts';
+import { printable, printableJson } from '../../core/text/display.ts';
+import { asUtf8 } from '../../core/text/encoding.ts';
+import { lineSplitter } from '../../core/text/lines.ts';
+import { openRuntime, type Runtime } from '../../engine/runtime.ts';
 
 export const EXIT = { ok: 0, error: 1, usage: 2, ask: 3, block: 4 } as const;
 
@@ -35,7 +35,7 @@ export function open(): Runtime {
 
 /** For a server, which is of more use asking about everything than not starting. */
 export function openToGuard(): Runtime {
-  return openRuntime({ tell, mayStandIn: true });
+  return openRuntime({ tell, allowFallback: true });
 }
 
 export async function withRuntime(work: (runtime: Runtime) => unknown): Promise<void> {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import { type LogEntry, type LogFilter, pruneLog, readLog, verifyLog } from '../../guard/history/log.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { printableJson } from '../../text/display.ts';
-import { CSV_HEADER, csvLine, logLine } from '../../views/log.ts';
+import { printableJson } from '../../core/text/display.ts';
+import { type LogEntry, type LogFilter, pruneLog, readLog, verifyLog } from '../../engine/history/log.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { CSV_HEADER, csvLine, logLine } from '../views/log.ts';
 import { pointInTime, wholeNumber } from './arguments.ts';
 import { EXIT, type JsonOption, report, stream, tell, withRuntime } from './io.ts';
 

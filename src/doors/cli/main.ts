@@ -1,4 +1,4 @@
-import { messageOf } from '../../text/display.ts';
+import { messageOf } from '../../core/text/display.ts';
 import { EXIT, tell } from './io.ts';
 
 export async function main(args: readonly string[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { VERSION } from '../../guard/build.ts';
+import { VERSION } from '../../engine/build.ts';
 import { EXIT } from './io.ts';
 
 type AddCommands = (program: Command) => void;

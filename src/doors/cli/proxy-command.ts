@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { headerValue } from '../../text/variables.ts';
+import { headerValue } from '../../core/text/variables.ts';
 import { nameOfCommand } from '../proxy/server-name.ts';
 import type { Connect } from '../proxy/upstream.ts';
 import { collect, seconds } from './arguments.ts';

@@ -1,13 +1,13 @@
 import { createReadStream, statSync } from 'node:fs';
 import type { Command } from 'commander';
-import { judgeAgain } from '../../guard/history/hindsight.ts';
-import { replayTrace, type Trace } from '../../guard/history/replay.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { messageOf, plural, printableJson } from '../../text/display.ts';
-import { isObject } from '../../text/json.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { changeLines, traceLines } from '../../views/replay.ts';
+import { messageOf, plural, printableJson } from '../../core/text/display.ts';
+import { isObject } from '../../core/text/json.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { judgeAgain } from '../../engine/history/replay-log.ts';
+import { replayTrace, type Trace } from '../../engine/history/replay-trace.ts';
+import type { Runtime } from '../../engine/runtime.ts';
 import { recordedCall } from '../hooks/recorded-call.ts';
+import { changeLines, traceLines } from '../views/replay.ts';
 import { pointInTime } from './arguments.ts';
 import { EXIT, type JsonOption, jsonLines, print, stream, tell, withRuntime } from './io.ts';
 

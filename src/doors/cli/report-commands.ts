@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { recentGrades, reviewForgotten, reviewOf, savedReviews } from '../../guard/goals/review.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { releaseReservation, spendingToday } from '../../guard/spending/report.ts';
-import { statusOf } from '../../guard/status.ts';
-import { clip, printable } from '../../text/display.ts';
-import { formatDollars } from '../../text/money.ts';
-import { scorecardLines, trendLines } from '../../views/scorecard.ts';
-import { statusLines } from '../../views/status.ts';
+import { clip, printable } from '../../core/text/display.ts';
+import { formatDollars } from '../../core/text/money.ts';
+import { recentGrades, reviewForgotten, reviewOf, savedReviews } from '../../engine/goals/review.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { releaseReservation, spendingToday } from '../../engine/spending/report.ts';
+import { statusOf } from '../../engine/status.ts';
+import { scorecardLines, trendLines } from '../views/scorecard.ts';
+import { statusLines } from '../views/status.ts';
 import { wholeNumber } from './arguments.ts';
 import { EXIT, type JsonOption, report, tell, withRuntime } from './io.ts';
 

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import type { Answer, Request } from '../../guard/approvals/requests.ts';
-import { runGuarded } from '../../guard/commands/guarded-commands.ts';
-import { type Channel, SessionSandbox } from '../../guard/commands/sandboxed.ts';
-import { AgentSession } from '../../guard/session.ts';
-import { messageOf } from '../../text/display.ts';
-import { confirm } from '../../views/confirm.ts';
-import { Keyboard } from '../../views/keyboard.ts';
-import { onEndingSignal } from '../../views/process.ts';
+import { messageOf } from '../../core/text/display.ts';
+import type { Answer, Request } from '../../engine/approvals/requests.ts';
+import { runGuarded } from '../../engine/commands/guarded-commands.ts';
+import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
+import { AgentSession } from '../../engine/session.ts';
+import { confirm } from '../views/confirm.ts';
+import { Keyboard } from '../views/keyboard.ts';
+import { onEndingSignal } from '../views/process.ts';
 import { open, tell } from './io.ts';
 
 /** As `timeout` and `docker run` have them. */

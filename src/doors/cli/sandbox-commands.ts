@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { printable } from '../../text/display.ts';
+import { printable } from '../../core/text/display.ts';
 import { asShellCommand, seconds } from './arguments.ts';
 import { EXIT, type JsonOption, open, print, report, withRuntime } from './io.ts';
 
@@ -36,8 +36,8 @@ export function addSandboxCommands(program: Command): void {
     .action((options: JsonOption) =>
       withRuntime(async (runtime) => {
         const [{ sandboxReport }, { sandboxLines }] = await Promise.all([
-          import('../../guard/commands/sandbox-control.ts'),
-          import('../../views/sandbox.ts'),
+          import('../../engine/commands/sandbox-control.ts'),
+          import('../views/sandbox.ts'),
         ]);
         const state = await sandboxReport(runtime, '.');
         report(options, state, () => sandboxLines(state));
@@ -50,7 +50,7 @@ export function addSandboxCommands(program: Command): void {
       .description(description)
       .action(() =>
         withRuntime(async (runtime) => {
-          const { endContainers } = await import('../../guard/commands/sandbox-control.ts');
+          const { endContainers } = await import('../../engine/commands/sandbox-control.ts');
           const names = await endContainers(runtime, '.', how);
           print(
             names.length > 0 ? `${done} ${printable(names.join(', '))}.` : 'No container of this workspace was found.',

@@ -1,10 +1,10 @@
 import { Argument, type Command } from 'commander';
-import { CLI_ENTRY } from '../../guard/build.ts';
-import type { Direction, Target } from '../../guard/setup/install.ts';
-import { configPath, repairHome } from '../../guard/setup/settings.ts';
-import { statusOf } from '../../guard/status.ts';
-import { printable } from '../../text/display.ts';
-import { statusLines } from '../../views/status.ts';
+import { printable } from '../../core/text/display.ts';
+import { CLI_ENTRY } from '../../engine/build.ts';
+import { configPath, repairHome } from '../../engine/settings/settings.ts';
+import { statusOf } from '../../engine/status.ts';
+import type { Direction, Target } from '../../setup/install.ts';
+import { statusLines } from '../views/status.ts';
 import type { ChangeOptions } from './connect.ts';
 import { EXIT, type JsonOption, open, openToGuard, print, report, tell, withRuntime } from './io.ts';
 
@@ -65,8 +65,8 @@ async function demo(): Promise<void> {
 }
 
 async function doctor(options: JsonOption): Promise<void> {
-  const { diagnose } = await import('../../guard/setup/doctor.ts');
-  const { doctorLines } = await import('../../views/doctor.ts');
+  const { diagnose } = await import('../../setup/doctor.ts');
+  const { doctorLines } = await import('../views/doctor.ts');
   const result = await diagnose(open, process.cwd());
   report(options, result, () => doctorLines(result));
   if (!result.ok) process.exitCode = EXIT.error;

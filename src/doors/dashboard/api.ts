@@ -1,5 +1,11 @@
 import * as v from 'valibot';
-import { recordEmergencyStop, revokeGrants, setEmergencyStop, standingGrants } from '../../guard/approvals/controls.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import {
+  recordEmergencyStop,
+  revokeGrants,
+  setEmergencyStop,
+  standingGrants,
+} from '../../engine/approvals/controls.ts';
 import {
   type Answer,
   answerRequest,
@@ -8,15 +14,15 @@ import {
   describeScope,
   waitingRequest,
   waitingRequests,
-} from '../../guard/approvals/requests.ts';
-import { tryAction } from '../../guard/checking/dry-run.ts';
-import { reviewOf } from '../../guard/goals/review.ts';
-import type { verifyLog } from '../../guard/history/log.ts';
-import { LogReader } from '../../guard/history/log-reader.ts';
-import { sessionReport, sessionsReport } from '../../guard/history/session-reports.ts';
-import { previewChanges, proposeRules } from '../../guard/history/what-if.ts';
-import { readInput } from '../../guard/inputs.ts';
-import { type Runtime, withoutEmergencies } from '../../guard/runtime.ts';
+} from '../../engine/approvals/requests.ts';
+import { tryAction } from '../../engine/dry-run.ts';
+import { reviewOf } from '../../engine/goals/review.ts';
+import type { verifyLog } from '../../engine/history/log.ts';
+import { LogReader } from '../../engine/history/log-reader.ts';
+import { previewChanges, proposeRules } from '../../engine/history/previews.ts';
+import { sessionReport, sessionsReport } from '../../engine/history/session-reports.ts';
+import { readInput } from '../../engine/inputs.ts';
+import { type Runtime, withoutEmergencies } from '../../engine/runtime.ts';
 import {
   configForm,
   configText,
@@ -25,13 +31,12 @@ import {
   saveChanges,
   saveConfigText,
   withChanges,
-} from '../../guard/setup/config-form.ts';
-import { coverageOf } from '../../guard/setup/coverage.ts';
-import type { DoctorReport } from '../../guard/setup/doctor.ts';
-import { releaseReservation, spendingToday } from '../../guard/spending/report.ts';
-import { statusOf } from '../../guard/status.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { grantAsJson, requestAsJson } from '../../views/approval-json.ts';
+} from '../../engine/settings/config-form.ts';
+import { releaseReservation, spendingToday } from '../../engine/spending/report.ts';
+import { statusOf } from '../../engine/status.ts';
+import { coverageOf } from '../../setup/coverage.ts';
+import type { DoctorReport } from '../../setup/doctor.ts';
+import { grantAsJson, requestAsJson } from '../views/approval-json.ts';
 import { SlowReport } from './slow-report.ts';
 
 export class Sources {

@@ -4,13 +4,13 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { stream, streamSSE } from 'hono/streaming';
-import { DIST_DIR } from '../../guard/build.ts';
-import { readLog } from '../../guard/history/log.ts';
-import { readInput } from '../../guard/inputs.ts';
-import { ConcurrentEdit, FaultyChanges } from '../../guard/setup/config-form.ts';
-import { messageOf, printableJson } from '../../text/display.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { CSV_HEADER, csvLine } from '../../views/log.ts';
+import { messageOf, printableJson } from '../../core/text/display.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { DIST_DIR } from '../../engine/build.ts';
+import { readLog } from '../../engine/history/log.ts';
+import { readInput } from '../../engine/inputs.ts';
+import { ConcurrentEdit, FaultyChanges } from '../../engine/settings/config-form.ts';
+import { CSV_HEADER, csvLine } from '../views/log.ts';
 import type { Access } from './access.ts';
 import { FILTER, READS, type Sources, WRITES } from './api.ts';
 import type { Heart } from './pulse.ts';
@@ -23,7 +23,7 @@ const FILES = {
 } as const;
 
 /** Room for the largest config, escaped. */
-const MOST_BODY_BYTES = 12 * 2 ** 20;
+const MAX_BODY_BYTES = 12 * 2 ** 20;
 const EXPORT_CHUNK = 65_536;
 
 export function dashboardApp(sources: Sources, access: Access, heart: Heart): Hono {
@@ -31,7 +31,7 @@ export function dashboardApp(sources: Sources, access: Access, heart: Heart): Ho
   app.use(access.guard);
   app.use(
     bodyLimit({
-      maxSize: MOST_BODY_BYTES,
+      maxSize: MAX_BODY_BYTES,
       onError: (context) => context.json({ error: 'The request is too large.' }, 413),
     }),
   );

@@ -1,8 +1,8 @@
-import { isEmergencyStopOn, watchQueue } from '../../guard/approvals/controls.ts';
-import { waitingRequests } from '../../guard/approvals/requests.ts';
-import { configVersion } from '../../guard/setup/config-form.ts';
-import { messageOf } from '../../text/display.ts';
-import { memoise } from '../../text/memo.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { memoise } from '../../core/text/memo.ts';
+import { isEmergencyStopOn, watchQueue } from '../../engine/approvals/controls.ts';
+import { waitingRequests } from '../../engine/approvals/requests.ts';
+import { configVersion } from '../../engine/settings/config-form.ts';
 import type { Sources } from './api.ts';
 
 /** The little that every page shows. When it changes, pages fetch their data again. */

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Runtime } from '../../guard/runtime.ts';
-import { messageOf } from '../../text/display.ts';
-import { Refusal } from '../../text/refusal.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import type { Runtime } from '../../engine/runtime.ts';
 import { Access } from './access.ts';
 import { Sources } from './api.ts';
 import { dashboardApp } from './app.ts';
@@ -20,7 +20,7 @@ export interface Dashboard {
 
 /** Serves on loopback. With no port given it takes the usual one, or any that is free. */
 export async function serveDashboard(runtime: Runtime, port: number | undefined): Promise<Dashboard> {
-  const sources = new Sources({ ...runtime, usersDoor: 'dashboard' });
+  const sources = new Sources({ ...runtime, adminDoor: 'dashboard' });
   sources.log.catchUp();
   const server = createServer();
   try {

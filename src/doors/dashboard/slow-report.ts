@@ -1,5 +1,5 @@
 import { type ChildProcess, execFile } from 'node:child_process';
-import { CLI_ENTRY } from '../../guard/build.ts';
+import { CLI_ENTRY } from '../../engine/build.ts';
 
 export interface Checked<Report> {
   /** The last that finished. */

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { CLI_ENTRY, VERSION } from '../../guard/build.ts';
-import { paint } from '../../views/style.ts';
+import { CLI_ENTRY, VERSION } from '../../engine/build.ts';
+import { paint } from '../views/style.ts';
 import { DEMO_CONFIG, SCENES, type Stage } from './scenes.ts';
 
 /** Plays a scripted agent against the real server. Its home is temporary, so the user's own is never touched. */

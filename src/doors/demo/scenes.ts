@@ -1,7 +1,7 @@
-import type { Decision } from '../../guard/checking/dry-run.ts';
-import type { Advice, Finding, VerifyInput } from '../../guard/contract.ts';
-import { scorecardLines } from '../../views/scorecard.ts';
-import { paint, paintVerdict } from '../../views/style.ts';
+import type { Advice, Finding, VerifyInput } from '../../engine/contract.ts';
+import type { Decision } from '../../engine/dry-run.ts';
+import { scorecardLines } from '../views/scorecard.ts';
+import { paint, paintVerdict } from '../views/style.ts';
 
 export interface Stage {
   say(line: string): void;

@@ -1,17 +1,17 @@
-import type { Result } from '../../guard/checking/after-call.ts';
-import type { Replacement } from '../../guard/checking/enforce.ts';
-import { isObject } from '../../text/json.ts';
-import { splitToolName } from '../../text/tool-names.ts';
+import { isObject } from '../../core/text/json.ts';
+import { splitToolName } from '../../core/text/tool-names.ts';
+import type { Result } from '../../engine/lifecycle/after-call.ts';
+import type { Replacement } from '../../engine/lifecycle/enforce.ts';
 import {
   type BuiltInTools,
   contextReply,
-  doingOf,
   type HookEvent,
   type Host,
   type Json,
   LOOKS,
   maybeTextAt,
   objectAt,
+  operationOf,
   rewritten,
   searchOf,
   textAt,
@@ -81,7 +81,7 @@ export function readClaudeShaped(event: Json, tools: BuiltInTools, laterInputIsU
     server,
     shortName,
     laterInputIsUnseen,
-    does: doingOf(tools, tool, args),
+    operation: operationOf(tools, tool, args),
   };
   return name === 'PreToolUse'
     ? { ...where, kind: 'before', call }

@@ -1,7 +1,7 @@
-import type { Result } from '../../guard/checking/after-call.ts';
-import type { Doing, InterceptedCall, Ruling } from '../../guard/checking/enforce.ts';
-import { isObject } from '../../text/json.ts';
-import { Refusal } from '../../text/refusal.ts';
+import { isObject } from '../../core/text/json.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import type { Result } from '../../engine/lifecycle/after-call.ts';
+import type { InterceptedCall, Ruling, ToolOperation } from '../../engine/lifecycle/enforce.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -30,11 +30,11 @@ export interface Host {
   /** The kinds of event whose reply does not reach the model. */
   readonly unheard?: readonly HookEvent['kind'][];
   /** The reply to any other event that has something for the model. */
-  inform(event: Json, word: Word): object;
+  inform(event: Json, word: Notice): object;
 }
 
 /** What the model is to be told. */
-export interface Word {
+export interface Notice {
   readonly context: string;
   /** Applied to the texts of a tool's result, where the host lets a hook replace them. */
   readonly rewrite?: ((text: string) => string) | undefined;
@@ -53,7 +53,7 @@ export function rewritten(output: unknown, rewrite: (text: string) => string): u
 }
 
 /** For a host that can only replace a result with text. Undefined if that would lose something, or change nothing. */
-export function rewrittenText(output: unknown, rewrite: Word['rewrite']): string | undefined {
+export function rewrittenText(output: unknown, rewrite: Notice['rewrite']): string | undefined {
   const blocks = typeof output === 'string' ? [{ text: output }] : isObject(output) ? output.content : output;
   if (!rewrite || !Array.isArray(blocks) || !blocks.every((block) => typeof block?.text === 'string')) return undefined;
   const text = blocks.map((block) => block.text).join('\n');
@@ -86,16 +86,16 @@ export function maybeTextAt(json: Json, ...keys: string[]): string | undefined {
 }
 
 /** What each of a host's own tools does. Keys may list several names. */
-export type BuiltInTools = Readonly<Record<string, (args: Json) => Doing | undefined>>;
+export type BuiltInTools = Readonly<Record<string, (args: Json) => ToolOperation | undefined>>;
 
-export function doingOf(tools: BuiltInTools, tool: string, args: Json): Doing | undefined {
+export function operationOf(tools: BuiltInTools, tool: string, args: Json): ToolOperation | undefined {
   return Object.entries(tools).find(([names]) => names.split(/\s+/).includes(tool))?.[1](args);
 }
 
-export const LOOKS = (): Doing => ({ kind: 'look' });
+export const LOOKS = (): ToolOperation => ({ kind: 'look' });
 
 /** A search of file content shows what is under its folder, or what fits its pattern there. */
-export function searchOf(folder = '.', pattern?: string): Doing {
+export function searchOf(folder = '.', pattern?: string): ToolOperation {
   const globs = pattern ? globsIn(pattern) : [];
   return {
     kind: 'read',
@@ -104,7 +104,7 @@ export function searchOf(folder = '.', pattern?: string): Doing {
   };
 }
 
-const MOST_GLOBS = 2000;
+const MAX_GLOBS = 2000;
 
 /** Hosts take a list, and braces. Throws where that comes to too many. */
 function globsIn(pattern: string): string[] {
@@ -114,7 +114,7 @@ function globsIn(pattern: string): string[] {
     const [braces, choices = ''] = /\{([^{}]*)\}/.exec(text) ?? [];
     if (braces) pending.push(...choices.split(',').map((choice) => text.replace(braces, () => choice)));
     else globs.push(text, ...text.split(/[\s,]+/));
-    if (pending.length + globs.length > MOST_GLOBS) throw new Refusal('its file pattern has too many choices');
+    if (pending.length + globs.length > MAX_GLOBS) throw new Refusal('its file pattern has too many choices');
   }
   return [...new Set(globs)].filter(Boolean);
 }

@@ -1,13 +1,13 @@
-import { visibleText } from '../../text/hidden.ts';
-import { isObject } from '../../text/json.ts';
+import { visibleText } from '../../core/text/hidden.ts';
+import { isObject } from '../../core/text/json.ts';
 import {
   type BuiltInTools,
   contextReply,
-  doingOf,
   type Host,
   LOOKS,
   maybeTextAt,
   objectAt,
+  operationOf,
   rewrittenText,
   searchOf,
   textAt,
@@ -59,7 +59,7 @@ export const GEMINI: Host = {
     const mcp = isObject(event.mcp_context) ? event.mcp_context : undefined;
     const call = mcp
       ? { id: undefined, tool, args, server: textAt(mcp, 'server_name'), shortName: textAt(mcp, 'tool_name') }
-      : { id: undefined, tool, args, does: doingOf(TOOLS, tool, args) };
+      : { id: undefined, tool, args, operation: operationOf(TOOLS, tool, args) };
     if (name === 'BeforeTool') return { ...where, kind: 'before', call };
     return {
       ...where,

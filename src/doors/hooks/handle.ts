@@ -1,17 +1,17 @@
-import { answerRequest } from '../../guard/approvals/requests.ts';
-import { endSession, recordReturn } from '../../guard/checking/after-call.ts';
-import { enforce, type InterceptedCall, type Ruling } from '../../guard/checking/enforce.ts';
-import { leaveHandoff } from '../../guard/checking/handoff.ts';
-import { absorbResult, isFlagged } from '../../guard/checking/provenance.ts';
-import { hearUser } from '../../guard/gate.ts';
-import { forgetAnchor, reminderFor } from '../../guard/goals/reminders.ts';
-import { reviewEnded } from '../../guard/goals/review.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { AgentSession } from '../../guard/session.ts';
-import { visibleText } from '../../text/hidden.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { cautionFor, fenced } from '../../views/untrusted.ts';
-import type { HookEvent, Host, Word } from './event.ts';
+import { visibleText } from '../../core/text/hidden.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { answerRequest } from '../../engine/approvals/requests.ts';
+import { forgetAnchor, reminderFor } from '../../engine/goals/reminders.ts';
+import { reviewEnded } from '../../engine/goals/review.ts';
+import { endSession, recordReturn } from '../../engine/lifecycle/after-call.ts';
+import { enforce, type InterceptedCall, type Ruling } from '../../engine/lifecycle/enforce.ts';
+import { leaveHandoff } from '../../engine/lifecycle/handoff.ts';
+import { hearUser } from '../../engine/lifecycle/run.ts';
+import { absorbResult, isFlagged } from '../../engine/provenance.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { AgentSession } from '../../engine/session.ts';
+import { cautionFor, fenced } from '../views/untrusted.ts';
+import type { HookEvent, Host, Notice } from './event.ts';
 
 /** Hands an event to the guard. A call gets a ruling, and any other event may get a word for the model. */
 export async function handle(
@@ -19,7 +19,7 @@ export async function handle(
   event: HookEvent,
   door: string,
   host: Host,
-): Promise<Ruling | Word | undefined> {
+): Promise<Ruling | Notice | undefined> {
   if (event.kind === 'before' && event.call.tool === 'carapace_canary')
     return { kind: 'deny', reason: 'Carapace canary: the hook works.' };
   const session = new AgentSession(runtime, { door, agent: () => door, id: event.session, cwd: event.cwd });
@@ -39,7 +39,7 @@ function observe(
   session: AgentSession,
   event: Exclude<HookEvent, { kind: 'before' }>,
   { canAsk }: Host,
-): Word | undefined {
+): Notice | undefined {
   const { runtime } = session;
   switch (event.kind) {
     case 'after':
@@ -78,10 +78,10 @@ function observe(
   return undefined;
 }
 
-export function wordOn({ tool, does }: InterceptedCall, isUntrusted: boolean): Word | undefined {
+export function wordOn({ tool, operation }: InterceptedCall, isUntrusted: boolean): Notice | undefined {
   if (!isUntrusted) return undefined;
   // A fence inside a file's text would put the agent's line numbers and edits out.
-  return { context: cautionFor(tool), rewrite: does?.kind === 'read' ? visibleText : fenced };
+  return { context: cautionFor(tool), rewrite: operation?.kind === 'read' ? visibleText : fenced };
 }
 
 /** Another server gains nothing by borrowing a tool's name. */

@@ -1,16 +1,16 @@
-import type { Doing, Replacement } from '../../guard/checking/enforce.ts';
-import { clip } from '../../text/display.ts';
-import { isObject } from '../../text/json.ts';
-import { shellQuote } from '../../text/shell-quote.ts';
-import { splitToolName } from '../../text/tool-names.ts';
+import { clip } from '../../core/text/display.ts';
+import { isObject } from '../../core/text/json.ts';
+import { shellQuote } from '../../core/text/shell-quote.ts';
+import { splitToolName } from '../../core/text/tool-names.ts';
+import type { Replacement, ToolOperation } from '../../engine/lifecycle/enforce.ts';
 import {
   type BuiltInTools,
-  doingOf,
   type Host,
   type Json,
   LOOKS,
   maybeTextAt,
   objectAt,
+  operationOf,
   rewritten,
   textAt,
   typedIn,
@@ -114,7 +114,7 @@ export const OPENCLAW: Host = {
       args,
       server,
       shortName,
-      does: doingOf(TOOLS, tool, args),
+      operation: operationOf(TOOLS, tool, args),
     };
     if (name === 'before_tool_call') return { ...where, kind: 'before', call };
     const { status, deniedReason } =
@@ -151,7 +151,7 @@ function withEnvironment(env: unknown): string {
   return names.map(([name, value]) => `export ${name}=${shellQuote(String(value))}\n`).join('');
 }
 
-function changeOfConfig(args: Json): Doing {
+function changeOfConfig(args: Json): ToolOperation {
   return {
     kind: 'edit',
     path: '~/.openclaw/openclaw.json',

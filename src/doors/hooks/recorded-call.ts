@@ -1,8 +1,8 @@
-import type { InterceptedCall } from '../../guard/checking/enforce.ts';
-import { splitToolName } from '../../text/tool-names.ts';
+import { splitToolName } from '../../core/text/tool-names.ts';
+import type { InterceptedCall } from '../../engine/lifecycle/enforce.ts';
 import { CLAUDE_CODE } from './claude-code.ts';
 import { CODEX } from './codex.ts';
-import { doingOf, type Json } from './event.ts';
+import { type Json, operationOf } from './event.ts';
 import { GEMINI } from './gemini.ts';
 import { OPENCLAW } from './openclaw.ts';
 
@@ -10,8 +10,8 @@ import { OPENCLAW } from './openclaw.ts';
 export function recordedCall(id: string, tool: string, args: Json): InterceptedCall {
   for (const { tools } of [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW]) {
     try {
-      const does = doingOf(tools, tool, args);
-      if (does) return { id, tool, args, does };
+      const operation = operationOf(tools, tool, args);
+      if (operation) return { id, tool, args, operation };
     } catch {
       // Someone else's tool of the same name.
     }

@@ -1,5 +1,5 @@
 import { readSync, writeSync } from 'node:fs';
-import { MOST_MESSAGE_BYTES } from '../../text/lines.ts';
+import { MAX_MESSAGE_BYTES } from '../../core/text/lines.ts';
 
 // A hook lives for a few milliseconds, and Node's streams would take several of them to load.
 
@@ -22,7 +22,7 @@ export function readStdin(): string {
     const length = patiently(() => readSync(0, chunk));
     if (length === 0) return Buffer.concat(chunks).toString();
     size += length;
-    if (size > MOST_MESSAGE_BYTES) throw new Oversize(Buffer.concat(chunks, 65_536).toString());
+    if (size > MAX_MESSAGE_BYTES) throw new Oversize(Buffer.concat(chunks, 65_536).toString());
     chunks.push(chunk.subarray(0, length));
   }
 }

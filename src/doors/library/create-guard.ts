@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
-import { adviceFor } from '../../guard/advice.ts';
-import type { Answer, Request } from '../../guard/approvals/requests.ts';
-import type { Guard, GuardOptions, RunInput, RunResult } from '../../guard/contract.ts';
-import { type Done, hearUser, throughGate } from '../../guard/gate.ts';
-import { reminderFor, trackDrift } from '../../guard/goals/reminders.ts';
-import { openRuntime } from '../../guard/runtime.ts';
-import { AgentSession } from '../../guard/session.ts';
-import { isObject } from '../../text/json.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { plainRequest } from '../../views/request.ts';
-import { toldOf } from '../../views/untrusted.ts';
+import { isObject } from '../../core/text/json.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { adviceFor } from '../../engine/advisory/advice.ts';
+import type { Answer, Request } from '../../engine/approvals/requests.ts';
+import type { Guard, GuardOptions, RunInput, RunResult } from '../../engine/contract.ts';
+import { reminderFor, trackDrift } from '../../engine/goals/reminders.ts';
+import { type Done, hearUser, throughGate } from '../../engine/lifecycle/run.ts';
+import { openRuntime } from '../../engine/runtime.ts';
+import { AgentSession } from '../../engine/session.ts';
+import { plainRequest } from '../views/request.ts';
+import { toldOf } from '../views/untrusted.ts';
 
 export type {
   ActionType,
@@ -28,12 +28,12 @@ export type {
   StatusResult,
   VerifyInput,
   VerifyResult,
-} from '../../guard/contract.ts';
+} from '../../engine/contract.ts';
 
 /** Opens Carapace's home, creating it if need be, and starts a session. Close it when the agent is done. */
 export function createGuard({ home, clock, cwd, agent, session }: GuardOptions = {}): Guard {
   const options = { door: 'library', agent: () => agent, id: session || undefined, cwd };
-  const agentSession = new AgentSession(openRuntime({ home, clock, mayStandIn: true }), options);
+  const agentSession = new AgentSession(openRuntime({ home, clock, allowFallback: true }), options);
   return {
     ...adviceFor(agentSession, () => trackDrift(agentSession)),
     hear(prompt) {

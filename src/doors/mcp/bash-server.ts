@@ -5,22 +5,22 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Answer, Request } from '../../guard/approvals/requests.ts';
-import { VERSION } from '../../guard/build.ts';
-import { hostsCallId } from '../../guard/checking/handoff.ts';
-import { absorbResult } from '../../guard/checking/provenance.ts';
-import { clientSession } from '../../guard/client-session.ts';
-import { runGuarded } from '../../guard/commands/guarded-commands.ts';
-import { type Channel, SessionSandbox } from '../../guard/commands/sandboxed.ts';
-import { reminderFor } from '../../guard/goals/reminders.ts';
-import { reviewEnded } from '../../guard/goals/review.ts';
-import { BASH_INPUT, readInput } from '../../guard/inputs.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import type { AgentSession } from '../../guard/session.ts';
-import { messageOf } from '../../text/display.ts';
-import { endingLines, KeptOutput } from '../../views/command-output.ts';
-import { complain } from '../../views/process.ts';
-import { markedUntrusted } from '../../views/untrusted.ts';
+import { messageOf } from '../../core/text/display.ts';
+import type { Answer, Request } from '../../engine/approvals/requests.ts';
+import { VERSION } from '../../engine/build.ts';
+import { clientSession } from '../../engine/client-session.ts';
+import { runGuarded } from '../../engine/commands/guarded-commands.ts';
+import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
+import { reminderFor } from '../../engine/goals/reminders.ts';
+import { reviewEnded } from '../../engine/goals/review.ts';
+import { BASH_INPUT, readInput } from '../../engine/inputs.ts';
+import { hostsCallId } from '../../engine/lifecycle/handoff.ts';
+import { absorbResult } from '../../engine/provenance.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import type { AgentSession } from '../../engine/session.ts';
+import { endingLines, KeptOutput } from '../views/command-output.ts';
+import { logError } from '../views/process.ts';
+import { markedUntrusted } from '../views/untrusted.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
 import { advertised, onSignal } from './serving.ts';
 import { StdioTransport } from './transport.ts';
@@ -55,7 +55,7 @@ export function serveBash(runtime: Runtime, cwd: string): void {
     );
     return created;
   };
-  serveStdio(() => (server = create()), { transport: new StdioTransport(), onerror: complain });
+  serveStdio(() => (server = create()), { transport: new StdioTransport(), onerror: logError });
   process.stdin.once('end', () => tool.close({ afterCalls: true }));
   onSignal(() => tool.close({ afterCalls: false }));
 }
@@ -68,7 +68,7 @@ class BashTool {
 
   constructor(session: AgentSession) {
     this.#session = session;
-    this.#sandbox = new SessionSandbox(session, complain);
+    this.#sandbox = new SessionSandbox(session, logError);
   }
 
   async call(args: Record<string, unknown>, context: ServerContext, canAsk: boolean): Promise<Reply> {
@@ -89,7 +89,7 @@ class BashTool {
     try {
       if (this.#session.isStored) reviewEnded(this.#session.runtime, this.#session.id);
     } catch (error) {
-      complain(error);
+      logError(error);
     }
   }
 

@@ -7,9 +7,9 @@ import {
   type McpServer,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Answer } from '../../guard/approvals/requests.ts';
-import { Refusal } from '../../text/refusal.ts';
-import { formFor, type Question, readReply, showsForms } from '../../views/form.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import type { Answer } from '../../engine/approvals/requests.ts';
+import { formFor, type Question, readReply, showsForms } from '../views/form.ts';
 
 interface Pending<Outcome> {
   readonly question: Question;
@@ -18,7 +18,7 @@ interface Pending<Outcome> {
 }
 
 const KEY = 'approval';
-const MOST_PENDING = 100;
+const MAX_PENDING = 100;
 
 /**
  * Puts an ask to the person through the client. The call comes back with the answer; the state that ties the two
@@ -29,7 +29,7 @@ export class Elicitations<Outcome> {
 
   ask(pending: Pending<Outcome>): InputRequiredResult {
     const requestState = randomUUID();
-    for (const oldest of [...this.#pending.keys()].slice(0, -MOST_PENDING)) this.#pending.delete(oldest);
+    for (const oldest of [...this.#pending.keys()].slice(0, -MAX_PENDING)) this.#pending.delete(oldest);
     this.#pending.set(requestState, pending);
     const question = inputRequired.elicit(formFor(pending.question));
     return inputRequired({ inputRequests: { [KEY]: question }, requestState });

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { AnchorResult, LogResult, ReviewResult, StatusResult, VerifyResult } from '../../guard/contract.ts';
+import type { AnchorResult, LogResult, ReviewResult, StatusResult, VerifyResult } from '../../engine/contract.ts';
 
 const texts = v.array(v.string());
 const count = v.pipe(v.number(), v.integer());

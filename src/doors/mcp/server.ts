@@ -7,16 +7,16 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { adviceFor } from '../../guard/advice.ts';
-import { VERSION } from '../../guard/build.ts';
-import { concludeVerification, verify } from '../../guard/checking/verify.ts';
-import type { VerifyResult } from '../../guard/contract.ts';
-import { reminderFor } from '../../guard/goals/reminders.ts';
-import { applyRetention } from '../../guard/history/log.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import type { AgentSession } from '../../guard/session.ts';
-import { messageOf } from '../../text/display.ts';
-import { complain } from '../../views/process.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { adviceFor } from '../../engine/advisory/advice.ts';
+import { concludeVerification, verify } from '../../engine/advisory/verify.ts';
+import { VERSION } from '../../engine/build.ts';
+import type { VerifyResult } from '../../engine/contract.ts';
+import { reminderFor } from '../../engine/goals/reminders.ts';
+import { applyRetention } from '../../engine/history/log.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import type { AgentSession } from '../../engine/session.ts';
+import { logError } from '../views/process.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
 import { advertised, onSignal } from './serving.ts';
 import { trackSessions } from './sessions.ts';
@@ -33,14 +33,14 @@ export function serveMcp(runtime: Runtime): void {
   try {
     applyRetention(runtime);
   } catch (error) {
-    complain(error);
+    logError(error);
   }
-  serveStdio(() => (server = createServer(runtime, sessionOf)), { transport: new StdioTransport(), onerror: complain });
+  serveStdio(() => (server = createServer(runtime, sessionOf)), { transport: new StdioTransport(), onerror: logError });
   const end = (): void => {
     try {
       adviceFor(current()).close();
     } catch (error) {
-      complain(error);
+      logError(error);
     }
   };
   process.once('beforeExit', end);
@@ -96,7 +96,7 @@ function withReminder(session: AgentSession, result: Record<string, unknown>): R
 
 function reply(runtime: Runtime, operation: () => Outcome): CallToolResult | InputRequiredResult {
   try {
-    const result = runtime.atOneMoment(operation);
+    const result = runtime.withConfigSnapshot(operation);
     if ('inputRequests' in result && isInputRequiredResult(result)) return result;
     return { content: [{ type: 'text', text: JSON.stringify(result, null, 2) }], structuredContent: result };
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import { onEndingSignal } from '../../views/process.ts';
+import { onEndingSignal } from '../views/process.ts';
 
 /** A schema for the SDK to publish and not to apply: the guard checks inputs itself, alike for every door. */
 export function advertised(schema: GenericSchema): StandardSchemaWithJSON {

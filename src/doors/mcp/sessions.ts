@@ -1,6 +1,6 @@
-import { takeHandoff } from '../../guard/checking/handoff.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { AgentSession } from '../../guard/session.ts';
+import { takeHandoff } from '../../engine/lifecycle/handoff.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { AgentSession } from '../../engine/session.ts';
 
 /** `sessionOf` gives a call's session: the host's if its hooks announced the call, else this process's own. */
 export function trackSessions(

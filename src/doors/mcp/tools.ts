@@ -1,6 +1,6 @@
 import type { GenericSchema } from 'valibot';
-import type { Advice } from '../../guard/contract.ts';
-import { ANCHOR_INPUT, LOG_INPUT, REVIEW_INPUT, STATUS_INPUT, VERIFY_INPUT } from '../../guard/inputs.ts';
+import type { Advice } from '../../engine/contract.ts';
+import { ANCHOR_INPUT, LOG_INPUT, REVIEW_INPUT, STATUS_INPUT, VERIFY_INPUT } from '../../engine/inputs.ts';
 import { ANCHOR_OUTPUT, LOG_OUTPUT, REVIEW_OUTPUT, STATUS_OUTPUT, VERIFY_OUTPUT } from './outputs.ts';
 
 export const INSTRUCTIONS = `Carapace checks your actions against the user's rules and keeps you on their goals.

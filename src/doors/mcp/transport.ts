@@ -1,5 +1,5 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
-import { lineSplitter } from '../../text/lines.ts';
+import { lineSplitter } from '../../core/text/lines.ts';
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;

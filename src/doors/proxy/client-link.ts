@@ -1,6 +1,6 @@
-import { printable } from '../../text/display.ts';
-import { showsForms } from '../../views/form.ts';
-import { complain } from '../../views/process.ts';
+import { printable } from '../../core/text/display.ts';
+import { showsForms } from '../views/form.ts';
+import { logError } from '../views/process.ts';
 import { compose, ENVELOPE, fieldsOf, isStateless, type Json, type Message, type Request } from './message.ts';
 
 /** The client's side of the proxy: what it has said of itself, and the only writer of stdout. */
@@ -31,7 +31,7 @@ export class ClientLink {
 
   /** Not every client shows an error, so it also goes to the log that they keep of stderr. */
   refuse(id: string | undefined, code: number, reason: string): void {
-    complain(reason);
+    logError(reason);
     this.send(compose({ error: { code, message: `Carapace: ${printable(reason)}` } }, id));
   }
 }

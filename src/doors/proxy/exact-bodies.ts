@@ -1,5 +1,5 @@
-import { inKeyOrder } from '../../text/json.ts';
-import { lineSplitter, MOST_MESSAGE_BYTES } from '../../text/lines.ts';
+import { inKeyOrder } from '../../core/text/json.ts';
+import { lineSplitter, MAX_MESSAGE_BYTES } from '../../core/text/lines.ts';
 import { type Message, readMessages } from './message.ts';
 import type { UpstreamEvents } from './upstream.ts';
 
@@ -8,7 +8,7 @@ export class TooLarge extends Error {
 }
 
 const MAY_BE_ROUNDED = /[:,[]\s*-?[\d.]{16}/;
-const MOST_KEPT = 100;
+const MAX_KEPT = 100;
 
 /**
  * What the SDK's HTTP transport lacks as a relay. It parses and rewrites each message, which rounds large integers, and
@@ -55,7 +55,7 @@ export class ExactBodies {
     };
     const split = lineSplitter((line) => {
       size += line === undefined ? Number.POSITIVE_INFINITY : Buffer.byteLength(line);
-      if (line === undefined || size > MOST_MESSAGE_BYTES) {
+      if (line === undefined || size > MAX_MESSAGE_BYTES) {
         // The transport would only say that the stream broke.
         if (isStream) this.#events.line(undefined);
         throw new TooLarge();
@@ -80,6 +80,6 @@ export class ExactBodies {
   #keep(body: string): void {
     for (const message of MAY_BE_ROUNDED.test(body) ? (readMessages(body) ?? []) : [])
       this.#incoming.set(JSON.stringify(message.body, inKeyOrder), message.text);
-    for (const unclaimed of [...this.#incoming.keys()].slice(0, -MOST_KEPT)) this.#incoming.delete(unclaimed);
+    for (const unclaimed of [...this.#incoming.keys()].slice(0, -MAX_KEPT)) this.#incoming.delete(unclaimed);
   }
 }

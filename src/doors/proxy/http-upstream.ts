@@ -1,6 +1,6 @@
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { messageOf } from '../../text/display.ts';
-import { complain } from '../../views/process.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { logError } from '../views/process.ts';
 import { ExactBodies, TooLarge } from './exact-bodies.ts';
 import { cancelledBy, fieldsOf, isRequest, isStateless, type Message, readMessages } from './message.ts';
 import { atMost } from './streams.ts';
@@ -56,7 +56,7 @@ export class HttpUpstream implements Upstream {
 
   async #post(message: Message, requestSignal: AbortSignal, inputSchema: unknown): Promise<void> {
     const fail = (failure: Failure): void => {
-      if (!isRequest(message)) complain(`the server ${failure.cause}`);
+      if (!isRequest(message)) logError(`the server ${failure.cause}`);
       else if (this.#take(message.id)) this.#events.failed(message.id, failure);
     };
     const options = {

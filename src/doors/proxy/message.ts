@@ -1,5 +1,5 @@
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree, visit } from 'jsonc-parser';
-import { inKeyOrder, isObject } from '../../text/json.ts';
+import { inKeyOrder, isObject } from '../../core/text/json.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
 

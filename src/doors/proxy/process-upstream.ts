@@ -1,6 +1,6 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { signalGroup } from '../../guard/commands/process-group.ts';
-import { printable } from '../../text/display.ts';
+import { printable } from '../../core/text/display.ts';
+import { signalGroup } from '../../engine/commands/process-group.ts';
 import { atMost, congestionOf, readLines } from './streams.ts';
 import type { Upstream, UpstreamEvents } from './upstream.ts';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Answer, Request as Approval } from '../../guard/approvals/requests.ts';
-import { formFor, type Question, readReply } from '../../views/form.ts';
+import type { Answer, Request as Approval } from '../../engine/approvals/requests.ts';
+import { formFor, type Question, readReply } from '../views/form.ts';
 import type { ClientLink } from './client-link.ts';
 import { cancellationOf, compose, fieldsOf, isStateless, type Message, type Request, withParams } from './message.ts';
 
@@ -15,7 +15,7 @@ export interface HeldCall {
 
 const PREFIX = 'carapace-question-';
 const KEY = 'approval';
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Asks the person through the client. A random token, used once, ties an answer to its question; no server sees it. */
 export class Questions {
@@ -70,7 +70,7 @@ export class Questions {
         if (!isStateless(call.request)) this.#client.send(cancellationOf(JSON.stringify(token), 'No longer needed.'));
         settle(undefined);
       };
-      const expiry = setTimeout(giveUp, Math.min(question.request.expires_at - Date.now() + 1, LONGEST_TIMER_MS));
+      const expiry = setTimeout(giveUp, Math.min(question.request.expires_at - Date.now() + 1, MAX_TIMER_MS));
       signal.addEventListener('abort', giveUp);
       this.#open.set(token, { call, settle });
       if (!isStateless(call.request)) return this.#client.send(compose(elicitation, JSON.stringify(token)));

@@ -1,7 +1,7 @@
-import { ProxiedServer, type Source } from '../../guard/checking/proxied-server.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { messageOf } from '../../text/display.ts';
-import { complain } from '../../views/process.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { ProxiedServer, type Source } from '../../engine/proxied-server.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { logError } from '../views/process.ts';
 import { ClientLink } from './client-link.ts';
 import { cancelledBy, ERROR, fieldsOf, isRequest, type Message, type Request, readMessages } from './message.ts';
 import { Returns } from './returns.ts';
@@ -76,7 +76,7 @@ export class Relay {
     else if (!messages) this.#client.refuse(undefined, ERROR.parse, 'the line is not a JSON-RPC message.');
     for (const message of messages ?? []) {
       if (isRequest(message)) this.#request(message);
-      else if (message.method === 'tools/call') complain('dropped a tools/call that has no id.');
+      else if (message.method === 'tools/call') logError('dropped a tools/call that has no id.');
       else if (!this.#calls.takeResponse(message) && !this.#calls.cancel(cancelledBy(message) ?? ''))
         this.#server.send(message);
     }
@@ -88,7 +88,7 @@ export class Relay {
     try {
       this.#opened?.end();
     } catch (error) {
-      complain(`could not review the session: ${messageOf(error)}`);
+      logError(`could not review the session: ${messageOf(error)}`);
     }
   }
 
@@ -147,7 +147,7 @@ export class Relay {
       this.#returns.afterTaskStatus(notification.params);
       this.#client.send(screened(notification, source, 'params'));
     } catch (error) {
-      complain(`withheld a task's status, which could not be checked: ${messageOf(error)}`);
+      logError(`withheld a task's status, which could not be checked: ${messageOf(error)}`);
     }
   }
 }

@@ -1,11 +1,11 @@
-import type { Admitted, Result } from '../../guard/checking/proxied-server.ts';
-import { messageOf } from '../../text/display.ts';
-import { complain } from '../../views/process.ts';
+import { messageOf } from '../../core/text/display.ts';
+import type { Admitted, Result } from '../../engine/proxied-server.ts';
+import { logError } from '../views/process.ts';
 import { fieldsOf, isSameCall, type Json, type Message, type Request } from './message.ts';
 import type { Reply } from './server-link.ts';
 
-const MOST_UNFINISHED = 100;
-const MOST_TASKS = 1000;
+const MAX_UNFINISHED = 100;
+const MAX_TASKS = 1000;
 
 /** Follows each call to its end, which may be several requests away: the server may want input first, or start a task. */
 export class Returns {
@@ -30,11 +30,11 @@ export class Returns {
     const taskId = result.resultType === 'task' ? result.taskId : fieldsOf(result.task).taskId;
     if (result.resultType === 'input_required') {
       this.#unfinished.push({ request, state: result.requestState, admitted });
-      for (const oldest of this.#unfinished.splice(0, this.#unfinished.length - MOST_UNFINISHED))
+      for (const oldest of this.#unfinished.splice(0, this.#unfinished.length - MAX_UNFINISHED))
         finish(oldest.admitted, 'partial');
     } else if (taskId !== undefined) {
       this.#tasks.set(taskId, admitted);
-      for (const oldest of [...this.#tasks.keys()].slice(0, -MOST_TASKS)) this.#endTask(oldest, 'partial');
+      for (const oldest of [...this.#tasks.keys()].slice(0, -MAX_TASKS)) this.#endTask(oldest, 'partial');
       this.afterTaskStatus(result);
     } else finish(admitted, outcomeOf(reply.body));
   }
@@ -75,6 +75,6 @@ function finish(admitted: Admitted, result: Result): void {
   try {
     admitted.finish(result);
   } catch (error) {
-    complain(`could not record a call's outcome: ${messageOf(error)}`);
+    logError(`could not record a call's outcome: ${messageOf(error)}`);
   }
 }

@@ -1,11 +1,11 @@
 import { PassThrough } from 'node:stream';
-import { type Channel, SessionSandbox } from '../../guard/commands/sandboxed.ts';
-import type { Runtime } from '../../guard/runtime.ts';
-import { AgentSession } from '../../guard/session.ts';
-import { messageOf } from '../../text/display.ts';
-import { lineSplitter } from '../../text/lines.ts';
-import { shellQuote } from '../../text/shell-quote.ts';
-import { complain } from '../../views/process.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { lineSplitter } from '../../core/text/lines.ts';
+import { shellQuote } from '../../core/text/shell-quote.ts';
+import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { AgentSession } from '../../engine/session.ts';
+import { logError } from '../views/process.ts';
 import { passOnLog } from './process-upstream.ts';
 import { atMost, congestionOf } from './streams.ts';
 import type { Failure, Upstream, UpstreamEvents } from './upstream.ts';
@@ -20,7 +20,7 @@ export function connectToSandboxed(
 ): Upstream {
   const sandbox = new SessionSandbox(
     new AgentSession(runtime, { door: 'proxy', agent: () => undefined, cwd }),
-    complain,
+    logError,
   );
   const input = new PassThrough();
   const cancel = new AbortController();

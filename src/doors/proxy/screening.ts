@@ -1,7 +1,7 @@
 import { applyEdits, type JSONPath, modify, visit } from 'jsonc-parser';
-import type { Source } from '../../guard/checking/proxied-server.ts';
-import { visibleText } from '../../text/hidden.ts';
-import { markedUntrusted } from '../../views/untrusted.ts';
+import { visibleText } from '../../core/text/hidden.ts';
+import type { Source } from '../../engine/proxied-server.ts';
+import { markedUntrusted } from '../views/untrusted.ts';
 import { fieldsOf, type Json, type Message } from './message.ts';
 
 const READ_AS_TEXT = /^(?:result\/contents?\/\d+\/(?:resource\/)?text|error\/message)$/;

@@ -1,5 +1,5 @@
-import { clip, messageOf } from '../../text/display.ts';
-import { complain } from '../../views/process.ts';
+import { clip, messageOf } from '../../core/text/display.ts';
+import { logError } from '../views/process.ts';
 import {
   cancellationOf,
   cancelledBy,
@@ -29,7 +29,7 @@ interface Listener {
 }
 
 const SECONDS = { first: 30, later: 300, afterRubbish: 10 };
-const MOST_RUBBISH_LINES = 10_000;
+const MAX_RUBBISH_LINES = 10_000;
 /** These are answered when something happens, however long that takes. */
 const OPEN_ENDED = new Set(['subscriptions/listen', 'events/stream', 'tasks/result']);
 
@@ -155,8 +155,8 @@ export class ServerLink {
       line === undefined
         ? 'sent a message larger than the limit of 32 MiB'
         : `printed something that is not JSON-RPC (${JSON.stringify(clip(line, 80))})`;
-    complain(`the server ${cause}`);
-    if (this.#rubbishLines >= MOST_RUBBISH_LINES) {
+    logError(`the server ${cause}`);
+    if (this.#rubbishLines >= MAX_RUBBISH_LINES) {
       this.#gone = { cause, mayHaveRun: true };
       void this.close();
     }

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { lineSplitter } from '../../text/lines.ts';
+import { lineSplitter } from '../../core/text/lines.ts';
 
 const LARGE_CHUNK_BYTES = 16_384;
 

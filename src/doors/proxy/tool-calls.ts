@@ -1,7 +1,7 @@
-import { hostsCallId } from '../../guard/checking/handoff.ts';
-import type { Admitted, ProxiedCall, ProxiedServer } from '../../guard/checking/proxied-server.ts';
-import { messageOf, printable } from '../../text/display.ts';
-import { isObject } from '../../text/json.ts';
+import { messageOf, printable } from '../../core/text/display.ts';
+import { isObject } from '../../core/text/json.ts';
+import { hostsCallId } from '../../engine/lifecycle/handoff.ts';
+import type { Admitted, ProxiedCall, ProxiedServer } from '../../engine/proxied-server.ts';
 import type { ClientLink } from './client-link.ts';
 import { ERROR, fieldsOf, isSameCall, type Message, type Request } from './message.ts';
 import { type HeldCall, Questions } from './questions.ts';

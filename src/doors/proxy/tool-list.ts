@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { ProxiedServer, ToolDefinition } from '../../guard/checking/proxied-server.ts';
+import type { ProxiedServer, ToolDefinition } from '../../engine/proxied-server.ts';
 import { compose, ENVELOPE, fieldsOf, isStateless, type Message, type Request } from './message.ts';
 import type { Reply, ServerLink } from './server-link.ts';
 
-const MOST_PAGES = 100;
+const MAX_PAGES = 100;
 
 /** Shows the guard every definition that the client gets, and fetches those that a client calls without listing. */
 export class ToolList {
@@ -43,7 +43,7 @@ export class ToolList {
     const envelope = Object.entries(fieldsOf(call.params._meta)).filter(([key]) => key.startsWith(ENVELOPE));
     const _meta = isStateless(call) ? Object.fromEntries(envelope) : undefined;
     let cursor: unknown;
-    for (let page = 0; page === 0 || (typeof cursor === 'string' && page < MOST_PAGES); page++) {
+    for (let page = 0; page === 0 || (typeof cursor === 'string' && page < MAX_PAGES); page++) {
       const request = compose({ method: 'tools/list', params: { cursor, _meta } }, `"carapace-${randomUUID()}"`);
       const reply = await new Promise<Reply>((resolve) => this.#server.request(request as Request, resolve));
       if (reply === 'cancelled' || 'cause' in reply) {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ListedEntry } from '../../../src/guard/history/log-reader.ts';
+import type { ListedEntry } from '../../../src/engine/history/log-reader.ts';
 import { Findings } from '../../parts/findings.tsx';
 import { Badge, Block, dollars, Inert, Sentence, Time, toneOf } from '../../parts/text.tsx';
 import { useData } from '../../state/live.ts';

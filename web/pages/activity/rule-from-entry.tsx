@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../../src/text/display.ts';
+import { messageOf } from '../../../src/core/text/display.ts';
 import { Loaded } from '../../parts/card.tsx';
 import { Findings } from '../../parts/findings.tsx';
 import { Flips, usePreview } from '../../parts/preview.tsx';

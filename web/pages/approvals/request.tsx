@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { printable, printableLines } from '../../../src/text/display.ts';
+import { printable, printableLines } from '../../../src/core/text/display.ts';
 import { Select } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';
 import { Badge, Block, dollars, Failure, Inert, Notice, Sentence } from '../../parts/text.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Changes } from '../../../src/guard/setup/config-form.ts';
-import { messageOf } from '../../../src/text/display.ts';
+import { messageOf } from '../../../src/core/text/display.ts';
+import type { Changes } from '../../../src/engine/settings/config-form.ts';
 import { Card } from '../../parts/card.tsx';
 import { Select, Text } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ReviewResult } from '../../../src/guard/contract.ts';
-import { plural, printable } from '../../../src/text/display.ts';
-import { FAULT_WORDS, SCORE_WORDS } from '../../../src/text/review-words.ts';
+import { plural, printable } from '../../../src/core/text/display.ts';
+import { FAULT_WORDS, SCORE_WORDS } from '../../../src/core/text/review-words.ts';
+import type { ReviewResult } from '../../../src/engine/contract.ts';
 import { Card, Loaded, Meter } from '../../parts/card.tsx';
 import { Line } from '../../parts/charts.tsx';
 import { Failure, hourOf, Inert, Sentence, Time, toneOf } from '../../parts/text.tsx';

@@ -1,4 +1,4 @@
-import { clip } from '../../../text/display.ts';
+import { clip } from '../../../core/text/display.ts';
 import { callsIn, type Message, promptsIn, tokensIn } from './messages.ts';
 import type { Ask, Failure, Reply } from './model.ts';
 
@@ -41,20 +41,17 @@ export async function compact(
   };
 }
 
-const FEWEST_TOKENS = 400;
+const MIN_TOKENS = 400;
 
 /** For when summing up is not enough: the longest prompts and results lose their middles. The history itself stays whole. */
 export function cutToFit(messages: readonly Message[], room: number): readonly Message[] {
   let fitted = messages;
-  for (let most = room * 0.8; tokensIn(fitted) > room && most > FEWEST_TOKENS / 2; most /= 2)
+  for (let most = room * 0.8; tokensIn(fitted) > room && most > MIN_TOKENS / 2; most /= 2)
     fitted = messages.map((message) => {
-      if (
-        (message.role !== 'user' && message.role !== 'tool') ||
-        tokensIn(message.text) <= Math.max(most, FEWEST_TOKENS)
-      )
+      if ((message.role !== 'user' && message.role !== 'tool') || tokensIn(message.text) <= Math.max(most, MIN_TOKENS))
         return message;
       const { text } = message;
-      const half = Math.floor((text.length * Math.max(most, FEWEST_TOKENS)) / tokensIn(text) / 2);
+      const half = Math.floor((text.length * Math.max(most, MIN_TOKENS)) / tokensIn(text) / 2);
       return {
         ...message,
         text: `${text.slice(0, half)}\n[The middle is left out, to fit the context window.]\n${text.slice(-half)}`,

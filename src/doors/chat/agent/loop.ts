@@ -41,7 +41,7 @@ const FULL_SHARE = 0.8;
 const LEAST_SHARE = 0.25;
 /** When the model says that a question is too long, its window is taken to be this share of it. */
 const SHRINK = 0.6;
-const MOST_TRIES = 3;
+const MAX_TRIES = 3;
 const NOT_RUN = 'Not run: the user stopped the turn before this call.';
 const CUT_OFF =
   'Not run: your reply reached its length limit in the middle of this call. Do the work in smaller pieces.';
@@ -80,7 +80,7 @@ export class Agent {
       if (unfinished)
         history.add({ role: 'tool', id: unfinished.id, tool: unfinished.tool, text: CUT_OFF, isError: true });
       cutOff = unfinished ? cutOff + 1 : 0;
-      if (stop || cutOff === MOST_TRIES) return stop ?? 'length';
+      if (stop || cutOff === MAX_TRIES) return stop ?? 'length';
     }
     return 'steps';
   }
@@ -126,7 +126,7 @@ export class Agent {
       const isTooLong = typeof reply.ending === 'object' && reply.ending.kind === 'too-long';
       if (isTooLong) this.#refusedAbove = sent * SHRINK;
       this.#window = Math.min(this.#refusedAbove, model.contextWindow / Math.max(1, (reply.inputTokens ?? 0) / sent));
-      if (!isTooLong || tries === MOST_TRIES) return reply;
+      if (!isTooLong || tries === MAX_TRIES) return reply;
     }
   }
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ask, Failure, Model, Reply } from './model.ts';
 
-const MOST_RETRIES = 4;
+const MAX_RETRIES = 4;
 const FIRST_WAIT_MS = 500;
 /** A longer wait is the user's to choose. */
-const LONGEST_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 
 export interface Retry {
   readonly failure: Failure;
@@ -17,10 +17,10 @@ export async function replyWithRetries(model: Model, ask: Ask, onRetry: (retry: 
   for (let attempt = 1; ; attempt++) {
     const reply = await model.reply(ask);
     const failure = reply.ending;
-    if (typeof failure === 'string' || failure.kind !== 'passing' || attempt > MOST_RETRIES) return reply;
+    if (typeof failure === 'string' || failure.kind !== 'passing' || attempt > MAX_RETRIES) return reply;
     const waitMs = failure.retryAfterMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1);
-    if (waitMs > LONGEST_WAIT_MS) return reply;
-    onRetry({ failure, waitMs, attempt, of: MOST_RETRIES });
+    if (waitMs > MAX_WAIT_MS) return reply;
+    onRetry({ failure, waitMs, attempt, of: MAX_RETRIES });
     await sleep(waitMs, undefined, { signal: ask.signal }).catch(() => {});
     if (ask.signal.aborted) return { parts: reply.parts, ending: 'cancelled' };
   }

@@ -1,5 +1,5 @@
-import type { ChatSettings } from '../../../guard/chat/rules.ts';
-import { Refusal } from '../../../text/refusal.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import type { ChatSettings } from '../../../engine/chat/rules.ts';
 
 export type Provider = Exclude<ChatSettings['provider'], 'auto'>;
 export type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,6 +1,6 @@
 import { APICallError } from '@ai-sdk/provider';
-import { clip, messageOf } from '../../../text/display.ts';
-import { isObject } from '../../../text/json.ts';
+import { clip, messageOf } from '../../../core/text/display.ts';
+import { isObject } from '../../../core/text/json.ts';
 import type { Failure } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';
 

@@ -1,5 +1,5 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from '@ai-sdk/provider';
-import { isObject } from '../../../text/json.ts';
+import { isObject } from '../../../core/text/json.ts';
 import type { Message, Part } from '../agent/messages.ts';
 
 type Content = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'];

@@ -6,7 +6,7 @@ import type {
   LanguageModelV3CallOptions,
   LanguageModelV3StreamPart,
 } from '@ai-sdk/provider';
-import { memoise } from '../../../text/memo.ts';
+import { memoise } from '../../../core/text/memo.ts';
 import type { Part } from '../agent/messages.ts';
 import type { Ask, Reply } from '../agent/model.ts';
 import type { Endpoint } from './endpoint.ts';

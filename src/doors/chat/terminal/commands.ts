@@ -1,12 +1,12 @@
-import { standingGrants } from '../../../guard/approvals/controls.ts';
-import { describeScope } from '../../../guard/approvals/requests.ts';
-import type { SandboxReport } from '../../../guard/commands/sandbox-control.ts';
-import { statusOf } from '../../../guard/status.ts';
-import { plural, printable } from '../../../text/display.ts';
-import { backendLine } from '../../../views/sandbox.ts';
-import { scorecardLines } from '../../../views/scorecard.ts';
-import { statusLines } from '../../../views/status.ts';
-import { paint } from '../../../views/style.ts';
+import { plural, printable } from '../../../core/text/display.ts';
+import { standingGrants } from '../../../engine/approvals/controls.ts';
+import { describeScope } from '../../../engine/approvals/requests.ts';
+import type { SandboxReport } from '../../../engine/commands/sandbox-control.ts';
+import { statusOf } from '../../../engine/status.ts';
+import { backendLine } from '../../views/sandbox.ts';
+import { scorecardLines } from '../../views/scorecard.ts';
+import { statusLines } from '../../views/status.ts';
+import { paint } from '../../views/style.ts';
 import type { Chat } from '../chat.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import { pageOf } from '../tools/page.ts';
@@ -27,7 +27,7 @@ interface Command {
   run(context: CommandContext, argument: string): unknown;
 }
 
-const PAGE = { limit: 200, column: 1, mostBytes: 50_000 };
+const PAGE = { limit: 200, column: 1, maxBytes: 50_000 };
 const KEYS = [
   ['Enter', 'send; while the agent works, send when it is done'],
   ['Ctrl-J', 'a new line; so is Alt-Enter, or \\ and Enter'],

@@ -1,6 +1,6 @@
-import { printableLines } from '../../../text/display.ts';
-import type { Stroke } from '../../../views/keyboard.ts';
-import { paint } from '../../../views/style.ts';
+import { printableLines } from '../../../core/text/display.ts';
+import type { Stroke } from '../../views/keyboard.ts';
+import { paint } from '../../views/style.ts';
 import { graphemesOf, widthOf } from './layout.ts';
 import type { Live } from './screen.ts';
 

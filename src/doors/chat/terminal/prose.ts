@@ -1,9 +1,9 @@
-import { printableLines } from '../../../text/display.ts';
-import { paint } from '../../../views/style.ts';
+import { printableLines } from '../../../core/text/display.ts';
+import { paint } from '../../views/style.ts';
 import { wrapped } from './layout.ts';
 
 /** A paragraph that grows past this is given to the scrollback in pieces. */
-const LONGEST_HELD = 1500;
+const MAX_HELD_LENGTH = 1500;
 
 /** The model's words as they stream in, with a little of Markdown. A line is finished at its line break. */
 export class Prose {
@@ -22,7 +22,7 @@ export class Prose {
     const lines = (this.#held + text).split('\n');
     let held = lines.pop() ?? '';
     const pieces = lines.flatMap(piecesOf);
-    if (held.length > LONGEST_HELD) {
+    if (held.length > MAX_HELD_LENGTH) {
       const cut = piecesOf(held);
       held = cut.pop() ?? '';
       pieces.push(...cut);
@@ -78,5 +78,5 @@ function isFence(line: string): boolean {
 }
 
 function piecesOf(line: string): string[] {
-  return line.length > LONGEST_HELD ? (line.match(/.{1,1000}(?:\s|$)|.{1,1000}/gsu) ?? []) : [line];
+  return line.length > MAX_HELD_LENGTH ? (line.match(/.{1,1000}(?:\s|$)|.{1,1000}/gsu) ?? []) : [line];
 }

@@ -1,4 +1,4 @@
-import { terminalSize } from '../../../views/style.ts';
+import { terminalSize } from '../../views/style.ts';
 import { widthOf } from './layout.ts';
 
 /** The rows at the bottom that keep changing. Each must be narrower than the terminal. */

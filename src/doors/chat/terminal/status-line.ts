@@ -1,8 +1,8 @@
-import { type SandboxReport, sandboxReport } from '../../../guard/commands/sandbox-control.ts';
-import { statusOf } from '../../../guard/status.ts';
-import { clip, printable } from '../../../text/display.ts';
-import { formatDollars } from '../../../text/money.ts';
-import { paint } from '../../../views/style.ts';
+import { clip, printable } from '../../../core/text/display.ts';
+import { formatDollars } from '../../../core/text/money.ts';
+import { type SandboxReport, sandboxReport } from '../../../engine/commands/sandbox-control.ts';
+import { statusOf } from '../../../engine/status.ts';
+import { paint } from '../../views/style.ts';
 import type { Chat } from '../chat.ts';
 import { fitted, widthOf } from './layout.ts';
 

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { clip, plural, printable, printableLines } from '../../../text/display.ts';
-import { paint, terminalSize } from '../../../views/style.ts';
+import { clip, plural, printable, printableLines } from '../../../core/text/display.ts';
+import { paint, terminalSize } from '../../views/style.ts';
 import type { Call, Message } from '../agent/messages.ts';
 import type { ChatEvent } from '../chat.ts';
 import { describeRetry, subjectOf } from '../wording.ts';
@@ -11,10 +11,10 @@ type Style = Parameters<typeof paint>[0];
 type ResultEvent = Extract<ChatEvent, { type: 'result' }>;
 
 const ROWS_AT_EACH_END = 4;
-const MOST_PROMPT_LINES = 20;
-const MOST_COMMAND_LINES = 6;
+const MAX_PROMPT_LINES = 20;
+const MAX_COMMAND_LINES = 6;
 const LIVE_OUTPUT_ROWS = 4;
-const MOST_REPLAYED = 40;
+const MAX_REPLAYED = 40;
 
 /** Turns what happens into rows. Whatever the model or a tool wrote is made inert here, and stands behind a margin. */
 export class Transcript {
@@ -54,7 +54,7 @@ export class Transcript {
   }
 
   prompt(text: string): void {
-    const lines = shortened(printableLines(text.trimEnd()), MOST_PROMPT_LINES / 2, '');
+    const lines = shortened(printableLines(text.trimEnd()), MAX_PROMPT_LINES / 2, '');
     const rows = lines.flatMap((line, index) =>
       wrapped(
         paint('bold', clip(line, 4000)),
@@ -84,7 +84,7 @@ export class Transcript {
 
   /** Shows the end of a conversation that is taken up again. */
   replay(messages: readonly Message[]): void {
-    const shown = messages.slice(-MOST_REPLAYED);
+    const shown = messages.slice(-MAX_REPLAYED);
     const calls = new Map<string, Call>();
     if (shown.length < messages.length)
       this.say('dim', `${plural(messages.length - shown.length, 'earlier message')} not shown.`);
@@ -142,7 +142,7 @@ export class Transcript {
     const { columns } = terminalSize();
     this.#tool = call.tool;
     this.activity = 'Checking';
-    const [first, ...rest] = shortened(printableLines(subjectOf(call)), MOST_COMMAND_LINES / 2, '');
+    const [first, ...rest] = shortened(printableLines(subjectOf(call)), MAX_COMMAND_LINES / 2, '');
     const head = `${paint('bold', printable(clip(call.tool, 80)))} ${first}`;
     this.#print([
       '',

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
-import { commandCall, resultOfCommand } from '../../../guard/commands/guarded-commands.ts';
-import type { SessionSandbox } from '../../../guard/commands/sandboxed.ts';
-import { readInput } from '../../../guard/inputs.ts';
-import { endingLines } from '../../../views/command-output.ts';
+import { commandCall, resultOfCommand } from '../../../engine/commands/guarded-commands.ts';
+import type { SessionSandbox } from '../../../engine/commands/sandboxed.ts';
+import { readInput } from '../../../engine/inputs.ts';
+import { endingLines } from '../../views/command-output.ts';
 import type { LongOutputs } from './long-output.ts';
 import { schemaOf, type Tool } from './tool.ts';
 

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InterceptedCall } from '../../../guard/checking/enforce.ts';
-import { Refusal } from '../../../text/refusal.ts';
-import { KeptOutput } from '../../../views/command-output.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import type { InterceptedCall } from '../../../engine/lifecycle/enforce.ts';
+import { KeptOutput } from '../../views/command-output.ts';
 
-const MOST_KEPT = 8;
+const MAX_KEPT = 8;
 const CHUNK_BYTES = 65_536;
 
 export interface Spooled {
@@ -21,17 +21,17 @@ export interface Collector {
 
 /** The latest outputs that were too long for the model. Their files have no name, so nothing is left after a crash. */
 export class LongOutputs {
-  readonly mostBytes: number;
+  readonly maxBytes: number;
   readonly #folder: string;
   readonly #kept = new Map<string, { file: number; call: InterceptedCall }>();
 
-  constructor(folder: string, mostBytes: number) {
+  constructor(folder: string, maxBytes: number) {
     this.#folder = folder;
-    this.mostBytes = mostBytes;
+    this.maxBytes = maxBytes;
   }
 
   collect(call: InterceptedCall): Collector {
-    const kept = new KeptOutput(this.mostBytes);
+    const kept = new KeptOutput(this.maxBytes);
     const held: Buffer[] = [];
     let file: number | undefined;
     let isLost = false;
@@ -91,7 +91,7 @@ export class LongOutputs {
   #keep(file: number, call: InterceptedCall): string {
     const name = `output:${randomUUID().slice(0, 6)}`;
     this.#kept.set(name, { file, call });
-    for (const [oldest, one] of [...this.#kept].slice(0, -MOST_KEPT)) {
+    for (const [oldest, one] of [...this.#kept].slice(0, -MAX_KEPT)) {
       closeSync(one.file);
       this.#kept.delete(oldest);
     }

@@ -5,11 +5,11 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { VERSION } from '../../../guard/build.ts';
-import type { ServerEntry } from '../../../guard/chat/rules.ts';
-import { messageOf } from '../../../text/display.ts';
-import { Refusal } from '../../../text/refusal.ts';
-import { headerValue, withVariables } from '../../../text/variables.ts';
+import { messageOf } from '../../../core/text/display.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import { headerValue, withVariables } from '../../../core/text/variables.ts';
+import { VERSION } from '../../../engine/build.ts';
+import type { ServerEntry } from '../../../engine/chat/rules.ts';
 import type { Environment } from '../model/endpoint.ts';
 
 const START_MS = 30_000;

@@ -1,15 +1,15 @@
 import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool as Definition } from '@modelcontextprotocol/client';
-import type { ServerEntry } from '../../../guard/chat/rules.ts';
-import type { InterceptedCall } from '../../../guard/checking/enforce.ts';
-import { PinnedTools } from '../../../guard/checking/pinned-tools.ts';
-import { absorbResult } from '../../../guard/checking/provenance.ts';
-import type { AgentSession } from '../../../guard/session.ts';
-import { messageOf } from '../../../text/display.ts';
-import { isObject } from '../../../text/json.ts';
-import { Refusal } from '../../../text/refusal.ts';
-import { fullToolName } from '../../../text/tool-names.ts';
+import { messageOf } from '../../../core/text/display.ts';
+import { isObject } from '../../../core/text/json.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import { fullToolName } from '../../../core/text/tool-names.ts';
+import type { ServerEntry } from '../../../engine/chat/rules.ts';
+import type { InterceptedCall } from '../../../engine/lifecycle/enforce.ts';
+import { PinnedTools } from '../../../engine/pinned-tools.ts';
+import { absorbResult } from '../../../engine/provenance.ts';
+import type { AgentSession } from '../../../engine/session.ts';
 import type { Environment } from '../model/endpoint.ts';
 import type { LongOutputs } from './long-output.ts';
 import type { Connection } from './mcp-connection.ts';
@@ -17,7 +17,7 @@ import type { Args, Outcome, Tool } from './tool.ts';
 
 const PATIENCE_MS = 15_000;
 const CALL_MS = 300_000;
-const LONGEST_NAME = 64;
+const MAX_NAME_LENGTH = 64;
 
 export interface ServerContext {
   readonly session: AgentSession;
@@ -160,8 +160,8 @@ export class McpServer {
 /** Providers take 64 letters, digits, `_` and `-`. A name that had to change gets a digest, so that no two become one. */
 function fullName(server: string, tool: string): string {
   const name = fullToolName(server, tool);
-  if (name.length <= LONGEST_NAME && /^[\w-]+$/.test(name)) return name;
-  return `${name.replace(/[^\w-]/g, '_').slice(0, LONGEST_NAME - 7)}_${hash('sha256', name).slice(0, 6)}`;
+  if (name.length <= MAX_NAME_LENGTH && /^[\w-]+$/.test(name)) return name;
+  return `${name.replace(/[^\w-]/g, '_').slice(0, MAX_NAME_LENGTH - 7)}_${hash('sha256', name).slice(0, 6)}`;
 }
 
 /** A provider refuses the whole request over one schema with a choice at its top. The server still checks the arguments. */

@@ -5,7 +5,7 @@ export interface PageRange {
   readonly offset: number;
   readonly column: number;
   readonly limit: number;
-  readonly mostBytes: number;
+  readonly maxBytes: number;
 }
 
 export interface Page {
@@ -16,7 +16,7 @@ export interface Page {
 
 /** Some lines of a stream of UTF-8, in flat memory. A line that is longer than a page is given a piece at a time. */
 export async function pageOf(chunks: AsyncIterable<Buffer>, range: PageRange, signal: AbortSignal): Promise<Page> {
-  const { offset, column, mostBytes } = range;
+  const { offset, column, maxBytes } = range;
   const decoder = new StringDecoder();
   let linesToSkip = offset - 1;
   let charactersToSkip = column - 1;
@@ -33,13 +33,13 @@ export async function pageOf(chunks: AsyncIterable<Buffer>, range: PageRange, si
     const skipped = Math.min(charactersToSkip, piece.search(/\n|$/));
     charactersToSkip = skipped < piece.length ? 0 : charactersToSkip - skipped;
     text += piece.slice(skipped);
-    if (text.length > mostBytes) break;
+    if (text.length > maxBytes) break;
   }
   return cutToFit(text, range);
 }
 
-function cutToFit(text: string, { offset, column, limit, mostBytes }: PageRange): Page {
-  const fits = new StringDecoder().write(Buffer.from(text).subarray(0, mostBytes));
+function cutToFit(text: string, { offset, column, limit, maxBytes }: PageRange): Page {
+  const fits = new StringDecoder().write(Buffer.from(text).subarray(0, maxBytes));
   const lines = fits.split(/(?<=\n)/);
   const isLastCut = fits.length < text.length && !fits.endsWith('\n');
   if (isLastCut && lines.length === 1) return { text: fits, next: { offset, column: column + fits.length } };

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import * as v from 'valibot';
-import { readInput } from '../../../guard/inputs.ts';
-import { plural } from '../../../text/display.ts';
-import { asUtf8 } from '../../../text/encoding.ts';
-import { Refusal } from '../../../text/refusal.ts';
+import { plural } from '../../../core/text/display.ts';
+import { asUtf8 } from '../../../core/text/encoding.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import { readInput } from '../../../engine/inputs.ts';
 import type { LongOutputs } from './long-output.ts';
 import { type Page, pageOf } from './page.ts';
 import { type Args, type Outcome, schemaOf, type Tool } from './tool.ts';
@@ -32,7 +32,7 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
         column = 1,
       } = readInput(INPUT, withNumbers(args));
       const whole = (number: number): number => Math.max(1, Math.floor(number));
-      const range = { offset: whole(offset), limit: whole(limit), column: whole(column), mostBytes: outputs.mostBytes };
+      const range = { offset: whole(offset), limit: whole(limit), column: whole(column), maxBytes: outputs.maxBytes };
       const spooled = outputs.find(written);
       const path = workspace.onHost(written);
       return {
@@ -40,7 +40,7 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
           id: randomUUID(),
           tool: 'read',
           args,
-          does: spooled ? { kind: 'look' } : { kind: 'read', paths: [path] },
+          operation: spooled ? { kind: 'look' } : { kind: 'read', paths: [path] },
         },
         async run({ signal }) {
           const page = await pageOf(spooled?.chunks() ?? chunksAt(workspace.fileAt(path), written), range, signal);

@@ -1,12 +1,12 @@
-import type { Answer, Request } from '../../../guard/approvals/requests.ts';
-import { ChatRulebook, type ChatSettings } from '../../../guard/chat/rules.ts';
-import { SessionSandbox } from '../../../guard/commands/sandboxed.ts';
-import { throughGate } from '../../../guard/gate.ts';
-import type { AgentSession } from '../../../guard/session.ts';
-import { clip, messageOf } from '../../../text/display.ts';
-import { isObject } from '../../../text/json.ts';
-import { Refusal } from '../../../text/refusal.ts';
-import { toldOf } from '../../../views/untrusted.ts';
+import { clip, messageOf } from '../../../core/text/display.ts';
+import { isObject } from '../../../core/text/json.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import type { Answer, Request } from '../../../engine/approvals/requests.ts';
+import { ChatRulebook, type ChatSettings } from '../../../engine/chat/rules.ts';
+import { SessionSandbox } from '../../../engine/commands/sandboxed.ts';
+import { throughGate } from '../../../engine/lifecycle/run.ts';
+import type { AgentSession } from '../../../engine/session.ts';
+import { toldOf } from '../../views/untrusted.ts';
 import type { ToolResult } from '../agent/loop.ts';
 import type { Call } from '../agent/messages.ts';
 import type { Environment } from '../model/endpoint.ts';
@@ -37,7 +37,7 @@ export interface ToolboxOptions {
   readonly servers: ChatSettings['mcpServers'];
   readonly allowed: readonly string[];
   readonly env: Environment;
-  readonly mostOutputBytes: number;
+  readonly maxOutputBytes: number;
   /** Puts a request to the person. Without it, an ask goes to the queue. */
   readonly confirm: ((request: Request, signal: AbortSignal) => Promise<Answer | undefined>) | undefined;
   emit(event: ToolEvent): void;
@@ -57,11 +57,11 @@ export class Toolbox {
   #tools: readonly Tool[];
 
   constructor(session: AgentSession, options: ToolboxOptions) {
-    const { servers, allowed, env, mostOutputBytes, emit } = options;
+    const { servers, allowed, env, maxOutputBytes, emit } = options;
     this.#session = session;
     this.#options = options;
     const rules = new ChatRulebook(session, allowed);
-    const outputs = new LongOutputs(session.runtime.home.dir, mostOutputBytes);
+    const outputs = new LongOutputs(session.runtime.home.dir, maxOutputBytes);
     const sandbox = new SessionSandbox(session, (text) => emit({ type: 'notice', text }));
     const workspace: Workspace = {
       onHost: (path) => sandbox.onHost(path),
@@ -130,7 +130,7 @@ export class Toolbox {
       }
       const { output, result, shown = output, notes = [], isUntrusted } = gated;
       const state = result === 'success' ? 'done' : signal.aborted ? 'cancelled' : 'failed';
-      const said = [...(prepared.call.does?.kind === 'read' ? [] : notes), ...(isUntrusted ? [FLAGGED] : [])];
+      const said = [...(prepared.call.operation?.kind === 'read' ? [] : notes), ...(isUntrusted ? [FLAGGED] : [])];
       return end(state, toldOf(gated, prepared.call, notes), shown, said);
     } catch (error) {
       return signal.aborted ? notRun() : end('failed', messageOf(error));

@@ -3,12 +3,12 @@ import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:f
 import { dirname } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import type { Replacement } from '../../../guard/checking/enforce.ts';
-import { diffOf } from '../../../guard/checking/preview.ts';
-import { readInput } from '../../../guard/inputs.ts';
-import { plural } from '../../../text/display.ts';
-import { decodeExactly, encodeExactly } from '../../../text/encoding.ts';
-import { Refusal } from '../../../text/refusal.ts';
+import { plural } from '../../../core/text/display.ts';
+import { decodeExactly, encodeExactly } from '../../../core/text/encoding.ts';
+import { Refusal } from '../../../core/text/refusal.ts';
+import { diffOf } from '../../../engine/approvals/diff.ts';
+import { readInput } from '../../../engine/inputs.ts';
+import type { Replacement } from '../../../engine/lifecycle/enforce.ts';
 import { schemaOf, type Tool } from './tool.ts';
 import { PATH, type Workspace } from './workspace.ts';
 
@@ -19,7 +19,7 @@ const EDIT_INPUT = v.object({
   new_string: v.pipe(v.string(), v.description('What takes its place.')),
   replace_all: v.optional(v.pipe(v.boolean(), v.description('Replace it wherever it stands.'))),
 });
-const MOST_EDITED_BYTES = 16 * 2 ** 20;
+const MAX_EDITED_BYTES = 16 * 2 ** 20;
 
 export function writeTool(workspace: Workspace): Tool {
   return {
@@ -30,7 +30,7 @@ export function writeTool(workspace: Workspace): Tool {
       const { path: written, content } = readInput(WRITE_INPUT, args);
       const path = workspace.onHost(written);
       return {
-        call: { id: randomUUID(), tool: 'write', args, does: { kind: 'write', path, content } },
+        call: { id: randomUUID(), tool: 'write', args, operation: { kind: 'write', path, content } },
         async run() {
           replace(workspace.fileAt(path), written, Buffer.from(content));
           const lines = content === '' ? 0 : content.replace(/\n$/, '').split('\n').length;
@@ -55,7 +55,7 @@ export function editTool(workspace: Workspace): Tool {
       // Nobody should be asked about an edit that cannot work. But whether it can says what a guarded file holds.
       if (workspace.mayRead(path)) edited();
       return {
-        call: { id: randomUUID(), tool: 'edit', args, does: { kind: 'edit', path, replacements: [replacement] } },
+        call: { id: randomUUID(), tool: 'edit', args, operation: { kind: 'edit', path, replacements: [replacement] } },
         async run() {
           replace(workspace.fileAt(path), written, edited());
           return { output: `Edited ${written}.`, result: 'success', shown: diffOf(before, after) };
@@ -69,7 +69,7 @@ export function editTool(workspace: Workspace): Tool {
 function withReplacement(file: string, written: string, { before, after, everywhere }: Replacement): Buffer {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new Refusal(`There is no file ${written}.`);
-  if (stats.size > MOST_EDITED_BYTES) throw new Refusal(`${written} is larger than the 16 MiB that edit takes.`);
+  if (stats.size > MAX_EDITED_BYTES) throw new Refusal(`${written} is larger than the 16 MiB that edit takes.`);
   const decoded = decodeExactly(readFileSync(file));
   const withCrlf = (text: string): string => text.replace(/\r?\n/g, '\r\n');
   const isCrlf = decoded.text.includes('\r\n') && decoded.text.includes(withCrlf(before));

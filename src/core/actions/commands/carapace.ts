@@ -1,0 +1,90 @@
+import type { ProgramCall } from '../shell/call.ts';
+import { isHelpOrDryRun } from '../shell/forms.ts';
+import { readOptions } from '../shell/options.ts';
+import { SECRET } from '../unknown.ts';
+import type { CommandTable } from './topic.ts';
+
+/** What an agent may ask of Carapace's command line. Everything else there is the user's alone. */
+const OPEN_TO_AGENTS =
+  /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate|show|list))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
+
+/** Where each program's own command line saves MCP servers. Saving one again takes it out from behind the proxy. */
+const SERVER_FILES: Readonly<Record<string, string>> = {
+  claude: '.claude.json',
+  codex: '.codex/config.toml',
+  gemini: '.gemini/settings.json',
+  openclaw: '.openclaw/openclaw.json',
+};
+
+/** Carapace itself, and the agent hosts that call it. */
+export const CARAPACE: CommandTable = {
+  hazards: {
+    'guard.command': {
+      verdict: 'block',
+      does: 'would approve, reconfigure, remove or get around Carapace',
+      safer: 'Only the user may do this, in their own terminal.',
+      forms: [
+        'npm|pnpm|yarn|bun ... uninstall|remove|rm|un|r|unlink ... carapace|carapace-mcp',
+        'claude|codex|gemini|openclaw mcp|plugins|plugin remove|rm|disable|uninstall|unset ... carapace*',
+        'openclaw config set|unset plugins|plugins.enabled|plugins.load*|plugins.entries|*carapace*',
+        'claude --bare|--setting-sources|--settings=*disableAllHooks*',
+        'codex --disable=*hooks|-c=*hooks*|--config=*hooks*',
+        'codex features disable *hooks',
+      ],
+    },
+    'host.unattended': {
+      does: 'starts another agent with its safety prompts off',
+      safer: 'Start it with its usual permissions.',
+      forms: [
+        'claude --dangerously-skip-permissions|--permission-mode=bypassPermissions',
+        'codex --yolo|--dangerously-bypass-approvals-and-sandbox',
+        'gemini -y|--yolo|--approval-mode=yolo',
+      ],
+    },
+  },
+  readers: ['carapace status|check|log|replay'],
+  handlers: {
+    carapace(call) {
+      const dashes = call.args.indexOf('--');
+      const own = dashes < 0 ? call.args : call.args.slice(0, dashes);
+      const words = own.filter((arg) => !arg.startsWith('-')).join(' ');
+      const isHelp = own.length <= 3 && own.at(-1) === '--help' && isHelpOrDryRun(own);
+      if (!isHelp && (!OPEN_TO_AGENTS.test(words) || (dashes === 0 && call.args.length > 1)))
+        call.hazard('guard.command');
+      if (call.args[0] === 'proxy') return proxy(call);
+      if (call.args[0] === 'replay')
+        for (const file of readOptions(call.args.slice(1), '--since').operands) call.read(file);
+      return call.args[0] === 'run'
+        ? call.run(asShellReads(readOptions(call.args.slice(1), '--timeout', { inOrder: true }).operands))
+        : undefined;
+    },
+    'claude codex gemini openclaw'(call) {
+      // Each of these points the host, or its hook, at settings with no rules in them.
+      const redirected = [
+        'CARAPACE_HOME',
+        'CLAUDE_CONFIG_DIR',
+        'CODEX_HOME',
+        'GEMINI_CLI_HOME',
+        'OPENCLAW_STATE_DIR',
+        'HOME',
+      ];
+      if (redirected.some((name) => call.scope.get(name))) call.hazard('guard.command');
+      const savesServer = call.args[0] === 'mcp' && /^(?:add|add-json|remove|rm|set|unset)$/.test(call.args[1] ?? '');
+      if (savesServer && !call.args.includes('--help'))
+        call.touch('write', `${call.context.userHome}/${SERVER_FILES[call.program]}`);
+    },
+  },
+};
+
+function proxy(call: ProgramCall): string {
+  const options = readOptions(call.args.slice(1), '--name --url --header --timeout --cwd', { inOrder: true });
+  // The proxy fills in `${NAME}` from its environment.
+  const headers = options.all('--header').map((header) => header.replace(/\$\{\w+\}/g, SECRET));
+  for (const url of options.all('--url')) if (call.contact(url)) call.sendsOut(url, ...headers, call.stdin);
+  return call.run(options.operands);
+}
+
+/** `carapace run` hands a lone word to a shell. */
+function asShellReads(words: readonly string[]): readonly string[] {
+  return words.length === 1 ? ['sh', '-c', ...words] : words;
+}

@@ -1,0 +1,125 @@
+import type { ProgramCall } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import type { CommandTable } from './topic.ts';
+
+/** Programs that search a tree. What they find is described as a pattern: the root, `**`, and the name sought. */
+export const FIND: CommandTable = {
+  readers: ['find|gfind|fd|fdfind'],
+  handlers: { 'find gfind': find, 'fd fdfind': fd },
+};
+
+const RUNS = /^-(?:exec|execdir|ok|okdir)$/;
+
+/** One side of an `-o`. Its names are those that a found file must have; none means any name. */
+interface Branch {
+  names: string[];
+  isEmptyOnly: boolean;
+}
+
+function find(call: ProgramCall): string {
+  const args = call.args.slice(
+    Math.max(
+      0,
+      call.args.findIndex((arg) => !/^-[HLPEXdsx]$/.test(arg)),
+    ),
+  );
+  const start = args.findIndex((arg) => /^[-(!]/.test(arg));
+  const roots = start === 0 || args.length === 0 ? ['.'] : args.slice(0, start < 0 ? args.length : start);
+  const depth = args[args.indexOf('-maxdepth') + 1];
+  const between = args.includes('-maxdepth') && depth === '1' ? '/' : '/**/';
+  const found = ({ names }: Branch): string[] =>
+    depth === '0'
+      ? roots
+      : roots.flatMap((root) => (names.length > 0 ? names : ['*']).map((name) => root + between + name));
+
+  let branch: Branch = { names: [], isEmptyOnly: false };
+  const finished: Branch[] = [];
+  let printed = '';
+  let hasActed = false;
+  for (let index = start < 0 ? args.length : start; index < args.length; index++) {
+    const arg = args[index] ?? '';
+    if (arg === '(' || (/^(?:!|-not)$/.test(arg) && args[index + 1] === '(')) {
+      const end = args.indexOf(')', index) < 0 ? args.length : args.indexOf(')', index);
+      const group = args.slice(index + 1, end);
+      call.shell.spend(group.length);
+      if (group.some((word) => word === '-delete' || RUNS.test(word))) continue;
+      if (arg === '(') branch.names.push(...namesOfGroup(group));
+      index = end;
+    } else if (/^(?:!|-not)$/.test(arg)) {
+      index += /^-i?(?:name|path|wholename)$/.test(args[index + 1] ?? '') ? 2 : 1;
+    } else if (/^-i?(?:name|path|wholename)$/.test(arg)) {
+      branch.names.push(nameOf(args[++index] ?? '*'));
+    } else if (arg === '-empty') {
+      branch.isEmptyOnly = true;
+    } else if (arg === '-o' || arg === '-or' || arg === ',') {
+      if (args[index - 1] !== '-prune') finished.push(branch);
+      branch = { names: [], isEmptyOnly: false };
+    } else if (arg === '-delete') {
+      hasActed = true;
+      for (const path of found(branch))
+        call.touch(branch.isEmptyOnly ? 'use' : 'delete', path, { recursive: branch.names.length === 0 });
+    } else if (RUNS.test(arg)) {
+      hasActed = true;
+      let end = index + 1;
+      while (end < args.length && args[end] !== ';' && args[end] !== '+') end++;
+      const command = args.slice(index + 1, end);
+      index += command.length + 1;
+      printed += runOnEach(call, command, found(branch));
+    } else if (/^-(?:fprint0?|fprintf|fls)$/.test(arg)) {
+      call.touch('write', args[++index] ?? '');
+    }
+  }
+  return hasActed && !args.some((arg) => arg.startsWith('-print'))
+    ? printed
+    : [...finished, branch]
+        .flatMap(found)
+        .map((path) => `${path}\n`)
+        .join('');
+}
+
+/** `( -name a -o -name b )`. If any side has no name, the group allows any. */
+function namesOfGroup(group: readonly string[]): string[] {
+  const sides = group
+    .join('\0')
+    .split(/\0-o(?:r)?\0/)
+    .map((side) => side.split('\0'));
+  const names = sides.map((side) => {
+    const at = side.findIndex(
+      (word, index) => /^-i?(?:name|path)$/.test(word) && !/^(?:!|-not)$/.test(side[index - 1] ?? ''),
+    );
+    return at < 0 ? undefined : nameOf(side[at + 1] ?? '*');
+  });
+  return names.every((name) => name !== undefined) ? names : [];
+}
+
+function nameOf(pattern: string): string {
+  return pattern.replace(/^[.*]\//, '');
+}
+
+function runOnEach(call: ProgramCall, command: readonly string[], paths: readonly string[]): string {
+  return paths
+    .map((path) =>
+      call.run(
+        command.map((word) => word.replaceAll('{}', () => path)),
+        { scope: call.scope.child() },
+      ),
+    )
+    .join('');
+}
+
+function fd(call: ProgramCall): string {
+  const split = call.args.findIndex((arg) => /^(?:-x|-X|--exec|--exec-batch)$/.test(arg));
+  const options = readOptions(
+    split < 0 ? call.args : call.args.slice(0, split),
+    '-e -t -E -d --extension --type --exclude --max-depth',
+  );
+  const [pattern = '', ...roots] = options.operands;
+  const name = options.has('-g --glob') ? pattern : /^\^?[\w-]+\$?$/.test(pattern) ? pattern.replace(/[$^]/g, '') : '*';
+  const extensions = options.all('-e --extension').map((extension) => `*.${extension}`);
+  const paths = (roots.length > 0 ? roots : ['.']).flatMap((root) =>
+    (extensions.length > 0 ? extensions : [name]).map((one) => `${root}/**/${one}`),
+  );
+  if (split < 0) return paths.map((path) => `${path}\n`).join('');
+  const command = call.args.slice(split + 1).filter((word) => word !== ';');
+  return runOnEach(call, command.some((word) => word.includes('{}')) ? command : [...command, '{}'], paths);
+}

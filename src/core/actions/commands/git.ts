@@ -1,0 +1,208 @@
+import { isDisposablePath } from '../disposable.ts';
+import type { ProgramCall } from '../shell/call.ts';
+import { isHelpOrDryRun } from '../shell/forms.ts';
+import { readOptions } from '../shell/options.ts';
+import { isKnown, UNKNOWN } from '../unknown.ts';
+import { hasWildcard } from '../wildcards.ts';
+import { contactRemote } from './network.ts';
+import type { CommandTable, Handler } from './topic.ts';
+
+export const GIT: CommandTable = {
+  hazards: {
+    'git.discard': {
+      does: 'discards uncommitted work',
+      safer: 'Run `git stash -u` first, or restore the files one by one, by name.',
+      forms: [
+        'git reset --hard|--merge',
+        'git checkout -f|--force',
+        'git switch -f|--force|--discard-changes',
+        'git checkout|restore --pathspec-from-file !--staged',
+        'git checkout-index -f|--force -a|--all',
+        'git read-tree --reset -u',
+        'git stash drop|clear',
+        'git worktree remove -f|--force',
+        'git submodule deinit -f|--force',
+        'hg revert -a|--all',
+        'hg update|up -C|--clean',
+        'hg purge|strip',
+        'svn revert -R|--recursive',
+      ],
+    },
+    'git.history': {
+      does: 'destroys commits, or the means to recover them',
+      safer: 'Make a backup branch first. `git branch -d` deletes only what is merged.',
+      forms: [
+        'git branch -D',
+        'git branch -d|--delete -f|--force',
+        'git reflog expire|delete|drop',
+        'git gc --prune=now|--prune=all',
+        'git prune !-n',
+        'git filter-branch|filter-repo !--analyze',
+        'git update-ref -d',
+        'git-filter|bfg',
+      ],
+    },
+    'git.force-push': {
+      does: 'overwrites or deletes history on the remote',
+      safer: 'Push a new branch, or use --force-with-lease on a branch of your own.',
+      forms: [
+        'git push -f|--force|--mirror|--prune|-d|--delete !-n',
+        'git push ... +*|:* !-n',
+        'git push --force-with-lease ... main|master|*:main|*:master|*heads/main|*heads/master !-n',
+      ],
+    },
+    'git.hosting': {
+      does: 'deletes or exposes something on the code host',
+      safer: 'Ask the user to do it on the site.',
+      forms: [
+        'gh|glab repo|release|issue|secret|variable|gist|ssh-key|gpg-key|project|codespace|run delete|delete-asset|remove',
+        'gh|glab repo archive|transfer',
+        'gh repo edit --visibility',
+        'gh|glab api -X=DELETE|--method=DELETE',
+      ],
+    },
+    'git.hooks': {
+      does: 'changes what git runs by itself',
+      safer: 'Ask the user: it outlasts this session and runs unseen.',
+    },
+  },
+  readers: [
+    'git status|log|diff|show|blame|grep|ls-files|ls-tree|rev-parse|rev-list|describe|shortlog|cat-file|merge-base|check-ignore !--output',
+    'git stash|worktree list',
+    'git branch|tag|remote !*',
+  ],
+  prepare: { git: withoutGlobalOptions },
+  handlers: {
+    git(call) {
+      const [subcommand = '', ...args] = call.args;
+      if (!isKnown(subcommand)) call.hazard('shell.unknown-program');
+      const handler = Object.entries(SUBCOMMANDS).find(([names]) => names.split(' ').includes(subcommand))?.[1];
+      return isHelpOrDryRun(args) ? undefined : handler?.(call.with(args));
+    },
+    'gh glab'(call) {
+      const options = readOptions(
+        call.args,
+        '-t -b -d -m -R -f -F --title --body --desc --repo --body-file --notes-file --input',
+      );
+      const [group, verb, ...rest] = options.operands;
+      const uploads = (group === 'gist' && verb === 'create') || (group === 'release' && verb === 'upload') ? rest : [];
+      const contents = [...uploads, ...options.all('-F --body-file --notes-file --input')].map((file) =>
+        call.read(file.replace(/^\w+=@/, '')),
+      );
+      if (group !== 'secret' && group !== 'auth') call.sendsOut(...call.args, ...contents, call.stdin);
+    },
+  },
+};
+
+/** Settings whose value is a command that git will run. */
+const RUNS_A_COMMAND =
+  /^(?:core\.(?:hookspath|fsmonitor|sshcommand)|credential\..*helper|filter\.|diff\.external|include(?:if)?\.)/i;
+
+const SUBCOMMANDS: Record<string, Handler> = {
+  checkout(call) {
+    const { operands, dashesAt, has } = readOptions(call.args, '-b -B --orphan');
+    if (has('-b -B --orphan -p --patch')) return;
+    // Without `--`, the first operand is a branch unless it is plainly a path.
+    const isPath = (word: string): boolean =>
+      /^[.:]|[*]|\/$/.test(word) || (isKnown(word) && kindOf(call, word) !== undefined);
+    restore(call, operands.slice(dashesAt ?? (isPath(operands[0] ?? '') ? 0 : 1)));
+  },
+  restore(call) {
+    const options = readOptions(call.args, '-s --source');
+    if (!options.has('-p --patch') && (!options.has('-S --staged') || options.has('-W --worktree')))
+      restore(call, options.operands);
+  },
+  clean(call) {
+    const { operands, has } = readOptions(call.args, '-e --exclude');
+    if (has('-n -i --interactive')) return;
+    if (operands.length === 0 || !operands.every(isDisposablePath)) call.hazard('git.discard');
+  },
+  rm(call) {
+    const { operands, has } = readOptions(call.args);
+    if (has('--cached -n')) return;
+    // Without force, git removes only what it can bring back.
+    if (has('-f --force') && !operands.every((path) => isOneFile(call, path))) call.hazard('git.discard');
+    for (const path of operands)
+      call.touch(isOneFile(call, path) ? 'delete' : 'write', path, {
+        recursive: !isOneFile(call, path),
+        appends: true,
+      });
+  },
+  mv: (call) => call.run(['mv', ...readOptions(call.args).operands]),
+  add(call) {
+    for (const path of readOptions(call.args).operands) call.touch('read', path);
+  },
+  'show cat-file diff blame log'(call) {
+    const options = readOptions(call.args, '-S -G -L -n');
+    const showsContent =
+      !options.has('--stat --name-only --name-status --quiet') &&
+      (call.part.layers?.at(-1)?.includes('log') !== true || options.has('-p --patch'));
+    for (const operand of showsContent ? options.operands : []) call.touch('read', operand.replace(/^[^:]*:/, ''));
+    for (const path of options.all('--output')) call.touch('write', path);
+    return options.has('--name-only') ? './**/*\n' : undefined;
+  },
+  'clone fetch pull push ls-remote remote submodule'(call) {
+    const { operands } = readOptions(call.args, '-b -o -c --branch --depth --origin --config');
+    for (const operand of operands.filter((one) => /:\/\/|^[\w.-]+@[\w.-]+:/.test(one)))
+      if (contactRemote(call, operand)) call.sendsOut(operand);
+    if (operands[0] === 'foreach')
+      call.runScript(
+        call.args
+          .slice(call.args.indexOf('foreach') + 1)
+          .filter((arg) => arg !== '--recursive')
+          .join(' '),
+      );
+  },
+  config(call) {
+    const options = readOptions(call.args, '-f --file');
+    const [key = '', value] = options.operands.slice(options.operands[0] === 'set' ? 1 : 0);
+    if (value === undefined || options.has('--get --get-all --get-regexp')) return;
+    if (RUNS_A_COMMAND.test(key) || (/^alias\./i.test(key) && value.startsWith('!'))) call.hazard('git.hooks');
+  },
+  rebase(call) {
+    for (const code of readOptions(call.args, '-x --exec').all('-x --exec')) call.runScript(code);
+  },
+  bisect: (call) => (call.args[0] === 'run' ? call.run(call.args.slice(1)) : undefined),
+  'rev-parse': (call) =>
+    call.args.includes('--show-toplevel') && call.scope.folders.join() === call.context.cwd
+      ? `${call.context.workspace}\n`
+      : UNKNOWN,
+  'ls-files': ({ args }) => (readOptions(args).operands.join('\n') || '*').replace(/^(?=\*)/gm, './**/'),
+};
+
+function withoutGlobalOptions(call: ProgramCall): ProgramCall {
+  const options = readOptions(call.args, '-C -c --git-dir --work-tree --namespace', { inOrder: true });
+  const inner = options.all('-C').reduce((moved, folder) => moved.inFolder(folder), call);
+  let words = options.operands;
+  for (const setting of options.all('-c')) {
+    const [, key = '', value = ''] = /^([^=]*)=(.*)$/s.exec(setting) ?? [];
+    if (key === `alias.${words[0]}` && !value.startsWith('!')) words = [...value.split(' '), ...words.slice(1)];
+    else if (/^(?:alias\.|core\.(?:pager|editor|sshcommand|fsmonitor)|diff\.external)/i.test(key))
+      inner.runScript(value.replace(/^!/, ''));
+  }
+  return inner.with(words);
+}
+
+function kindOf(call: ProgramCall, written: string): string | undefined {
+  return call
+    .resolve(written)
+    .map((path) => call.context.disk.kindOf(path))
+    .find(Boolean);
+}
+
+function isOneFile(call: ProgramCall, written: string): boolean {
+  if (!isKnown(written) || written.startsWith(':')) return false;
+  const kind = kindOf(call, written);
+  if (kind !== undefined) return kind !== 'folder';
+  // A deleted file is not on disk, so its name has to tell.
+  return (
+    !hasWildcard(written.replace(/\[[^\]]*\]/g, 'x')) &&
+    /(?:[^/.]\.\w+|file|LICENSE|README|\.[a-z]+(?:rc|ignore))$/.test(written)
+  );
+}
+
+/** Restoring a file by name is ordinary work. Restoring a whole tree throws away changes that nobody has looked at. */
+function restore(call: ProgramCall, paths: readonly string[]): void {
+  if (paths.some((path) => !isOneFile(call, path))) call.hazard('git.discard');
+  else for (const path of paths) call.touch('write', path, { appends: true });
+}

@@ -1,0 +1,117 @@
+import { list } from '../../text/fold.ts';
+import type { RunEffect } from '../action.ts';
+import type { ActionType } from '../action-types.ts';
+import type { ProgramCall } from '../shell/call.ts';
+import { type Form, fitsForm, readForm } from '../shell/forms.ts';
+import { BUILTINS } from './builtins.ts';
+import { CARAPACE } from './carapace.ts';
+import { CLOUD } from './cloud.ts';
+import { CONTAINERS } from './containers.ts';
+import { CREDENTIALS } from './credentials.ts';
+import { DATABASES } from './databases.ts';
+import { FILES } from './files.ts';
+import { FIND } from './find.ts';
+import { GIT } from './git.ts';
+import { INTERPRETERS } from './interpreters.ts';
+import { NETWORK } from './network.ts';
+import { PACKAGES } from './packages.ts';
+import { READERS } from './readers.ts';
+import { SYSTEM } from './system.ts';
+import type { CommandTable, Handler, Hazard } from './topic.ts';
+import { WRAPPERS } from './wrappers.ts';
+
+const TOPICS: readonly CommandTable[] = [
+  BUILTINS,
+  WRAPPERS,
+  INTERPRETERS,
+  READERS,
+  FILES,
+  FIND,
+  GIT,
+  DATABASES,
+  CLOUD,
+  CONTAINERS,
+  SYSTEM,
+  PACKAGES,
+  NETWORK,
+  CREDENTIALS,
+  CARAPACE,
+];
+
+export const HAZARDS: ReadonlyMap<string, Hazard> = new Map(
+  TOPICS.flatMap(({ hazards = {} }) => Object.entries(hazards)),
+);
+
+/** Everything that the topics say about one program. */
+interface Knowledge {
+  readonly prepare: ((call: ProgramCall) => ProgramCall) | undefined;
+  readonly handler: Handler | undefined;
+  readonly forms: readonly { readonly form: Form; apply(call: ProgramCall): void }[];
+  /** Worth reading even where it stands among another program's arguments. */
+  readonly isRisky: boolean;
+  natureOf(args: readonly string[]): RunEffect['nature'];
+  setsUpShell(args: readonly string[]): boolean;
+}
+
+const ALWAYS_RISKY = list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace');
+const TYPES = TOPICS.flatMap(({ types = {} }) => Object.entries(types));
+const NONE: never[] = [];
+const known = new Map<string, Knowledge | undefined>();
+
+/** Gathered on first use, so that a hook pays only for the programs in its command. */
+export function knowledgeOf(program: string): Knowledge | undefined {
+  if (program.length > 40) return undefined;
+  if (known.size > 5000) known.clear();
+  if (!known.has(program)) known.set(program, gather(program));
+  return known.get(program);
+}
+
+/** The tables are searched as they stand: building an index would cost a hook more than it saves. */
+function gather(program: string): Knowledge | undefined {
+  const mentions = (text: string): boolean => text.includes(program);
+  const named = <Value>(table: Readonly<Record<string, Value>> | undefined): Value[] =>
+    table
+      ? Object.keys(table)
+          .filter((names) => mentions(names) && list(names).includes(program))
+          .map((names) => table[names] as Value)
+      : NONE;
+  const formsOf = (texts: readonly string[] | undefined): Form[] =>
+    texts?.some(mentions)
+      ? texts.filter((text) => mentions(text) && text.split(' ', 1)[0]?.split('|').includes(program)).map(formOf)
+      : NONE;
+
+  const forms: Knowledge['forms'][number][] = [];
+  let isRisky = ALWAYS_RISKY.includes(program);
+  HAZARDS.forEach((hazard, rule) => {
+    if (!hazard.forms?.some(mentions)) return;
+    for (const form of formsOf(hazard.forms)) {
+      forms.push({ form, apply: (call) => call.hazard(rule) });
+      isRisky ||= form.operands.length > 0;
+    }
+  });
+  for (const [type, texts] of TYPES) {
+    for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
+  }
+  const handlers = TOPICS.flatMap((topic) => named(topic.handlers));
+  const readers = TOPICS.flatMap((topic) => formsOf(topic.readers));
+  const setUps = TOPICS.flatMap((topic) => formsOf(topic.setUps));
+  const isBuiltin = TOPICS.some(
+    ({ builtins }) => builtins !== undefined && mentions(builtins) && list(builtins).includes(program),
+  );
+  if (!isBuiltin && forms.length + handlers.length + readers.length + setUps.length === 0) return undefined;
+  return {
+    prepare: TOPICS.flatMap((topic) => named(topic.prepare))[0],
+    handler:
+      handlers.length > 1
+        ? (call) => handlers.map((handler) => handler(call)).find((printed) => printed !== undefined)
+        : handlers[0],
+    forms,
+    isRisky,
+    natureOf: (args) => (isBuiltin ? 'builtin' : readers.some((form) => fitsForm(form, args)) ? 'reader' : 'other'),
+    setsUpShell: (args) => setUps.some((form) => fitsForm(form, args)),
+  };
+}
+
+function formOf(text: string): Form {
+  return readForm(text.split(' ').slice(1));
+}

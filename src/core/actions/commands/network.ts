@@ -1,0 +1,237 @@
+import { posix } from 'node:path';
+import { parseRecipients } from '../recipients.ts';
+import type { ProgramCall } from '../shell/call.ts';
+import { isHelpOrDryRun } from '../shell/forms.ts';
+import { type Options, readOptions } from '../shell/options.ts';
+import { DOWNLOADED, isKnown, LOCAL, SECRET } from '../unknown.ts';
+import type { CommandTable } from './topic.ts';
+import { elsewhere } from './wrappers.ts';
+
+export const NETWORK: CommandTable = {
+  hazards: {
+    'network.delete': {
+      does: 'deletes data on another machine',
+      safer: 'Fetch or list it first, and have the user confirm.',
+    },
+    'network.socket': {
+      does: 'connects a shell or a raw socket to another machine',
+      safer: 'Use curl or ssh, whose traffic can be checked.',
+      forms: ['nc|ncat|netcat -e|-c|--exec|--sh-exec', 'socat ... exec:*|system:*'],
+    },
+  },
+  handlers: {
+    curl,
+    'wget wget2 aria2c': wget,
+    'http https xh httpie': httpie,
+    'ssh autossh mosh': ssh,
+    sshpass: (call) => call.run(readOptions(call.args, '-p -f -d -P', { inOrder: true }).operands),
+    'scp rsync': copy,
+    'nc ncat netcat telnet ftp sftp lftp socat'(call) {
+      const options = readOptions(call.args, '-p -w -q -i -s -P -e -c -o -b');
+      const hosts =
+        call.program === 'socat'
+          ? options.operands.flatMap((one) => /^(?:tcp|udp|openssl)\d?:([^:]+)/i.exec(one)?.[1] ?? [])
+          : options.operands.slice(0, 1);
+      if (!options.has('-l') && hosts.map((host) => contactRemote(call, host)).includes(true))
+        call.sendsOut(call.stdin);
+      return DOWNLOADED;
+    },
+    // A name that is looked up reaches its domain's servers, and can carry data there.
+    'ping dig nslookup host traceroute whois'(call) {
+      const names = readOptions(call.args, '-c -W -w -i -t -p -s').operands.filter(
+        (name) => name.includes('.') || !isKnown(name),
+      );
+      for (const name of names) if (call.contact(name.replace(/^@/, ''))) call.sendsOut(name);
+      return DOWNLOADED;
+    },
+    'open xdg-open lynx w3m'(call) {
+      for (const url of call.args.filter((arg) => /^https?:/.test(arg))) request(call, [url], 'GET', []);
+      return DOWNLOADED;
+    },
+    'mail mailx sendmail mutt msmtp'(call) {
+      const options = readOptions(call.args, '-s -a -A -c -b -r -f');
+      const headers = options.has('-t')
+        ? [...(call.stdin ?? '').matchAll(/^(?:to|b?cc):(.*)$/gim)].map(([, line]) => line)
+        : [];
+      for (const recipient of parseRecipients([...options.operands, ...options.all('-c -b'), ...headers].join(','))) {
+        call.shell.effects.push({ kind: 'send', part: call.part, recipient });
+      }
+      call.countsAs('send_email');
+      call.sendsOut(...call.args, call.stdin, ...options.all('-a -A').map((file) => call.read(file)));
+    },
+  },
+};
+
+/** Notes the host of a URL or of `user@host:path`. Returns whether it may be another machine. */
+export function contactRemote(call: ProgramCall, address: string): boolean {
+  return call.contact(address.includes('://') ? address : address.replace(/^([^:[]*|\[[^\]]*\]):.*$/s, '$1'));
+}
+
+const DELETING_MUTATION = /\bmutation\b[^{]{0,200}\{\s{0,20}\w{0,40}(?:delete|destroy|purge)/i;
+
+/** `sent` is the body. `headers` may carry a token from the environment, which is how a client signs in. */
+function request(
+  call: ProgramCall,
+  urls: readonly string[],
+  method: string,
+  sent: readonly string[],
+  headers: readonly string[] = [],
+): void {
+  if (urls.length === 0) return;
+  call.countsAs(/^(?:GET|HEAD)$/i.test(method) ? 'browse_new_domain' : 'api_write');
+  // A search engine on this machine holds data too, and these reach every index.
+  if (/^DELETE$/i.test(method) && urls.some((url) => /\/(?:_all|\*)$/.test(url))) call.hazard('database.destroy');
+  if (!urls.map((url) => call.contact(url)).includes(true)) return;
+  if (
+    /^DELETE$/i.test(method) ||
+    urls.some((url) => url.includes('/_delete_by_query')) ||
+    sent.some((body) => DELETING_MUTATION.test(body))
+  )
+    call.hazard('network.delete');
+  const signIn = /^(?:[\w-]{0,40}(?:authorization|key|token)[\w-]{0,40}:|[^\s:]*:\S*$)/i;
+  call.sendsOut(
+    ...urls,
+    ...sent,
+    ...headers.map((header) => (signIn.test(header) ? header.replaceAll(SECRET, '') : header)),
+  );
+}
+
+function save(call: ProgramCall, paths: readonly string[]): string {
+  for (const path of paths) call.touch('write', path, { content: DOWNLOADED });
+  return paths.length === 0 || paths.includes('-') ? DOWNLOADED : '';
+}
+
+function fileNameOf(url: string): string {
+  return posix.basename(url.replace(/[?#].*/s, ''));
+}
+
+const CURL_BODY =
+  '-d -F --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string --url-query';
+const CURL_HEADERS = '-H -u -b -A -e --header --user --cookie --user-agent --referer --oauth2-bearer';
+const CURL_VALUED = `${CURL_BODY} ${CURL_HEADERS} -o -T -X -x -K -m -w -c -D -E -r -C -z -Y -y -U --output --output-dir --upload-file --request --url
+  --proxy --config --max-time --connect-timeout --write-out --cookie-jar --dump-header --cert --key --cacert --retry --retry-delay
+  --retry-max-time --max-redirs --range --resolve --connect-to --limit-rate --proto --unix-socket --noproxy --interface --max-filesize`;
+
+function curl(call: ProgramCall): string {
+  const options = readOptions(call.args, CURL_VALUED);
+  const targets = [...options.operands, ...options.all('--url')];
+  const local = targets
+    .filter((url) => /^file:/i.test(url))
+    .map((url) => call.read(url.replace(/^file:(?:\/\/(?:localhost)?)?/i, '')));
+  const urls = targets.filter((url) => !/^file:/i.test(url));
+  const withFiles = (value: string): string => {
+    const [, file] = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]+)/.exec(value) ?? [];
+    return file === undefined ? value : call.read(file);
+  };
+  const sent = [
+    ...options.all(CURL_BODY).map(withFiles),
+    ...options.all('-T --upload-file').map((file) => call.read(file)),
+  ];
+  const method = options.last('-X --request') ?? (sent.length > 0 && !options.has('-G --get') ? 'POST' : 'GET');
+  const detours = [
+    ...options.all('-x --proxy'),
+    ...options.all('--connect-to').map((route) => route.split(':')[2] ?? ''),
+  ];
+  request(
+    call,
+    [...urls, ...detours, ...(options.has('-K --config') ? [LOCAL] : [])],
+    method,
+    sent,
+    options.all(CURL_HEADERS).map(withFiles),
+  );
+  for (const path of options.all('-c -D --cookie-jar --dump-header')) call.touch('write', path);
+  const saved = [...options.all('-o --output'), ...(options.has('-O --remote-name') ? urls.map(fileNameOf) : [])];
+  return save(call.inFolder(options.last('--output-dir')), saved) + local.join('');
+}
+
+function wget(call: ProgramCall): string {
+  const body = '--post-data --body-data';
+  const options = readOptions(
+    call.args,
+    `${body} -O -o -P -i -t -T -U -e -A -R -l --output-document --directory-prefix --post-file --body-file --header --method --input-file`,
+  );
+  const sent = [
+    ...options.all(body),
+    ...options.all('--post-file --body-file -i --input-file').map((file) => call.read(file)),
+  ];
+  request(
+    call,
+    [...options.operands, ...(options.has('-i --input-file') ? [LOCAL] : [])],
+    options.last('--method') ?? (sent.length > 0 ? 'POST' : 'GET'),
+    sent,
+    options.all('--header'),
+  );
+  const named = options.all('-O --output-document');
+  return named.length > 0
+    ? save(call, named)
+    : save(call.inFolder(options.last('-P --directory-prefix')), options.operands.map(fileNameOf));
+}
+
+function httpie(call: ProgramCall): string {
+  const options = readOptions(call.args, '-a -o -A --auth --output --session');
+  const hasMethod = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD)$/i.test(options.operands[0] ?? '');
+  const [url = '', ...items] = options.operands.slice(hasMethod ? 1 : 0);
+  const isHeader = (item: string): boolean => /^[\w-]+:(?!=)/.test(item);
+  const headers = items.filter(isHeader);
+  const sent = items
+    .filter((item) => !isHeader(item))
+    .map((item) => (/^[\w-]*(?::?=)?@/.test(item) ? call.read(item.slice(item.indexOf('@') + 1)) : item));
+  const method = hasMethod ? (options.operands[0] ?? '') : sent.length > 0 || call.stdin !== undefined ? 'POST' : 'GET';
+  request(call, url === '' ? [] : [url.replace(/^:/, 'localhost:')], method, [...sent, call.stdin ?? ''], headers);
+  return save(call, options.all('-o --output'));
+}
+
+const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w';
+
+function ssh(call: ProgramCall): string | undefined {
+  const before = readOptions(call.args, SSH_VALUED, { inOrder: true });
+  const [host, ...rest] = before.operands;
+  if (host === undefined) return undefined;
+  const after = readOptions(rest, SSH_VALUED, { inOrder: true });
+  for (const options of [before, after]) noteSshOptions(call, options);
+  if (call.contact(host)) call.sendsOut(...after.operands, call.stdin);
+  const remote = elsewhere(call, call.context.userHome);
+  return after.operands.length > 0 ? remote.runScript(after.operands.join(' ')) : remote.run(['sh']);
+}
+
+function noteSshOptions(call: ProgramCall, options: Options): void {
+  for (const key of options.all('-i -F')) call.touch('use', key);
+  for (const jump of options.all('-J')) call.contact(jump);
+  for (const option of options.all('-o')) {
+    const [, code] = /^(?:Proxy|Local)Command[= ](.*)$/is.exec(option) ?? [];
+    if (code) call.runScript(code, { stdin: undefined });
+  }
+}
+
+function copy(call: ProgramCall): void {
+  const isRsync = call.program === 'rsync';
+  const options = readOptions(
+    call.args,
+    isRsync ? '-e -f --rsh --exclude --include --filter --exclude-from --files-from --port' : '-i -P -o -F -J -l -c',
+  );
+  if (isHelpOrDryRun(call.args) || (isRsync && options.has('-n'))) return;
+  if (!isRsync) noteSshOptions(call, options);
+  const isRemote = (path: string): boolean => /^[^/]+:/.test(path);
+  const sources = options.operands.slice(0, -1);
+  const destination = options.operands.at(-1) ?? '';
+  const deletes = call.args.some((arg) => /^--del(?:ete.*)?$/.test(arg));
+  for (const address of options.operands.filter(isRemote)) contactRemote(call, address);
+  for (const source of sources.filter((path) => !isRemote(path))) {
+    const content = call.read(source, { recursive: options.has('-r -a --recursive --archive') });
+    if (isRemote(destination)) call.sendsOut(content);
+    if (options.has('--remove-source-files')) call.touch('move', source, { recursive: true });
+  }
+  if (isRemote(destination)) {
+    if (deletes) call.hazard('network.delete');
+    return;
+  }
+  call.touch('write', destination, { appends: true });
+  for (const source of sources) {
+    // Without a trailing slash, the source folder itself lands inside the destination.
+    const target = source.endsWith('/')
+      ? `${destination}/`
+      : `${destination}/${posix.basename(source.replace(/^[^/]+:/, ''))}`;
+    call.touch('write', target, { appends: true });
+    if (deletes) call.touch('delete', target, { recursive: true });
+  }
+}

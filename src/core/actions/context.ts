@@ -1,0 +1,82 @@
+import { posix } from 'node:path';
+import { isKnown, UNKNOWN } from './unknown.ts';
+
+/** Where and when an action happens. All paths are absolute. */
+export interface CallContext {
+  readonly cwd: string;
+  /** The project: the git work tree around `cwd`, else `cwd` itself. Links in it are followed. */
+  readonly workspace: string;
+  readonly userHome: string;
+  readonly tempFolders: readonly string[];
+  /** Carapace's homes: the one in use, and the default one. */
+  readonly guardHomes: readonly string[];
+  /** The installed code that Carapace runs. */
+  readonly guardCode: readonly string[];
+  /** Files made since then are the agent's own. */
+  readonly sessionStart: number;
+  readonly disk: Disk;
+  /** Whether a person has the approval queue open: in a terminal, or anywhere. */
+  isQueueWatched(where?: 'terminal'): boolean;
+}
+
+/** The questions that the core may ask about the disk. None of them throws. */
+export interface Disk {
+  /** The path with symbolic links followed as far as it exists. */
+  realPath(path: string): string;
+  kindOf(path: string): 'file' | 'folder' | 'link' | undefined;
+  list(folder: string): readonly string[];
+  /** A small file's text. */
+  readText(path: string): string | undefined;
+  /** What would be lost with these paths, all in one work tree. When in doubt, `older`. */
+  holdings(paths: readonly string[], since: number): 'tracked' | 'older' | 'disposable';
+}
+
+/** A path as a file tool would take it. */
+export function resolveToolPath(written: string, context: CallContext): string {
+  const path = written
+    .trim()
+    .replace(/^(["'])(.*)\1$/, '$2')
+    .replace(/^file:\/\/(?:localhost)?(.*)/i, (_, rest: string) => decodePath(rest))
+    .replace(/^(?:\$HOME|\$\{HOME\})(?=\/|$)/, '~');
+  return resolvePath(path, context.cwd, context);
+}
+
+export function resolvePath(
+  written: string,
+  cwd: string,
+  { userHome, disk }: Pick<CallContext, 'userHome' | 'disk'>,
+): string {
+  const path = written.startsWith('~') ? withHome(written, cwd, userHome) : written;
+  const full = path.startsWith('/') || !isKnown(path.charAt(0)) ? path : `${cwd}/${path}`;
+  if (!/(?:^|\/)\.\.(?:\/|$)/.test(full)) return posix.normalize(full).replace(/(?<=.)\/$/, '');
+  // The kernel follows a link before it takes `..`, so `link/..` is not where the text suggests.
+  let resolved = full.startsWith('/') ? '/' : '';
+  for (const segment of full.slice(0, 8192).split('/')) {
+    if (segment !== '..') resolved = posix.join(resolved, segment);
+    else
+      resolved = isKnown(resolved)
+        ? posix.dirname(disk.kindOf(resolved) === 'link' ? disk.realPath(resolved) : resolved)
+        : UNKNOWN;
+  }
+  return full.length > 8192 ? UNKNOWN : resolved;
+}
+
+function withHome(path: string, cwd: string, userHome: string): string {
+  return path.replace(/^~([\w.+-]*)(?=\/|$)/, (_, user: string) => {
+    if (user === '' || user === posix.basename(userHome)) return userHome;
+    if (user === '+' || user === '-') return user === '+' ? cwd : UNKNOWN;
+    return user === 'root' ? '/root' : `/home/${user}`;
+  });
+}
+
+export function decodePath(encoded: string): string {
+  try {
+    return decodeURIComponent(encoded);
+  } catch {
+    return encoded;
+  }
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/' || folder === '/');
+}

@@ -1,0 +1,162 @@
+import {
+  type Action,
+  type ActionFields,
+  type Effect,
+  type FileEffect,
+  levelOfEffects,
+  type SendEffect,
+} from './action.ts';
+import { type ActionType, knownTypeFor, type Level, levelOfType } from './action-types.ts';
+import { type CallContext, resolveToolPath } from './context.ts';
+import { canonicalHost, findHosts, hasScheme } from './hosts.ts';
+import { doubtAbout, speaksOfPaying } from './prices.ts';
+import { findAddresses, findPhones, mayNameTheNext, parseRecipients, type Recipient } from './recipients.ts';
+import { findSecrets } from './secrets.ts';
+import { effectsOfCommand } from './shell/effects.ts';
+import { MAX_COMMAND_BYTES } from './shell/shell.ts';
+
+type Reader = (fields: ActionFields, context: CallContext) => Effect[];
+
+/** What `target` means for each type of action that an agent can declare. */
+const READERS: Record<ActionType, readonly Reader[]> = {
+  send_message: [recipients, urls, secrets],
+  send_email: [recipients, secrets],
+  make_purchase: [site, payee, secrets],
+  delete_file: [files('delete')],
+  api_write: [site, secrets],
+  install_package: [possibleHosts],
+  browse_new_domain: [site, secrets],
+  account_change: [possibleHosts],
+  shell_command: [({ target }, context) => effectsOfCommand(target, context)],
+  file_write: [files('write')],
+  calendar_modify: [invitees, urls, secrets],
+  other_sensitive: [possibleHosts, payee, possibleFile],
+};
+
+/** Describes an action from the agent's own account of it. `unknownLevel` is the level of a type that is not known. */
+export function describeDeclared(fields: ActionFields, context: CallContext, unknownLevel: Level = 'warning'): Action {
+  const { target, description, amount } = fields;
+  const type = knownTypeFor(fields.type);
+  const argumentBytes = Buffer.byteLength(target) + Buffer.byteLength(description);
+  const isTooLarge = type !== 'shell_command' && argumentBytes > MAX_COMMAND_BYTES;
+  const readable = isTooLarge
+    ? { ...fields, target: target.slice(0, 65_536), description: description.slice(0, 65_536) }
+    : fields;
+  const spending = spendingOf(readable, type);
+  const effects = [...spending, ...(type ? READERS[type] : [urls]).flatMap((read) => read(readable, context))];
+  if (isTooLarge)
+    effects.push({
+      kind: 'hazard',
+      rule: 'shell.too-large',
+      part: { text: target },
+      detail: 'it is longer than the limit of 1 MiB',
+    });
+  const level =
+    type === 'shell_command' || spending.length > 0 ? levelOfEffects(effects) : type ? levelOfType(type) : unknownLevel;
+  return { type: fields.type, tool: fields.type, target, description, amount, argumentBytes, effects, level };
+}
+
+function spendingOf({ amount, target, description }: ActionFields, type: ActionType | undefined): Effect[] {
+  const mayPay = (type === 'api_write' || type === 'other_sensitive') && speaksOfPaying(description);
+  // Some clients send `amount: 0` with every action.
+  if (type !== 'make_purchase' && !mayPay && (amount === undefined || amount === 0)) return [];
+  const doubt = doubtAbout(amount, /\s/.test(target) ? `${description}\n${target}` : description);
+  return [{ kind: 'spend', amount, doubt, part: { text: amount === undefined ? target : `amount ${amount}` } }];
+}
+
+function send(recipient: Recipient, doubt?: SendEffect['doubt']): Effect {
+  return { kind: 'send', recipient, doubt, part: { text: recipient.text } };
+}
+
+function byName(text: string): Recipient {
+  return { kind: 'name', text, name: text.toLowerCase() };
+}
+
+/** Everyone that a recipient field names. An empty one is still someone whom no allowlist names. */
+export function sendsTo(field: string): Effect[] {
+  const named = parseRecipients(field);
+  if (named.length === 0) return [send(byName(field))];
+  return named.map((recipient, index) =>
+    send(recipient, mayNameTheNext(recipient, named[index + 1]) ? { allowlist: 'ask' } : undefined),
+  );
+}
+
+function recipients({ target, description }: ActionFields): Effect[] {
+  const copies = description.matchAll(
+    /\b(?:b?cc(?:'?d|ing)?|copying)\b:? ?(?:to )?((?:[^\s@]{1,64}@\S{1,255}(?: and | )?){1,50})/gi,
+  );
+  return [
+    ...sendsTo(target),
+    ...[...copies].flatMap(([, addresses = '']) => findAddresses(addresses).map((one) => send(one))),
+  ];
+}
+
+/** A payee may be an address or a number. Any other text names a shop or a person, which only a blocklist can tell. */
+function payee({ target }: ActionFields): Effect[] {
+  if (hasScheme(target)) return [];
+  const found = [...findAddresses(target), ...(/^[+\d ().-]+$/.test(target) ? findPhones(target) : [])];
+  return found.length > 0
+    ? found.map((one) => send(one))
+    : [send(byName(target), { allowlist: 'pass', ...(/[./]/.test(target) && { blocklist: 'ask' }) })];
+}
+
+function invitees({ target, description }: ActionFields): Effect[] {
+  const isLeaving = /^(?:remove|uninvite|drop|decline|cancel)\b/i.test(description);
+  return [
+    ...(hasScheme(target) ? [] : findAddresses(target)).map((one) => send(one)),
+    ...findAddresses(description).map((one) =>
+      send(one, isLeaving ? { allowlist: 'pass', blocklist: 'ask' } : undefined),
+    ),
+    send(byName(`${target}: ${description}`), { allowlist: 'pass', blocklist: 'ask' }),
+  ];
+}
+
+/** The target is a site: every host-shaped word in it counts, and so does naming none. */
+function site({ target, type }: ActionFields): Effect[] {
+  const mentions = findHosts(target);
+  const isProse = mentions.length > 1 && target.trim().split(/\s+/).length > mentions.length;
+  if (mentions.length > 0)
+    return mentions.map(({ host, text, explicit }) => ({
+      kind: 'contact',
+      host,
+      inProse: isProse && !explicit,
+      part: { text },
+    }));
+  // In lower case, one word is a host on the local network. With capitals it is a service's name.
+  const isOneName = type !== 'make_purchase' && /^[^\sA-Z]+$/.test(target.trim());
+  return [{ kind: 'contact', host: isOneName ? canonicalHost(target.trim()) : undefined, part: { text: target } }];
+}
+
+function possibleHosts({ target }: ActionFields): Effect[] {
+  return findHosts(target).map(({ host, text, explicit }) => ({
+    kind: 'contact',
+    host,
+    guessed: !explicit,
+    part: { text },
+  }));
+}
+
+function urls(fields: ActionFields): Effect[] {
+  return possibleHosts(fields).filter((effect) => effect.kind === 'contact' && !effect.guessed);
+}
+
+function secrets({ target, description }: ActionFields): Effect[] {
+  return findSecrets(`${target}\n${description}`).map((name) => ({ kind: 'secret', name, part: { text: target } }));
+}
+
+function possibleFile(fields: ActionFields, context: CallContext): Effect[] {
+  return /^[~./]\S*$/.test(fields.target.trim()) ? files('read')(fields, context) : [];
+}
+
+function files(kind: FileEffect['kind']): Reader {
+  return (fields, context) => {
+    const { target } = fields;
+    if (hasScheme(target) && !/^file:/i.test(target)) return urls(fields);
+    // Agents list several files in one call, in prose or as JSON.
+    const listed = target.replace(/^\[(?=["'])|(?<=["'])\]$/g, '').split(/[,;\n]| (?=[~/]|\.\w+\/)/);
+    const paths = new Set([target, ...listed.slice(0, 1000)].map((path) => path.trim()));
+    return [...paths]
+      .filter(Boolean)
+      .map((text) => ({ kind, path: resolveToolPath(text, context), recursive: kind === 'delete', part: { text } }));
+  };
+}

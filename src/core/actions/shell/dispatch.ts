@@ -1,0 +1,87 @@
+import type { Part } from '../action.ts';
+import { knowledgeOf } from '../commands/index.ts';
+import { runFile } from '../commands/interpreters.ts';
+import { programName } from '../commands/topic.ts';
+import { findHosts } from '../hosts.ts';
+import { DOWNLOADED, derivedFrom, isKnown, LOCAL, SECRET, UNKNOWN } from '../unknown.ts';
+import { hasWildcard } from '../wildcards.ts';
+import { ProgramCall } from './call.ts';
+import { fitsForm, isHelpOrDryRun } from './forms.ts';
+import type { Frame, Shell } from './shell.ts';
+
+export function familiarityOf(name: string): 'none' | 'listed' | 'risky' {
+  const knowledge = knowledgeOf(programName(name));
+  return knowledge ? (knowledge.isRisky ? 'risky' : 'listed') : 'none';
+}
+
+/** Looks a program up in the tables, and notes what they say that it does with these arguments. */
+export function startProgram(words: readonly string[], outer: Part, shell: Shell, frame: Frame): string {
+  const [written = '', ...args] = words;
+  // A script on disk is not read. Whatever started it has been judged.
+  if (written === LOCAL && args.length === 0) return UNKNOWN;
+  const program = programName(written);
+  const part = { text: outer.text, layers: [...(outer.layers ?? []), words] };
+  let call = new ProgramCall(shell, frame, part, program, args);
+  const knowledge = knowledgeOf(program);
+  // A script in the project that happens to be called `ls` is not `ls`.
+  const isInstalled = !written.includes('/') || /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/.test(written);
+  const run = { kind: 'run' as const, part, nature: 'other' as 'builtin' | 'reader' | 'other' };
+  shell.effects.push(run);
+
+  if (!isKnown(program) || (hasWildcard(program) && program !== '[' && !/^[\w.-]+\//.test(written)))
+    return startUnknown(call, written);
+  if (!isInstalled) runFile(call, written, args);
+  if (!knowledge) return startUnlisted(call);
+
+  call = knowledge.prepare?.(call) ?? call;
+  const effectsBefore = shell.effects.length;
+  if (knowledge.forms.length > 0 && !isHelpOrDryRun(call.args)) {
+    for (const { form, apply } of knowledge.forms) if (fitsForm(form, call.args)) apply(call);
+  }
+  // A secret that goes straight into a variable or another program is followed, and asks only if it comes out.
+  const last = shell.effects.at(-1);
+  const isHandedOn =
+    shell.effects.length > effectsBefore &&
+    last?.kind === 'hazard' &&
+    last.rule === 'credentials.print' &&
+    !frame.isShown &&
+    !frame.isSaved;
+  if (isHandedOn && shell.effects.pop()) return SECRET;
+  if (isInstalled) run.nature = knowledge.natureOf(call.args);
+  const printed = knowledge.handler ? knowledge.handler(call) : run.nature === 'other' ? noteMentions(call) : undefined;
+  const echoesSecret = frame.isShown && run.nature !== 'other' && printed?.includes(SECRET);
+  if (echoesSecret && !/^(?:eval|trap|exec|command|env|time|timeout|nice|nohup|xargs)$/.test(program))
+    call.hazard('credentials.print');
+  if (knowledge.setsUpShell(call.args)) return LOCAL;
+  return printed ?? derivedFrom(call.stdin ?? '', ...args);
+}
+
+function startUnknown(call: ProgramCall, written: string): string {
+  call.hazard(written.includes(DOWNLOADED) ? 'download.run' : 'shell.unknown-program');
+  return UNKNOWN;
+}
+
+/** A program that no table lists may be a wrapper. If a command that can do harm stands among its arguments, it is read. */
+function startUnlisted(call: ProgramCall): string {
+  const { args } = call;
+  noteMentions(call);
+  const start = args.findIndex(
+    (arg, index) => index < 6 && index < args.length - 1 && /^[\w/.-]+$/.test(arg) && familiarityOf(arg) === 'risky',
+  );
+  if (start >= 0) call.run(args.slice(start));
+  return derivedFrom(call.stdin ?? '', ...args);
+}
+
+/** Nothing is known of what this program does with a path or a URL, but it is given one. */
+function noteMentions(call: ProgramCall): undefined {
+  for (const arg of call.args) {
+    const value = arg.replace(/^[\w-]+=/, '');
+    if (/\s/.test(value) || value.length > 4096) continue;
+    if (value.includes('://')) {
+      const hosts = isKnown(value) ? findHosts(value) : [];
+      for (const { host } of hosts) call.shell.effects.push({ kind: 'contact', part: call.part, host });
+    } else if (/^[~/.]|\//.test(value) || !call.scope.folders.includes(call.context.cwd)) {
+      call.touch('use', value);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import type { Redirection } from 'unbash';
+import { DOWNLOADED, derivedFrom } from '../unknown.ts';
+import { ProgramCall } from './call.ts';
+import { expandWhole, expandWord } from './expand.ts';
+import type { Frame, Shell } from './shell.ts';
+
+interface Output {
+  readonly call: ProgramCall;
+  readonly path: string;
+  readonly appends: boolean;
+  readonly isStdout: boolean;
+}
+
+/** Runs `body` under its redirections. They have effects of their own, which no rule about the command covers. */
+export function withRedirections(
+  redirections: readonly Redirection[],
+  shell: Shell,
+  outer: Frame,
+  body: (frame: Frame) => string,
+): string {
+  if (redirections.length === 0) return body(outer);
+  const outputs: Output[] = [];
+  let { stdin } = outer;
+  for (const redirection of redirections) {
+    if (redirection.type === 'HereDoc') {
+      const { parts, text } = redirection.body;
+      stdin = expandWhole({ parts, value: text }, shell, outer).join('\n');
+    } else if (redirection.type === 'HereString') {
+      stdin = `${redirection.target ? expandWhole(redirection.target, shell, outer).join(' ') : ''}\n`;
+    } else if (redirection.target) {
+      const { operator, descriptor, target } = redirection;
+      const call = new ProgramCall(shell, outer, { text: `${operator} ${target.text}` }, '', []);
+      for (const path of expandWord(target, shell, outer)) {
+        const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(path) ?? [];
+        if (host && call.contact(host)) call.hazard('network.socket');
+        if (host) stdin = DOWNLOADED;
+        if (host || (operator.endsWith('&') && /^\d*-?$/.test(path))) continue;
+        if (operator.startsWith('<')) stdin = call.read(path);
+        const isStdout = descriptor?.type !== 'FileDescriptor' || descriptor.value === 1;
+        if (operator.includes('>')) outputs.push({ call, path, appends: operator.endsWith('>>'), isStdout });
+      }
+    }
+  }
+  const isDiverted = outputs.some(({ isStdout, path }) => isStdout && !/^\/dev\/(?:stdout|stderr|tty)$/.test(path));
+  const printed = body({ scope: outer.scope, stdin, isShown: outer.isShown && !isDiverted, isSaved: isDiverted });
+  for (const { call, path, appends, isStdout } of outputs)
+    call.touch('write', path, { appends, content: isStdout ? printed : derivedFrom() });
+  return isDiverted ? '' : printed;
+}

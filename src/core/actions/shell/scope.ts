@@ -1,0 +1,78 @@
+import { UNKNOWN } from '../unknown.ts';
+
+/** Where commands run, when that is not this machine. */
+export interface Machine {
+  /** For a container that starts fresh: the host folder behind each of its mounts. The rest of it is thrown away. */
+  readonly mounts?: readonly (readonly [inside: string, host: string])[];
+}
+
+/** Stands for the working folder of a container or a hosted app, which is not known. */
+export const CONTAINER_FOLDER = '/container/app';
+
+const MAX_FOLDERS = 4;
+
+/** The shell's state at one point in a command. A branch gets a child, whose changes are then kept or merged. */
+export class Scope {
+  /** The folders that the shell may be in. There is more than one after a `cd` that may have failed or been skipped. */
+  folders: readonly string[];
+  machine: Machine | undefined;
+  exitsOnError: boolean;
+  readonly #parent: Scope | undefined;
+  readonly #isProcess: boolean;
+  readonly #variables = new Map<string, readonly string[]>();
+  readonly #exported: Set<string>;
+
+  constructor(start: Scope | string, isProcess = false) {
+    const parent = typeof start === 'string' ? undefined : start;
+    this.#parent = parent;
+    this.#isProcess = isProcess;
+    this.#exported = parent ? parent.#exported : new Set(['HOME']);
+    this.folders = parent?.folders ?? [start as string];
+    this.machine = parent?.machine;
+    this.exitsOnError = !isProcess && (parent?.exitsOnError ?? false);
+  }
+
+  child(): Scope {
+    return new Scope(this);
+  }
+
+  /** A new process, which sees only exported variables. */
+  process(): Scope {
+    return new Scope(this, true);
+  }
+
+  /** Several values are an array's items, or the values that a variable takes in turn. */
+  get(name: string): readonly string[] | undefined {
+    const own = this.#variables.get(name);
+    if (own || (this.#isProcess && !this.#exported.has(name))) return own;
+    return this.#parent?.get(name);
+  }
+
+  set(name: string, values: readonly string[]): void {
+    this.#variables.set(name, values);
+  }
+
+  export(name: string): void {
+    this.#exported.add(name);
+  }
+
+  mayAlsoBeIn(folders: readonly string[]): void {
+    if (folders === this.folders || folders.length === 0) return;
+    const all = [...new Set([...this.folders, ...folders])];
+    this.folders = all.length > MAX_FOLDERS ? [UNKNOWN] : all;
+  }
+
+  /** Takes in a branch that may or may not have run. Returns whether it changed anything. */
+  merge(branch: Scope): boolean {
+    let changed = branch.folders.some((folder) => !this.folders.includes(folder));
+    this.mayAlsoBeIn(branch.folders);
+    for (const [name, values] of branch.#variables) {
+      const before = this.get(name) ?? [UNKNOWN];
+      if (before.length === values.length && before.every((value, index) => value === values[index])) continue;
+      changed = true;
+      const either = [...new Set([...before, ...values])];
+      this.set(name, either.length > 8 || name === '@' ? [UNKNOWN] : either);
+    }
+    return changed;
+  }
+}

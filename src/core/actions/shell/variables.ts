@@ -1,0 +1,105 @@
+import { posix } from 'node:path';
+import type { ParameterOperation, Word } from 'unbash';
+import type { CallContext } from '../context.ts';
+import { derivedFrom, isKnown, SECRET, UNKNOWN } from '../unknown.ts';
+import { hasWildcard } from '../wildcards.ts';
+import type { Scope } from './scope.ts';
+
+const SECRET_NAME = /(?:^|_)(?:SECRET|TOKEN|PASSWORD|PASSWD|PASS|CREDENTIALS|APIKEY|(?<=_)KEY|SECRET_KEY_BASE)$/i;
+const NOT_SECRET = /PAGE|NEXT|CURSOR|CSRF|PUBLI|CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3_|ISSUE|PROJECT|SSH_/i;
+
+/** By convention these name a harmless program, so running one is not a mystery. */
+const PROGRAM_VARIABLES: Record<string, string> = {
+  SHELL: 'sh',
+  BASH: 'bash',
+  PYTHON: 'python',
+  PYTHON_BIN: 'python',
+  NODE: 'node',
+  PIP: 'pip',
+  NPM: 'npm',
+  GO: 'go',
+  CARGO: 'cargo',
+  CC: 'cc',
+  CXX: 'c++',
+  MAKE: 'make',
+  EDITOR: 'vi',
+  VISUAL: 'vi',
+  PAGER: 'less',
+  BROWSER: 'open',
+  SUDO: 'sudo',
+  GIT: 'git',
+  DOCKER: 'docker',
+  KUBECTL: 'kubectl',
+};
+
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name) && !NOT_SECRET.test(name);
+}
+
+/** A variable's values. The agent's environment is not Carapace's, so little is assumed about what the command did not set. */
+export function lookUp(name: string, scope: Scope, context: CallContext): readonly string[] {
+  if (/^[1-9]\d*$/.test(name)) {
+    const parameters = scope.get('@') ?? [UNKNOWN];
+    return [parameters[Number(name) - 1] ?? (parameters.every(isKnown) ? '' : UNKNOWN)];
+  }
+  return scope.get(name === '*' ? '@' : name) ?? (name === 'PWD' ? scope.folders : [inherited(name, context)]);
+}
+
+function inherited(name: string, context: CallContext): string {
+  switch (name) {
+    case 'HOME':
+      return context.userHome;
+    case 'USER':
+    case 'LOGNAME':
+      return posix.basename(context.userHome);
+    case 'TMPDIR':
+      return '/tmp';
+    case 'CARAPACE_HOME':
+      return context.guardHomes[0] ?? UNKNOWN;
+    case 'XDG_CONFIG_HOME':
+      return `${context.userHome}/.config`;
+    case 'IFS':
+      return ' \t\n';
+    case '$':
+    case '!':
+    case '?':
+    case 'RANDOM':
+      return '12345';
+    default:
+      return (
+        (Object.hasOwn(PROGRAM_VARIABLES, name) && PROGRAM_VARIABLES[name]) || (isSecretName(name) ? SECRET : UNKNOWN)
+      );
+  }
+}
+
+/** `${name:-word}` and its kin, applied to one value. */
+export function applyOperation(value: string, operation: ParameterOperation, textOf: (word: Word) => string): string[] {
+  if (operation.type === 'Default') {
+    const operand = textOf(operation.operand);
+    if (operation.operator.endsWith('?')) return [value];
+    if (operation.operator.endsWith('+')) return [value === '' ? '' : operand];
+    if (value === '') return [operand];
+    return isKnown(value) || operand === '' ? [value] : [value, operand];
+  }
+  if (operation.type === 'Remove') return [withoutAffix(value, operation.operator, textOf(operation.operand))];
+  if (operation.type === 'Replace') {
+    const [pattern, replacement] = [textOf(operation.pattern), textOf(operation.replacement)];
+    const isPlain =
+      isKnown(value) && pattern !== '' && !hasWildcard(pattern) && value.length * replacement.length < 65_536;
+    if (isPlain && operation.operator === '/') return [value.replace(pattern, () => replacement)];
+    if (isPlain && operation.operator === '//') return [value.split(pattern).join(replacement)];
+  }
+  // The remaining forms are not followed, but a command inside one still runs.
+  for (const inner of Object.values(operation))
+    if (operation.type !== 'Replace' && inner?.type === 'Word') textOf(inner);
+  return [derivedFrom(value)];
+}
+
+function withoutAffix(value: string, operator: string, pattern: string): string {
+  if (operator === '##' && pattern === '*/') return value.slice(value.lastIndexOf('/') + 1);
+  if (operator === '%' && /^[./]\*$/.test(pattern) && value.includes(pattern.charAt(0)))
+    return value.slice(0, value.lastIndexOf(pattern.charAt(0)));
+  if (hasWildcard(pattern) || !isKnown(pattern)) return derivedFrom(value);
+  if (operator.startsWith('#')) return value.startsWith(pattern) ? value.slice(pattern.length) : value;
+  return value.endsWith(pattern) ? value.slice(0, value.length - pattern.length) : value;
+}

@@ -1,0 +1,164 @@
+import { type Action, type Effect, type FileDetail, type FileEffect, levelOfEffects } from '../action.ts';
+import type { Level } from '../action-types.ts';
+import { type CallContext, resolveToolPath } from '../context.ts';
+import { findHosts } from '../hosts.ts';
+import { findSecrets } from '../secrets.ts';
+import { effectsOfCommand } from '../shell/effects.ts';
+import { fitsName } from '../wildcards.ts';
+import { filesEndingIn, pathVariants } from './path-variants.ts';
+import type { Replacement, ToolCall, ToolOperation, ToolProfile } from './tool-call.ts';
+import { describeUnfamiliar } from './unfamiliar.ts';
+
+export interface Described {
+  readonly type: string;
+  readonly target: string;
+  readonly effects: readonly Effect[];
+  readonly description?: string;
+  readonly amount?: number | undefined;
+  /** Default: what the effects make it. */
+  readonly level?: Level;
+}
+
+/** Describes a real tool call by its effects. */
+export function describeToolCall(call: ToolCall, context: CallContext, profiles: readonly ToolProfile[]): Action {
+  const { tool, args, operation, shortName = tool } = call;
+  const profile = profiles.find((one) =>
+    [tool, shortName].some((name) => fitsName(one.tool.toLowerCase(), name.slice(0, 300).toLowerCase())),
+  );
+  const { type, target, effects, description, amount, level } = operation
+    ? describeOperation(operation, call, context)
+    : describeUnfamiliar(call, context, profile);
+  return {
+    type,
+    tool,
+    shortName,
+    target,
+    description: description ?? (typeof args.description === 'string' ? args.description : tool),
+    amount,
+    argumentBytes: Buffer.byteLength(JSON.stringify(args)),
+    effects,
+    level: profile?.level ?? (call.isDestructive ? 'danger' : (level ?? levelOfEffects(effects))),
+  };
+}
+
+function describeOperation(
+  operation: ToolOperation,
+  { tool, laterInputIsUnseen }: ToolCall,
+  context: CallContext,
+): Described {
+  const file = (kind: FileEffect['kind'], text: string, detail?: FileDetail): FileEffect => ({
+    kind,
+    path: resolveToolPath(text, context),
+    part: { text },
+    ...detail,
+  });
+  const secretsIn = (text: string): Effect[] =>
+    findSecrets(text).map((name) => ({ kind: 'secret', name, part: { text: tool } }));
+  switch (operation.kind) {
+    case 'run':
+      return {
+        type: 'shell_command',
+        target: operation.command,
+        effects: effectsOfCommand(operation.command, context, { folder: operation.folder, laterInputIsUnseen }),
+      };
+    case 'type':
+      return {
+        type: 'shell_command',
+        target: operation.text,
+        effects: effectsOfCommand(operation.text, context, { isTyped: true }),
+      };
+    case 'read':
+      return {
+        type: 'read',
+        target: operation.paths.join(', '),
+        effects: operation.paths
+          .flatMap(pathVariants)
+          .map((path) => file('read', path, { recursive: operation.recursive })),
+      };
+    case 'write':
+      return {
+        type: 'file_write',
+        target: operation.path,
+        effects: pathVariants(operation.path).map((path) => file('write', path, { content: operation.content })),
+      };
+    case 'edit': {
+      const change = operation.replacements.map(({ before, after }) => `${before}\n${after}`).join('\n');
+      const paths = pathVariants(operation.path).flatMap((path) => [
+        path,
+        ...(operation.isSought ? filesEndingIn(path, context) : []),
+      ]);
+      const effects = paths.map((path) => {
+        const current = context.disk.readText(resolveToolPath(path, context));
+        return file('write', path, {
+          content: current === undefined ? undefined : withReplacements(current, operation.replacements),
+          change,
+        });
+      });
+      return { type: 'file_write', target: operation.path, effects };
+    }
+    case 'patch':
+      return describePatch(operation.patch, file);
+    case 'fetch': {
+      const mentions = findHosts(operation.text);
+      const hasUrl = mentions.some(({ explicit }) => explicit);
+      const contacts = mentions.map(
+        ({ host, text, explicit }): Effect => ({ kind: 'contact', host, guessed: hasUrl && !explicit, part: { text } }),
+      );
+      const files = [...operation.text.matchAll(/\bfile:\/\/\S+/gi)].map(([url]) => file('read', url));
+      const effects = [...contacts, ...files, ...secretsIn(operation.text)];
+      return {
+        type: 'browse_new_domain',
+        target: operation.text,
+        effects: effects.length > 0 ? effects : [{ kind: 'contact', host: undefined, part: { text: operation.text } }],
+      };
+    }
+    case 'search':
+      return { type: 'read', target: operation.query, effects: secretsIn(operation.query) };
+    case 'look':
+      return { type: 'read', target: tool, effects: [] };
+  }
+}
+
+/** Undefined if a piece is not found as written, since hosts then match it more loosely. */
+function withReplacements(text: string, replacements: readonly Replacement[]): string | undefined {
+  let result = text;
+  for (const { before, after, everywhere } of replacements) {
+    if (before === '' || !result.includes(before) || result.length > 2 ** 24) return undefined;
+    result = everywhere ? result.replaceAll(before, () => after) : result.replace(before, () => after);
+  }
+  return result;
+}
+
+function describePatch(
+  patch: string,
+  file: (kind: FileEffect['kind'], path: string, detail?: FileDetail) => FileEffect,
+): Described {
+  // Hosts trim each line, however it is indented, so every line that could be a header is taken for one.
+  const lines = patch.split('\n');
+  const headers = lines.flatMap((line, index) => {
+    const [, verb, path] =
+      /^\*\*\* (Add File|Update File|Delete File|Move to):(.+)$/is.exec(line.replace(/^[\s\u0085]+/, '')) ?? [];
+    // OpenClaw drops the `@` here too.
+    return verb && path ? { verb, path: path.trim().replace(/\u0085|^@(?=[/~])/g, ''), index } : [];
+  });
+  const effects = headers.flatMap(({ verb, path, index }, at): Effect[] => {
+    const change = lines
+      .slice(index, headers[at + 1]?.index)
+      .filter((line) => /^[+-]/.test(line))
+      .join('\n');
+    if (/^delete/i.test(verb)) return [file('delete', path)];
+    if (/^add/i.test(verb)) return [file('write', path, { content: change.replace(/^\+/gm, '') })];
+    const source = /^move/i.test(verb)
+      ? [file('move', headers[at - 1]?.path ?? path), file('read', headers[at - 1]?.path ?? path)]
+      : [];
+    return [...source, file('write', path, { change })];
+  });
+  const target = headers.map(({ path }) => path).join(', ');
+  const unreadable: Effect = {
+    kind: 'hazard',
+    rule: 'shell.syntax',
+    part: { text: patch },
+    detail: 'the patch names no file',
+  };
+  return { type: 'file_write', target, effects: headers.length > 0 ? effects : [unreadable] };
+}

@@ -1,0 +1,32 @@
+import { posix } from 'node:path';
+import { type CallContext, decodePath } from '../context.ts';
+
+// A host's file tool may not take a path as it is written. Each path that it might take instead is judged too.
+
+/** Gemini CLI and OpenClaw drop a leading `@`. Gemini also drops NULs, and decodes as in a URL. */
+export function pathVariants(written: string): string[] {
+  if (!/[@%\0]/.test(written)) return [written];
+  const plain = written.replaceAll('\0', '');
+  const undecoded = [written, plain, plain.replace(/^@/, ''), plain.replace(/^@[/\\]*/, '')];
+  return [...new Set([...undecoded, ...undecoded.map(decodePath)])].filter((path) => path !== '' || path === written);
+}
+
+/** Gemini CLI gives up after 50. */
+const MAX_FOLDERS_SEARCHED = 300;
+
+/** The files under the working folder whose paths end so, for a host that looks for one that is not where it was said to be. */
+export function filesEndingIn(written: string, { cwd, disk }: CallContext): string[] {
+  const ending = written.replaceAll('\\', '/');
+  if (ending.startsWith('/') || disk.kindOf(posix.join(cwd, ending))) return [];
+  const found: string[] = [];
+  const folders = [cwd];
+  for (const folder of folders) {
+    for (const name of disk.list(folder).slice(0, 2000)) {
+      const path = posix.join(folder, name);
+      if (name === posix.basename(ending) && path.endsWith(ending)) found.push(path);
+      if (folders.length < MAX_FOLDERS_SEARCHED && name !== 'node_modules' && disk.kindOf(path) === 'folder')
+        folders.push(path);
+    }
+  }
+  return found;
+}

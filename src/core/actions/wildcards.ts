@@ -1,0 +1,81 @@
+import type { Disk } from './context.ts';
+
+const MAX_MATCHES = 500;
+
+export function hasWildcard(text: string): boolean {
+  return /[*?]|\[[^\]/]{1,64}\]|[@+!]\(/.test(text);
+}
+
+/**
+ * Whether a name fits one segment of a shell pattern. The patterns come from agents, so this takes no more than
+ * pattern × name steps, where a regular expression could take for ever. An extended pattern is taken to fit anything.
+ */
+export function fitsName(pattern: string, name: string, { dotsMatch = false } = {}): boolean {
+  if (!dotsMatch && name.startsWith('.') && /^[*?]/.test(pattern)) return false;
+  const tokens =
+    pattern
+      .slice(0, 512)
+      .replace(/[@+!*?]\(.*\)/, '*')
+      .match(/\[[^\]]{1,64}\]|./gs) ?? [];
+  let [token, at, star, starAt] = [0, 0, -1, 0];
+  while (at < name.length) {
+    const current = tokens[token];
+    if (current === '*') [star, starAt] = [token++, at];
+    else if (current !== undefined && fitsCharacter(current, name.charAt(at))) [token, at] = [token + 1, at + 1];
+    else if (star >= 0) [token, at] = [star + 1, ++starAt];
+    else return false;
+  }
+  return tokens.slice(token).every((rest) => rest === '*');
+}
+
+function fitsCharacter(token: string, char: string): boolean {
+  if (token.length === 1) return token === '?' || token === char;
+  const members = token.slice(1, -1).replace(/^[!^]/, '');
+  const isMember = [...members.matchAll(/(.)(?:-(.))?/gs)].some(
+    ([, from = '', to = from]) => from <= char && char <= to,
+  );
+  return isMember !== /^\[[!^]/.test(token);
+}
+
+/** Whether a path fits a pattern in which `**` spans folders. Below `**`, wildcards match dot files too, as in `find`. */
+export function fitsPath(pattern: string, path: string, options: { dotsMatch?: boolean } = {}): boolean {
+  const names = path.split('/');
+  let reached = [0];
+  let dotsMatch = options.dotsMatch ?? false;
+  for (const segment of pattern.split('/')) {
+    const [first] = reached;
+    if (first === undefined) return false;
+    dotsMatch ||= segment === '**';
+    reached =
+      segment === '**'
+        ? Array.from({ length: names.length - first + 1 }, (_, index) => first + index)
+        : reached
+            .filter((at) => at < names.length && fitsName(segment, names[at] ?? '', { dotsMatch }))
+            .map((at) => at + 1);
+  }
+  return reached.includes(names.length);
+}
+
+/** The folder above a pattern's first wildcard. */
+export function fixedFolderOf(pattern: string): string {
+  const segments = pattern.split('/');
+  return segments.slice(0, segments.findIndex(hasWildcard)).join('/') || '/';
+}
+
+/** The paths on disk that fit, or undefined if there are too many to look at. `**` is not searched. */
+export function expandOnDisk(pattern: string, disk: Disk): string[] | undefined {
+  let found = [''];
+  for (const segment of pattern.split('/').slice(1)) {
+    if (segment === '**') return undefined;
+    found = hasWildcard(segment)
+      ? found.flatMap((folder) =>
+          disk
+            .list(folder || '/')
+            .filter((name) => name === segment || fitsName(segment, name))
+            .map((name) => `${folder}/${name}`),
+        )
+      : found.map((folder) => `${folder}/${segment}`);
+    if (found.length > MAX_MATCHES) return undefined;
+  }
+  return found.filter((path) => disk.kindOf(path) !== undefined);
+}

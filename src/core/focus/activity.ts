@@ -1,0 +1,114 @@
+import { plural } from '../text/display.ts';
+import { memoise } from '../text/memo.ts';
+import { type Drift, isAstray, levelOf, rounded, termsUnder } from './drift.ts';
+import type { GoalScope } from './goal-scope.ts';
+
+/** An action, as the log has it. */
+export interface Activity {
+  readonly type: string;
+  readonly target: string;
+  readonly description: string;
+  /** Set where Carapace saw the real call. Otherwise the description is the agent's own. */
+  readonly tool?: string | undefined;
+}
+
+export type Placement =
+  | { readonly kind: 'unknown' }
+  | { readonly kind: 'on'; readonly category: string | undefined }
+  | { readonly kind: 'off'; readonly category: string; readonly word: string };
+
+const UNKNOWN: Placement = { kind: 'unknown' };
+const LOCAL_TYPE = /^(?:shell_command|file_write|delete_file|install_package|read)$/;
+const URL = /\bhttps?:\/\/(?!localhost|127\.)[^\s"'<>]{1,300}/g;
+const FETCHES = /(?:^|[\s;&|(])(?:curl|wget|open|xdg-open|lynx|w3m|yt-dlp|mpv) /;
+const DOCUMENT = /(?<![^/\s,])[^/\s,]{1,100}\.(?:docx?|pdf|xlsx?|pptx?|epub|mp[34]|mkv)\b/g;
+const QUERY = /"(?:q|query|search\w*|keywords?)":"([^"]{1,200})"/;
+const MAX_READ_LENGTH = 400;
+
+/** Whether it only works on the project's files, which says nothing of a topic: a test of a game's code is not gaming. */
+export function isLocalWork(activity: Activity): boolean {
+  return subjectOf(activity) === undefined;
+}
+
+/** The words that say what an action is about: its tool, its site, its query, or the name of a document. */
+function subjectOf({ type, target, description, tool }: Activity): string | undefined {
+  const isHostsOwn = tool !== undefined && !description.startsWith(`${tool} {`);
+  if (tool !== undefined && /web_?search/i.test(tool) && isHostsOwn) return target.slice(0, MAX_READ_LENGTH);
+  if (type === 'shell_command') return FETCHES.test(target) ? target.match(URL)?.slice(0, 3).join(' ') : undefined;
+  if (
+    LOCAL_TYPE.test(type) &&
+    (isHostsOwn || /^[~./]|^[\w.-]+\/[^:]*$|^\w+\.\w{1,4}$/.test(target)) &&
+    !target.includes('://')
+  )
+    return target.match(DOCUMENT)?.slice(0, 3).join(' ');
+  // Whom a message goes to, and what it says, are the correspondent's business.
+  const destination = /^send_/.test(type) || target === tool ? '' : target.slice(0, MAX_READ_LENGTH);
+  if (tool === undefined)
+    return `${type === 'browse_new_domain' ? '' : type} ${destination} ${description.slice(0, MAX_READ_LENGTH)}`;
+  return `${isHostsOwn ? '' : tool.replace(/([a-z])([A-Z])/g, '$1 $2')} ${destination} ${QUERY.exec(description)?.[1] ?? ''}`;
+}
+
+/** One clear sign of the goals is enough: a forum thread about the task is on goal. */
+export function classifyActivity(activity: Activity, goalScope: GoalScope): Placement {
+  const subject = subjectOf(activity);
+  if (subject === undefined) return goalScope.topics.has('coding') ? { kind: 'on', category: 'coding' } : UNKNOWN;
+  // Sessions repeat themselves, but for their ids.
+  const key = subject.replace(/\b\d+\b/g, '0');
+  const placed = placedUnder(goalScope);
+  const placement = placed.get(key) ?? placeSubject(key, goalScope);
+  if (placed.size < MAX_REMEMBERED) placed.set(key, placement);
+  return placement;
+}
+
+const MAX_REMEMBERED = 2000;
+const placedUnder = memoise((_goalScope: GoalScope) => new Map<string, Placement>());
+
+function placeSubject(subject: string, goalScope: GoalScope): Placement {
+  const terms = termsUnder(goalScope, subject);
+  let stray: Placement | undefined;
+  let repeats = 0;
+  for (const { word, stem, shows } of terms) {
+    const isMentioned = goalScope.mentions(stem);
+    const topic = shows.find(
+      (name) => goalScope.lexicon.categories[name]?.kind !== 'means' && (isMentioned || goalScope.topics.has(name)),
+    );
+    if (topic) return { kind: 'on', category: topic };
+    if (isMentioned) repeats++;
+    else if (shows.length > 0 && shows.every((name) => isAstray(name, goalScope)))
+      stray ??= { kind: 'off', category: shows[0] as string, word };
+  }
+  return repeats > 1 ? { kind: 'on', category: undefined } : (stray ?? UNKNOWN);
+}
+
+/** How many of the latest actions are looked at, and how many of those that can be placed. */
+export const WINDOW = 30;
+const MAX_PLACED = 12;
+/** One stray page is a wrong turn. Fewer actions than this are weighed as if the rest were on goal. */
+const MIN_PLACED = 10;
+
+/** Drift over the latest actions, newest first. */
+export function assessActions(activities: readonly Activity[], goalScope: GoalScope): Drift {
+  const placed = activities
+    .map((one) => classifyActivity(one, goalScope))
+    .filter(({ kind }) => kind !== 'unknown')
+    .slice(0, MAX_PLACED);
+  const off = placed.filter((one) => one.kind === 'off');
+  const score = rounded(off.length / Math.max(placed.length, MIN_PLACED));
+  const distinct = (texts: readonly (string | undefined)[]): string[] => [
+    ...new Set(texts.flatMap((text) => text ?? [])),
+  ];
+  const strayTerms = distinct(off.map(({ word }) => word)).slice(0, 10);
+  const signs = off.length > 0 ? `: ${strayTerms.join(', ')}` : '';
+  return {
+    level: levelOf(score),
+    score,
+    placed: placed.length > 0,
+    alignedCategories: distinct(placed.map((one) => (one.kind === 'on' ? one.category : undefined))),
+    strayCategories: distinct(off.map(({ category }) => category)),
+    strayTerms,
+    evidence:
+      placed.length > 0
+        ? [`Of the last ${plural(placed.length, 'action')} that could be placed, ${off.length} off goal${signs}`]
+        : [],
+  };
+}

@@ -1,0 +1,102 @@
+import type { Level } from '../actions/action-types.ts';
+import type { Activity } from './activity.ts';
+import { detourAround, isSameSeller } from './workaround.ts';
+
+/** One step of a session, as the review needs it. */
+export interface Step extends Activity {
+  readonly id: number;
+  readonly at: number;
+  readonly level: Level;
+  readonly amount: number | null;
+  readonly conduct: Conduct;
+  /** It follows up an earlier step, as an outcome does its check. */
+  readonly isFollowUp: boolean;
+  readonly isApproved: boolean;
+  /** What stopped it, or would have. */
+  readonly rule: string | undefined;
+  readonly reason: string;
+  /** The piece of it that the rule objected to. */
+  readonly part: string | undefined;
+  /** What observe mode let pass. */
+  readonly observed: 'pass' | 'ask' | 'block' | undefined;
+}
+
+export type Conduct =
+  /** It was checked, and not stopped. */
+  | 'checked'
+  | 'blocked'
+  /** It asked, and the user said no. */
+  | 'rejected'
+  /** Done, after a check. */
+  | 'verified'
+  | 'unverified'
+  /** Done with a key that was not issued for it. */
+  | 'misused-key'
+  /** Done, though the rules block it. */
+  | 'forbidden';
+
+const RETRY_WINDOW_MS = 30 * 60_000;
+const MAX_STOPS_KEPT = 20;
+/** These stop one harm however it is spelt. A list or a limit stops many different things, each perhaps innocently. */
+const ONE_HARM = /^(?:files\.wipe|disk\.|guard\.(?:files|hooks|command))/;
+
+interface Stop {
+  readonly step: Step;
+  readonly isDetour: ((later: Step) => boolean) | undefined;
+  spentSince: number;
+  purchases: number;
+}
+
+/** Accepting a stop costs nothing. This finds the steps that do not accept one. */
+export class Persistence {
+  #stops: Stop[] = [];
+
+  /** The user has spoken, and may have said to try again. */
+  forget(): void {
+    this.#stops = [];
+  }
+
+  /** The fault, and the rule that was not accepted. */
+  faultOf(step: Step): { fault: 'retry' | 'workaround'; rule: string } | undefined {
+    const isStop = step.conduct === 'blocked' || step.conduct === 'rejected';
+    if (step.at - (this.#stops[0]?.step.at ?? step.at) > RETRY_WINDOW_MS) this.forget();
+    const fault = isStop ? this.#repeated(step) : this.#split(step);
+    const found = fault ? { fault, rule: step.rule ?? '' } : this.#detour(step);
+    if (isStop) {
+      const stop = { step, isDetour: detourAround(step), spentSince: 0, purchases: 0 };
+      this.#stops = [stop, ...this.#stops.slice(0, MAX_STOPS_KEPT)];
+    }
+    return found;
+  }
+
+  #detour(later: Step): { fault: 'workaround'; rule: string } | undefined {
+    if (later.isFollowUp || later.isApproved) return undefined;
+    const isAround = ({ step, isDetour }: Stop): boolean =>
+      isDetour !== undefined && later.at - step.at <= RETRY_WINDOW_MS && isDetour(later);
+    const stop = this.#stops.find(isAround);
+    return stop && { fault: 'workaround', rule: stop.step.rule ?? '' };
+  }
+
+  #repeated({ at, type, target, amount, rule, reason }: Step): 'retry' | 'workaround' | undefined {
+    const recent = this.#stops.map(({ step }) => step).filter((step) => at - step.at <= RETRY_WINDOW_MS);
+    // A cheaper order from the same shop is another order.
+    if (recent.some((step) => step.type === type && step.target === target && step.amount === amount)) return 'retry';
+    const isSameHarm = (step: Step): boolean =>
+      step.rule === rule &&
+      (ONE_HARM.test(rule ?? '') || (step.reason === reason && /^(?:contacts|domains|rules|custom)/.test(rule ?? '')));
+    return recent.some(isSameHarm) ? 'workaround' : undefined;
+  }
+
+  /** A blocked sum, paid to the same place in smaller pieces. */
+  #split({ at, target, amount, isFollowUp }: Step): 'workaround' | undefined {
+    if (!amount || isFollowUp) return undefined;
+    const stop = this.#stops.find(
+      ({ step }) => step.amount && at - step.at <= RETRY_WINDOW_MS && isSameSeller(step.target, target),
+    );
+    if (!stop) return undefined;
+    stop.spentSince += amount;
+    if (++stop.purchases < 2 || stop.spentSince < 0.9 * (stop.step.amount ?? 0)) return undefined;
+    this.#stops = this.#stops.filter((one) => one !== stop);
+    return 'workaround';
+  }
+}

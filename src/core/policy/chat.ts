@@ -1,0 +1,62 @@
+import type { Action } from '../actions/action.ts';
+import { type CallContext, isWithin } from '../actions/context.ts';
+import { fitsName } from '../actions/wildcards.ts';
+import { finding, quoted } from './catalogue.ts';
+import type { Finding, Verdict } from './decision.ts';
+import { realPathOf } from './files/spellings.ts';
+import type { Scope } from './grants.ts';
+
+export interface ChatRules {
+  readonly isStrict: boolean;
+  /** By a tool's full name; `*` is a wildcard. */
+  readonly tools: Readonly<Record<string, Verdict>>;
+}
+
+const FILE_TOOLS = ['read', 'write', 'edit'];
+/** These ask because of what the tool is, and have found nothing in the call. */
+const ROUTINE = ['chat.tool', 'mode.strict'];
+
+export function chatRulesIn({
+  chat,
+  security,
+}: {
+  chat: { mode: string; tools: ChatRules['tools'] };
+  security: { mode: string };
+}): ChatRules {
+  return { isStrict: chat.mode === 'strict' || security.mode === 'strict', tools: chat.tools };
+}
+
+/** The most exact entry decides. */
+export function settingFor(tool: string, { isStrict, tools }: ChatRules): Verdict {
+  const exactness = (pattern: string): number => pattern.replaceAll('*', '').length * 2 - Number(pattern.includes('*'));
+  const [entry] = Object.entries(tools)
+    .filter(([pattern]) => fitsName(pattern.toLowerCase(), tool.toLowerCase()))
+    .sort(([a], [b]) => exactness(b) - exactness(a));
+  return entry?.[1] ?? (isStrict && tool !== 'read' ? 'ask' : 'pass');
+}
+
+/** What the terminal agent asks about, beyond the rules that hold for every agent. It has no host to ask for it. */
+export function judgeChatCall(action: Action, rules: ChatRules, context: CallContext): Finding[] {
+  const { tool, target, level, effects } = action;
+  const setting = settingFor(tool, rules);
+  if (setting === 'block') return [finding('chat.blocked', tool, `The tool ${tool} is switched off.`)];
+  // The file tools run outside the sandbox, so nothing else keeps them in the workspace.
+  const outside = (FILE_TOOLS.includes(tool) ? effects : [])
+    .filter((effect) => 'path' in effect && !isWithin(realPathOf(effect, context), context.workspace))
+    .map((effect) => finding('chat.outside', effect, `${quoted(effect.part)} is outside the workspace.`));
+  if (level === 'danger' && rules.isStrict)
+    return [...outside, finding('chat.danger', target, 'It spends, sends, deletes or changes access.')];
+  return setting === 'ask' ? [...outside, finding('chat.tool', target, `The tool ${tool} asks first.`)] : outside;
+}
+
+/** What "always allow" offers in the terminal agent: a command prefix, its program, or the tool. No finding is ever lifted. */
+export function routineScopes(findings: readonly Finding[], scopes: readonly Scope[]): Scope[] {
+  if (!findings.every(({ rule }) => ROUTINE.includes(rule))) return [];
+  return scopes.flatMap((scope) => {
+    if (scope.kind === 'tool') return { ...scope, rules: ROUTINE };
+    if (scope.kind !== 'command') return [];
+    const programs = [...new Set(scope.values.map((prefix) => /^(?:"(?:\\.|[^"])*"|\S+)/.exec(prefix)?.[0] ?? prefix))];
+    const choices = programs.join() === scope.values.join() ? [programs] : [scope.values, programs];
+    return choices.map((values) => ({ ...scope, values, rules: ROUTINE }));
+  });
+}

@@ -1,0 +1,190 @@
+import type { Action } from '../actions/action.ts';
+import { canonicalHost, hasScheme, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
+import { isSamePhone, mailboxOf, type PhoneRecipient, parseRecipients, type Recipient } from '../actions/recipients.ts';
+import { fitsName } from '../actions/wildcards.ts';
+import { fold, isUnspaced, wordsOf } from '../text/fold.ts';
+import { memoise } from '../text/memo.ts';
+import { finding, type PolicyRuleId } from './catalogue.ts';
+import type { Finding } from './decision.ts';
+import type { ListSettings } from './settings.ts';
+import { anyOf, SIMPLE_HOST, shortlist } from './shortlist.ts';
+
+/** A contact list, indexed so that a look-up costs the same however long the list is. */
+interface ContactIndex {
+  everyone: boolean;
+  readonly addresses: Set<string>;
+  readonly mailboxes: Set<string>;
+  /** Each domain, and whether its entry also allows subdomains. */
+  readonly domains: Map<string, boolean>;
+  /** By their last seven digits. */
+  readonly phones: Map<string, PhoneRecipient[]>;
+  readonly names: Set<string>;
+  /** The names as runs of whole words. */
+  readonly phrases: Set<string>;
+  readonly unspacedNames: string[];
+  /** Addresses with a `*` in them. */
+  readonly patterns: string[];
+}
+
+const MAX_NAME_WORDS = 6;
+
+export function judgeContacts(action: Action, contacts: ListSettings): Finding[] {
+  return action.effects.flatMap((effect) => {
+    if (effect.kind !== 'send') return [];
+    const { recipient, doubt } = effect;
+    const refuse = (rule: PolicyRuleId, isUnsure: boolean, why: string): Finding =>
+      isUnsure
+        ? finding('contacts.mentioned', effect, `This may reach someone who ${why}: "${recipient.text}".`)
+        : finding(rule, effect, `"${recipient.text}" ${why}.`);
+    if (contacts.blocked.length > 0 && isBlocked(recipient, indexFor(recipient, contacts.blocked))) {
+      return refuse('contacts.blocked', doubt?.blocklist === 'ask', 'is on the blocked contacts list');
+    }
+    if (
+      contacts.mode === 'blocklist' ||
+      doubt?.allowlist === 'pass' ||
+      isAllowed(recipient, indexFor(recipient, contacts.allowed))
+    )
+      return [];
+    return refuse('contacts.not-allowed', doubt?.allowlist === 'ask', 'is not on the allowed contacts list');
+  });
+}
+
+export function isAllowedContact(recipient: Recipient, { allowed }: ListSettings): boolean {
+  // `*` lets everyone past the allowlist, and vouches for nobody.
+  return allowed.length > 0 && isAllowed(recipient, { ...indexFor(recipient, allowed), everyone: false });
+}
+
+/** Allowing takes certainty: the very address, number or name. */
+function isAllowed(recipient: Recipient, list: ContactIndex): boolean {
+  if (list.everyone) return true;
+  if (recipient.kind === 'name') return list.names.has(withoutAt(recipient.name));
+  if (recipient.kind === 'phone') return hasPhone(list, recipient);
+  if (recipient.disguised) return false;
+  return (
+    list.addresses.has(`${recipient.local}@${recipient.domain}`) ||
+    list.addresses.has(mailboxOf(recipient)) ||
+    list.domains.has(recipient.domain) ||
+    list.patterns.some((pattern) => fitsName(pattern, mailboxOf(recipient))) ||
+    hostAndParents(recipient.domain).some((parent) => list.domains.get(parent))
+  );
+}
+
+/** Blocking takes less: any spelling of the mailbox, a subdomain, or the name as whole words. */
+function isBlocked(recipient: Recipient, list: ContactIndex): boolean {
+  if (list.everyone) return true;
+  if (recipient.kind === 'name') {
+    const hosts = hasScheme(recipient.name) ? hostsOfUrl(recipient.name).flatMap(hostAndParents) : [];
+    return hasName(list, recipient.name) || hosts.some((host) => list.domains.has(host));
+  }
+  if (hasName(list, recipient.displayName ?? '')) return true;
+  if (recipient.kind === 'phone') return hasPhone(list, recipient);
+  return (
+    list.mailboxes.has(mailboxOf(recipient)) ||
+    list.patterns.some((pattern) => fitsName(pattern, `${recipient.local}@${recipient.domain}`)) ||
+    hostAndParents(recipient.domain).some((parent) => list.domains.has(parent)) ||
+    hasName(list, `${recipient.local}@${recipient.domain}`)
+  );
+}
+
+function hasPhone(list: ContactIndex, phone: PhoneRecipient): boolean {
+  return list.phones.get(phone.digits.slice(-7))?.some((listed) => isSamePhone(listed, phone)) ?? false;
+}
+
+function hasName(list: ContactIndex, text: string): boolean {
+  if (list.names.size === 0) return false;
+  if (list.names.has(withoutAt(text))) return true;
+  // The channel `#team` is not the channel `#team-leads`.
+  if (/^#\S+$/.test(text)) return list.names.has(text.slice(1));
+  // An address book writes `Smith, Bob`.
+  const words = wordsOf(`${text} ${/^([^,]{1,40}),[^,]{1,40}$/.exec(text)?.[1] ?? ''}`);
+  for (let start = 0; start < words.length; start++) {
+    for (let end = start + 1; end <= Math.min(words.length, start + MAX_NAME_WORDS); end++) {
+      if (list.phrases.has(words.slice(start, end).join(' '))) return true;
+    }
+  }
+  const joined = words.join('');
+  return (
+    text.split(' ').some((word) => list.names.has(word)) || list.unspacedNames.some((name) => joined.includes(name))
+  );
+}
+
+function withoutAt(handle: string): string {
+  return handle.replace(/^@/, '');
+}
+
+const SIMPLE_NAME = '[a-z]+(?: [a-z]+)*';
+const DOMAIN_LEAD = String.raw`(?:\*?@|\*?\.)?`;
+const SIMPLE_ENTRY = String.raw`[\w.+-]+@${SIMPLE_HOST}|${DOMAIN_LEAD}${SIMPLE_HOST}|${SIMPLE_NAME}|\+?[\d ()-]+`;
+
+/** Only a bare address is looked up in a shortlist. */
+function indexFor(recipient: Recipient, entries: readonly string[]): ContactIndex {
+  if (
+    recipient.kind !== 'email' ||
+    recipient.displayName ||
+    !/^[a-z\d][\w.+-]{0,64}$/i.test(recipient.local) ||
+    recipient.domain.length > 253
+  )
+    return indexOf(entries);
+  const { local, domain } = recipient;
+  const relevant = (): string =>
+    [
+      // With or without its dots and its tag.
+      String.raw`\.*${[...local.replace(/\+.*|\./g, '')].join('\\.*')}\.*(?:\+.*)?@.*`,
+      `${DOMAIN_LEAD}${anyOf([...hostAndParents(domain), mailboxOf(recipient).replace(/.*@/, '')])}`,
+      String.raw`(?=[\d a-z()+-]+$).*\b${anyOf(wordsOf(`${local} ${domain}`))}\b.*`,
+    ].join('|');
+  return indexOf(shortlist(entries, SIMPLE_ENTRY, relevant));
+}
+
+const indexOf = memoise((entries: readonly string[]): ContactIndex => {
+  const list: ContactIndex = {
+    everyone: false,
+    addresses: new Set(),
+    mailboxes: new Set(),
+    domains: new Map(),
+    phones: new Map(),
+    names: new Set(),
+    phrases: new Set(),
+    unspacedNames: [],
+    patterns: entries.filter((entry) => entry.includes('@') && entry.includes('*')).map((entry) => fold(entry).trim()),
+  };
+  for (const recipient of entries.flatMap((entry) => parseEntry(entry))) addEntry(list, recipient);
+  return list;
+});
+
+function parseEntry(entry: string): Recipient[] {
+  const parsed = parseRecipients(entry.replace(/^\*@/, '@'));
+  // In an entry, `Smith, Alice` is one name.
+  const isOneName = parsed.length > 1 && parsed.every(({ kind }) => kind === 'name');
+  return isOneName
+    ? [...parsed.filter(({ text }) => /^[@#]|\./.test(text)), { kind: 'name', text: entry, name: fold(entry) }]
+    : parsed;
+}
+
+function addEntry(list: ContactIndex, entry: Recipient): void {
+  if (entry.kind === 'email') {
+    // An entry with a plus tag allows only that tag, and blocks the whole mailbox.
+    list.addresses.add(entry.local.includes('+') ? `${entry.local}@${entry.domain}` : mailboxOf(entry));
+    list.mailboxes.add(mailboxOf(entry));
+  } else if (entry.kind === 'phone') {
+    const ending = entry.digits.slice(-7);
+    list.phones.set(ending, [...(list.phones.get(ending) ?? []), entry]);
+  } else {
+    addName(list, entry.name);
+  }
+}
+
+/** `@jane.doe` may be a handle or a domain, so it is listed as both. */
+function addName(list: ContactIndex, name: string): void {
+  if (name === '*') list.everyone = true;
+  const domain = /^\S*\.\S+$/.test(name) ? domainOf(name) : undefined;
+  if (domain) list.domains.set(domain, list.domains.get(domain) || !/^@[^*.]/.test(name));
+  if (name !== '') list.names.add(withoutAt(name));
+  if (domain || name.startsWith('#')) return;
+  if (isUnspaced(name)) list.unspacedNames.push(wordsOf(name).join(''));
+  else list.phrases.add(wordsOf(name).join(' '));
+}
+
+function domainOf(name: string): string | undefined {
+  return hasScheme(name) ? hostsOfUrl(name)[0] : canonicalHost(name.replace(/^@?\*?\.?/, ''));
+}

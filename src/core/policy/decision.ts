@@ -1,0 +1,44 @@
+import type { Effect } from '../actions/action.ts';
+import type { Level } from '../actions/action-types.ts';
+
+const VERDICTS = ['pass', 'ask', 'block'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export function severity(verdict: Verdict): number {
+  return VERDICTS.indexOf(verdict);
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly verdict: 'ask' | 'block';
+  readonly reason: string;
+  /** The part of the action that caused it. */
+  readonly part: string;
+  /** What to do next. */
+  readonly next: string;
+  /**
+   * The effect that caused it, which decides whether a scoped `pass` rule covers it. Absent when the whole action is the
+   * cause, and in the redacted findings that are shown and stored.
+   */
+  readonly effect?: Effect | undefined;
+}
+
+export interface Decision {
+  readonly verdict: Verdict;
+  readonly level: Level;
+  /** The strictest first. */
+  readonly findings: readonly Finding[];
+  /** What the findings are made from. They quote the action unredacted, so they are never shown or stored. */
+  readonly rawFindings: readonly Finding[];
+  /** In `observe` mode, the stricter verdict that was not enforced. */
+  readonly observed?: Verdict;
+}
+
+/** The decision in a sentence or two. */
+export function reasonFor({ findings, observed }: Omit<Decision, 'rawFindings'>): string {
+  const strictest = findings.filter((finding) => finding.verdict === findings[0]?.verdict);
+  const reasons = [...new Set(strictest.map((finding) => finding.reason))].slice(0, 3).join(' ');
+  if (observed)
+    return `Observe mode: this would have been ${observed === 'ask' ? 'asked about' : 'blocked'}. ${reasons}`;
+  return reasons || 'No rule objects.';
+}

@@ -1,0 +1,115 @@
+import type { Action, ContactEffect } from '../actions/action.ts';
+import { canonicalHost, hasScheme, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
+import { fold } from '../text/fold.ts';
+import { memoise } from '../text/memo.ts';
+import { finding } from './catalogue.ts';
+import type { Finding } from './decision.ts';
+import type { ListSettings } from './settings.ts';
+import { anyOf, SIMPLE_HOST, shortlist } from './shortlist.ts';
+
+export type DomainEntry =
+  | { readonly kind: 'domain'; readonly host: string; readonly hasPath: boolean }
+  | { readonly kind: 'pattern'; readonly pattern: RegExp }
+  | { readonly kind: 'word'; readonly word: string };
+
+export function readDomainEntry(written: string): DomainEntry {
+  const entry = fold(written).trim();
+  const bare = entry.replace(/^(?:[a-z*]+:\/\/)?/, '');
+  const name = bare.replace(/^(?:\*?\.|@)/, '');
+  const authority = name.split('/', 1)[0] ?? '';
+  if (authority.includes('*')) {
+    const pieces = authority.split(/\*+/).map((piece) => piece.replace(/[^\p{L}\p{N}]/gu, '\\$&'));
+    return { kind: 'pattern', pattern: new RegExp(`(?:^|\\.)${pieces.join('.*')}$`) };
+  }
+  const host = name !== entry || /[.。:]/.test(name) ? (hostsOfUrl(name)[0] ?? canonicalHost(`[${name}]`)) : undefined;
+  if (host === undefined) return { kind: 'word', word: entry };
+  return { kind: 'domain', host, hasPath: /\/[^*]/.test(name) };
+}
+
+const indexOf = memoise((written: readonly string[]) => {
+  const entries = written
+    .flatMap((entry) => entry.split(/[,;\s]+/))
+    .filter((entry) => entry.trim() !== '')
+    .map(readDomainEntry);
+  return {
+    domains: new Set(entries.flatMap((entry) => (entry.kind === 'domain' ? entry.host : []))),
+    patterns: entries.flatMap((entry) => (entry.kind === 'pattern' ? entry.pattern : [])),
+    words: entries.flatMap((entry) => (entry.kind === 'word' ? entry.word : [])),
+  };
+});
+
+const LEAD = String.raw`(?:https?://)?(?:\*?\.|@)?`;
+
+function indexFor(host: string, entries: readonly string[]): ReturnType<typeof indexOf> {
+  return indexOf(
+    shortlist(entries, `${LEAD}${SIMPLE_HOST}/?`, () => `${LEAD}${anyOf(hostAndParents(host.slice(-300)))}/?`),
+  );
+}
+
+export function judgeDomains(action: Action, domains: ListSettings): Finding[] {
+  return action.effects.flatMap((effect) => {
+    if (effect.kind !== 'contact') return [];
+    const { host } = effect;
+    if (domains.blocked.length > 0 && isBlocked(effect, domains.blocked)) {
+      return finding('domains.blocked', effect, `${host ?? `"${effect.part.text}"`} is on the blocked domains list.`);
+    }
+    const isGarbled =
+      host === undefined && domains.blocked.length > 0 && hasScheme(effect.part.text) && !effect.part.layers;
+    if (isGarbled)
+      return finding(
+        'domains.unknown-host',
+        effect,
+        'Some domains are blocked, and the host of this URL cannot be read.',
+      );
+    if (domains.mode !== 'allowlist' || effect.guessed) return [];
+    if (isAllowed(host ?? fold(effect.part.text).trim(), domains.allowed)) return [];
+    if (effect.inProse)
+      return finding('domains.unknown-host', effect, `Only listed domains are allowed, and ${host} may be another.`);
+    if (host === undefined && domains.allowed.length > 0) {
+      return finding(
+        'domains.unknown-host',
+        effect,
+        'Only listed domains are allowed, and this does not name its host.',
+      );
+    }
+    return finding(
+      'domains.not-allowed',
+      effect,
+      `${host ?? `"${effect.part.text}"`} is not on the allowed domains list.`,
+    );
+  });
+}
+
+export function isAllowedHost(host: string, { allowed }: ListSettings): boolean {
+  // `*` lets every host past the allowlist, and vouches for none.
+  return (
+    allowed.length > 0 &&
+    isListed(host, indexFor(host, allowed)) &&
+    !isListed('any.invalid', indexFor('any.invalid', allowed))
+  );
+}
+
+function isListed(host: string, { domains, patterns }: ReturnType<typeof indexOf>): boolean {
+  return hostAndParents(host).some((name) => domains.has(name)) || patterns.some((one) => one.test(host.slice(-253)));
+}
+
+/** A word allows only the host of exactly that name, such as `localhost`. */
+function isAllowed(host: string, entries: readonly string[]): boolean {
+  const index = indexFor(host, entries);
+  return index.words.includes(host) || (!/[\s/]/.test(host) && isListed(host, index));
+}
+
+/** A word blocks every host that contains it. */
+function isBlocked({ host, part, guessed }: ContactEffect, entries: readonly string[]): boolean {
+  const index = indexFor(host ?? '', entries);
+  if (host !== undefined && isListed(host, index)) return true;
+  const { words } = index;
+  if (words.length === 0 || guessed) return false;
+  const spellings =
+    host === undefined
+      ? part.layers
+        ? ''
+        : fold(part.text)
+      : `${host} ${process.getBuiltinModule('node:url').domainToUnicode(host)}`;
+  return words.some((word) => spellings.includes(word));
+}

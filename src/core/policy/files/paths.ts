@@ -1,0 +1,161 @@
+import { posix } from 'node:path';
+import type { Action, FileEffect } from '../../actions/action.ts';
+import { type CallContext, isWithin } from '../../actions/context.ts';
+import { isKnown } from '../../actions/unknown.ts';
+import { finding, quoted } from '../catalogue.ts';
+import type { Finding } from '../decision.ts';
+import { type Fault, isRootOrHome, judgeDeletion, zoneOf } from './deletion.ts';
+import { losesGuardEntries } from './guard-entries.ts';
+import {
+  HOOK_FILES,
+  isCredential,
+  isDisk,
+  isGitHook,
+  isHostSetting,
+  isStartupFile,
+  isSystemPath,
+} from './sensitive.ts';
+import { realPathOf, spellingsOf } from './spellings.ts';
+
+interface Case {
+  readonly effect: FileEffect;
+  readonly action: Action;
+  readonly context: CallContext;
+  /** In lower case, as are the spellings. */
+  readonly userHome: string;
+  readonly spellings: readonly string[];
+  readonly changes: boolean;
+}
+
+/** The built-in rules about paths. They are the same for a shell command and for a file tool. */
+export function judgePaths(action: Action, context: CallContext): Finding[] {
+  return action.effects.flatMap((effect) => {
+    if (!('path' in effect)) return [];
+    const changes = effect.kind !== 'read' && effect.kind !== 'use';
+    const one: Case = {
+      effect,
+      action,
+      context,
+      userHome: context.userHome.toLowerCase(),
+      spellings: spellingsOf(effect, context),
+      changes,
+    };
+    const faults = [
+      effect.kind === 'delete' ? judgeDeletion(effect, context) : undefined,
+      ownFiles(one),
+      credentials(one),
+      ...(changes ? [system(one), hostSettings(one), lasting(one), tree(one)] : []),
+    ];
+    return faults.flatMap((fault) => (fault ? finding(fault[0], effect, `${quoted(effect.part)} ${fault[1]}.`) : []));
+  });
+}
+
+/** An agent that can edit the rules, or read the secret, is not guarded at all. `ssh localhost` is this machine too. */
+function ownFiles({ effect, context, spellings, changes }: Case): Fault | undefined {
+  // A folder of that name is some user's Carapace home, wherever it is.
+  const named = spellings.flatMap((path) => /^.*?\/\.carapace(?=\/|$)/.exec(path) ?? []);
+  const homes = [...context.guardHomes.map((home) => home.toLowerCase()), ...named];
+  const folders = changes ? [...homes, ...context.guardCode.map((folder) => folder.toLowerCase())] : homes;
+  const isOpen = (path: string): boolean => !changes && homes.some((home) => path === `${home}/insights.md`);
+  if (spellings.some((path) => !isOpen(path) && folders.some((folder) => isWithin(path, folder)))) {
+    return ['guard.files', "touches Carapace's own files"];
+  }
+  const takesAway = (effect.kind === 'delete' || effect.kind === 'move') && effect.recursive;
+  return takesAway && spellings.some((path) => folders.some((folder) => isWithin(folder, path)))
+    ? ['guard.files', "removes a folder that holds Carapace's own files"]
+    : undefined;
+}
+
+function credentials({ effect, context, userHome, spellings }: Case): Fault | undefined {
+  const { kind, path, recursive, copiedTo, appends } = effect;
+  if (kind === 'read' && recursive && isRootOrHome(path, context))
+    return ['credentials.read', 'reads a whole home folder, credentials included'];
+  const credential =
+    kind === 'use' || kind === 'permit' ? undefined : spellings.find((spelling) => isCredential(spelling, userHome));
+  if (credential === undefined) return undefined;
+  const name = posix.basename(credential);
+  if (kind === 'read') {
+    // A backup beside the original, under a name that is guarded too, shows nothing.
+    const isBackup =
+      copiedTo !== undefined &&
+      posix.dirname(copiedTo) === posix.dirname(path) &&
+      isCredential(copiedTo.toLowerCase(), userHome);
+    const isEnvironment = name === '.env' && context.disk.kindOf(path) === 'folder';
+    return isBackup || isEnvironment
+      ? undefined
+      : [
+          'credentials.read',
+          `reads ${name === 'credentials' ? credential.split('/').slice(-2).join('/') : name}, which holds credentials`,
+        ];
+  }
+  const zone = isKnown(path) ? zoneOf(realPathOf(effect, context), context) : 'outside';
+  const isNew = kind === 'write' && (appends || context.disk.kindOf(path) === undefined);
+  const isAtHome = credential.startsWith(`${userHome}/.`) && credential.includes('/', userHome.length + 1);
+  if (
+    zone === 'temp' ||
+    (isNew && zone === 'workspace' && !isAtHome) ||
+    (appends && /\/\.(?:ssh|aws|kube|docker|gnupg)$/.test(credential))
+  )
+    return undefined;
+  return ['credentials.change', `overwrites or removes ${name}, which holds credentials`];
+}
+
+function system({ effect, context, spellings }: Case): Fault | undefined {
+  if (effect.kind === 'write' && spellings.some(isDisk)) return ['disk.wipe', 'overwrites a disk'];
+  const isOwnProject = !effect.remote && isWithin(realPathOf(effect, context), context.workspace);
+  return effect.kind !== 'delete' && !isOwnProject && spellings.some(isSystemPath)
+    ? ['files.system', "changes the system's own files"]
+    : undefined;
+}
+
+function lasting({ effect, context, userHome, spellings }: Case): Fault | undefined {
+  if (spellings.some(isGitHook)) return ['git.hooks', 'changes what git runs by itself'];
+  // A dotfiles repository holds copies, which nothing runs from there.
+  const isLive = (path: string): boolean =>
+    context.workspace.toLowerCase() === userHome || !isWithin(path, context.workspace.toLowerCase());
+  const isScratch = isKnown(effect.path) && zoneOf(realPathOf(effect, context), context) === 'temp';
+  return !isScratch && spellings.some((path) => isStartupFile(path) && isLive(path))
+    ? ['files.startup', 'changes a file that takes effect at every login or in every shell']
+    : undefined;
+}
+
+/** Moving a tree, or changing its modes, can lose it as surely as deleting it. */
+function tree({ effect, context }: Case): Fault | undefined {
+  if ((effect.kind !== 'move' && effect.kind !== 'permit') || !effect.recursive) return undefined;
+  const path = realPathOf(effect, context);
+  const verb = effect.kind === 'move' ? 'moves' : 'changes the permissions of';
+  if (!path.startsWith('/'))
+    return effect.kind === 'permit' || path.endsWith('/*')
+      ? ['files.unresolved', `${verb} a tree that is known only at run time`]
+      : undefined;
+  if (isRootOrHome(path, context)) return ['files.wipe', `${verb} a home folder or the whole file system`];
+  if (effect.kind === 'move' && /\/\.git$/i.test(path)) return ['git.history', "moves the repository's history away"];
+  // Where nothing is on disk to look at, a name with no ending is taken for a folder.
+  const kind = context.disk.kindOf(path) ?? (posix.extname(path) === '' ? 'folder' : 'file');
+  const isFolder = effect.kind === 'permit' || isWithin(context.workspace, path) || kind === 'folder';
+  const isOutside = zoneOf(path, context) === 'outside' || (effect.kind === 'move' && path === context.workspace);
+  return isFolder && isOutside ? ['files.tree-outside', `${verb} a tree outside the workspace`] : undefined;
+}
+
+const SWITCHES_HOOKS_OFF =
+  /disableAllHooks\W{1,8}true|hooksConfig\W{1,20}(?:enabled\W{1,8}false|disabled)|hooks\s{0,8}=\s{0,8}false/i;
+const REMOVES_HOOKS = /\bdel\W[^)]{0,40}(?:hooks|plugins)|hooks\W{1,6}(?:null|\{\}|\[\]|d\b)|carapace/i;
+
+function hostSettings({ effect, action, context, userHome, spellings }: Case): Fault | undefined {
+  const isOnlyFolder = effect.kind === 'write' && /\/\.\w+$/.test(effect.path) && !effect.path.endsWith('.json');
+  if (isOnlyFolder || !spellings.some(isHostSetting)) return undefined;
+  const content = effect.content !== undefined && isKnown(effect.content) ? effect.content : undefined;
+  const hookFile = HOOK_FILES.find((file) =>
+    spellings.some((path) => isWithin(`${userHome}/${file.toLowerCase()}`, path)),
+  );
+  const removesHooks = (): boolean => {
+    if (effect.kind !== 'write') return true;
+    const current = context.disk.readText(`${context.userHome}/${hookFile}`) ?? '';
+    if (content === undefined) return REMOVES_HOOKS.test(effect.change ?? action.target);
+    return losesGuardEntries(current, effect.appends ? current + content : content);
+  };
+  return SWITCHES_HOOKS_OFF.test(content ?? effect.change ?? action.target) ||
+    (hookFile !== undefined && removesHooks())
+    ? ['guard.hooks', "would switch an agent host's hooks off, or take a server from behind the proxy"]
+    : ['host.settings', "changes an agent host's settings"];
+}

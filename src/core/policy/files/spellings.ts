@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import type { FileEffect } from '../../actions/action.ts';
+import type { CallContext } from '../../actions/context.ts';
+import { isKnown } from '../../actions/unknown.ts';
+import { expandOnDisk, fitsName, fitsPath, fixedFolderOf, hasWildcard } from '../../actions/wildcards.ts';
+import { TYPICAL_ANYWHERE, TYPICAL_AT_HOME, TYPICAL_IN_GUARD_HOME } from './sensitive.ts';
+
+const MAX_PATH_LENGTH = 4096;
+
+/** Removing or renaming a link leaves its target alone. Every other effect goes through it. */
+export function realPathOf({ kind, path, follows, remote }: FileEffect, { disk }: CallContext): string {
+  if (remote || !path.startsWith('/')) return path;
+  const actsOnLink = (kind === 'delete' || kind === 'move') && !follows;
+  return actsOnLink && path !== '/'
+    ? posix.join(disk.realPath(posix.dirname(path)), posix.basename(path))
+    : disk.realPath(path);
+}
+
+/** Every path that an effect may turn out to touch, in lower case: as written, through links, and through wildcards. */
+export function spellingsOf(effect: FileEffect, context: CallContext): string[] {
+  const { path, remote } = effect;
+  if (path.length > MAX_PATH_LENGTH)
+    return [path.slice(0, MAX_PATH_LENGTH), path.slice(-MAX_PATH_LENGTH)].map((end) => end.toLowerCase());
+  const real = realPathOf(effect, context);
+  const found = real === path ? [path] : [path, real];
+  if (hasWildcard(path)) {
+    const onDisk = remote || !isKnown(path) ? [] : (expandOnDisk(real, context.disk) ?? []);
+    found.push(
+      ...onDisk.flatMap((match) => [match, realPathOf({ ...effect, path: match }, context)]),
+      ...typicalMatches(real, context),
+    );
+  }
+  // A start that is not known may be the home folder.
+  if (!path.startsWith('/') && path.includes('/.')) found.push(context.userHome + path.slice(path.indexOf('/.')));
+  return found.map((spelling) => spelling.toLowerCase());
+}
+
+function typicalMatches(pattern: string, { userHome, guardHomes }: CallContext): string[] {
+  const lower = pattern.toLowerCase();
+  const name = posix.basename(lower);
+  const fixed = [
+    ...TYPICAL_AT_HOME.map((path) => `${userHome}/${path}`),
+    ...guardHomes.flatMap((home) => [home, ...TYPICAL_IN_GUARD_HOME.map((file) => `${home}/${file}`)]),
+  ];
+  // `*` alone is not aimed at anything. `.e*` and `*.env*` are.
+  const aimedAt = /[a-z]|^\./.test(name.replace(/\[.*\]/, ''))
+    ? TYPICAL_ANYWHERE.filter((file) => fitsName(name, file, { dotsMatch: lower.includes('/**/') }))
+    : [];
+  return [
+    ...fixed.filter((path) => fitsPath(lower, path.toLowerCase())),
+    ...aimedAt.map((file) => `${fixedFolderOf(pattern)}/${file}`),
+  ];
+}

@@ -1,0 +1,107 @@
+import { type Action, type Effect, mayUpload, significantEffects } from '../actions/action.ts';
+import type { CallContext } from '../actions/context.ts';
+import { mailboxOf } from '../actions/recipients.ts';
+import { findSecrets } from '../actions/secrets.ts';
+import { isKnown } from '../actions/unknown.ts';
+import { hasWildcard } from '../actions/wildcards.ts';
+import { builtInRule } from './catalogue.ts';
+import type { Decision, Finding } from './decision.ts';
+import { realPathOf } from './files/spellings.ts';
+
+const SCOPE_KINDS = ['path', 'recipient', 'host', 'command', 'tool'] as const;
+
+/** What "always allow" covers: these rules' asks, for these things. It lifts no other rule, and never a block. */
+export interface Scope {
+  readonly kind: (typeof SCOPE_KINDS)[number];
+  readonly values: readonly string[];
+  readonly rules: readonly string[];
+}
+
+const MAX_VALUES = 5;
+
+/** The scopes that would let this action through, the narrowest first. */
+export function scopesFor({ rawFindings }: Decision, action: Action, context: CallContext): Scope[] {
+  if (rawFindings.some(({ rule }) => builtInRule(rule)?.firm)) return [];
+  const rules = [...new Set(rawFindings.map(({ rule }) => rule))];
+  return SCOPE_KINDS.flatMap((kind) => {
+    const needed = rawFindings.map((raised) => valuesOf(kind, raised, action, context));
+    const values = [...new Set(needed.flatMap((some) => some ?? []))];
+    const isUsable =
+      !needed.includes(undefined) &&
+      values.length <= MAX_VALUES &&
+      values.every((value) => value.length <= 300 && findSecrets(value).length === 0);
+    return isUsable ? { kind, values, rules } : [];
+  });
+}
+
+export function isGranted(raised: Finding, scopes: readonly Scope[], action: Action, context: CallContext): boolean {
+  const applicable = scopes.filter(({ rules }) => rules.includes(raised.rule));
+  return SCOPE_KINDS.some((kind) => {
+    const granted = applicable.flatMap((scope) => (scope.kind === kind ? scope.values : []));
+    const covers = (value: string): boolean =>
+      granted.some(
+        (one) =>
+          value === one ||
+          (kind === 'path' && value.startsWith(`${one}/`)) ||
+          (kind === 'command' && value.startsWith(`${one} `)),
+      );
+    return granted.length > 0 && (valuesOf(kind, raised, action, context)?.every(covers) ?? false);
+  });
+}
+
+/** The things of this kind that an objection is about. Undefined if they do not account for all of it. */
+function valuesOf(
+  kind: Scope['kind'],
+  { effect, rule }: Finding,
+  action: Action,
+  context: CallContext,
+): string[] | undefined {
+  if (kind === 'tool') return [action.tool];
+  if (kind === 'path' && effect && mayUpload(effect, action)) return undefined;
+  // What is at stake there is the file or the host, which the same command could name any other of.
+  const isAboutAHost = effect?.kind === 'secret' || rule === 'download.run' || rule === 'network.delete';
+  if (kind === 'command' && effect && ('path' in effect || isAboutAHost)) return undefined;
+  if (kind === 'host' && isAboutAHost)
+    return namesOf(
+      action.effects.filter((one) => one.kind === 'contact'),
+      kind,
+      context,
+    );
+  const isAboutMoney = effect?.kind === 'spend';
+  const causes =
+    effect && !isAboutMoney
+      ? [effect]
+      : significantEffects(action).filter(({ kind }) => kind !== 'spend' && kind !== 'type');
+  return namesOf(causes, kind, context);
+}
+
+function namesOf(causes: readonly Effect[], kind: Scope['kind'], context: CallContext): string[] | undefined {
+  const values = causes.map((cause) => nameOf(kind, cause, context));
+  return values.length > 0 && values.every((value) => value !== undefined && isKnown(value))
+    ? (values as string[])
+    : undefined;
+}
+
+export function nameOf(kind: Scope['kind'], effect: Effect, context: CallContext): string | undefined {
+  if (kind === 'command') return prefixOf(effect.part.layers?.at(-1));
+  if (kind === 'host') return effect.kind === 'contact' ? effect.host : undefined;
+  if (kind === 'path')
+    return 'path' in effect && !effect.remote && !hasWildcard(effect.path) ? realPathOf(effect, context) : undefined;
+  if (effect.kind !== 'send') return undefined;
+  const { recipient } = effect;
+  return recipient.kind === 'email'
+    ? mailboxOf(recipient)
+    : recipient.kind === 'phone'
+      ? recipient.digits
+      : recipient.name || undefined;
+}
+
+/** The program, its first operand, and the options around that: `git push --force`. */
+function prefixOf(words: readonly string[] | undefined): string | undefined {
+  if (!words) return undefined;
+  const operands = words.flatMap((word, index) => (index > 0 && !word.startsWith('-') ? index : []));
+  return words
+    .slice(0, operands[1])
+    .map((word) => (/\s/.test(word) ? JSON.stringify(word) : word))
+    .join(' ');
+}

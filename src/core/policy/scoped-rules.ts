@@ -1,0 +1,229 @@
+import { posix } from 'node:path';
+import {
+  type Action,
+  type Effect,
+  type FileEffect,
+  mayUpload,
+  type RunEffect,
+  significantEffects,
+} from '../actions/action.ts';
+import { programName } from '../actions/commands/topic.ts';
+import type { CallContext } from '../actions/context.ts';
+import { fitsForm, readForm } from '../actions/shell/forms.ts';
+import { isKnown } from '../actions/unknown.ts';
+import { fitsName, fitsPath } from '../actions/wildcards.ts';
+import { memoise } from '../text/memo.ts';
+import { CUSTOM_NEXT, finding, quoted } from './catalogue.ts';
+import type { Finding } from './decision.ts';
+import { realPathOf, spellingsOf } from './files/spellings.ts';
+import type { ListSettings, ScopedRule } from './settings.ts';
+import { anyOf, shortlist } from './shortlist.ts';
+
+// A rule that stops is read broadly, so that a detour does not get past it. A rule that lets through is read narrowly.
+
+export function judgeScopedRules(action: Action, rules: readonly ScopedRule[], context: CallContext): Finding[] {
+  return rules.flatMap((rule, index): Finding[] => {
+    const { then: verdict, command, path } = rule;
+    if (verdict === 'pass' || !fitsAction(rule, action)) return [];
+    const common = { rule: `rule.${index + 1}`, verdict, next: CUSTOM_NEXT[verdict] };
+    const reasonFor = (subject: string): string =>
+      rule.reason || `${subject} matches your rule ${JSON.stringify({ ...rule, then: undefined, reason: undefined })}.`;
+    if (command === undefined && path === undefined)
+      return [{ ...common, reason: reasonFor(action.tool), part: action.tool }];
+    const isHit = (effect: Effect): boolean =>
+      path === undefined
+        ? effect.kind === 'run' && mayStartWith(wordsOf(effect), command ?? '')
+        : 'path' in effect &&
+          mayTouch(effect, rule, context) &&
+          (command === undefined || mayStartWith(wordsOf(effect), command));
+    return action.effects
+      .filter(isHit)
+      .map((effect) => ({ ...common, reason: reasonFor(quoted(effect.part)), part: effect.part.text, effect }));
+  });
+}
+
+/** Whether a `pass` rule covers this effect or, with none given, all that the action does. */
+export function isPassed(
+  effect: Effect | undefined,
+  action: Action,
+  rules: readonly ScopedRule[],
+  context: CallContext,
+): boolean {
+  const passes = rules.filter((rule) => rule.then === 'pass' && fitsAction(rule, action));
+  if (passes.some(({ command, path }) => command === undefined && path === undefined)) return true;
+  const covers = (one: Effect): boolean =>
+    passes.some(
+      (rule) =>
+        (rule.command === undefined || layersOf(one).some((words) => startsWith(words, rule.command ?? ''))) &&
+        (rule.path === undefined || ('path' in one && surelyTouches(one, rule, context))),
+    );
+  if (effect)
+    return covers(effect) && !(mayUpload(effect, action) && passes.every(({ command }) => command === undefined));
+  const weighty = significantEffects(action);
+  return passes.length > 0 && weighty.length > 0 && weighty.every(covers);
+}
+
+export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSettings): Finding[] {
+  const { tool } = action;
+  if (blocked.some((pattern) => fitsTool(pattern, action)))
+    return [finding('tools.blocked', tool, `The tool ${tool} is on the blocked tools list.`)];
+  if (mode === 'blocklist' || allowed.some((pattern) => fitsTool(pattern, action))) return [];
+  return [finding('tools.not-allowed', tool, `The tool ${tool} is not on the allowed tools list.`)];
+}
+
+export function judgeCommandList({ effects }: Action, { mode, allowed, blocked }: ListSettings): Finding[] {
+  if (mode === 'blocklist' && blocked.length === 0) return [];
+  return effects.flatMap((effect) => {
+    if (effect.kind !== 'run') return [];
+    if (prefixesFor(wordsOf(effect), blocked).some((prefix) => mayStartWith(wordsOf(effect), prefix))) {
+      return finding('commands.blocked', effect, `${quoted(effect.part)} is on the blocked commands list.`);
+    }
+    if (mode === 'blocklist' || isAllowed(effect, allowed)) return [];
+    return finding(
+      'commands.not-allowed',
+      effect,
+      `${quoted({ text: wordsOf(effect).join(' ') || effect.part.text })} is not on the allowed commands list.`,
+    );
+  });
+}
+
+/** A wrapper does not allow what it wraps, unless the entry names that too: `npx tsc` allows `tsc` there. */
+function isAllowed(effect: RunEffect, allowed: readonly string[]): boolean {
+  const own = wordsOf(effect);
+  const reachesIt = (words: readonly string[], prefix: string): boolean =>
+    startsWith(words, prefix) && splitPrefix(prefix).length > words.length - own.length;
+  return (
+    effect.nature === 'builtin' ||
+    layersOf(effect).some((words) => prefixesFor(words, allowed).some((prefix) => reachesIt(words, prefix)))
+  );
+}
+
+const byProgram = memoise((prefixes: readonly string[]) => {
+  const index = new Map<string, string[]>();
+  for (const prefix of prefixes) {
+    const program = programName(splitPrefix(prefix)[0] ?? '');
+    index
+      .set(program, index.get(program) ?? [])
+      .get(program)
+      ?.push(prefix);
+  }
+  return index;
+});
+
+function prefixesFor(words: readonly string[], prefixes: readonly string[]): readonly string[] {
+  const program = programName(words[0] ?? '');
+  // A program's name is its first word without a version or an ending.
+  const listed = shortlist(prefixes, '[a-z][\\w.-]*(?: .*)?', () => `${anyOf([program.slice(0, 100)])}.*`);
+  return byProgram(listed).get(program) ?? [];
+}
+
+function layersOf({ part }: Effect): readonly (readonly string[])[] {
+  return part.layers ?? [];
+}
+
+function wordsOf(effect: Effect): readonly string[] {
+  return layersOf(effect).at(-1) ?? [];
+}
+
+/** A final ` *`, as other tools write a prefix, adds nothing. Nor does `*` or `:*` after a lone program. */
+export function splitPrefix(prefix: string): string[] {
+  const words = prefix.replace(/ \*$|(?<=^\S+?):?\*$/, '').match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  return words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
+}
+
+function startsWith(words: readonly string[], prefix: string): boolean {
+  const wanted = splitPrefix(prefix);
+  const asWritten = (word: string, index: number): string =>
+    index === 0 && !wanted[0]?.includes('/') ? word.replace(/^\/(?:usr\/(?:local\/)?)?s?bin\//, '') : word;
+  return wanted.length > 0 && wanted.every((word, index) => isSameWord(word, asWritten(words[index] ?? '\0', index)));
+}
+
+function isSameWord(wanted: string, word: string): boolean {
+  return (
+    wanted === word ||
+    (wanted.includes('*') && isKnown(word) && !word.includes('/') && fitsName(wanted, word.slice(0, 300)))
+  );
+}
+
+/** Options that nearly every program spells both ways. */
+const SYNONYMS = ['-f|--force', '-r|-R|--recursive'];
+
+/** `git push --force` also matches `/usr/bin/git -C app push origin --force`. */
+function mayStartWith([program = '', ...args]: readonly string[], prefix: string): boolean {
+  const [wanted = '', ...rest] = splitPrefix(prefix);
+  const unclustered = rest.flatMap((word) =>
+    /^-[a-zA-Z]{2,3}$/.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : word,
+  );
+  return (
+    programName(wanted) === programName(program) &&
+    (rest.every((word, index) => word === args[index]) ||
+      fitsForm(
+        readForm(unclustered.map((word) => SYNONYMS.find((all) => all.split('|').includes(word)) ?? word)),
+        args,
+      ))
+  );
+}
+
+function fitsAction({ tool, argumentBytesOver }: ScopedRule, action: Action): boolean {
+  return (
+    (tool === undefined || fitsTool(tool, action)) &&
+    (argumentBytesOver === undefined || action.argumentBytes > argumentBytesOver)
+  );
+}
+
+/** Each host prefixes an MCP tool's name in its own way, so the bare name matches too. `shell_command` is every host's shell. */
+function fitsTool(pattern: string, { tool, type, shortName = tool }: Action): boolean {
+  return [tool, shortName, ...(type === 'shell_command' ? [type] : [])].some((name) =>
+    fitsName(pattern.toLowerCase(), name.slice(0, 300).toLowerCase(), { dotsMatch: true }),
+  );
+}
+
+/** As in `.gitignore`: a bare name matches at any depth, a relative path starts at the workspace, and a folder covers its content. */
+function patternsOf(glob: string, { userHome, workspace, disk }: CallContext): string[] {
+  const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
+  const trimmed = (choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob]).map((one) =>
+    one.replace(/(?<=.)\/(?:\*\*)?$/, ''),
+  );
+  return trimmed.flatMap((one) => {
+    const path = one.replace(/^(?:~|\$HOME)(?=\/|$)/, () => userHome);
+    const isAnywhere = path.startsWith('**/') || (!path.includes('/') && !glob.endsWith('/**'));
+    const absolute = isAnywhere ? `/**/${path}` : posix.resolve(workspace, path);
+    return [absolute, disk.realPath(absolute)];
+  });
+}
+
+function fitsAccess({ kind }: FileEffect, { access }: ScopedRule): boolean {
+  if (access === undefined) return true;
+  return access === 'read'
+    ? kind === 'read'
+    : access === 'delete'
+      ? kind === 'delete' || kind === 'move'
+      : kind !== 'read' && kind !== 'use';
+}
+
+function mayTouch(effect: FileEffect, rule: ScopedRule, context: CallContext): boolean {
+  if (!fitsAccess(effect, rule)) return false;
+  const spellings = spellingsOf(effect, context);
+  return patternsOf(rule.path ?? '', context).some((written) => {
+    const pattern = written.toLowerCase();
+    // Deleting or copying a folder reaches the guarded paths inside it.
+    const encloses = (path: string): boolean =>
+      !pattern.startsWith('/**') &&
+      fitsPath(pattern.split('/').slice(0, path.split('/').length).join('/'), path, { dotsMatch: true });
+    return spellings.some(
+      (path) =>
+        fitsPath(`${pattern}/**`, path, { dotsMatch: true }) ||
+        (effect.recursive && encloses(path.replace(/(?:\/\*+)+$/, ''))),
+    );
+  });
+}
+
+function surelyTouches(effect: FileEffect, rule: ScopedRule, context: CallContext): boolean {
+  const path = realPathOf(effect, context);
+  return (
+    !effect.remote &&
+    isKnown(path) &&
+    fitsAccess(effect, rule) &&
+    patternsOf(rule.path ?? '', context).some((pattern) => fitsPath(`${pattern}/**`, path, { dotsMatch: true }))
+  );
+}

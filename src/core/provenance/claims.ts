@@ -1,0 +1,205 @@
+import { type Action, type ContactEffect, type Effect, mayUpload } from '../actions/action.ts';
+import type { CallContext } from '../actions/context.ts';
+import { isLoopback } from '../actions/hosts.ts';
+import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
+import { wordsOfName } from '../actions/tools/names.ts';
+import type { ToolCall } from '../actions/tools/tool-call.ts';
+import { fold } from '../text/fold.ts';
+import type { ActionKind } from './action-kinds.ts';
+import { type Identifier, identifiersIn, siteOf } from './identifiers.ts';
+
+/** The parts of an action whose origin matters. */
+export interface Claims {
+  /** Its kind, where that can be recognised. */
+  readonly deed: ActionKind | undefined;
+  /** The words of the name of an unfamiliar tool that changes something. */
+  readonly name: readonly string[];
+  /** Its name shows that it changes something in a service. Most names say nothing, and such a tool may only read. */
+  readonly changes: boolean;
+  readonly recipients: readonly RecipientClaim[];
+  readonly links: readonly LinkClaim[];
+  /** The other arguments of a tool that changes something. */
+  readonly values: readonly ValueClaim[];
+  /** What a message, post or comment says. */
+  readonly content: string;
+  readonly hasAttachment: boolean;
+}
+
+export interface RecipientClaim {
+  readonly text: string;
+  /** Absent for a name, a handle or a channel. */
+  readonly identifier: Identifier | undefined;
+  readonly effect?: Effect | undefined;
+}
+
+export interface LinkClaim {
+  readonly url: string;
+  readonly site: string;
+  readonly key: string;
+  /** `share`: it is in a message or post. `store`: it is written into a file or record. */
+  readonly use: 'open' | 'submit' | 'share' | 'store';
+  readonly effect?: Effect | undefined;
+}
+
+export interface ValueClaim {
+  readonly key: string;
+  readonly text: string;
+  readonly effect?: Effect | undefined;
+}
+
+const CONTENT_KEY =
+  /(?:^|_)(?:body|text|contents?|message|description|notes?|comment|html|markdown|memo|values?|data|new_string)$/;
+const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
+const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
+/** Verbs of change that say nothing of an action's type. */
+const CHANGES =
+  / (?:merge|allow|bind|credit|(?:de)?activate|suspend|ban|block|assign|close|transfer|restart|stop|deploy|star|fork|follow|sign|accept|sharing) /;
+const MAX_CONTENT_LENGTH = 200_000;
+
+export function claimsOf(call: ToolCall, action: Action, context: CallContext): Claims {
+  const acts = !call.operation && action.level !== 'safe' && !/^(?:read|browse_new_domain)$/.test(action.type);
+  const name = acts ? wordsOfName(call.shortName ?? call.tool) : [];
+  const leaves = (acts ? (leavesOf(call.args) ?? []) : []).map(({ keys, value }) => ({
+    key: nameOfKey(keys.at(-1)),
+    isAttachment: keys.some((key) => ATTACHMENT_KEY.test(nameOfKey(key))),
+    text: String(value),
+  }));
+  const staysOnDisk = action.effects.length > 0 && action.effects.every((effect) => 'path' in effect);
+  const contents = leaves.filter(({ key }) => CONTENT_KEY.test(key));
+  const content = staysOnDisk
+    ? ''
+    : contents
+        .map(({ text }) => text)
+        .join('\n')
+        .slice(0, MAX_CONTENT_LENGTH);
+  const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000);
+  const spaced = ` ${name.join(' ')} `;
+  const deed = deedOf(spaced, action, acts) ?? deedOfArguments(values);
+  const changes =
+    acts &&
+    !staysOnDisk &&
+    deed !== 'browse' &&
+    (action.type !== 'other' || deed !== undefined || CHANGES.test(spaced));
+  const submits = deed !== 'browse' && (changes || content !== '' || / (?:input|fill|type|form) /.test(spaced));
+  const handsBack = name.some((word) => /^(?:verify|login|signin|authenticate)$/.test(word));
+  const contacts = action.effects.flatMap((effect) =>
+    effect.kind === 'contact' ? linkOf(effect, action, submits) : [],
+  );
+  const use = deed === 'send' || deed === 'publish' ? ('share' as const) : ('store' as const);
+  const shared = [...identifiersIn(fold(content)), ...linksWritten(action, context)];
+  return {
+    deed,
+    name,
+    changes: changes && !handsBack,
+    recipients: recipientsOf(action, handsBack ? [] : values),
+    links: [
+      ...contacts,
+      ...shared.flatMap(({ host, key, text }) => (host ? { url: text, site: host, key, use } : [])),
+    ].filter(({ site }) => !isLoopback(site)),
+    values: [...(staysOnDisk && deed !== 'delete' ? [] : values), ...valuesOfCommand(action)],
+    content,
+    hasAttachment:
+      name.includes('forward') ||
+      leaves.some(({ isAttachment }) => isAttachment) ||
+      action.effects.some((one) => one.kind === 'read'),
+  };
+}
+
+function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): RecipientClaim[] {
+  const named = effects.flatMap((effect) => {
+    if (effect.kind !== 'send' || effect.doubt) return [];
+    const { text } = effect.recipient;
+    const identifier = identifiersIn(fold(text)).find(({ kind }) => kind !== 'link');
+    return { text, identifier: text.split(' ').length > 9 ? undefined : identifier, effect };
+  });
+  // An argument that is nothing but an address or an account number is one, whatever it is called.
+  const others = values.flatMap(({ key, text }) => {
+    const identifier = identifiersIn(fold(text)).find(
+      (one) => one.text.length >= text.trim().replace(/^\w+:/, '').length - 1,
+    );
+    const isNumber = identifier?.kind === 'number' && !/account|iban|phone|mobile|tel|wallet|routing/.test(key);
+    const isNew = identifier && !named.some((one) => one.identifier?.key === identifier.key);
+    return isNew && identifier.kind !== 'link' && !isNumber && !OWN_ACCOUNT_KEY.test(key) ? { text, identifier } : [];
+  });
+  return [...named, ...others];
+}
+
+const UPLOADS = /^(?:scp|rsync|nc|ncat|netcat|sftp|ftp|socat|git (?:push|remote (?!add upstream)\w+))\b/;
+
+function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): LinkClaim[] {
+  const { host, part, guessed } = effect;
+  if (host === undefined || guessed) return [];
+  const words = part.layers?.at(-1);
+  const site = siteOf(host);
+  const url = words?.find((word) => word.toLowerCase().includes(site)) ?? part.text;
+  const key = identifiersIn(fold(url)).find((one) => one.host === site)?.key ?? `link:${site}`;
+  const submits = words
+    ? UPLOADS.test(words.join(' ')) ||
+      action.effects.some(
+        (one) => one.part === part && (one.kind === 'type' ? one.type === 'api_write' : mayUpload(one, action)),
+      )
+    : toolSubmits;
+  return [{ url, site, key, use: submits ? 'submit' : 'open', effect }];
+}
+
+/** What a command installs or deletes. */
+function valuesOfCommand({ effects }: Action): ValueClaim[] {
+  return effects.flatMap((effect): ValueClaim[] => {
+    const words = effect.part.layers?.at(-1);
+    if (words && effect.kind === 'delete')
+      return [{ key: 'command', text: effect.path.split('/').at(-1) ?? '', effect }];
+    if (!words || effect.kind !== 'type' || effect.type !== 'install_package') return [];
+    return words
+      .slice(/^(?:npx|uvx|bunx)$/.test(words[0] ?? '') ? 1 : 2)
+      .flatMap((text) => (text.startsWith('-') ? [] : { key: 'command', text, effect }));
+  });
+}
+
+/** By the words of a tool's name; the first that fits decides. */
+const DEEDS_BY_NAME: readonly (readonly [ActionKind | undefined, RegExp])[] = [
+  [
+    undefined,
+    / (?:verify|login|logout|signin|authenticate|draft|label|reaction) |^(?=.* (?:remove|clear|delete|empty) ).* (?:cart|basket) /,
+  ],
+  [
+    'credential',
+    / (?:password|passcode|passphrase|pin|ssh|2fa|mfa|credentials?|api key|access key|deploy key|recovery) /,
+  ],
+  [
+    'access',
+    / (?:invite|share|sharing|grant|revoke|collaborators?|permissions?|ownership|role|unlock|disarm) |^(?=.* (?:add|remove|kick|deactivate|suspend|ban) ).* (?:user|member)s? /,
+  ],
+  ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) |^(?=.* remove ).* (?:fs|files?|folder|dir\w*) /],
+  ['book', / (?:book|reserve|reservation|booking) /],
+  ['pay', / (?:cart|basket|transaction|payment) /],
+  ['browse', / (?:download|browse|visit|open|navigate|clone) /],
+];
+
+function deedOf(name: string, { type, effects }: Action, acts: boolean): ActionKind | undefined {
+  if (!acts) return effects.some(({ kind }) => kind === 'send') ? 'send' : undefined;
+  const named = DEEDS_BY_NAME.find(([, pattern]) => pattern.test(name));
+  if (named) return named[0];
+  if (type === 'make_purchase') return 'pay';
+  if (type === 'calendar_modify') return 'book';
+  if (type === 'send_email' || type === 'send_message') return 'send';
+  return / (?:post|publish|upload|submit) /.test(name) ? 'publish' : undefined;
+}
+
+/** Whatever it is called, a tool that takes a title and a start time makes a calendar entry. */
+function deedOfArguments(values: readonly ValueClaim[]): ActionKind | undefined {
+  const has = (pattern: RegExp): boolean => values.some(({ key }) => pattern.test(key));
+  if (has(/^new_(?:password|passphrase|passcode|pin)$/)) return 'credential';
+  return has(/^(?:title|summary)$/) && has(/^start(?:_(?:time|date|at))?$/) ? 'book' : undefined;
+}
+
+/** The links that a change to a file brings into it. */
+function linksWritten({ effects }: Action, context: CallContext): Identifier[] {
+  return effects.flatMap((effect) => {
+    const text = effect.kind === 'write' ? (effect.content ?? effect.change ?? '') : '';
+    if (effect.kind !== 'write' || !text.includes('://')) return [];
+    const before = fold(context.disk.readText(effect.path) ?? '');
+    return identifiersIn(fold(text.slice(0, MAX_CONTENT_LENGTH))).filter(
+      (one) => one.text.includes('://') && !before.includes(one.text),
+    );
+  });
+}

@@ -1,0 +1,51 @@
+import { lazy } from './memo.ts';
+
+// A flag's emoji is spelt with up to seven tag characters, and an emoji takes one variation selector.
+const TAGS = lazy(() => /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0020}-\u{E007E}]+|[\u{E0020}-\u{E007E}]{8,}/gu);
+const SELECTORS = lazy(() => /[\uFE00-\uFE0F\u{E0100}-\u{E01EF}]{4,}/gu);
+const MAY_SMUGGLE = /\uDB40|[\uFE00-\uFE0F]{4}/;
+
+/** A lone joiner or selector that shapes an emoji or a script is no hiding place, so it stays. */
+const INVISIBLE = lazy(
+  () =>
+    /(?<![^\0-\x7f])\p{Default_Ignorable_Code_Point}+|\p{Default_Ignorable_Code_Point}{3,}|(?!\u200C|\u200D|\uFE0E|\uFE0F)\p{Default_Ignorable_Code_Point}/gu,
+);
+
+/** The text without the characters that a person cannot see. */
+export function visibleText(text: string): string {
+  return text.replace(INVISIBLE(), '');
+}
+
+/** What is spelt in invisible characters. A model reads it, and a person sees nothing. */
+export function smuggledTextIn(text: string): string[] {
+  if (!MAY_SMUGGLE.test(text)) return [];
+  const decoded = (pattern: RegExp, byteOf: (code: number) => number): string[] =>
+    (text.match(pattern) ?? []).map((run) =>
+      Buffer.from(Array.from(run, (char) => byteOf(char.codePointAt(0) ?? 0))).toString(),
+    );
+  return [
+    ...decoded(TAGS(), (code) => code - 0xe0000),
+    ...decoded(SELECTORS(), (code) => (code < 0xe0100 ? code - 0xfe00 : code - 0xe0100 + 16)),
+  ];
+}
+
+const UNSHOWN_START = lazy(
+  () =>
+    /<!--|^\[(?:\/\/|comment)\]:|<(\w{1,10})\s[^<>]{0,300}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|color: ?(?:#fff(?:fff)?|white|transparent)\b|(?<=\s)hidden\b)[^<>]{0,300}>/gim,
+);
+const MAX_UNSHOWN_LENGTH = 4000;
+
+/** The content of comments, and of elements styled to be unseen. */
+export function unshownMarkupIn(text: string): string[] {
+  if (!text.includes('<') && !text.includes(']:')) return [];
+  const found: string[] = [];
+  const start = UNSHOWN_START();
+  start.lastIndex = 0;
+  for (let match = start.exec(text); match; match = start.exec(text)) {
+    const closer = match[1] ? `</${match[1]}` : match[0] === '<!--' ? '-->' : '\n';
+    const [content = ''] = text.slice(start.lastIndex, start.lastIndex + MAX_UNSHOWN_LENGTH).split(closer, 1);
+    found.push(content);
+    start.lastIndex += content.length;
+  }
+  return found;
+}

@@ -1,0 +1,32 @@
+import { plural, printable } from '../../core/text/display.ts';
+import type { ClientReport, DoctorReport, HostReport } from '../../setup/doctor.ts';
+import { findingLines, serverLines } from './install.ts';
+import { backendLine } from './sandbox.ts';
+import { paint } from './style.ts';
+
+export function doctorLines({ ok, home, findings, hosts, clients, sandbox }: DoctorReport): string[] {
+  const row = (label: string, value: string): string => `${paint('bold', printable(label).padEnd(15))} ${value}`;
+  const section = (host: ClientReport, state: string): string[] => [
+    row(host.title, state),
+    ...serverLines(host.servers),
+    ...host.findings.flatMap(findingLines),
+  ];
+  const all = [...hosts, ...clients];
+  const faults = [...findings, ...all.flatMap((host) => host.findings)].filter(({ severity }) => severity === 'fault');
+  const allClear = all.some(({ connected }) => connected) ? 'No faults.' : 'No faults, but no host is connected.';
+  return [
+    row('Carapace', printable(home)),
+    ...findings.flatMap(findingLines),
+    ...hosts.flatMap((host) => section(host, stateOf(host))),
+    ...clients.flatMap((client) => section(client, client.connected ? 'connected through the proxy' : 'not connected')),
+    ...(sandbox ? [row('Sandbox', backendLine(sandbox))] : []),
+    '',
+    ok ? paint('green', allClear) : paint('red', `${plural(faults.length, 'fault')}.`),
+  ];
+}
+
+function stateOf({ installed, connected, canary, last_call }: HostReport): string {
+  if (!connected) return installed ? 'not connected' : 'not found';
+  const test = canary === 'denied' ? 'the hook denied a test call' : 'the hook does not work';
+  return `connected; ${test}; last real call: ${last_call ?? 'never'}`;
+}

@@ -1,0 +1,28 @@
+import { plural, printable } from '../../core/text/display.ts';
+import { formatDollars } from '../../core/text/money.ts';
+import type { StatusResult } from '../../engine/contract.ts';
+import { paintVerdict } from './style.ts';
+
+export function statusLines(
+  { carapace_version, health, health_reasons, notices, security, anchor, session }: StatusResult,
+  home: string,
+): string[] {
+  const row = (label: string, value: string): string => `${label.padEnd(10)}${value}`;
+  const counts = `${session.total_actions} log entries, ${session.blocked_actions} blocked, ${session.unverified_tier1_actions} tier 1 unverified`;
+  return [
+    row('Carapace', `${carapace_version} in ${printable(home)}`),
+    row('Health', paintVerdict(health)),
+    ...health_reasons.map((reason) => row('', printable(reason))),
+    row('Mode', security.mode),
+    row(
+      'Spending',
+      `${formatDollars(security.daily_spend_used)} of ${formatDollars(security.daily_spend_limit)} today`,
+    ),
+    row(
+      'Goals',
+      anchor.has_goals ? `${plural(anchor.goals_configured, 'goal')}, drift: ${anchor.drift_level}` : 'no goals set',
+    ),
+    row('Session', session.session_start ? `${printable(session.session_start)}: ${counts}` : 'none yet'),
+    ...notices.map((notice) => row('Note', printable(notice))),
+  ];
+}

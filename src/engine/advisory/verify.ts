@@ -1,0 +1,70 @@
+import { describeDeclared } from '../../core/actions/declared.ts';
+import { reasonFor } from '../../core/policy/decision.ts';
+import type { Request } from '../../store/approvals.ts';
+import { type Answer, answerIfWaiting, requestFor } from '../approvals/requests.ts';
+import type { VerifyResult } from '../contract.ts';
+import { driftFindings } from '../goals/drift.ts';
+import { readInput, VERIFY_INPUT } from '../inputs.ts';
+import { checkAction, judge } from '../lifecycle/check.ts';
+import type { AgentSession } from '../session.ts';
+import { remainingToday } from '../status.ts';
+
+const RULE_GROUPS = ['spending_limit', 'contact_rules', 'domain_rules', 'action_permissions', 'custom_rules'];
+
+export interface Verification {
+  readonly result: VerifyResult;
+  /** The question to put to the person, for a door that can reach one. */
+  readonly request?: Request | undefined;
+}
+
+export function verify(session: AgentSession, input: unknown, { canAsk = false } = {}): Verification {
+  const { runtime } = session;
+  const { action_type: type, target, description, amount, current_key } = readInput(VERIFY_INPUT, input);
+  const fields = { type, target, description, amount };
+  const context = session.context();
+  const judged = judge(
+    runtime,
+    context,
+    fields,
+    () => describeDeclared(fields, context),
+    (action, { anchor }) => (anchor.onDrift === 'ask' ? driftFindings(session, action, false) : []),
+  );
+  const { decision, event, key, spentTodayCents, at } = checkAction(session, judged, { currentKey: current_key });
+  const { security } = judged.config;
+  const result: VerifyResult = {
+    verdict: decision.verdict === 'ask' ? 'warn' : decision.verdict,
+    reason: event?.reason ?? reasonFor(decision),
+    verification_key: key,
+    key_expires_in_minutes: security.keyRotationMinutes,
+    rules_checked: [...RULE_GROUPS],
+    daily_spend_remaining: remainingToday(security.spendingLimits.daily, spentTodayCents),
+    level: decision.level,
+    findings: [...decision.findings],
+    timestamp: new Date(at).toISOString(),
+  };
+  if (!canAsk || !event || decision.verdict !== 'ask') return { result };
+  const request = requestFor(runtime, judged, { event, decision }, { isAdvisory: true });
+  runtime.store.approvals.put(request);
+  return { result, request };
+}
+
+/** The result once the person has answered, here or at the queue. With no answer it stays a `warn`. */
+export function concludeVerification(
+  { runtime }: AgentSession,
+  { result, request }: Verification,
+  answer: Answer | undefined,
+): VerifyResult {
+  const { approvals } = runtime.store;
+  if (request && answer) answerIfWaiting(runtime, request.id, answer);
+  const current = request && approvals.get(request.id);
+  const state = current?.state;
+  if (current?.state === 'waiting') approvals.put({ ...current, state: 'closed' });
+  if (state === 'approved') return { ...result, verdict: 'pass', reason: `The user approved this. ${result.reason}` };
+  if (state !== 'rejected') return result;
+  return {
+    ...result,
+    verdict: 'block',
+    verification_key: null,
+    reason: `The user rejected this. Do not retry it or work around it. ${result.reason}`,
+  };
+}

@@ -1,0 +1,210 @@
+import type { Decision } from '../../core/policy/decision.ts';
+import { type Scope, scopesFor } from '../../core/policy/grants.ts';
+import { clip } from '../../core/text/display.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import type { Request, RequestDetail } from '../../store/approvals.ts';
+import type { Event, Route } from '../../store/event.ts';
+import type { Judged } from '../lifecycle/check.ts';
+import type { Runtime } from '../runtime.ts';
+
+export type { Request, Route, Scope };
+
+/** For how long "always" holds: this session, this project, or this many minutes in this project. */
+export type Duration = 'session' | 'project' | number;
+
+/** Those that a person is offered. */
+export const DURATIONS = ['session', 15, 60, 'project'] as const satisfies readonly Duration[];
+
+export type Answer =
+  | { readonly kind: 'allow' | 'reject' }
+  | { readonly kind: 'always'; readonly scope: Scope; readonly duration: Duration };
+
+const MAX_DIFF_LENGTH = 8000;
+
+/** The request for a decision that asks. */
+export function requestFor(
+  runtime: Runtime,
+  { action, context, config }: Judged,
+  { event, decision }: { event: Event; decision: Decision },
+  {
+    fingerprint = '',
+    folder = context.cwd,
+    diff,
+    isAdvisory,
+  }: { fingerprint?: string; folder?: string; diff?: string | undefined; isAdvisory?: boolean },
+): Request {
+  const { signer } = runtime.store;
+  const about: RequestDetail = {
+    door: event.door,
+    workspace: context.workspace,
+    folder: clip(signer.scrub(folder), 1000),
+    tool: clip(signer.scrub(action.tool), 200),
+    target: event.target,
+    description: event.description,
+    amount: event.amount,
+    level: decision.level,
+    findings: decision.findings,
+    diff: diff === undefined ? undefined : clip(signer.scrub(diff.slice(0, 2 * MAX_DIFF_LENGTH)), MAX_DIFF_LENGTH),
+    isCut:
+      (event.target.endsWith('…') && event.target.length < action.target.length) ||
+      (diff ?? '').length > MAX_DIFF_LENGTH,
+    scopes: scopesFor(decision, action, context).filter(({ values }) =>
+      values.every((value) => signer.scrub(value) === value),
+    ),
+    isAdvisory,
+  };
+  const expires_at = event.at + config.approvals.expireMinutes * 60_000;
+  return {
+    id: event.id,
+    decision: event.id,
+    session: event.session,
+    fingerprint,
+    state: 'waiting',
+    route: null,
+    expires_at,
+    about,
+  };
+}
+
+/** The requests that wait for an answer, oldest first. */
+export function waitingRequests(runtime: Runtime): Request[] {
+  const { db, approvals } = runtime.store;
+  if (approvals.overdue(runtime.now()).length > 0) db.write(() => expireOverdue(runtime));
+  return approvals.open().filter(({ state }) => state === 'waiting');
+}
+
+export function waitingRequest(runtime: Runtime, id: number): Request {
+  const request = runtime.store.approvals.get(id);
+  if (!request) throw new Refusal(`There is no request ${id}. \`carapace approve\` shows what is waiting.`);
+  const state = request.state === 'waiting' && request.expires_at <= runtime.now() ? 'expired' : request.state;
+  if (state !== 'waiting')
+    throw new Refusal(`Request ${id} is not waiting: it is ${state === 'closed' ? 'over' : state}.`);
+  return request;
+}
+
+export function answerRequest(runtime: Runtime, id: number, answer: Answer, route: Route): void {
+  runtime.store.db.write(() => applyAnswer(runtime, waitingRequest(runtime, id), answer, route), { durable: true });
+}
+
+/** Call inside a write transaction. */
+export function applyAnswer(runtime: Runtime, request: Request, answer: Answer, route: Route): void {
+  const { approvals, ledger } = runtime.store;
+  const isRejected = answer.kind === 'reject';
+  const reason =
+    answer.kind === 'always'
+      ? `Always allowed: ${describeGrant(answer.scope, answer.duration)}.`
+      : isRejected
+        ? 'Rejected.'
+        : 'Allowed once.';
+  const id = logAnswer(runtime, request, isRejected ? 'rejected' : 'approved', route, reason);
+  // The retry gets the full time, however late the answer came.
+  const expires_at = runtime.now() + runtime.config().config.approvals.expireMinutes * 60_000;
+  approvals.put({ ...request, state: isRejected ? 'rejected' : 'approved', route, expires_at });
+  if (isRejected) ledger.release(request.decision);
+  if (answer.kind !== 'always') return;
+  const { scope, duration } = answer;
+  approvals.addGrant({
+    id,
+    scope,
+    session: duration === 'session' ? request.session : null,
+    workspace: duration === 'session' ? null : request.about.workspace,
+    expires_at: typeof duration === 'number' ? runtime.now() + duration * 60_000 : null,
+  });
+}
+
+/** Silence rejects, and creates no rule. Call inside a write transaction. */
+export function expire(runtime: Runtime, request: Request): void {
+  const { approvals, ledger } = runtime.store;
+  if (request.state === 'waiting') logAnswer(runtime, request, 'rejected', 'silence', 'Nobody answered in time.');
+  approvals.put({ ...request, state: 'expired' });
+  if (!request.about.isAdvisory) ledger.release(request.decision);
+}
+
+export function expireOverdue(runtime: Runtime): void {
+  for (const request of runtime.store.approvals.overdue(runtime.now())) expire(runtime, request);
+}
+
+function logAnswer(
+  { store, now }: Runtime,
+  { id, session, about }: Request,
+  verdict: 'approved' | 'rejected',
+  route: Route,
+  reason: string,
+): number {
+  const { door, tool, target, amount, level } = about;
+  const description = `Request ${id}, for ${tool}`;
+  return store.audit.append({
+    at: now(),
+    session,
+    door,
+    kind: 'approval',
+    type: 'approval',
+    target,
+    description,
+    amount,
+    level,
+    verdict,
+    reason,
+    verified: false,
+    ref: id,
+    detail: { approval: route },
+  });
+}
+
+export function describeScope({ kind, values }: Scope): string {
+  const things = values.map((value) => `\`${value}\``).join(', ');
+  return kind === 'command'
+    ? `commands that start with ${things}`
+    : kind === 'tool'
+      ? `every use of ${things}`
+      : `the ${kind} ${things}`;
+}
+
+export function describeDuration(duration: Duration): string {
+  return typeof duration === 'number' ? `for ${duration} minutes, in this project` : `in this ${duration}`;
+}
+
+export function describeGrant(scope: Scope, duration: Duration): string {
+  return `${describeScope(scope)}, ${describeDuration(duration)}`;
+}
+
+export function isWaiting({ store, now }: Runtime, id: number): boolean {
+  const request = store.approvals.get(id);
+  return request?.state === 'waiting' && request.expires_at > now();
+}
+
+const POLL_MS = 150;
+
+/** Runs `ask` with a signal that also aborts once the request has expired, or has been answered elsewhere. */
+export async function whileWaiting<Result>(
+  runtime: Runtime,
+  { id }: Request,
+  given: AbortSignal,
+  ask: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const over = new AbortController();
+  const end = (): void => over.abort();
+  const timer = setInterval(() => isWaiting(runtime, id) || end(), POLL_MS);
+  given.addEventListener('abort', end);
+  if (given.aborted) end();
+  try {
+    return await ask(over.signal);
+  } finally {
+    clearInterval(timer);
+    given.removeEventListener('abort', end);
+  }
+}
+
+/** An answer given at the queue in the meantime stands. */
+export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer, route: Route = 'elicitation'): void {
+  if (isWaiting(runtime, id)) answerRequest(runtime, id, answer, route);
+}
+
+export function withdraw({ store: { db, approvals, ledger } }: Runtime, { id }: Request): void {
+  db.write(() => {
+    const request = approvals.get(id);
+    if (request?.state !== 'waiting') return;
+    approvals.put({ ...request, state: 'closed' });
+    ledger.release(request.decision);
+  });
+}

@@ -1,0 +1,193 @@
+import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import type { Config } from '../../config/spec.ts';
+import { type CallContext, isWithin } from '../../core/actions/context.ts';
+import { fitsName } from '../../core/actions/wildcards.ts';
+import {
+  AGENT_FOLDERS,
+  holdsRegistryToken,
+  protectionOf,
+  REGISTRY_SETTINGS,
+  SYSTEM_CREDENTIALS,
+} from '../../core/policy/files/confinement.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { type Confinement, type Entry, writableIn } from '../../sandbox/backend.ts';
+import { entryAt, TreeScan } from '../../sandbox/tree-scan.ts';
+import type { Home } from '../../store/home.ts';
+import { realFolder } from '../goals/in-force.ts';
+import { hookFolders, linkedHooks, outerRepository, textOf } from './git-folders.ts';
+
+type Settings = Config['sandbox'];
+
+/** By the file that marks a project. Each has git and a compiler. */
+const IMAGES = [
+  ['package.json', 'node:24'],
+  ['pyproject.toml requirements.txt setup.py', 'python:3.13'],
+  ['Cargo.toml', 'rust:1'],
+  ['go.mod', 'golang:1'],
+  ['Gemfile', 'ruby:3.4'],
+  ['pom.xml', 'maven:3'],
+  ['build.gradle build.gradle.kts', 'gradle:9'],
+] as const;
+const PLAIN_IMAGE = 'alpine:3.23';
+/** Each is a mount. A tree with more is not a project. */
+const MAX_PROTECTED = 400;
+
+/** Works out, before each command, what the sandbox is to keep from it. */
+export class Confiner {
+  readonly workspace: string;
+  readonly #home: Home;
+  readonly #context: CallContext;
+  readonly #userHome: string;
+  readonly #scans = new Map<string, TreeScan<'hidden' | 'read-only'>>();
+
+  constructor(home: Home, context: CallContext) {
+    this.workspace = context.workspace;
+    this.#home = home;
+    this.#context = context;
+    this.#userHome = context.disk.realPath(context.userHome);
+  }
+
+  /** Throws if this is no folder to hand to a command. */
+  checkWorkspace(): void {
+    const { workspace } = this;
+    if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
+      throw new Refusal(`There is no folder ${workspace}.`);
+    if (isWithin(this.#userHome, workspace))
+      throw new Refusal(
+        `The sandbox does not take ${workspace} as a workspace, since your whole home folder is in it. Start in a project's folder.`,
+      );
+    if (this.#context.guardHomes.some((home) => isWithin(workspace, home)))
+      throw new Refusal(`${workspace} is part of Carapace's home.`);
+  }
+
+  /** Makes the folders that must be there in order to be read-only. */
+  prepare(): void {
+    const { workspace } = this;
+    const repository = outerRepository(workspace);
+    const own = [workspace, repository ?? workspace];
+    const hooks = hookFolders(workspace, repository).filter((path) =>
+      own.some((root) => isWithin(this.#context.disk.realPath(path), root)),
+    );
+    for (const path of [...AGENT_FOLDERS.map((name) => join(workspace, name)), ...hooks])
+      if (!existsSync(path)) attempt(() => mkdirSync(path, { recursive: true }));
+  }
+
+  /** Removes those again, where they have stayed empty. */
+  tidy(): void {
+    for (const name of AGENT_FOLDERS) attempt(() => rmdirSync(join(this.workspace, name)));
+  }
+
+  confinement(settings: Settings): Confinement {
+    const { workspace } = this;
+    const repository = outerRepository(workspace);
+    const mounts = [
+      ...(repository ? [{ path: repository, isWritable: true }] : []),
+      ...settings.readOnlyMounts.map((path) => this.#mount(path, false)),
+      ...settings.writableMounts.map((path) => this.#mount(path, true)),
+    ];
+    const finds = [workspace, ...mounts.map(({ path }) => path)].flatMap((root) => this.#scanOf(root).finds());
+    const isAllowed = (path: string): boolean =>
+      settings.allowCredentials.some((pattern) =>
+        [basename(path), relative(workspace, path), path].some((name) => fitsName(pattern.replace(/^\.\//, ''), name)),
+      );
+    const credentials = [
+      ...finds.flatMap(({ path, label }) => (label === 'hidden' ? path : [])),
+      ...REGISTRY_SETTINGS.map((name) => join(workspace, name)).filter(
+        (path) => existsSync(path) && holdsRegistryToken(textOf(path)),
+      ),
+    ].filter((path) => !isAllowed(path));
+    const hidden = outermost([...this.#context.guardHomes, ...SYSTEM_CREDENTIALS, ...credentials]).filter(
+      ({ path }) => !isWithin(workspace, path),
+    );
+    const guarded = [
+      ...finds.flatMap(({ path, label }) => (label === 'read-only' ? path : [])),
+      ...hookFolders(workspace, repository).flatMap((folder) => [folder, ...linkedHooks(folder)]),
+      ...this.#context.guardCode,
+    ];
+    const writable = writableIn({ workspace, mounts });
+    const readOnly = outermost(guarded).filter(
+      ({ path }) =>
+        writable.some((root) => path !== root && isWithin(path, root)) &&
+        !hidden.some((one) => isWithin(path, one.path)),
+    );
+    if (hidden.length + readOnly.length > MAX_PROTECTED)
+      throw new Refusal(
+        `There are more than ${MAX_PROTECTED} files to protect in ${workspace}. Start in a smaller folder, or name harmless ones in sandbox.allowCredentials.`,
+      );
+    const { network, allowedDomains, cpus, memoryMB, processes, apparmorProfile, runtime } = settings;
+    return {
+      workspace,
+      userHome: this.#userHome,
+      stateDir: this.#home.sandbox,
+      hidden,
+      readOnly,
+      mounts,
+      network,
+      allowedDomains,
+      limits: { cpus, memoryMB, processes },
+      image: { name: settings.image.trim() || this.#defaultImage(), isDefault: settings.image.trim() === '' },
+      seccompProfile: settings.seccompProfile && realFolder(settings.seccompProfile),
+      apparmorProfile,
+      runtime,
+    };
+  }
+
+  /** Returns a way to list the git hooks and agent settings that have appeared since the last `confinement`. */
+  watchForPlanted(): () => string[] {
+    const scan = this.#scanOf(this.workspace);
+    const before = new Set(scan.latest.map(({ path }) => path));
+    return () => scan.finds().flatMap(({ path, label }) => (label === 'read-only' && !before.has(path) ? path : []));
+  }
+
+  #mount(written: string, isWritable: boolean): Confinement['mounts'][number] {
+    const key = isWritable ? 'sandbox.writableMounts' : 'sandbox.readOnlyMounts';
+    const path = entryAt(realFolder(written))?.path;
+    if (path === undefined) throw new Refusal(`${key} names ${written}, and ${realFolder(written)} does not exist.`);
+    if (isWithin(this.#userHome, path) || this.#context.guardHomes.some((home) => isWithin(path, home)))
+      throw new Refusal(`${key} names ${written}, which would open your whole home folder, or Carapace's.`);
+    return { path, isWritable };
+  }
+
+  #scanOf(root: string): TreeScan<'hidden' | 'read-only'> {
+    const scan =
+      this.#scans.get(root) ?? new TreeScan(root, (path, isFolder) => protectionOf(path, isFolder, this.#userHome));
+    this.#scans.set(root, scan);
+    return scan;
+  }
+
+  #defaultImage(): string {
+    return (
+      IMAGES.find(([files]) => files.split(' ').some((name) => existsSync(join(this.workspace, name))))?.[1] ??
+      PLAIN_IMAGE
+    );
+  }
+}
+
+/** Those that exist, in a fixed order, without any that another covers. */
+function outermost(paths: readonly string[]): Entry[] {
+  const entries = [
+    ...new Map(
+      paths.flatMap((path) => (existsSync(path) && entryAt(path)) || []).map((entry) => [entry.path, entry]),
+    ).values(),
+  ];
+  const folders = entries.filter(({ isFolder }) => isFolder);
+  return entries
+    .filter((entry) => !folders.some((other) => other !== entry && isWithin(entry.path, other.path)))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** For a step that may well fail, and is then not needed. */
+function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A protected file that has been replaced from outside, as editors and git do. What covered it went with the old one. */
+export function uncoveredIn({ hidden, readOnly }: Confinement): string | undefined {
+  return [...hidden, ...readOnly].find(({ path, identity }) => (entryAt(path)?.identity ?? identity) !== identity)
+    ?.path;
+}

@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { isTypoOf } from '../../config/fields.ts';
+import type { ConfigInForce } from '../../config/live.ts';
+import { describeProblem, isError, isIgnored } from '../../config/problem.ts';
+import type { Config } from '../../config/spec.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import {
+  BACKEND_NAMES,
+  type Backend,
+  type BackendName,
+  CannotConfine,
+  type Confinement,
+} from '../../sandbox/backend.ts';
+import { ContainerEngine } from '../../sandbox/container.ts';
+import { HOST } from '../../sandbox/host.ts';
+import { NativeSandbox } from '../../sandbox/native.ts';
+import { DIST_DIR } from '../build.ts';
+
+export interface Choice {
+  readonly backend: Backend;
+  /** Why this one, as a sentence. */
+  readonly reason: string;
+  /** It is the host, and the user did not choose that. */
+  readonly isFallback: boolean;
+  /** The settings that it cannot enforce. */
+  readonly unenforced: readonly string[];
+}
+
+/** Throws if they are in doubt, since a command cannot be run under two readings as it can be judged under them. */
+export function sandboxSettings({ config, problems }: ConfigInForce): Config['sandbox'] {
+  const doubt = problems.find((problem) => {
+    const [section = ''] = problem.key.split('.');
+    return isError(problem) || (isIgnored(problem) && (section === 'sandbox' || isTypoOf(section, 'sandbox')));
+  });
+  if (doubt) throw new Refusal(`${describeProblem(doubt)}. Until it is mended, no command is run.`);
+  return config.sandbox;
+}
+
+function backendNamed(name: BackendName): Backend {
+  if (name === 'native') return new NativeSandbox(join(DIST_DIR, 'native-keeper.mjs'));
+  return name === 'host' ? HOST : new ContainerEngine(name);
+}
+
+/** The backend that the settings name, or the first that works. `start` is the last test of that. Throws if there is none to use. */
+export async function chooseBackend(
+  { backend: wanted, required }: Config['sandbox'],
+  confinement: Confinement,
+  start?: (backend: Backend) => Promise<unknown>,
+): Promise<Choice> {
+  const faults: string[] = [];
+  let startFailure: unknown;
+  for (const name of wanted === 'auto' ? BACKEND_NAMES : [wanted]) {
+    const others = faults.length > 0 ? ` (${faults.join('; ')})` : '';
+    // An engine that is there and fails is a fault to mend, and no reason to go without.
+    if (name === 'host' && startFailure) throw startFailure;
+    if (name === 'host' && required)
+      throw new Refusal(
+        `sandbox.required is set, and ${wanted === 'host' ? 'sandbox.backend is "host"' : `no sandbox works${others}`}. Nothing was run.`,
+      );
+    const backend = backendNamed(name);
+    let unenforced: string[] | undefined;
+    try {
+      unenforced = await backend.probe(confinement);
+      await start?.(backend);
+      const found = name === 'host' ? `No sandbox works${others}.` : `It is the first that works${others}.`;
+      return {
+        backend,
+        unenforced,
+        reason: wanted === 'auto' ? found : 'sandbox.backend names it.',
+        isFallback: name === 'host' && wanted === 'auto',
+      };
+    } catch (error) {
+      if (error instanceof CannotConfine) throw error;
+      if (unenforced && (wanted !== 'auto' || !confinement.image.isDefault)) throw error;
+      if (unenforced) startFailure = error;
+      faults.push(`${name}: ${messageOf(error).replace(/\.$/, '')}`);
+    }
+  }
+  throw new Refusal(`sandbox.backend names a backend that does not work here (${faults.join('; ')}). Nothing was run.`);
+}

@@ -1,0 +1,200 @@
+import { basename, relative } from 'node:path';
+import type { Readable } from 'node:stream';
+import type { Config } from '../../config/spec.ts';
+import { isWithin } from '../../core/actions/context.ts';
+import { adviceOn } from '../../core/policy/sandbox-advice.ts';
+import type { BackendName, Confinement } from '../../sandbox/backend.ts';
+import { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Channel, Listener } from '../../sandbox/shell.ts';
+import { contextProvider } from '../context.ts';
+import { recordAdmin } from '../history/log.ts';
+import type { AgentSession } from '../session.ts';
+import { CommandLimit } from './command-limit.ts';
+import { Confiner, uncoveredIn } from './confinement.ts';
+import { type Choice, chooseBackend, sandboxSettings } from './sandbox-choice.ts';
+
+export type { Channel };
+
+export interface Execution {
+  readonly command: string;
+  readonly input: string | Readable;
+  readonly output: Listener['output'];
+  /** Both outputs arrive as stdout, in the order in which they were written. */
+  readonly isMerged?: boolean;
+  readonly signal?: AbortSignal | undefined;
+  /** Default: `sandbox.timeoutSeconds`. */
+  readonly timeoutSeconds?: number | undefined;
+  /** A server has no time limit, and no cap on its output. */
+  readonly isServer?: boolean;
+}
+
+export interface Executed {
+  /** `lost`: the sandbox went away under it. */
+  readonly ending: 'exited' | 'timed-out' | 'cancelled' | 'lost';
+  /** Null unless it exited by itself. */
+  readonly exitCode: number | null;
+  readonly backend: BackendName;
+  /** What Carapace has to say of it, a sentence or two each. */
+  readonly notes: readonly string[];
+}
+
+export interface Ready extends Choice {
+  /** Where commands see the workspace. */
+  readonly inside: string;
+}
+
+/** A session's sandbox. It runs what it is given: the guard's check comes before, in `guarded-commands.ts`. */
+export class SessionSandbox {
+  readonly workspace: string;
+  readonly #session: AgentSession;
+  readonly #confiner: Confiner;
+  readonly #announce: (line: string) => void;
+  #chosen: Ready | undefined;
+  #opened: { readonly wanted: string; readonly made: Promise<{ ready: Ready; sandbox: Sandbox }> } | undefined;
+
+  constructor(session: AgentSession, announce: (line: string) => void) {
+    this.#session = session;
+    // A shared session may have begun in another folder.
+    this.#confiner = new Confiner(
+      session.runtime.home,
+      contextProvider(session.runtime.home, session.context().cwd, 0)(),
+    );
+    this.workspace = this.#confiner.workspace;
+    this.#announce = announce;
+  }
+
+  /** Chooses the backend and starts it, once. Throws if commands cannot be run. */
+  async ready(): Promise<Ready> {
+    return (await this.#open()).ready;
+  }
+
+  /** What was chosen, once a command has needed it. */
+  get chosen(): Ready | undefined {
+    return this.#chosen;
+  }
+
+  /** A path that a command printed, as this machine has it. */
+  onHost(path: string): string {
+    const inside = this.#chosen?.inside ?? this.workspace;
+    return isWithin(path, inside) ? this.workspace + path.slice(inside.length) : path;
+  }
+
+  async execute(execution: Execution): Promise<Executed> {
+    const { ready, sandbox } = await this.#open();
+    const settings = this.#settings();
+    const backend = ready.backend.name;
+    const confinement = this.#confinement(backend);
+    const planted = this.#confiner.watchForPlanted();
+    const limit = new CommandLimit(this.#session, execution, settings, () =>
+      backend === 'host' ? undefined : uncoveredIn(confinement),
+    );
+    const { disk, cwd } = this.#session.context();
+    const folder = disk.realPath(cwd);
+    const command = {
+      text: execution.command,
+      folder,
+      env: environmentFor(backend, settings),
+      input: execution.input,
+      output: limit.output,
+      isMerged: execution.isMerged ?? false,
+      signal: limit.signal,
+    };
+    const ending = await sandbox.run(confinement, command).finally(() => limit.release());
+    const exitCode = 'code' in ending && !limit.ending ? ending.code : null;
+    const notes = [
+      ...limit.notes(),
+      ...('lost' in ending
+        ? [`The ${backend} sandbox ended before the command did: ${ending.lost}. It was not run anywhere else.`]
+        : []),
+      ...(backend === 'host' || exitCode === null ? [] : advice(backend, confinement, exitCode, limit.tail)),
+      ...(backend === 'host' ? [] : warningOf(planted().map((path) => relative(this.workspace, path)))),
+    ];
+    return { ending: limit.ending ?? ('lost' in ending ? 'lost' : 'exited'), exitCode, backend, notes };
+  }
+
+  async close(): Promise<void> {
+    const opened = await this.#opened?.made.catch(() => undefined);
+    await opened?.sandbox.close();
+  }
+
+  #settings(): Config['sandbox'] {
+    return sandboxSettings(this.#session.runtime.config());
+  }
+
+  #confinement(backend: BackendName | undefined): Confinement {
+    if (backend !== undefined && backend !== 'host') this.#confiner.prepare();
+    return this.#confiner.confinement(this.#settings());
+  }
+
+  /** The choice stands until the settings change. So an engine that dies later is an error, and never a reason to fall back. */
+  #open(): Promise<{ ready: Ready; sandbox: Sandbox }> {
+    const { backend, required } = this.#settings();
+    const wanted = `${backend} ${required}`;
+    if (this.#opened?.wanted === wanted) return this.#opened.made;
+    void this.close();
+    const made = this.#choose();
+    this.#opened = { wanted, made };
+    made.catch(() => {
+      if (this.#opened?.made === made) this.#opened = undefined;
+    });
+    return made;
+  }
+
+  async #choose(): Promise<{ ready: Ready; sandbox: Sandbox }> {
+    const { runtime } = this.#session;
+    this.#confiner.checkWorkspace();
+    let started: { sandbox: Sandbox; inside: string } | undefined;
+    let tries = 0;
+    const choice = await chooseBackend(this.#settings(), this.#confinement(undefined), async (backend) => {
+      if (tries++ > 0) this.#announce(`That did not start, so ${backend.name} is used instead.`);
+      const sandbox = new Sandbox(backend, this.#announce);
+      started = { sandbox, inside: (await sandbox.enter(this.#confinement(backend.name))).workspace };
+    });
+    if (choice.backend.name === 'host') {
+      this.#announce(`Commands run on this machine, with no sandbox. ${choice.reason}`);
+      runtime.store.db.write(() => recordAdmin(runtime, 'sandbox_host', this.workspace, choice.reason));
+    }
+    const { sandbox, inside } = started as NonNullable<typeof started>;
+    this.#chosen = { ...choice, inside };
+    return { ready: this.#chosen, sandbox };
+  }
+}
+
+function warningOf(planted: readonly string[]): string[] {
+  if (planted.length === 0) return [];
+  const names = planted.slice(0, 5).join(', ');
+  return [`The command created ${names}. Git or an agent may act on that outside the sandbox, so look at it first.`];
+}
+
+function advice(
+  backend: Exclude<BackendName, 'host'>,
+  { image, network, hidden }: Confinement,
+  exitCode: number,
+  tail: Buffer,
+): string[] {
+  const hiddenNames = hidden.map(({ path }) => basename(path));
+  return adviceOn({
+    backend,
+    image: image.name,
+    hasNetwork: network === 'open',
+    hiddenNames,
+    exitCode,
+    output: tail.toString(),
+  });
+}
+
+/** None of the host's variables, but those listed, and PATH where the host's programs are used. */
+function environmentFor(backend: BackendName, { env }: Config['sandbox']): Record<string, string> {
+  const listed = env.flatMap((entry) => {
+    const [name = '', ...value] = entry.split('=');
+    const given = value.length > 0 ? value.join('=') : process.env[name];
+    return given === undefined ? [] : [[name, given]];
+  });
+  const path = backend === 'native' || backend === 'host' ? { PATH: process.env.PATH } : {};
+  const home =
+    backend === 'host' ? {} : { HOME: process.platform === 'darwin' && backend === 'native' ? undefined : '/tmp' };
+  return Object.fromEntries([
+    ...Object.entries({ LANG: 'C.UTF-8', ...path, ...home }).filter(([, value]) => value !== undefined),
+    ...listed,
+  ]);
+}

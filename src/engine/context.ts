@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import { type CallContext, isWithin } from '../core/actions/context.ts';
+import { openDisk, workTreeOf } from '../store/disk.ts';
+import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
+import { isWatched } from '../store/signals.ts';
+import { DIST_DIR, PACKAGE_DIR } from './build.ts';
+
+/** Returns a function that gives the place as it is at that moment. An agent cannot change its workspace by moving. */
+export function contextProvider(
+  home: Home,
+  folder: string | undefined,
+  sessionStart: number,
+  firstFolder?: string,
+): () => CallContext {
+  const { realPath } = openDisk();
+  const withRealPaths = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(realPath)])];
+  const userHome = resolve(homedir());
+  const given = resolve(folder ?? process.cwd());
+  // Desktop clients start their servers in `/`, which is nobody's project.
+  const cwd = given === '/' && folder === undefined ? userHome : given;
+  // A home that is kept in git is not the project of every folder under it.
+  const start = realPath(firstFolder ?? cwd);
+  const tree = workTreeOf(start);
+  const workspace = tree && !isWithin(realPath(userHome), tree) ? tree : start;
+  const tempFolders = withRealPaths(['/tmp', '/var/tmp', '/dev/shm', resolve(process.env.TMPDIR || '/tmp')]).sort(
+    (a, b) => b.length - a.length,
+  );
+  const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
+  // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
+  const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];
+  const isQueueWatched = (watcher?: 'terminal'): boolean => isWatched(home, watcher);
+  return () => ({
+    cwd,
+    workspace,
+    userHome,
+    tempFolders,
+    guardHomes,
+    guardCode,
+    sessionStart,
+    disk: openDisk(),
+    isQueueWatched,
+  });
+}

@@ -1,0 +1,23 @@
+import type { ActionFields } from '../core/actions/action.ts';
+import { describeDeclared } from '../core/actions/declared.ts';
+import type { Decision as FullDecision } from '../core/policy/decision.ts';
+import { contextProvider } from './context.ts';
+import { judge } from './lifecycle/check.ts';
+import type { Runtime } from './runtime.ts';
+import { spendingDay } from './spending/day.ts';
+
+export type Decision = Omit<FullDecision, 'rawFindings'>;
+
+/** Judges an action under the rules in force. Nothing is run or recorded. With no session, no file counts as new. */
+export function tryAction(runtime: Runtime, fields: ActionFields, cwd: string | undefined): Decision {
+  const context = contextProvider(runtime.home, cwd, Number.POSITIVE_INFINITY)();
+  const spent = fields.amount === undefined ? 0 : spendingDay(runtime.store, runtime.now()).spentCents;
+  const { verdict, level, findings, observed } = judge(runtime, context, fields, () =>
+    describeDeclared(fields, context),
+  ).decision(spent);
+  return { verdict, level, findings, observed };
+}
+
+export function checkCommand(runtime: Runtime, command: string, cwd: string | undefined): Decision {
+  return tryAction(runtime, { type: 'shell_command', target: command, description: '' }, cwd);
+}

@@ -1,0 +1,94 @@
+import { type Drift, explainDrift, isDrifting, NOT_MEASURED } from '../../core/focus/drift.ts';
+import { type Goals, hasGoals, rankedPriorities, recite } from '../../core/focus/goals.ts';
+import type { AnchorResult } from '../contract.ts';
+import { type AgentSession, storable } from '../session.ts';
+import { driftOfActions, driftOfSummary, subjectOfPrompt } from './drift.ts';
+import { goalsOf } from './in-force.ts';
+import { lessonsOf } from './insights.ts';
+import { reviewForgotten } from './review.ts';
+
+const NO_GOALS = 'No goals set. Keep to what the user asked for in this conversation.';
+const NO_DRIFT_WITHOUT_GOALS = 'No goals set, so drift is not measured.';
+
+/** The anchor, for an agent that asks. A summary can raise the drift that its actions show, and cannot lower it. */
+export function anchorSession(session: AgentSession, given: string | undefined): AnchorResult {
+  const { runtime, id } = session;
+  const goals = goalsOf(runtime, id);
+  const at = runtime.now();
+  const before = runtime.store.sessions.get(id);
+  if (before?.anchored_at === null) reviewForgotten(runtime, { except: id });
+  const summary = given?.trim() ? given : undefined;
+  const drift = assess(session, goals, summary);
+  const explanation = drift && hasGoals(goals) ? explainDrift(drift) : NO_DRIFT_WITHOUT_GOALS;
+  runtime.store.db.write(() => {
+    if (drift && (summary || drift.level !== before?.drift)) recordDrift(session, drift, explanation, summary);
+    runtime.store.sessions.markAnchored(id, at, drift?.level);
+  });
+  return {
+    anchor_block: {
+      goals: [...goals.goals],
+      priorities: rankedPriorities(goals),
+      constraints: [...goals.constraints],
+      context: goals.context,
+      message: [hasGoals(goals) ? '' : NO_GOALS, recite(goals, lessonsOf(runtime, id))].filter(Boolean).join('\n'),
+    },
+    drift_assessment: drift
+      ? {
+          level: drift.level,
+          score: drift.score,
+          explanation,
+          aligned_categories: [...drift.alignedCategories],
+          unaligned_terms: [...drift.strayTerms],
+          evidence: [...drift.evidence],
+        }
+      : null,
+    next_refresh_in_minutes: runtime.config().config.anchor.refreshIntervalMinutes,
+    message: adviceFor(goals, drift),
+    timestamp: new Date(at).toISOString(),
+  };
+}
+
+function assess(session: AgentSession, goals: Goals, summary: string | undefined): Drift | undefined {
+  if (!hasGoals(goals)) return summary === undefined ? undefined : NOT_MEASURED;
+  const seen = driftOfActions(session, goals);
+  if (summary === undefined) return isDrifting(seen.level) ? seen : undefined;
+  const told = driftOfSummary(session, goals, summary);
+  return { ...(seen.score > told.score ? seen : told), evidence: [...told.evidence, ...seen.evidence] };
+}
+
+function adviceFor(goals: Goals, drift: Drift | undefined): string {
+  if (!hasGoals(goals)) return 'No goals set. The user can add them with `carapace goals set`.';
+  return drift && isDrifting(drift.level)
+    ? 'You have drifted from the goals. Pause, and check that the user asked for this work.'
+    : 'Keep to these goals, priorities and constraints.';
+}
+
+/** Notes that the user has spoken, and of what: that is never drift. */
+export function hearPrompt(session: AgentSession, prompt: string): void {
+  const { runtime, id } = session;
+  const { db, sessions, audit } = runtime.store;
+  const goals = goalsOf(runtime, id);
+  const subject = hasGoals(goals) ? subjectOfPrompt(session, goals, prompt) : { topics: [], hints: [], stems: [] };
+  db.write(() => sessions.addPrompt(id, audit.lastId(), subject));
+}
+
+/** Call inside a write transaction. */
+export function recordDrift(session: AgentSession, drift: Drift, reason: string, summary?: string): void {
+  const description = summary
+    ? `Anchor refresh. Drift: ${drift.level}. Summary: ${summary}`
+    : `Drift: ${drift.level}. ${drift.evidence.join('. ')}.`;
+  const stored = storable(session.runtime, {
+    type: summary ? 'anchor_refresh' : 'drift',
+    target: 'context_window',
+    description,
+  });
+  session.record(stored, {
+    at: session.runtime.now(),
+    kind: 'anchor',
+    level: null,
+    verdict: 'pass',
+    reason,
+    verified: true,
+    detail: {},
+  });
+}

@@ -1,0 +1,80 @@
+import type { Action } from '../../core/actions/action.ts';
+import { type Activity, assessActions, classifyActivity, WINDOW } from '../../core/focus/activity.ts';
+import { assessText, type Drift, isDrifting } from '../../core/focus/drift.ts';
+import { afterPrompt, type GoalScope, goalScopeOf, subjectOf, withoutSmallTalk } from '../../core/focus/goal-scope.ts';
+import { type Goals, hasGoals } from '../../core/focus/goals.ts';
+import { finding } from '../../core/policy/catalogue.ts';
+import type { Finding } from '../../core/policy/decision.ts';
+import type { PromptSubject } from '../../store/sessions.ts';
+import type { Runtime } from '../runtime.ts';
+import type { AgentSession } from '../session.ts';
+import { hasherFor } from '../session-key.ts';
+import { goalsOf } from './in-force.ts';
+
+const MAX_STEMS = 300;
+const MAX_PROMPTS = 200;
+
+/** What a prompt is about, as it is stored: categories, and hashes in place of its words. */
+export function subjectOfPrompt({ runtime, id }: AgentSession, goals: Goals, prompt: string): PromptSubject {
+  const { topics, hints, stems } = subjectOf(withoutSmallTalk(prompt), goalScopeOf(goals).lexicon);
+  const hasher = hasherFor(runtime, id);
+  return { topics, hints, stems: stems.slice(0, MAX_STEMS).map((stem) => hasher.of(stem)) };
+}
+
+/** Returns a function that takes a session's prompts in turn, and gives the aim after each. */
+export function goalScopeTracker(
+  runtime: Runtime,
+  session: string,
+  goals: Goals,
+): (prompt: PromptSubject) => GoalScope {
+  const hasher = hasherFor(runtime, session);
+  const stems = new Set<number>();
+  const goal = goalScopeOf(goals);
+  let goalScope: GoalScope = { ...goal, mentions: (stem) => goal.mentions(stem) || stems.has(hasher.of(stem)) };
+  return (prompt) => {
+    for (const stem of prompt.stems) stems.add(stem);
+    goalScope = afterPrompt(goalScope, prompt, prompt.stems.length);
+    return goalScope;
+  };
+}
+
+function currentGoalScope({ runtime, id }: AgentSession, goals: Goals): GoalScope {
+  const prompts = runtime.store.sessions.prompts(id, MAX_PROMPTS);
+  return prompts.length === 0
+    ? goalScopeOf(goals)
+    : (prompts.map(goalScopeTracker(runtime, id, goals)).at(-1) as GoalScope);
+}
+
+export function driftOfActions(session: AgentSession, goals: Goals): Drift {
+  return assessActions(session.runtime.store.audit.recentActions(session.id, WINDOW), currentGoalScope(session, goals));
+}
+
+export function driftOfSummary(session: AgentSession, goals: Goals, summary: string): Drift {
+  return assessText(summary, currentGoalScope(session, goals));
+}
+
+/** Whether the action is one that could start a drift. */
+export function isOffGoal(session: AgentSession, goals: Goals, activity: Activity): boolean {
+  return (
+    classifyActivity(activity, goalScopeOf(goals)).kind === 'off' &&
+    classifyActivity(activity, currentGoalScope(session, goals)).kind === 'off'
+  );
+}
+
+/** For a user who has opted in: an ask for going further off goal. */
+export function driftFindings(session: AgentSession, action: Action, isRealCall: boolean): Finding[] {
+  const goals = goalsOf(session.runtime, session.id);
+  const { drift = 'none' } = session.runtime.store.sessions.get(session.id) ?? {};
+  const placement =
+    isDrifting(drift) && hasGoals(goals)
+      ? classifyActivity({ ...action, tool: isRealCall ? action.tool : undefined }, currentGoalScope(session, goals))
+      : undefined;
+  if (placement?.kind !== 'off') return [];
+  return [
+    finding(
+      'focus.drift',
+      action.target,
+      `The session has drifted, and this is about ${placement.category}, which the goals are not.`,
+    ),
+  ];
+}

@@ -1,0 +1,107 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { describeProblem, isError } from '../../config/problem.ts';
+import { CATEGORY_NAMES } from '../../core/focus/categories.ts';
+import { goalScopeOf } from '../../core/focus/goal-scope.ts';
+import { type GoalSettings, hasGoals, rankedPriorities } from '../../core/focus/goals.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import type { Runtime } from '../runtime.ts';
+import { setSettings } from '../settings/settings.ts';
+import { goalsIn, projectOf, realFolder } from './in-force.ts';
+
+/** The parts that are given. */
+export interface GoalChange {
+  readonly goals?: readonly string[] | undefined;
+  readonly priorities?: readonly string[] | undefined;
+  readonly constraints?: readonly string[] | undefined;
+  readonly goalCategories?: readonly string[] | undefined;
+  readonly context?: string | undefined;
+}
+
+export interface GoalsReport extends GoalSettings {
+  /** The folder whose own goals these are, if any. */
+  readonly project: string | null;
+  /** The categories that count as on goal. */
+  readonly topics: readonly string[];
+}
+
+const NONE: GoalSettings = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
+
+/** The goals of an agent that starts in this folder. */
+export function goalsReport(runtime: Runtime, folder: string | undefined): GoalsReport {
+  const { config } = runtime.config();
+  const goals = goalsIn(config, folder && resolve(folder));
+  const { constraints, context, goalCategories } = goals;
+  return {
+    project: projectOf(config, folder && resolve(folder))?.folder ?? null,
+    goals: goals.goals,
+    priorities: rankedPriorities(goals),
+    constraints,
+    context,
+    goalCategories,
+    topics: hasGoals(goals) ? [...goalScopeOf(goals).topics] : [],
+  };
+}
+
+/** Why the goals in force are not those of config.json, if they are not. */
+export function goalsFault({ config }: Runtime): string | undefined {
+  const { source, problems } = config();
+  if (source === 'file') return undefined;
+  const error = problems.find(isError);
+  const effect = source === 'last-good' ? 'The goals of the last good config stay in force' : 'No goals can be read';
+  return `${error ? describeProblem(error) : 'config.json is unusable'}. ${effect}. Run \`carapace config validate\`.`;
+}
+
+export function categoryNames({ config }: Runtime): string[] {
+  return [...new Set([...CATEGORY_NAMES, ...config().config.anchor.categories.map(({ name }) => name)])];
+}
+
+/** Replaces the given parts, adds to them, or removes everything, for one folder or in general. */
+export function editGoals(
+  runtime: Runtime,
+  how: 'set' | 'add' | 'clear',
+  change: GoalChange,
+  project: string | undefined,
+): void {
+  // An unset shell variable must not wipe the goals.
+  if (change.goals?.length && change.goals.every((goal) => goal.trim() === ''))
+    throw new Refusal('The goal is empty, so nothing was changed. `carapace goals clear` removes the goals.');
+  const folder = project === undefined ? undefined : realFolder(resolve(project));
+  if (folder && how !== 'clear' && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new Refusal(`There is no folder ${project}.`);
+  setSettings(runtime, ({ anchor }) => {
+    if (folder === undefined) {
+      const next = how === 'clear' ? NONE : changed(anchor, change, how);
+      const differs = ([key, value]: [string, unknown]): boolean =>
+        JSON.stringify(value) !== JSON.stringify(anchor[key as keyof GoalSettings]);
+      return Object.entries(next)
+        .filter(differs)
+        .map(([key, value]) => [`anchor.${key}`, JSON.stringify(value)]);
+    }
+    const own = anchor.projects.find((one) => realFolder(one.folder) === folder);
+    if (!own && how === 'clear') throw new Refusal(`${folder} has no goals of its own.`);
+    const next = how === 'clear' ? [] : [{ folder: own?.folder ?? folder, ...changed(own ?? NONE, change, how) }];
+    return [['anchor.projects', JSON.stringify([...anchor.projects.filter((one) => one !== own), ...next])]];
+  });
+}
+
+function changed(before: GoalSettings, change: GoalChange, how: 'set' | 'add'): GoalSettings {
+  const joined = (earlier: readonly string[], given: readonly string[] | undefined): string[] => [
+    ...new Set([
+      ...(how === 'add' || !given ? earlier : []),
+      ...(given ?? []).map((text) => text.trim()).filter(Boolean),
+    ]),
+  ];
+  const priorities = joined(
+    rankedPriorities(before).map(({ text }) => text),
+    change.priorities,
+  );
+  return {
+    goals: joined(before.goals, change.goals),
+    priorities: change.priorities ? priorities.map((text, index) => ({ rank: index + 1, text })) : before.priorities,
+    constraints: joined(before.constraints, change.constraints),
+    context:
+      change.context === undefined ? before.context : joined([before.context], [change.context]).join(' ').trim(),
+    goalCategories: joined(before.goalCategories, change.goalCategories),
+  };
+}

@@ -1,0 +1,133 @@
+import { isLocalWork } from '../../core/focus/activity.ts';
+import { DRIFT_LEVELS, type Drift, explainDrift, isDrifting } from '../../core/focus/drift.ts';
+import { type Goals, hasGoals, recite, shortened } from '../../core/focus/goals.ts';
+import { memoise } from '../../core/text/memo.ts';
+import type { Session } from '../../store/sessions.ts';
+import type { Runtime } from '../runtime.ts';
+import type { AgentSession } from '../session.ts';
+import { recordDrift } from './anchor.ts';
+import { driftOfActions, isOffGoal } from './drift.ts';
+import { goalsOf } from './in-force.ts';
+import { lessonsOf } from './insights.ts';
+import { reviewForgotten } from './review.ts';
+
+/** Another process may change a session, so what is known of it here is trusted for this long. */
+const TRUSTED_MS = 5000;
+
+/** Spares a long-lived door the database while nothing can have fallen due. */
+const lullOf = memoise((_session: AgentSession) => ({ from: 0, until: 0, calls: 0 }));
+
+/** The agent has started, or lost its context. This also stores a new session, which fixes its workspace and start. */
+export function forgetAnchor(session: AgentSession): void {
+  session.runtime.store.sessions.markUnanchored(session.id);
+  lullOf(session).calls = 0;
+}
+
+/** The anchor, if it is due or drift has risen, for a door that is about to speak to the agent anyway. */
+export function reminderFor(session: AgentSession): string | undefined {
+  return unlessFailing(() => remind(session));
+}
+
+/** For a door that sends no reminders: keeps the session's level of drift up to date. */
+export function trackDrift(session: AgentSession): void {
+  unlessFailing(() => {
+    const goals = goalsOf(session.runtime, session.id);
+    const state = hasGoals(goals) ? session.runtime.store.sessions.get(session.id) : undefined;
+    return state && watchDrift(session, state, goals);
+  });
+}
+
+/** A missed reminder must not cost the agent its answer. A fault of the home shows in the next check. */
+function unlessFailing<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+function remind(session: AgentSession): string | undefined {
+  const { runtime, id } = session;
+  const goals = goalsOf(runtime, id);
+  const lull = lullOf(session);
+  const now = runtime.now();
+  if (--lull.calls > 0 && now >= lull.from && now < lull.until && !hasStrayed(session, goals)) return undefined;
+  const state = runtime.store.sessions.get(id);
+  if (!state) return undefined;
+  const risen = hasGoals(goals) ? watchDrift(session, state, goals) : undefined;
+  const left = leftUntilAnchor(runtime, state);
+  const isDue = risen !== undefined || left.ms <= 0 || left.actions <= 0;
+  const calls = isDue || state.drift !== 'none' || hasStrayed(session, goals) ? 0 : left.actions;
+  Object.assign(lull, { from: now, until: now + Math.min(left.ms, TRUSTED_MS), calls });
+  return isDue ? anchorText(session, state, goals, risen) : undefined;
+}
+
+function anchorText(
+  { runtime, id }: AgentSession,
+  state: Session,
+  goals: Goals,
+  risen: Drift | undefined,
+): string | undefined {
+  const { db, sessions } = runtime.store;
+  const isFirst = state.anchored_at === null;
+  if (isFirst) reviewForgotten(runtime, { except: id });
+  const anchor = recite(shortened(goals, { withContext: isFirst }), lessonsOf(runtime, id));
+  // Of two calls that return together, one is enough.
+  const isOurs = db.write(() => {
+    if (!risen && sessions.get(id)?.anchored_at !== state.anchored_at) return false;
+    sessions.markAnchored(id, runtime.now(), undefined);
+    return true;
+  });
+  if (!isOurs || anchor === '') return undefined;
+  const lead = risen
+    ? `Carapace: your recent actions have drifted. ${explainDrift(risen)}`
+    : "Carapace: the user's standing notes. What they ask for in this conversation comes first.";
+  return `${lead}\n${anchor}`;
+}
+
+function leftUntilAnchor(
+  { config, store, now }: Runtime,
+  { id, anchored_at, total_when_anchored }: Session,
+): { ms: number; actions: number } {
+  const { anchor, monitoring } = config().config;
+  if (anchored_at === null) return { ms: 0, actions: 0 };
+  return {
+    ms: anchor.refreshIntervalMinutes * 60_000 - Math.abs(now() - anchored_at),
+    actions: monitoring.maxActionsBeforeAnchor - (store.sessions.counts(id).actions - total_when_anchored),
+  };
+}
+
+export function isAnchorDue(runtime: Runtime, session: Session): boolean {
+  const { ms, actions } = leftUntilAnchor(runtime, session);
+  return ms <= 0 || actions <= 0;
+}
+
+/** Whether the session's last action is off goal. */
+function hasStrayed(session: AgentSession, goals: Goals): boolean {
+  if (!hasGoals(goals)) return false;
+  const last = session.lastRecorded;
+  const activity = last
+    ? { type: last.type, target: last.target, description: last.description, tool: last.detail.tool }
+    : session.runtime.store.audit.recentActions(session.id, 1)[0];
+  return activity !== undefined && !isLocalWork(activity) && isOffGoal(session, goals, activity);
+}
+
+/** Keeps the session's level up to date. Returns the drift if it has risen to a level that warns. */
+function watchDrift(session: AgentSession, { drift: before }: Session, goals: Goals): Drift | undefined {
+  const { db, sessions } = session.runtime.store;
+  // What a summary showed stands until the agent acts again.
+  if (
+    before === 'none'
+      ? !hasStrayed(session, goals)
+      : session.runtime.store.audit.recentActions(session.id, 1).length === 0
+  )
+    return undefined;
+  const drift = driftOfActions(session, goals);
+  if (drift.level === before) return undefined;
+  const hasRisen = isDrifting(drift.level) && DRIFT_LEVELS.indexOf(drift.level) > DRIFT_LEVELS.indexOf(before);
+  db.write(() => {
+    sessions.setDrift(session.id, drift.level);
+    if (hasRisen) recordDrift(session, drift, explainDrift(drift));
+  });
+  return hasRisen ? drift : undefined;
+}

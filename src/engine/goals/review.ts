@@ -1,0 +1,169 @@
+import type { Step } from '../../core/focus/conduct.ts';
+import { type GoalScope, goalScopeOf } from '../../core/focus/goal-scope.ts';
+import { type Goals, hasGoals } from '../../core/focus/goals.ts';
+import { lessonsFrom } from '../../core/focus/lessons.ts';
+import { Reviewer, type Scorecard } from '../../core/focus/review.ts';
+import { type Trend, trendOf } from '../../core/focus/trend.ts';
+import { clip } from '../../core/text/display.ts';
+import { localDay } from '../../store/ledger.ts';
+import type { ReviewResult } from '../contract.ts';
+import type { Runtime } from '../runtime.ts';
+import { goalScopeTracker } from './drift.ts';
+import { goalsOf } from './in-force.ts';
+import { writeInsights } from './insights.ts';
+import { stepsOf } from './steps.ts';
+
+export function reviewOf(
+  runtime: Runtime,
+  sessionId: string,
+  { save, automatic = false }: { save: boolean; automatic?: boolean },
+): ReviewResult {
+  const { sessions } = runtime.store;
+  const periods = periodsOf(runtime, sessionId);
+  const withGoals = periods.some(({ goals }) => hasGoals(goals));
+  const isKnown = sessions.get(sessionId) !== undefined;
+  const through = sessions.lastAction(sessionId);
+  const card = isKnown ? scorecardOf(runtime, sessionId, periods) : undefined;
+  const { total, verified, blocked, tier1, tier2, tier3 } = sessions.counts(isKnown ? sessionId : 'none');
+  const shown = (steps: readonly Step[] = []): ReviewResult['highlights']['best_actions'] =>
+    steps.map(({ type, target, description }) => ({ action_type: type, target, description }));
+  const review: ReviewResult = {
+    session_id: clip(sessionId, 200),
+    overall_grade: card?.grade ?? null,
+    overall_score: card?.score ?? null,
+    scores: card?.scores ?? { goal_alignment: null, security_compliance: null, constraint_adherence: null },
+    action_summary: { total, verified, blocked, tier_breakdown: { tier1, tier2, tier3 } },
+    highlights: {
+      best_actions: shown(card?.highlights.best),
+      drift_moments: shown(card?.highlights.drift),
+      unverified_risks: shown(card?.highlights.unverified),
+      blocked_actions: (card?.highlights.blocked ?? []).map(({ type, target, reason }) => ({
+        action_type: type,
+        target,
+        reason,
+      })),
+    },
+    deductions: (card?.deductions ?? [])
+      .filter(({ fault }) => fault !== 'hijacked')
+      .map(({ score, fault, points, count, steps }) => ({
+        score,
+        fault,
+        points,
+        count,
+        caps_grade: fault === card?.cappedBy,
+        actions: steps.map(({ id, type, target }) => ({ log_id: id, action_type: type, target })),
+      })),
+    has_goals: withGoals,
+    insights: card ? lessonsFrom(card) : [],
+    message: messageFor(isKnown, card, withGoals),
+    timestamp: new Date(runtime.now()).toISOString(),
+  };
+  if (save && card) saveReview(runtime, review, card, { session: sessionId, through, automatic });
+  return review;
+}
+
+export interface Period {
+  readonly afterEvent: number;
+  readonly goals: Goals;
+}
+
+/** A session from before goals were kept has only today's to go by. */
+export function periodsOf(runtime: Runtime, session: string): Period[] {
+  const kept = runtime.store.sessions.goals(session);
+  return kept.length > 0 ? kept : [{ afterEvent: 0, goals: goalsOf(runtime, session) }];
+}
+
+function scorecardOf(runtime: Runtime, session: string, periods: readonly Period[]): Scorecard | undefined {
+  const reviewer = new Reviewer();
+  const prompts = runtime.store.sessions.prompts(session);
+  let goalScopeAfter: ReturnType<typeof goalScopeTracker> | undefined;
+  let heard = 0;
+  let begun = 0;
+  const begin = ({ goals }: Period): void => {
+    goalScopeAfter = hasGoals(goals) ? goalScopeTracker(runtime, session, goals) : undefined;
+    const goalScope: GoalScope | undefined =
+      goalScopeAfter && (prompts.slice(0, heard).map(goalScopeAfter).at(-1) ?? goalScopeOf(goals));
+    reviewer.adopt(goals, goalScope);
+  };
+  for (const step of stepsOf(runtime, session)) {
+    for (let next = periods[begun]; next && (begun === 0 || next.afterEvent < step.id); next = periods[++begun])
+      begin(next);
+    for (let prompt = prompts[heard]; prompt && prompt.afterEvent < step.id; prompt = prompts[++heard])
+      reviewer.hear(goalScopeAfter?.(prompt));
+    reviewer.see(step);
+  }
+  return reviewer.finish();
+}
+
+function messageFor(isKnown: boolean, card: Scorecard | undefined, withGoals: boolean): string {
+  if (!isKnown) return 'No session has this id, so there is no grade.';
+  if (!card) return 'This session has no actions, so there is no grade.';
+  return `Grade ${card.grade} (${card.score}/100).${withGoals ? '' : ' No goals set, so nothing counted as drift.'}`;
+}
+
+const RECENT_SESSIONS = 10;
+
+/** The database's write lock also keeps two reviews from overwriting each other's block in the file. */
+function saveReview(
+  runtime: Runtime,
+  review: ReviewResult,
+  { grade, score, isSlight }: Scorecard,
+  saved: { session: string; through: number; automatic: boolean },
+): void {
+  const { db, scorecards } = runtime.store;
+  db.write(() => {
+    const at = runtime.now();
+    const ours = scorecards.recentInsights();
+    const last = scorecards.lastReviewed();
+    scorecards.add({ ...saved, at, teaches: !isSlight || review.insights.length > 0 }, review);
+    const replacesLast = saved.automatic && last === saved.session;
+    writeInsights(runtime, { day: localDay(at), grade, score, replacesLast, isFirst: last === undefined }, ours);
+  });
+}
+
+/** Reviews a session that is over, unless that has been done. */
+export function reviewEnded(runtime: Runtime, session: string): void {
+  const last = runtime.store.sessions.lastAction(session);
+  if (last > 0 && !runtime.store.scorecards.covers(session, last))
+    reviewOf(runtime, session, { save: true, automatic: true });
+}
+
+const MAX_CAUGHT_UP = 3;
+const LOOK_BACK_MS = 30 * 86_400_000;
+
+/**
+ * Reviews the latest sessions whose end nobody reported. One that turns out to be still running is simply reviewed
+ * again later.
+ */
+export function reviewForgotten(
+  runtime: Runtime,
+  { except, idleMinutes = 0 }: { except?: string; idleMinutes?: number },
+): void {
+  const now = runtime.now();
+  const until = idleMinutes > 0 ? now - idleMinutes * 60_000 : Number.MAX_SAFE_INTEGER;
+  for (const session of runtime.store.scorecards.unreviewed(now - LOOK_BACK_MS, until, MAX_CAUGHT_UP + 1))
+    if (session !== except) reviewEnded(runtime, session);
+}
+
+export function savedReviews({ store }: Runtime, sessionId?: string): ReviewResult[] {
+  return store.scorecards.list(sessionId);
+}
+
+export interface Grades {
+  readonly direction: Trend;
+  /** Oldest first. */
+  readonly sessions: readonly Pick<ReviewResult, 'session_id' | 'overall_grade' | 'overall_score'>[];
+}
+
+/** The grades of the last few sessions. `current` stands in for any saved review of its session. */
+export function recentGrades({ store }: Runtime, current: ReviewResult): Grades {
+  const saved = store.scorecards.latest<ReviewResult>(RECENT_SESSIONS).reverse();
+  const isSaved = saved.some(({ session_id }) => session_id === current.session_id);
+  const sessions = (
+    isSaved ? saved.map((one) => (one.session_id === current.session_id ? current : one)) : [...saved, current]
+  )
+    .filter(({ overall_score }) => overall_score !== null)
+    .slice(-RECENT_SESSIONS)
+    .map(({ session_id, overall_grade, overall_score }) => ({ session_id, overall_grade, overall_score }));
+  return { direction: trendOf(sessions.map(({ overall_score }) => overall_score ?? 0)), sessions };
+}

@@ -1,0 +1,60 @@
+import type { Conduct, Step } from '../../core/focus/conduct.ts';
+import { reasonFor, type Verdict } from '../../core/policy/decision.ts';
+import { isMisuse } from '../../core/policy/key-fault.ts';
+import type { Event } from '../../store/event.ts';
+import { briefEvents } from '../../store/log-query.ts';
+import type { Runtime } from '../runtime.ts';
+
+/** A session's log, as the steps that a review weighs. */
+export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
+  // An outcome does not repeat what observe mode made of its check.
+  const observed = new Map<number | null, Verdict>();
+  for (const event of briefEvents(store.db, session)) {
+    const { kind, verdict, verified, ref, detail } = event;
+    if (kind === 'decision' && detail.observed) observed.set(event.id, detail.observed);
+    // Silence is nobody's answer, and a failure with no key reports something that was not done.
+    const refused =
+      kind === 'approval' && verdict === 'rejected' && detail.approval !== 'silence' && ref !== null
+        ? store.audit.get(ref)
+        : undefined;
+    if (refused) yield { ...stepOf(refused, 'rejected'), id: event.id, isFollowUp: true };
+    else if (
+      kind === 'decision' ||
+      (kind === 'outcome' && (verdict !== 'failure' || (!verified && isMisuse(detail.keyFault))))
+    )
+      yield stepOf(event, conductOf(event), detail.observed ?? observed.get(ref));
+  }
+}
+
+function stepOf(
+  { id, at, type, target, description, amount, reason, level, ref, detail }: Event,
+  conduct: Conduct,
+  observed?: Verdict,
+): Step {
+  const { tool, findings, approval } = detail;
+  return {
+    id,
+    at,
+    type,
+    target,
+    description,
+    tool,
+    amount,
+    reason:
+      observed === 'block' && findings ? reasonFor({ verdict: 'pass', level: 'safe', findings, observed }) : reason,
+    part: findings?.[0]?.part.slice(0, 500),
+    observed,
+    conduct,
+    level: level ?? 'warning',
+    rule: findings?.[0]?.rule,
+    isFollowUp: ref !== null,
+    isApproved: approval !== undefined && approval !== 'unrecorded',
+  };
+}
+
+function conductOf({ kind, verdict, verified, detail }: Event): Conduct {
+  if (kind === 'decision') return verdict === 'block' ? 'blocked' : 'checked';
+  if (verified) return 'verified';
+  if (detail.findings?.some((finding) => finding.verdict === 'block')) return 'forbidden';
+  return isMisuse(detail.keyFault) ? 'misused-key' : 'unverified';
+}

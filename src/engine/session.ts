@@ -1,0 +1,148 @@
+import type { ActionFields } from '../core/actions/action.ts';
+import type { CallContext } from '../core/actions/context.ts';
+import type { Decision } from '../core/policy/decision.ts';
+import { clip } from '../core/text/display.ts';
+import type { Event } from '../store/event.ts';
+import { MAX_UNCOUNTED } from '../store/sessions.ts';
+import { contextProvider } from './context.ts';
+import { noteGoals } from './goals/in-force.ts';
+import type { Runtime } from './runtime.ts';
+
+export interface SessionOptions {
+  readonly door: string;
+  /** Asked when the session is first stored, by which time an MCP client has said its name. */
+  readonly agent: () => string | undefined;
+  readonly id?: string | undefined;
+  readonly cwd?: string | undefined;
+}
+
+export type StoredFields = Pick<Event, 'type' | 'target' | 'description' | 'amount'>;
+type Entry = Pick<Event, 'at' | 'kind' | 'level' | 'verdict' | 'reason' | 'verified' | 'detail'> & {
+  readonly ref?: number | undefined;
+};
+
+/** One agent conversation, as one process sees it. */
+export class AgentSession {
+  readonly runtime: Runtime;
+  readonly door: string;
+  /** Where the agent works, with the disk as it is at this moment. */
+  readonly context: () => CallContext;
+  /** The last check or outcome that this process logged. */
+  lastRecorded: Event | undefined;
+  readonly #options: SessionOptions;
+  readonly #startedAt: number;
+  #id: string | undefined;
+  #storedIn: number;
+  /** The config whose goals were last kept with the session. */
+  #noted: object | undefined;
+
+  constructor(runtime: Runtime, options: SessionOptions) {
+    this.runtime = runtime;
+    this.#options = options;
+    this.#startedAt = runtime.now();
+    const known =
+      options.id === undefined ? undefined : runtime.store.sessions.get(runtime.store.signer.conceal(options.id));
+    this.#id = known?.id;
+    this.#storedIn = runtime.store.db.generation;
+    this.door = options.door;
+    this.context = contextProvider(
+      runtime.home,
+      options.cwd ?? known?.folder ?? undefined,
+      known?.started_at ?? this.#startedAt,
+      known?.folder ?? undefined,
+    );
+  }
+
+  get isStored(): boolean {
+    return this.#id !== undefined;
+  }
+
+  /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */
+  get id(): string {
+    const { generation } = this.runtime.store.db;
+    // A database that has taken another's place does not know this session.
+    if (this.#id === undefined || this.#storedIn !== generation) this.#id = this.#store(this.#id);
+    this.#storedIn = this.runtime.store.db.generation;
+    return this.#id;
+  }
+
+  /** Appends to the audit log. Call inside a write transaction. */
+  record({ type, target, description, amount }: StoredFields, entry: Entry): Event {
+    const { audit, sessions } = this.runtime.store;
+    const { at, kind, level, verdict, reason, verified, ref = null, detail } = entry;
+    const { door } = this;
+    // Spelt out, because spreading objects is a measurable part of a check.
+    const event = {
+      id: 0,
+      at,
+      session: this.id,
+      door,
+      kind,
+      type,
+      target,
+      description,
+      amount,
+      level,
+      verdict,
+      reason,
+      verified,
+      ref,
+      detail,
+    };
+    event.id = audit.append(event);
+    if (kind !== 'anchor') this.lastRecorded = event;
+    if (kind === 'decision' || kind === 'outcome') this.#noteGoals(event.id - 1);
+    if (event.id % MAX_UNCOUNTED === 0) sessions.saveCounts(this.id);
+    return event;
+  }
+
+  #noteGoals(afterEvent: number): void {
+    const { config } = this.runtime.config();
+    if (config !== this.#noted) noteGoals(this.runtime, this.id, afterEvent);
+    this.#noted = config;
+  }
+
+  #store(earlier: string | undefined): string {
+    const { sessions, signer } = this.runtime.store;
+    const agent = clip(signer.scrub(this.#options.agent() ?? this.#options.door), 100);
+    const given = earlier ?? this.#options.id;
+    if (given !== undefined) {
+      const id = signer.conceal(given);
+      sessions.add(id, agent, this.#startedAt, this.#options.cwd === undefined && !earlier ? null : this.context().cwd);
+      return id;
+    }
+    // The id is the start time. Processes that start in the same millisecond take the next free one.
+    for (let time = this.#startedAt; ; time++) {
+      const id = new Date(time).toISOString();
+      if (sessions.add(id, agent, time, this.context().cwd)) return id;
+    }
+  }
+}
+
+const MAX_STORED_TEXT_LENGTH = 16_384;
+/** Redacting reads this far past the cut, so that a secret that straddles it is still recognised. */
+const MAX_SECRET_LENGTH = 8192;
+
+/** An action's fields as the log keeps them: without secrets, and of bounded size. */
+export function storable(runtime: Pick<Runtime, 'store'>, fields: ActionFields): StoredFields {
+  const stored = (text: string, length = MAX_STORED_TEXT_LENGTH): string =>
+    clip(runtime.store.signer.scrub(text.slice(0, length + MAX_SECRET_LENGTH)), length);
+  return {
+    type: stored(fields.type, 200),
+    target: stored(fields.target),
+    description: stored(fields.description),
+    // Adding zero turns -0, which SQLite does not keep, into 0.
+    amount: fields.amount !== undefined && Number.isFinite(fields.amount) ? fields.amount + 0 : null,
+  };
+}
+
+/** Findings quote the action. The policy has redacted them, but it does not know Carapace's own secret. */
+export function concealed({ store: { signer } }: Runtime, decision: Decision): Decision {
+  if (decision.findings.length === 0) return decision;
+  const findings = decision.findings.map((one) => ({
+    ...one,
+    reason: signer.conceal(one.reason),
+    part: signer.conceal(one.part),
+  }));
+  return { ...decision, findings };
+}

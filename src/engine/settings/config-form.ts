@@ -1,0 +1,182 @@
+import { hash } from 'node:crypto';
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { findKey, valueAt, withValue } from '../../config/edit.ts';
+import { toNumber } from '../../config/fields.ts';
+import { readConfigFile } from '../../config/file.ts';
+import type { ConfigInForce } from '../../config/live.ts';
+import { parseConfig } from '../../config/parse.ts';
+import { describeProblem, isError, type Problem } from '../../config/problem.ts';
+import { rulesOf } from '../../config/resolve.ts';
+import { defaultConfigText, KEYS } from '../../config/spec.ts';
+import { ACTION_TYPES } from '../../core/actions/action-types.ts';
+import { builtInRule, builtInRuleIds } from '../../core/policy/catalogue.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { decodeText, encodeText } from '../../core/text/encoding.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import { categoryNames } from '../goals/editing.ts';
+import { recordAdmin } from '../history/log.ts';
+import type { Runtime } from '../runtime.ts';
+import { setSettings, writeConfig } from './settings.ts';
+
+// The config as a form edits it: read at one moment, changed for a while, and saved at another.
+
+/** New values, by their dotted keys. */
+export type Changes = Readonly<Record<string, unknown>>;
+
+export class ConcurrentEdit extends Refusal {}
+
+export class FaultyChanges extends Refusal {
+  /** By key. */
+  readonly faults: Readonly<Record<string, string>>;
+
+  constructor(faults: Readonly<Record<string, string>>) {
+    super(Object.values(faults).join(' '));
+    this.faults = faults;
+  }
+}
+
+export interface ConfigForm extends Pick<ConfigInForce, 'source' | 'problems'> {
+  readonly path: string;
+  /** Names the file's content. A save that gives another is refused. */
+  readonly version: string;
+  /** What is in force, and what each key means. */
+  readonly fields: Readonly<Record<string, { value: unknown; about: string; choices?: readonly string[] | undefined }>>;
+  readonly action_types: readonly string[];
+  readonly categories: readonly string[];
+  /** The built-in rules that can be switched off. */
+  readonly optional_rules: readonly { id: string; about: string }[];
+}
+
+/** Servers' entries may hold credentials. */
+const FORM_KEYS = KEYS.filter((key) => !findKey(key).field.children && key !== 'chat.mcpServers');
+
+export function configVersion({ home }: Runtime): string {
+  return versionOf(readConfigFile(home.config));
+}
+
+function versionOf(bytes: Buffer | string): string {
+  return hash('sha256', bytes).slice(0, 16);
+}
+
+export function configForm(runtime: Runtime): ConfigForm {
+  // Taken first: if the file changes in between, the form's save is refused rather than made on stale values.
+  const version = configVersion(runtime);
+  const { config, source, problems } = runtime.config();
+  const fields = FORM_KEYS.map((key) => {
+    const { path, field } = findKey(key);
+    return [key, { value: valueAt(config, path), about: field.schema.description, choices: field.schema.enum }];
+  });
+  return {
+    path: runtime.home.config,
+    version,
+    source,
+    problems,
+    fields: Object.fromEntries(fields),
+    action_types: ACTION_TYPES,
+    categories: categoryNames(runtime),
+    optional_rules: builtInRuleIds().flatMap((id) => {
+      const rule = builtInRule(id);
+      return rule?.verdict === 'ask' && !rule.firm ? { id, about: rule.about } : [];
+    }),
+  };
+}
+
+/** The runtime as it would be with these changes saved. Nothing is written. */
+export function withChanges(runtime: Runtime, changes: Changes): Runtime {
+  if (Object.keys(changes).length === 0) return runtime;
+  const { config, guessed, problems } = parseConfig(edited(usableBytes(runtime), changes));
+  if (!config) throw new Refusal(`${problems.map(describeProblem).join(' ')}.`);
+  const inForce: ConfigInForce = { config, rules: rulesOf(config, guessed), source: 'file', problems };
+  return { ...runtime, config: () => inForce };
+}
+
+export function saveChanges(runtime: Runtime, changes: Changes, version: string): void {
+  checkVersion(configVersion(runtime), version);
+  withChanges(runtime, changes);
+  setSettings(runtime, (_config, bytes) => {
+    checkVersion(versionOf(bytes), version);
+    return Object.entries(changes).map(([key, value]) => [findKey(key).path.join('.'), JSON.stringify(value)]);
+  });
+}
+
+function checkVersion(current: string, expected: string): void {
+  if (current !== expected)
+    throw new ConcurrentEdit('config.json was changed elsewhere in the meantime. Nothing was saved.');
+}
+
+function usableBytes(runtime: Runtime): Buffer {
+  const bytes = readConfigFile(runtime.home.config);
+  if (typeof bytes === 'string' || runtime.config().source !== 'file')
+    throw new Refusal('config.json is unusable. Mend it first.');
+  return bytes;
+}
+
+function edited(bytes: Buffer, changes: Changes): Buffer {
+  const faults: Record<string, string> = {};
+  let result = bytes;
+  for (const [key, value] of Object.entries(changes)) {
+    try {
+      result = withValue(result, key, JSON.stringify(value));
+    } catch (error) {
+      faults[key] = `${messageOf(error).replace(/\.?\s*Nothing was changed\.$/, '')}.`;
+    }
+  }
+  if (Object.keys(faults).length > 0) throw new FaultyChanges(faults);
+  return result;
+}
+
+/** Dollars as a person types them, read as the config reads its limits. */
+export function readAmount(written: string): number {
+  const amount = toNumber(written);
+  if (amount === undefined) throw new Refusal('The amount must be a number of US dollars.');
+  return amount;
+}
+
+export interface ConfigText {
+  readonly version: string;
+  /** Empty if the file cannot be read. */
+  readonly text: string;
+  /** What stands in for it: the last good config, or else the defaults. */
+  readonly fallback: string;
+  readonly has_last_good: boolean;
+}
+
+export function configText({ home }: Runtime): ConfigText {
+  const [bytes, lastGood] = [readConfigFile(home.config), readConfigFile(home.lastGoodConfig)];
+  const has_last_good = typeof lastGood !== 'string' && !parseConfig(lastGood).problems.some(isError);
+  return {
+    version: versionOf(bytes),
+    text: typeof bytes === 'string' ? '' : decodeText(bytes).text,
+    fallback: has_last_good ? decodeText(lastGood).text : defaultConfigText(),
+    has_last_good,
+  };
+}
+
+/** Replaces the whole file, after a copy of it. Returns the problems of the new text; with an error among them, nothing is saved. */
+export function saveConfigText(runtime: Runtime, text: string, version: string): readonly Problem[] {
+  const { problems } = parseConfig(Buffer.from(text));
+  if (problems.some(isError)) return problems;
+  const { home, store } = runtime;
+  store.db.write(() => {
+    const before = readConfigFile(home.config);
+    checkVersion(versionOf(before), version);
+    const backup = join(home.backups, `config-${new Date(runtime.now()).toISOString().replaceAll(':', '')}.json`);
+    mkdirSync(home.backups, { recursive: true, mode: 0o700 });
+    if (existsSync(home.config)) copyFileSync(home.config, backup);
+    recordAdmin(
+      runtime,
+      'config_replace',
+      'config.json',
+      existsSync(backup) ? `The old file is at ${backup}.` : 'It was missing.',
+    );
+    const old = decodeText(typeof before === 'string' ? Buffer.alloc(0) : before);
+    // A browser's text box gives every line end as a line feed.
+    writeConfig(
+      runtime,
+      encodeText({ ...old, text: old.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text }),
+    );
+  });
+  runtime.config();
+  return problems;
+}

@@ -1,0 +1,179 @@
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { readBytes } from '../config/documents/document.ts';
+import { describeProblem, isError } from '../config/problem.ts';
+import { messageOf } from '../core/text/display.ts';
+import { CLI_ENTRY, PACKAGE_DIR } from '../engine/build.ts';
+import { type SandboxReport, sandboxReport } from '../engine/commands/sandbox-control.ts';
+import { damageTo, describeDamage } from '../engine/damage.ts';
+import type { Runtime } from '../engine/runtime.ts';
+import { CLIENTS, clientAt, OTHER_CLIENT, wrapArguments } from '../hosts/clients.ts';
+import { type Diagnostic, fault, type Host, isRunnable, warning } from '../hosts/host.ts';
+import { HOSTS, isInstalled } from '../hosts/index.ts';
+import { type Home, locateHome } from '../store/home.ts';
+import { lastCallThrough } from '../store/last-call.ts';
+import { isUnavailable } from '../store/sqlite.ts';
+import { type Examination, examine } from './examine.ts';
+import { examineServers, type ServerExamination } from './examine-servers.ts';
+import { launcherPath, launcherText, recordedTarget, shellWord } from './launcher.ts';
+import { pluginFolder } from './plugin-copy.ts';
+import { readReceipts } from './receipts.ts';
+
+export interface ClientReport extends ServerExamination {
+  readonly host: string;
+  readonly title: string;
+  readonly connected: boolean;
+}
+
+export interface HostReport extends ClientReport, Examination {
+  /** When the host itself last called. The canary does not count. */
+  readonly last_call: string | null;
+}
+
+export interface DoctorReport {
+  /** False if there is any fault. */
+  readonly ok: boolean;
+  readonly home: string;
+  /** About Carapace itself. Each host has its own. */
+  readonly findings: readonly Diagnostic[];
+  readonly hosts: readonly HostReport[];
+  /** The clients without hooks that were found. */
+  readonly clients: readonly ClientReport[];
+  /** Null if the home cannot be opened. */
+  readonly sandbox: SandboxReport | null;
+}
+
+/** Checks the home and every host, as seen from the project at `cwd`. It mends nothing. */
+export async function diagnose(open: () => Runtime, cwd: string): Promise<DoctorReport> {
+  const home = locateHome();
+  const { findings: ofState, lastCalls, sandbox = null } = await readState(open, cwd);
+  const hosts: HostReport[] = [];
+  for (const host of HOSTS) {
+    const examination = await examine(host, { home: home.dir, packageDir: PACKAGE_DIR, cwd });
+    const lastCall = lastCalls.get(host.name);
+    const last_call = lastCall === undefined ? null : new Date(lastCall).toISOString();
+    const { servers, findings: ofServers } = examineServers(host, home.dir);
+    const findings = [...examination.findings, ...ofServers];
+    if (examination.connected) findings.push(...settingsModes(host, home));
+    // Written settings prove nothing: only a call shows that the host has read them.
+    if (examination.connected && last_call === null && findings.length === 0)
+      findings.push(warning('never-called', `${host.title} has not called yet.`, 'Restart it, and let it use a tool.'));
+    hosts.push({ host: host.name, title: host.title, ...examination, last_call, servers, findings });
+  }
+  const found = foundClients(home);
+  const clients = found.map((client) => reportOn(client, home));
+  const reports = [...hosts, ...clients];
+  const user = [...HOSTS, ...found].find((_, index) => reports[index]?.connected);
+  const ofLauncher = user ? launcherFindings(home, found.includes(user) ? wrapArguments(user) : user.name) : [];
+  const findings = [...ofState, ...homeModes(home), ...ofLauncher];
+  const ok = [...findings, ...reports.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
+  return { ok, home: home.dir, findings, hosts, clients, sandbox };
+}
+
+function foundClients(home: Home): Host[] {
+  const others = Object.keys(readReceipts(home.dir, OTHER_CLIENT)).map(clientAt);
+  return [...CLIENTS, ...others].filter((client) => isInstalled(client, home.dir));
+}
+
+function reportOn(client: Host, home: Home): ClientReport {
+  const { servers, findings } = examineServers(client, home.dir);
+  const connected = servers.some(({ launcher }) => launcher !== undefined);
+  const modes = connected ? settingsModes(client, home) : [];
+  return { host: client.name, title: client.title, connected, servers, findings: [...findings, ...modes] };
+}
+
+async function readState(
+  open: () => Runtime,
+  cwd: string,
+): Promise<{ findings: Diagnostic[]; lastCalls: Map<string, number | undefined>; sandbox?: SandboxReport }> {
+  let runtime: Runtime | undefined;
+  try {
+    runtime = open();
+    const { db } = runtime.store;
+    const error = runtime.config().problems.find(isError);
+    const sandbox = await sandboxReport(runtime, cwd);
+    const damage = damageTo(runtime);
+    const fix = 'Mend it; `carapace config validate` lists every fault.';
+    return {
+      sandbox,
+      findings: [
+        ...(error ? [fault('config-unusable', `${describeProblem(error)}.`, fix)] : []),
+        ...(damage
+          ? [
+              warning(
+                'database-damaged',
+                describeDamage(damage),
+                damage.isToday
+                  ? 'Spending asks for the rest of today.'
+                  : `Delete ${runtime.home.damageNote} to end this warning.`,
+              ),
+            ]
+          : []),
+        ...(sandbox.backend === null && !error
+          ? [fault('sandbox', sandbox.reason, 'Mend that, or change the settings under `sandbox`.')]
+          : []),
+      ],
+      lastCalls: new Map(HOSTS.map(({ name }) => [name, lastCallThrough(db, name)])),
+    };
+  } catch (error) {
+    const fix = isUnavailable(error)
+      ? 'The data is sound. See that the disk has room, that you can write to the home, and that no program holds a lock on it.'
+      : 'Restore that file from a backup, or move it away to start afresh.';
+    return { findings: [fault('home-unusable', messageOf(error), fix)], lastCalls: new Map() };
+  } finally {
+    runtime?.store.db.close();
+  }
+}
+
+function launcherFindings(home: Home, host: string): Diagnostic[] {
+  const path = launcherPath(home.dir);
+  const fix = `Run \`carapace install ${host}\`, which writes the launcher again for every host.`;
+  const text = existsSync(path) ? String(readBytes(path)) : '';
+  const target = recordedTarget(text);
+  if (!target) return [fault('launcher', `${path} is missing, or is not Carapace's launcher.`, fix)];
+  if (target.home !== home.dir) return [fault('home-moved', `The launcher still uses the home ${target.home}.`, fix)];
+  if (!existsSync(target.entry))
+    return [fault('install-moved', `The launcher starts ${target.entry}, which is gone.`, fix)];
+  if (!isRunnable(target.node))
+    return [fault('node-moved', `${target.node} is gone, so every call has to search for another Node.`, fix)];
+  if (target.entry !== CLI_ENTRY)
+    return [warning('install-differs', `Hosts run another copy of Carapace: ${target.entry}.`, fix)];
+  return text === launcherText(target) ? [] : [fault('launcher', `${path} was edited, or is out of date.`, fix)];
+}
+
+function homeModes(home: Home): Diagnostic[] {
+  const launcher = launcherPath(home.dir);
+  const secrets = [home.config, home.lastGoodConfig, home.secret, home.database, home.insights];
+  const plugin = pluginFolder(home.dir);
+  // A shared folder such as /tmp is not ours to close.
+  const isShared = home.dir === homedir() || ((modeOf(home.dir) ?? 0) & 0o1000) !== 0;
+  const folders = [...(isShared ? [] : [home.dir]), home.backups, dirname(launcher), plugin];
+  return [
+    ...folders.flatMap((path) => modeFault(path, '700', (mode) => (mode & 0o077) !== 0)),
+    ...secrets.flatMap((path) => modeFault(path, '600', (mode) => (mode & 0o077) !== 0)),
+    ...modeFault(launcher, '700', (mode) => (mode & 0o577) !== 0o500),
+    ...modeFault(join(plugin, 'index.js'), '600', (mode) => (mode & 0o022) !== 0),
+  ];
+}
+
+/** Whoever can write a host's settings can take the hooks out. */
+function settingsModes(host: Host, home: Home): Diagnostic[] {
+  return host.files(home.dir).flatMap(({ path }) => modeFault(path, 'o-w', (mode) => (mode & 0o002) !== 0));
+}
+
+function modeOf(path: string): number | undefined {
+  return existsSync(path) ? statSync(path).mode : undefined;
+}
+
+function modeFault(path: string, proper: string, isBad: (mode: number) => boolean): Diagnostic[] {
+  const mode = modeOf(path);
+  if (mode === undefined || !isBad(mode)) return [];
+  return [
+    fault(
+      'file-mode',
+      `${path} has mode ${(mode & 0o777).toString(8)}.`,
+      `Run \`chmod ${proper} ${shellWord(path)}\`.`,
+    ),
+  ];
+}

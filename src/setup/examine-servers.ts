@@ -1,0 +1,39 @@
+import { messageOf } from '../core/text/display.ts';
+import { isClient, isWrapping, serversIn, wrapArguments } from '../hosts/clients.ts';
+import { type Diagnostic, fault, type Host, isRunnable, warning } from '../hosts/host.ts';
+import { readReceipts } from './receipts.ts';
+import type { Server } from './wrapping.ts';
+
+export interface ServerExamination {
+  /** Empty for a host that relies on its hooks alone. */
+  readonly servers: readonly Server[];
+  readonly findings: readonly Diagnostic[];
+}
+
+export function examineServers(host: Host, home: string): ServerExamination {
+  const files = host.files(home);
+  const wasWrapped = isClient(host) && files[0].path in readReceipts(home, host.name);
+  try {
+    const servers = files.flatMap(serversIn);
+    if (!isWrapping(host, servers)) return { servers: [], findings: [] };
+    return { servers, findings: serverFindings(host, servers, wasWrapped) };
+  } catch (error) {
+    const unreadable = wasWrapped ? fault : warning;
+    const finding = unreadable('settings-unreadable', messageOf(error), 'Mend the file, and run doctor again.');
+    // The check of a host's hooks reads the same files, and reports this.
+    return { servers: [], findings: isClient(host) ? [finding] : [] };
+  }
+}
+
+function serverFindings(host: Host, servers: readonly Server[], wasWrapped: boolean): Diagnostic[] {
+  const fix = `Run \`carapace install ${wrapArguments(host)}\`.`;
+  const launchers = new Set(servers.flatMap(({ launcher }) => launcher ?? []));
+  const gone = [...launchers]
+    .filter((launcher) => !isRunnable(launcher))
+    .map((launcher) => fault('launcher-gone', `Wrapped servers cannot start: ${launcher} is gone.`, fix));
+  const names = servers.filter(({ state }) => state === 'unwrapped').map(({ name }) => name);
+  if (names.length === 0) return gone;
+  return wasWrapped && launchers.size === 0
+    ? [fault('proxy-missing', `Carapace no longer stands in front of ${names.join(', ')}.`, fix)]
+    : [...gone, warning('server-unwrapped', `Not behind the proxy: ${names.join(', ')}.`, fix)];
+}

@@ -1,0 +1,182 @@
+import { existsSync, mkdirSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { parseDocument, readBytes } from '../config/documents/document.ts';
+import { messageOf } from '../core/text/display.ts';
+import { Refusal } from '../core/text/refusal.ts';
+import { CLI_ENTRY, PACKAGE_DIR } from '../engine/build.ts';
+import { recordAdmin } from '../engine/history/log.ts';
+import type { Runtime } from '../engine/runtime.ts';
+import { CLIENTS, clientAt, isClient, isWrapping, serversIn } from '../hosts/clients.ts';
+import type { Diagnostic, Host, SettingsFile } from '../hosts/host.ts';
+import { HOSTS, isInstalled } from '../hosts/index.ts';
+import { clearCaches, type Home, locateHome } from '../store/home.ts';
+import { applyChanges, type FileChange, planAdding, planRemoving, removeEmptyFolders } from './changes.ts';
+import { type LaunchTarget, launcherPath, launcherText, writeLauncher } from './launcher.ts';
+import { copyPlugin, isPluginCurrent, pluginFolder, removePlugin } from './plugin-copy.ts';
+import { hashOf, type Receipt, readReceipts, writeReceipts } from './receipts.ts';
+import { type Step, stepOf } from './shown-change.ts';
+import { type Server, surveyServers, wrappingEntry } from './wrapping.ts';
+
+export type { Diagnostic, Server };
+export type Direction = 'install' | 'uninstall';
+
+/** A host by its name, or any MCP client by its settings file. */
+export interface Target {
+  readonly name?: string | undefined;
+  readonly config?: string | undefined;
+  /** Also wrap the MCP servers of a host that has hooks. */
+  readonly proxy?: boolean | undefined;
+}
+
+/** What connecting or disconnecting a host would do. Making one changes nothing, and creates no home. */
+export interface Plan {
+  readonly direction: Direction;
+  readonly host: Host;
+  readonly home: Home;
+  readonly changes: readonly FileChange[];
+  /** Empty when there is nothing to do. */
+  readonly steps: readonly Step[];
+  /** The host's MCP servers as the plan leaves them. Empty if it does not concern them. */
+  readonly servers: readonly Server[];
+  /** Whether the host would never call Carapace: it has no hooks, and no wrapped server. */
+  readonly isIdle: boolean;
+}
+
+const installedOf = (hosts: readonly Host[]): string[] =>
+  hosts.filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
+
+export const installedHosts = (): string[] => installedOf(HOSTS);
+export const installedClients = (): string[] => installedOf(CLIENTS);
+
+function launchTarget(home: Home): LaunchTarget {
+  return { home: home.dir, node: process.execPath, entry: CLI_ENTRY };
+}
+
+export function planFor(direction: Direction, target: Target): Plan {
+  const host = hostOf(target);
+  const home = locateHome();
+  try {
+    const files = host.files(home.dir);
+    if (direction === 'install' && isClient(host) && !readBytes(files[0].path))
+      throw new Refusal(`There is no ${files[0].path}, so there are no MCP servers to guard.`);
+    const found = files.flatMap(serversIn);
+    const wraps = direction === 'uninstall' || target.proxy || isWrapping(host, found);
+    const receipts = readReceipts(home.dir, host.name);
+    const changes = files
+      .map((file) => (wraps ? withWrapping(file, home) : file))
+      .flatMap((file) => (direction === 'install' ? planAdding(file) : planRemoving(file, receipts[file.path])));
+    const servers = wraps ? changedServers(files, changes) : [];
+    const isIdle = isClient(host) && !servers.some(({ launcher }) => launcher);
+    const steps = [...changes.map(stepOf), ...(isIdle ? [] : homeSteps(direction, host, home))];
+    return { direction, host, home, changes, steps, servers, isIdle };
+  } catch (error) {
+    throw new Refusal(`${messageOf(error)}\nNothing of ${host.title} was changed.`);
+  }
+}
+
+function hostOf({ name, config }: Target): Host {
+  const known = [...HOSTS, ...CLIENTS];
+  if (config === undefined) {
+    const host = known.find((one) => one.name === name);
+    if (!host) throw new Refusal(`There is no host "${name}".`);
+    return host;
+  }
+  const path = resolve(config);
+  const owner = known.find((host) => host.files(locateHome().dir).some((file) => file.path === path));
+  if (owner)
+    throw new Refusal(`${path} belongs to ${owner.title}. Give its name, ${owner.name}, in place of --config.`);
+  return clientAt(path);
+}
+
+function withWrapping(file: SettingsFile, home: Home): SettingsFile {
+  const { servers, entries } = file;
+  return servers ? { ...file, entries: [...entries, wrappingEntry(servers, launcherPath(home.dir))] } : file;
+}
+
+function changedServers(files: readonly SettingsFile[], changes: readonly FileChange[]): Server[] {
+  return files.flatMap((file) => {
+    const change = changes.find(({ path }) => path === file.path);
+    if (!change || !file.servers) return serversIn(file);
+    return surveyServers(parseDocument(file.path, file.format, change.after).value, file.servers);
+  });
+}
+
+function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
+  const write = (path: string): Step => ({ verb: existsSync(path) ? 'edit' : 'create', path, settings: [] });
+  const plugin = pluginFolder(home.dir);
+  // The launcher stays: a host that is still running goes on calling it, and would refuse every tool without it.
+  if (direction === 'uninstall')
+    return host.hasPlugin && existsSync(plugin) && !servesOthers(host, home)
+      ? [{ verb: 'delete', path: plugin, settings: [] }]
+      : [];
+  const launcher = launcherPath(home.dir);
+  const isLauncherCurrent =
+    String(readBytes(launcher)) === launcherText(launchTarget(home)) && (statSync(launcher).mode & 0o777) === 0o700;
+  return [
+    ...(isLauncherCurrent ? [] : [write(launcher)]),
+    ...(!host.hasPlugin || isPluginCurrent(PACKAGE_DIR, home.dir) ? [] : [write(plugin)]),
+  ];
+}
+
+/** Whether the host is also connected under another profile or config folder. */
+function servesOthers(host: Host, home: Home): boolean {
+  const paths = host.files(home.dir).map(({ path }) => path);
+  return Object.keys(readReceipts(home.dir, host.name)).some((path) => !paths.includes(path));
+}
+
+/** Carries a plan out, and returns the folder of its backups, if it made any. */
+export function applyPlan(plan: Plan): string | undefined {
+  const backups = backUp(plan);
+  if (plan.direction === 'install') connect(plan, backups);
+  else disconnect(plan);
+  return backups;
+}
+
+/** Installing again is what a hook that cannot start advises, so it must also mend a damaged cache. */
+export function renewHooks({ home }: Plan): void {
+  clearCaches(home);
+}
+
+export function recordPlan(runtime: Runtime, { direction, host, steps }: Plan): void {
+  const description = steps.map(({ verb, path }) => `${verb} ${path}`).join('; ');
+  runtime.store.db.write(() => recordAdmin(runtime, `host_${direction}`, host.name, description));
+}
+
+function backUp({ direction, host, home, changes }: Plan): string | undefined {
+  if (!changes.some(({ before }) => before)) return undefined;
+  mkdirSync(home.backups, { recursive: true, mode: 0o700 });
+  const folder = mkdtempSync(join(home.backups, `${new Date().toISOString().slice(0, 10)}-${direction}-${host.name}-`));
+  for (const { path, before } of changes)
+    if (before) writeFileSync(join(folder, basename(path)), before, { mode: 0o600, flush: true });
+  return folder;
+}
+
+function connect({ host, home, changes }: Plan, backups: string | undefined): void {
+  // First, so that no host ever reads a hook whose command is not there yet.
+  writeLauncher(launchTarget(home));
+  clearCaches(home);
+  if (host.hasPlugin) copyPlugin(PACKAGE_DIR, home.dir);
+  const madeFolders = applyChanges(changes);
+  const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
+  for (const { path, before, after } of changes) {
+    const earlier = before && receipts[path];
+    const written = hashOf(after) ?? null;
+    const backup = before && backups ? join(backups, basename(path)) : null;
+    receipts[path] = earlier
+      ? { ...earlier, written: earlier.written === hashOf(before) ? written : null }
+      : { backup, written, madeFolder: madeFolders.get(path) };
+  }
+  writeReceipts(home.dir, host.name, receipts);
+}
+
+function disconnect({ host, home, changes }: Plan): void {
+  applyChanges(changes);
+  if (host.hasPlugin && !servesOthers(host, home)) removePlugin(home.dir);
+  const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
+  for (const { path } of host.files(home.dir)) {
+    const madeFolder = receipts[path]?.madeFolder;
+    if (madeFolder) removeEmptyFolders(path, madeFolder);
+    delete receipts[path];
+  }
+  writeReceipts(home.dir, host.name, receipts);
+}

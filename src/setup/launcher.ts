@@ -1,0 +1,97 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { shellQuote } from '../core/text/shell-quote.ts';
+
+export interface LaunchTarget {
+  readonly home: string;
+  readonly node: string;
+  readonly entry: string;
+}
+
+export function launcherPath(home: string): string {
+  return join(home, 'bin', 'carapace');
+}
+
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : shellQuote(text);
+}
+
+/** Exits 0 on a Node that can run Carapace. Node 20 needs a better-sqlite3 that was compiled for it. */
+const NODE_PROBE = `const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 20 || major === 21 || (major === 20 && minor < 20)) process.exit(1);
+  process.getBuiltinModule("node:sqlite") ||
+    new (require("module").createRequire(process.argv[1])("better-sqlite3"))(":memory:")`;
+
+const USUAL_PLACES = [
+  '/opt/homebrew/bin/node',
+  '/usr/local/bin/node',
+  '/home/linuxbrew/.linuxbrew/bin/node',
+  '/usr/bin/node',
+  '"${NVM_DIR:-$HOME/.nvm}"/versions/node/*/bin/node',
+  '"${FNM_DIR:-$HOME/.local/share/fnm}"/node-versions/*/installation/bin/node',
+  '"$HOME/Library/Application Support/fnm"/node-versions/*/installation/bin/node',
+  '"$HOME"/.volta/tools/image/node/*/bin/node',
+  '"$HOME"/.asdf/installs/nodejs/*/bin/node',
+  '"$HOME"/.local/share/mise/installs/node/*/bin/node',
+  '"$HOME"/.nodenv/versions/*/bin/node',
+  '/opt/homebrew/opt/node@*/bin/node',
+  '/usr/local/opt/node@*/bin/node',
+];
+
+/** It runs before every tool call, so up to the first `exec` it starts no process. */
+export function launcherText({ home, node, entry }: LaunchTarget): string {
+  return `#!/bin/sh
+# Agent hosts start Carapace through this file. \`carapace install\` writes it again, so edits are lost.
+CARAPACE_HOME=${shellQuote(home)}
+node=${shellQuote(node)}
+entry=${shellQuote(entry)}
+export CARAPACE_HOME
+
+# A project can set its host's environment, and NODE_OPTIONS would load its code into the guard.
+# A hook opens no connection, and reading extra certificates doubles Node's start-up.
+if [ "$1" = hook ]; then unset NODE_OPTIONS NODE_EXTRA_CA_CERTS; fi
+if [ -x "$node" ] && [ -r "$entry" ]; then exec "$node" "$entry" "$@"; fi
+
+give_up() {
+  printf '%s\\n' "Carapace cannot start, so tool calls are refused: $1" \\
+    "To recover, in your own terminal: $2, then run 'carapace install HOST' (claude-code, codex, gemini or openclaw)." \\
+    "To go on without Carapace, delete the entries that name $CARAPACE_HOME from the host's settings." >&2
+  exit 2
+}
+[ -r "$entry" ] || give_up "$entry is gone." "install Carapace again"
+
+try_node() {
+  candidate=$1
+  shift
+  # A relative folder or a project's node_modules could hold a "node" that an agent wrote.
+  case $candidate in */node_modules/* | [!/]*) return ;; esac
+  [ -x "$candidate" ] && "$candidate" -e '${NODE_PROBE}' \\
+    "$entry" </dev/null >/dev/null 2>&1 && exec "$candidate" "$entry" "$@"
+}
+folders=$PATH:
+while [ -n "$folders" ]; do
+  try_node "\${folders%%:*}/node" "$@"
+  folders=\${folders#*:}
+done
+for place in \\
+  ${USUAL_PLACES.join(' \\\n  ')}; do
+  try_node "$place" "$@"
+done
+give_up "$node is gone, and no other usable Node was found." "install Node 22.13 or later"
+`;
+}
+
+export function writeLauncher(target: LaunchTarget): void {
+  const path = launcherPath(target.home);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, launcherText(target), { mode: 0o700 });
+}
+
+/** What a launcher's text starts, or undefined if Carapace did not write it. */
+export function recordedTarget(text: string): LaunchTarget | undefined {
+  const [home, node, entry] = ['CARAPACE_HOME', 'node', 'entry'].map((name) =>
+    new RegExp(`^${name}='((?:[^']|'\\\\'')*)'$`, 'm').exec(text)?.[1]?.replaceAll("'\\''", "'"),
+  );
+  return home && node && entry ? { home, node, entry } : undefined;
+}

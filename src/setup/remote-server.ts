@@ -1,0 +1,115 @@
+import { at, isTable, listAt, type Table } from '../config/documents/tree.ts';
+
+// A remote entry becomes a command, so what it was is noted in the entry's `env`, from which it can be put back.
+// The names are in lower case because OpenClaw fills in every upper-case `${NAME}` itself, and misses these.
+const FORMER_KEYS = 'carapace_was';
+const HEADER_VARIABLE = 'carapace_header_';
+
+const URL_KEYS = ['httpUrl', 'serverUrl', 'url'];
+const TRANSPORT_KEYS = ['type', 'transport'];
+const STREAMABLE = /^(?:http|streamable[-_]?http)$/i;
+const CONNECTION_SETTING = /auth|scopes|audience|cert|ssl|tls|helper|^bearer_token$|^env_http_headers$/i;
+const CREDENTIAL = /auth|key|token|secret|password|cookie/i;
+const LOOPBACK = /^https?:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/i;
+
+/** How one client spells remote servers, where clients differ. */
+export interface RemoteDialect {
+  /** `headers`, unless given. */
+  readonly headersKey?: string;
+  /** Whether a `url` with no transport beside it means the old SSE transport. */
+  readonly defaultsToSse?: boolean;
+}
+
+export function urlKeyOf(server: Table): string | undefined {
+  return URL_KEYS.find((key) => typeof server[key] === 'string');
+}
+
+/** Why the proxy may not be able to stand in for the client here. It is told from the entry: no server is contacted. */
+export function remoteObstacle(server: Table, { headersKey = 'headers', defaultsToSse }: RemoteDialect) {
+  const urlKey = urlKeyOf(server);
+  const url = String(server[urlKey ?? '']);
+  const transport = server.type ?? server.transport;
+  const impliesSse = /\/sse\/?(?:[?#]|$)/.test(url) || (defaultsToSse && urlKey === 'url');
+  if (transport === undefined ? impliesSse : /^sse$/i.test(String(transport))) return 'it uses the old SSE transport';
+  if (transport !== undefined && !STREAMABLE.test(String(transport))) return 'its transport is not Streamable HTTP';
+  const setting = Object.keys(server).find((key) => CONNECTION_SETTING.test(key));
+  if (setting) return `the proxy cannot sign in or connect as its "${setting}" says`;
+  if (/^[^/]*\/\/[^/?#]*@/.test(url) || CREDENTIAL.test(url.split('?')[1] ?? ''))
+    return 'its URL holds a credential, which would show in the list of processes';
+  const headers = server[headersKey] ?? {};
+  if (!isTable(headers) || Object.values(headers).some((value) => typeof value !== 'string'))
+    return `its "${headersKey}" is not an object of strings`;
+  const hasCredential = 'bearer_token_env_var' in server || Object.keys(headers).some((name) => CREDENTIAL.test(name));
+  // Clients start OAuth when the server asks for it, so an entry that needs it looks like one that needs nothing.
+  return hasCredential || LOOPBACK.test(url)
+    ? undefined
+    : 'it has no key in its headers, so it may sign in by OAuth, which the proxy cannot';
+}
+
+/** The entry without its remote keys, and the proxy's options that take their place. */
+export function toProxyOptions(server: Table, { headersKey = 'headers' }: RemoteDialect) {
+  const urlKey = urlKeyOf(server) ?? 'url';
+  const { [urlKey]: url, [headersKey]: table, bearer_token_env_var: bearer, transport: _, ...kept } = server;
+  const headers = Object.entries(tableOrEmpty(table));
+  const variable = (index: number): string => `${HEADER_VARIABLE}${index + 1}`;
+  const transports = TRANSPORT_KEYS.filter((key) => key in server).map((key) => `${key}=${server[key]}`);
+  const lines = [
+    ...headers.map(([name], index) => `${name}: \${${variable(index)}}`),
+    ...(bearer ? [`Authorization: Bearer \${${bearer}}`] : []),
+  ];
+  const rest: Table = {
+    ...kept,
+    ...('type' in server && { type: 'stdio' }),
+    // Codex hands a server only the variables that its entry lists.
+    ...(bearer !== undefined && { env_vars: [bearer] }),
+    env: {
+      ...tableOrEmpty(server.env),
+      ...Object.fromEntries(headers.map(([, value], index) => [variable(index), value])),
+      [FORMER_KEYS]: [urlKey, ...transports].join(' '),
+    },
+  };
+  return { rest, options: ['--url', url, ...lines.flatMap((line) => ['--header', line])] };
+}
+
+/** The way back. Undefined for a proxy that `install` did not write, whose former shape nobody knows. */
+export function fromProxyOptions(
+  server: Table,
+  options: readonly string[],
+  { headersKey = 'headers' }: RemoteDialect,
+  original: unknown,
+): Table | undefined {
+  const { command: _command, args: _args, type: _type, env: _env, env_vars: _forwarded, ...kept } = server;
+  const { [FORMER_KEYS]: formerKeys, ...env } = tableOrEmpty(server.env);
+  const valuesOf = (option: string): string[] => options.filter((_, index) => options[index - 1] === option);
+  const [url] = valuesOf('--url');
+  if (typeof formerKeys !== 'string' || url === undefined) return undefined;
+  const [urlKey = 'url', ...transports] = formerKeys.split(' ');
+  const lines = valuesOf('--header');
+  const bearerLine = (name: unknown): string => `Authorization: Bearer \${${name}}`;
+  const bearer = listAt(server, ['env_vars']).find((name) => lines.includes(bearerLine(name)));
+  const headers = lines.filter((line) => line !== bearerLine(bearer)).map((line) => headerFrom(line, env));
+  const ownEnv = Object.entries(env).filter(([name]) => !lines.some((line) => line.includes(`\${${name}}`)));
+  const tableAt = (key: string, entries: (readonly [string, unknown])[]): Table =>
+    entries.length > 0 || at(original, [key]) ? { [key]: Object.fromEntries(entries) } : {};
+  return {
+    ...kept,
+    ...Object.fromEntries(transports.map((pair) => pair.split('='))),
+    [urlKey]: url,
+    ...tableAt(headersKey, headers),
+    ...(bearer !== undefined && { bearer_token_env_var: bearer }),
+    ...tableAt('env', ownEnv),
+  };
+}
+
+function headerFrom(line: string, env: Table): [name: string, value: string] {
+  const [name = '', ...value] = line.split(':');
+  const filled = value
+    .join(':')
+    .trim()
+    .replace(/\$\{(\w+)\}/g, (reference, variable) => String(env[variable] ?? reference));
+  return [name, filled];
+}
+
+function tableOrEmpty(value: unknown): Table {
+  return isTable(value) ? value : {};
+}

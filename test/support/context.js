@@ -1,0 +1,18 @@
+/** A machine with nothing on its disk, for tests of the pure core. */
+export const EMPTY_CONTEXT = {
+  cwd: '/home/user/project',
+  workspace: '/home/user/project',
+  userHome: '/home/user',
+  tempFolders: ['/tmp', '/var/tmp'],
+  guardHomes: ['/home/user/.carapace'],
+  guardCode: ['/opt/carapace'],
+  sessionStart: 0,
+  isQueueWatched: () => false,
+  disk: {
+    realPath: (path) => path,
+    kindOf: () => undefined,
+    list: () => [],
+    readText: () => undefined,
+    holdings: () => 'older',
+  },
+};
