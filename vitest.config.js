@@ -10,7 +10,15 @@ const shared = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: 'main', include: ['test/*.test.js'], testTimeout: 60_000 } },
+      {
+        test: {
+          ...shared,
+          name: 'main',
+          include: ['test/**/*.test.js'],
+          exclude: ['test/e2e/**'],
+          testTimeout: 60_000,
+        },
+      },
       { test: { ...shared, name: 'e2e', include: ['test/e2e/*.test.js'], testTimeout: 300_000 } },
     ],
   },

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bash, startModel } from '../test/chat/model.js';
+import { bash, startModel } from '../test/doors/chat/model.js';
 import { IMAGE, IS_PRESENT, startEngine } from '../test/e2e/rig/engines.js';
 import { sleepers, uniqueSeconds } from '../test/support/sandbox.js';
 import { HAS_TMUX, openTerminal } from '../test/support/terminal.js';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { createGuard } from '../dist/library.mjs';
 import { root } from '../scripts/root.mjs';
-import { startDashboard } from '../test/dashboard/support.js';
+import { startDashboard } from '../test/doors/dashboard/support.js';
 import { HAS_BROWSER, launchBrowser } from '../test/e2e/rig/browser.js';
 import { fillLog } from './large-log.mjs';
 import { CLI, median, row, scratchHome, target } from './support.mjs';

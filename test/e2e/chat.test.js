@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { bash, call } from '../chat/model.js';
-import { configure, inFile, modelWith, PROVIDERS } from '../chat/support.js';
-import { eventually, OFFICE, ran } from '../proxy/support.js';
+import { bash, call } from '../doors/chat/model.js';
+import { configure, inFile, modelWith, PROVIDERS } from '../doors/chat/support.js';
+import { eventually, OFFICE, ran } from '../doors/proxy/support.js';
 import { CLI, cli, cliJson, environment, inProject, inUserHome, writeFile } from '../support/carapace.js';
 import { sleepers, uniqueSeconds } from '../support/sandbox.js';
 import { HAS_TMUX, openTerminal } from '../support/terminal.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { fillSampleMonth, SAMPLE_CONFIG } from '../dashboard/sample-month.js';
-import { startDashboard } from '../dashboard/support.js';
-import { eventually } from '../proxy/support.js';
+import { fillSampleMonth, SAMPLE_CONFIG } from '../doors/dashboard/sample-month.js';
+import { startDashboard } from '../doors/dashboard/support.js';
+import { eventually } from '../doors/proxy/support.js';
 import {
   CLI,
   cli,

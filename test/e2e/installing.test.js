@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { startDashboard } from '../dashboard/support.js';
+import { startDashboard } from '../doors/dashboard/support.js';
 import { connect, email, environment, inProject, inUserHome, ROOT } from '../support/carapace.js';
 import { commandOn } from '../support/hooks.js';
 import { need } from '../support/tools.js';

@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, onTestFinished, test } from 'vitest';
 import { hiddenIn, linesOfDefinition } from '../../src/core/policy/tool-definitions.ts';
-import { ERAS } from '../proxy/support.js';
+import { ERAS } from '../doors/proxy/support.js';
 import { CLI, connect, environment, inProject, logEntries } from '../support/carapace.js';
 import { inTools, needTool } from '../support/tools.js';
 
