@@ -1,11 +1,11 @@
-import { type Node, type ParseError, parse } from 'jsonc-parser';
+import { type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
 import { decodeText, encodeText } from '../core/text/encoding.ts';
 import { Refusal } from '../core/text/refusal.ts';
+import { applyChange, type ParsedJson, type PropertyFinder } from './documents/json-editor.ts';
 import { type Field, loosely, pick, suggest } from './fields.ts';
 import { type ParsedConfig, parseConfig, withPlainSpaces } from './parse.ts';
 import { describeProblem, isError } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
-import { replaced, withList } from './splice.ts';
 
 /** The known key that a dotted name stands for. */
 export function findKey(dotted: string): { path: string[]; field: Field<unknown> } {
@@ -26,35 +26,73 @@ export function valueAt(config: Config, path: readonly string[]): unknown {
   return path.reduce<unknown>((value, step) => (value as Record<string, unknown>)[step], config);
 }
 
-/** The file with one key set. Comments, unknown keys, line ends and encoding stay as they are. */
+/** The file with one key set. Comments, unknown keys, line endings and encoding stay as they are. */
 export function withValue(bytes: Buffer, dotted: string, written: string): Buffer {
   const { path, field } = findKey(dotted);
   const before = parseConfig(bytes);
-  if (!before.config)
-    throw new Refusal(`${before.problems.map(describeProblem).join('\n')}\nMend that first. Nothing was changed.`);
+  if (!before.config) throw needsRepair(before);
   const value = canonicalValue(path, field, written);
   const decoded = decodeText(bytes);
-  const text = withPlainSpaces(decoded.text);
+  const json = parseForEditing(withPlainSpaces(decoded.text));
+  const parents = path.map((_, depth) => nodeAt(json.root, path.slice(0, depth)));
+  if (parents.some((parent) => parent && parent.type !== 'object')) throw needsRepair(before);
+
   const wanted = JSON.stringify(valueAt(configWith(path, value), path));
-  const errorsIn = ({ problems }: ParsedConfig): number => problems.filter(isError).length;
-  const checked = (edited: string): Buffer | undefined => {
-    const result = encodeText({ ...decoded, text: edited });
+  const errorCount = ({ problems }: ParsedConfig): number => problems.filter(isError).length;
+  const encodeIfCorrect = (text: string): Buffer | undefined => {
+    const result = encodeText({ ...decoded, text });
     const after = parseConfig(result);
-    const isRight = after.config && JSON.stringify(valueAt(after.config, path)) === wanted;
-    return isRight && errorsIn(after) <= errorsIn(before) ? result : undefined;
+    const isCorrect = after.config && JSON.stringify(valueAt(after.config, path)) === wanted;
+    return isCorrect && errorCount(after) <= errorCount(before) ? result : undefined;
   };
-  const isAmendable = Array.isArray(value) && errorsIn(before) === 0;
+  const canEditItems = Array.isArray(value) && errorCount(before) === 0;
   const result =
-    (isAmendable && checked(withList(text, path, (node) => itemIn(node, path, field), value))) ||
-    checked(replaced(text, path, value));
+    (canEditItems && encodeIfCorrect(editItems(json, path, field, value))) ||
+    encodeIfCorrect(applyChange(json, nest(path, undefined), nest(path, value)));
   if (result) return result;
   throw new Refusal(
     `${path.join('.')} is written more than once in config.json. Remove the copies. Nothing was changed.`,
   );
 }
 
-/** What one item of a list is read as. Null, which no list holds, if that is nothing or several things. */
-function itemIn(node: Node, path: readonly string[], field: Field<unknown>): unknown {
+function needsRepair({ problems }: ParsedConfig): Refusal {
+  return new Refusal(`${problems.map(describeProblem).join('\n')}\nMend that first. Nothing was changed.`);
+}
+
+/**
+ * Matches keys as the reader does, so that `per_action` is edited and no `perAction` is added beside it. The reader takes
+ * the last of two duplicates and this takes the first, so an edit to a duplicated key fails its check and is refused.
+ */
+const findProperty: PropertyFinder = (object, key) =>
+  object.children?.find((property) => loosely(String(property.children?.[0]?.value)) === loosely(key));
+
+function parseForEditing(text: string): ParsedJson {
+  return { text, root: parseTree(text) as Node, findProperty };
+}
+
+function nodeAt(root: Node, path: readonly string[]): Node | undefined {
+  return path.reduce<Node | undefined>((node, key) => node && findProperty(node, key)?.children?.[1], root);
+}
+
+function nest(path: readonly string[], value: unknown): unknown {
+  return path.reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
+}
+
+/** Changes a list only where its items differ, so that the comments and unknown keys inside it stay. */
+function editItems(json: ParsedJson, path: readonly string[], field: Field<unknown>, items: unknown[]): string {
+  const node = nodeAt(json.root, path);
+  if (node?.type === 'object') {
+    // A lone object is read as a list of one, so it gets its brackets first.
+    const [start, end] = [node.offset, node.offset + node.length];
+    const text = `${json.text.slice(0, start)}[${json.text.slice(start, end)}]${json.text.slice(end)}`;
+    return editItems(parseForEditing(text), path, field, items);
+  }
+  const current = node?.children?.map((item) => readItem(item, path, field));
+  return applyChange(json, nest(path, current), nest(path, items));
+}
+
+/** Reads one item of a list. An item that reads as nothing, or as several values, gives null, which no list holds. */
+function readItem(node: Node, path: readonly string[], field: Field<unknown>): unknown {
   const reading = { guess: false, report() {}, ambiguous() {}, misplaced: () => false };
   const items = field.read(node, path, [], reading) as unknown[];
   return items.length === 1 ? items[0] : null;
@@ -74,8 +112,7 @@ function canonicalValue(path: readonly string[], field: Field<unknown>, written:
 
 /** The defaults with one key set. Refuses a value that would not be read as it stands. */
 function configWith(path: readonly string[], value: unknown): Config {
-  const nested = path.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value);
-  const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nested)));
+  const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nest(path, value))));
   const refused = problems.filter(
     (problem) =>
       isError(problem) ||

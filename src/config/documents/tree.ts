@@ -55,7 +55,7 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
 }
 
 /** Every object inherits keys such as `toString`, which a file may also use. */
-function own(table: Readonly<Record<string, unknown>>, key: string): unknown {
+export function own(table: Readonly<Record<string, unknown>>, key: string): unknown {
   return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
