@@ -1,5 +1,5 @@
 import { type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
-import { decodeText, encodeText } from '../core/text/encoding.ts';
+import { decodeLosslessly, encodeText } from '../core/text/encoding.ts';
 import { Refusal } from '../core/text/refusal.ts';
 import { applyChange, type ParsedJson, type PropertyFinder } from './documents/json-editor.ts';
 import { type Field, loosely, pick, suggest } from './fields.ts';
@@ -32,7 +32,7 @@ export function withValue(bytes: Buffer, dotted: string, written: string): Buffe
   const before = parseConfig(bytes);
   if (!before.config) throw needsRepair(before);
   const value = canonicalValue(path, field, written);
-  const decoded = decodeText(bytes);
+  const decoded = decodeLosslessly(bytes);
   const json = parseForEditing(withPlainSpaces(decoded.text));
   const parents = path.map((_, depth) => nodeAt(json.root, path.slice(0, depth)));
   if (parents.some((parent) => parent && parent.type !== 'object')) throw needsRepair(before);

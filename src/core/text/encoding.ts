@@ -4,53 +4,75 @@ export interface DecodedText {
   readonly text: string;
   readonly encoding: Encoding;
   readonly hasBom: boolean;
+  /** The last byte of a UTF-16 file whose length is odd. Only `decodeLosslessly` sets it. */
+  readonly oddByte?: Buffer;
 }
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark. Bad bytes become U+FFFD. */
+/** A byte that is not valid UTF-8 is held as the lone surrogate at this offset, as Python's `surrogateescape` does. */
+const ESCAPE_OFFSET = 0xdc00;
+const ESCAPED_BYTE = /([\udc80-\udcff])/u;
+
+/** Reads UTF-8 or UTF-16, with or without a byte order mark. Invalid bytes become U+FFFD. */
 export function decodeText(bytes: Uint8Array): DecodedText {
   const encoding = encodingOf(bytes);
-  const text =
-    encoding === 'utf-8' ? Buffer.from(bytes).toString() : new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-  const hasBom = text.startsWith('\uFEFF');
-  return { text: hasBom ? text.slice(1) : text, encoding, hasBom };
+  return { text: new TextDecoder(encoding).decode(bytes), encoding, hasBom: getBOMEncoding(bytes) !== null };
 }
 
-export function encodeText({ text, encoding, hasBom }: DecodedText): Buffer {
-  const bytes = Buffer.from(hasBom ? `\uFEFF${text}` : text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
-}
-
-/** A well-formed character of UTF-8, or else one stray byte, in text read as Latin-1. */
-const HIGH_BYTES =
-  /(?:[\xc2-\xdf]|\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]|\xed[\x80-\x9f]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf]|[\x80-\xff]/g;
-const STRAY_BYTES = 0xdc00;
-
-/** For a file that is written back. A byte that is not UTF-8 becomes a lone surrogate, which `encodeExactly` restores. */
-export function decodeExactly(bytes: Buffer): DecodedText {
-  const decoded = decodeText(bytes);
-  if (decoded.encoding !== 'utf-8' || !decoded.text.includes('\uFFFD')) return decoded;
-  const text = bytes
-    .toString('latin1', decoded.hasBom ? 3 : 0)
-    .replace(HIGH_BYTES, (run) =>
-      run.length > 1 ? Buffer.from(run, 'latin1').toString() : String.fromCharCode(STRAY_BYTES + run.charCodeAt(0)),
-    );
-  return { ...decoded, text };
-}
-
-export function encodeExactly(decoded: DecodedText): Buffer {
-  if (decoded.encoding !== 'utf-8') return encodeText(decoded);
-  const pieces = `${decoded.hasBom ? '\uFEFF' : ''}${decoded.text}`.split(/([\udc80-\udcff])/u);
-  return Buffer.concat(
-    pieces.map((piece, index) => (index % 2 ? Buffer.of(piece.charCodeAt(0) - STRAY_BYTES) : Buffer.from(piece))),
+/**
+ * Libraries do not tell UTF-16 without a byte order mark from UTF-8, since both can be valid. Such a file starts with
+ * an ASCII character, and the position of that character's zero byte gives the byte order.
+ */
+function encodingOf(bytes: Uint8Array): Encoding {
+  const [first, second] = bytes;
+  return (
+    getBOMEncoding(bytes) ??
+    (second === 0 && first !== 0 ? 'utf-16le' : first === 0 && second !== 0 ? 'utf-16be' : 'utf-8')
   );
 }
 
-function encodingOf([first, second]: Uint8Array): Encoding {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? 'utf-16be' : 'utf-8';
+function getBOMEncoding([first, second, third]: Uint8Array): Encoding | null {
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  if (first === 0xfe && second === 0xff) return 'utf-16be';
+  return first === 0xef && second === 0xbb && third === 0xbf ? 'utf-8' : null;
 }
 
-/** A stream of text in any of those encodings, as UTF-8. */
+/**
+ * Reads a file that will be edited and written back. Decoders discard invalid bytes, so this puts them back into the
+ * text in a form that `encodeText` restores.
+ */
+export function decodeLosslessly(bytes: Buffer): DecodedText {
+  const decoded = decodeText(bytes);
+  if (encodeText(decoded).equals(bytes)) return decoded;
+  const body = bytes.subarray(encodeText({ ...decoded, text: '' }).length);
+  if (decoded.encoding === 'utf-8') return { ...decoded, text: escapeInvalidBytes(decoded.text, body) };
+  const units = Buffer.from(body.subarray(0, body.length - (body.length % 2)));
+  const text = (decoded.encoding === 'utf-16be' ? units.swap16() : units).toString('utf16le');
+  return { ...decoded, text, oddByte: body.subarray(units.length) };
+}
+
+/** The invalid bytes are whatever lies between the pieces that decoded cleanly. */
+function escapeInvalidBytes(text: string, bytes: Buffer): string {
+  let offset = 0;
+  return text.replace(/\uFFFD*([^\uFFFD]*)/g, (_match, piece: string) => {
+    const start = piece === '' ? bytes.length : bytes.indexOf(piece, offset);
+    const invalid = Array.from(bytes.subarray(offset, start), (byte) => String.fromCharCode(ESCAPE_OFFSET + byte));
+    offset = start + Buffer.byteLength(piece);
+    return invalid.join('') + piece;
+  });
+}
+
+export function encodeText({ text, encoding, hasBom, oddByte = Buffer.alloc(0) }: DecodedText): Buffer {
+  const marked = hasBom ? `\uFEFF${text}` : text;
+  if (encoding === 'utf-8') {
+    const encodePiece = (piece: string, index: number): Buffer =>
+      index % 2 === 1 ? Buffer.of(piece.charCodeAt(0) - ESCAPE_OFFSET) : Buffer.from(piece);
+    return Buffer.concat(marked.split(ESCAPED_BYTE).map(encodePiece));
+  }
+  const units = Buffer.from(marked, 'utf16le');
+  return Buffer.concat([encoding === 'utf-16be' ? units.swap16() : units, oddByte]);
+}
+
+/** Converts a stream of text in any of these encodings to UTF-8. */
 export async function* asUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const chunk of chunks) {

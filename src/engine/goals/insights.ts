@@ -1,7 +1,7 @@
 import writeFileAtomic from 'write-file-atomic';
 import { type Block, lessonsIn, withNewBlock } from '../../core/focus/insights.ts';
 import { allLessons, lessonsFor } from '../../core/focus/lessons.ts';
-import { type DecodedText, decodeExactly, encodeExactly } from '../../core/text/encoding.ts';
+import { type DecodedText, decodeLosslessly, encodeText } from '../../core/text/encoding.ts';
 import { readIfPresent } from '../../store/home.ts';
 import type { Runtime } from '../runtime.ts';
 import { projectOfSession } from './in-force.ts';
@@ -23,9 +23,9 @@ export function writeInsights(runtime: Runtime, block: Omit<Block, 'lessons'>, o
   const file = readInsights(runtime);
   const lessons = allLessons(runtime.store.scorecards.taught(RECENT_SESSIONS));
   const text = withNewBlock(file.text, { ...block, lessons }, (line) => ours.has(line));
-  writeFileAtomic.sync(runtime.home.insights, encodeExactly({ ...file, text }), { mode: 0o600 });
+  writeFileAtomic.sync(runtime.home.insights, encodeText({ ...file, text }), { mode: 0o600 });
 }
 
 function readInsights({ home }: Runtime): DecodedText {
-  return decodeExactly(readIfPresent(home.insights) ?? Buffer.alloc(0));
+  return decodeLosslessly(readIfPresent(home.insights) ?? Buffer.alloc(0));
 }

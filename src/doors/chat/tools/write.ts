@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
 import { plural } from '../../../core/text/display.ts';
-import { decodeExactly, encodeExactly } from '../../../core/text/encoding.ts';
+import { decodeLosslessly, encodeText } from '../../../core/text/encoding.ts';
 import { Refusal } from '../../../core/text/refusal.ts';
 import { diffOf } from '../../../engine/approvals/diff.ts';
 import { readInput } from '../../../engine/inputs.ts';
@@ -70,7 +70,7 @@ function withReplacement(file: string, written: string, { before, after, everywh
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new Refusal(`There is no file ${written}.`);
   if (stats.size > MAX_EDITED_BYTES) throw new Refusal(`${written} is larger than the 16 MiB that edit takes.`);
-  const decoded = decodeExactly(readFileSync(file));
+  const decoded = decodeLosslessly(readFileSync(file));
   const withCrlf = (text: string): string => text.replace(/\r?\n/g, '\r\n');
   const isCrlf = decoded.text.includes('\r\n') && decoded.text.includes(withCrlf(before));
   const pieces = decoded.text.split(isCrlf ? withCrlf(before) : before);
@@ -78,7 +78,7 @@ function withReplacement(file: string, written: string, { before, after, everywh
     throw new Refusal(`old_string is not in ${written}. Read the file, and copy the text exactly.`);
   if (pieces.length > 2 && !everywhere)
     throw new Refusal(`old_string is in ${written} ${pieces.length - 1} times. Give more of it, or set replace_all.`);
-  return encodeExactly({ ...decoded, text: pieces.join(isCrlf ? withCrlf(after) : after) });
+  return encodeText({ ...decoded, text: pieces.join(isCrlf ? withCrlf(after) : after) });
 }
 
 /** Whole or not at all. Replacing the file also cuts any hard link, through which a write could leave the workspace. */
