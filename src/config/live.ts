@@ -1,27 +1,8 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
-import type { Rules } from '../core/policy/decide.ts';
 import { readConfigFile } from './file.ts';
-import type { Problem } from './problem.ts';
-import { resolveConfig } from './resolve.ts';
-import type { Config } from './spec.ts';
+import { type ConfigFiles, type ConfigInForce, resolveConfig } from './resolve.ts';
 
-export interface ConfigFiles {
-  readonly config: string;
-  readonly lastGoodConfig: string;
-  /** Holds a usable config as it was read, so that each hook need not validate it again. */
-  readonly cache: string;
-  /** Names this build, since another may read the same file differently. */
-  readonly build: string;
-  write(path: string, content: string | Buffer): void;
-}
-
-export interface ConfigInForce {
-  readonly config: Config;
-  readonly rules: Rules;
-  /** `last-good`: the file is unusable and an earlier one stands in. `none`: there is no such earlier one. */
-  readonly source: 'file' | 'last-good' | 'none';
-  readonly problems: readonly Problem[];
-}
+export type { ConfigInForce };
 
 /** Returns a function that gives the config in force at that moment. It costs one `stat` while the file is unchanged. */
 export function watchConfig(files: ConfigFiles): () => ConfigInForce {

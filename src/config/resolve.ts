@@ -1,9 +1,26 @@
 import type { Rules } from '../core/policy/decide.ts';
 import { readConfigFile } from './file.ts';
-import type { ConfigFiles, ConfigInForce } from './live.ts';
 import { type ParsedConfig, parseConfig, unreadable } from './parse.ts';
-import { describeProblem, isError } from './problem.ts';
+import { describeProblem, isError, type Problem } from './problem.ts';
 import { CONFIG, type Config } from './spec.ts';
+
+export interface ConfigFiles {
+  readonly config: string;
+  readonly lastGoodConfig: string;
+  /** Holds a usable config as it was read, so that each hook need not validate it again. */
+  readonly cache: string;
+  /** Names this build, since another may read the same file differently. */
+  readonly build: string;
+  write(path: string, content: string | Buffer): void;
+}
+
+export interface ConfigInForce {
+  readonly config: Config;
+  readonly rules: Rules;
+  /** `last-good`: the file is unusable and an earlier one stands in. `none`: there is no such earlier one. */
+  readonly source: 'file' | 'last-good' | 'none';
+  readonly problems: readonly Problem[];
+}
 
 export function parseConfigFile(bytes: Buffer | string, base?: Config): ParsedConfig {
   return typeof bytes === 'string' ? unreadable(bytes) : parseConfig(bytes, base);
