@@ -1,9 +1,10 @@
 import { list, wordsOf } from '../text/fold.ts';
 
+/** How much harm an action can do, from least to most. */
 export const LEVELS = ['safe', 'warning', 'danger'] as const;
 export type Level = (typeof LEVELS)[number];
 
-/** The MCP tools number the levels from the other end. */
+/** A level as the MCP tools number it: 1 is the most dangerous. */
 export type Tier = 1 | 2 | 3;
 export const TIER_OF: Record<Level, Tier> = { danger: 1, warning: 2, safe: 3 };
 export const LEVEL_OF: Record<Tier, Level> = { 1: 'danger', 2: 'warning', 3: 'safe' };
@@ -49,7 +50,7 @@ const VERB_TYPES: readonly (readonly [ActionType, readonly string[]])[] = [
   ['browse_new_domain', list('browse visit')],
 ];
 
-/** The known type that an agent's own name for an action stands for, if any: `buy_ticket` is a purchase. */
+/** Maps an agent's own name for an action to a known type, if one fits. For example, `buy_ticket` is a purchase. */
 export function knownTypeFor(name: string): ActionType | undefined {
   if (isActionType(name)) return name;
   const words = wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2'));

@@ -1,6 +1,9 @@
 import emailAddresses from 'email-addresses';
 
-/** An address by the full grammar of mail. It is a file of its own so that a hook loads that only when it must. */
+/**
+ * Parses a mail address with the full RFC grammar. It has its own file so that a hook loads the parser only when
+ * needed.
+ */
 export function parseAddress(input: string): ReturnType<typeof emailAddresses.parseOneAddress> {
   return emailAddresses.parseOneAddress({ input, rfc6532: true });
 }

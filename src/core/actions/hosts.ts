@@ -9,7 +9,10 @@ const BETWEEN_URLS = /[\s<>]+|[,;|、](?=[a-z]{2,8}:\/\/)|\]\(|["'`“”‘’�
 const DOTTED_NAME = /^(?:[a-z0-9_-]+\.)+(?:[a-z]{2,}|xn--[a-z0-9-]+)$/;
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]|localhost)(?::\d+)?(?:[/?#]|$)/i;
 
-/** The host of `user@host:port/path` as a resolver sees it: lower case, punycode, one spelling for each IP address. */
+/**
+ * Returns the host of `user@host:port/path` as a resolver sees it: in lower case and punycode, with one spelling for
+ * each IP address.
+ */
 export function canonicalHost(authority: string): string | undefined {
   if (authority.length > 8192) return canonicalHost(authority.split(/[/?#]/, 1)[0]?.slice(-8192) ?? '');
   try {
@@ -26,8 +29,8 @@ export function canonicalHost(authority: string): string | undefined {
 export function hostsOfUrl(url: string): string[] {
   if (/^file:/i.test(url)) return [];
   const rest = url.replace(WEB_SCHEME.test(url) ? WEB_SCHEME : SCHEME, '').replace(/^\/\//, '');
-  const readings = rest.includes('\\') ? [rest, rest.replaceAll('\\', '%5C')] : [rest];
-  return [...new Set(readings.flatMap((reading) => canonicalHost(reading) ?? []))];
+  const interpretations = rest.includes('\\') ? [rest, rest.replaceAll('\\', '%5C')] : [rest];
+  return [...new Set(interpretations.flatMap((interpretation) => canonicalHost(interpretation) ?? []))];
 }
 
 export function hasScheme(text: string): boolean {
@@ -42,7 +45,7 @@ export interface HostMention {
   /** Undefined for a URL whose host cannot be read. */
   readonly host: string | undefined;
   readonly text: string;
-  /** Written with a scheme, so it is surely a URL. */
+  /** Whether it was written with a scheme or as `user@host:path`, and so is certainly a host. */
   readonly explicit: boolean;
 }
 
@@ -59,7 +62,7 @@ function hostsInToken(token: string): HostMention[] {
   if (start < 0 || /\.[^/]{2,63}\//.test(before)) return bareHosts(token);
   const url = trimPunctuation(token.slice(start));
   if (/^file:/i.test(url)) return [];
-  // No host holds a comma, so what follows one is the next item of a list.
+  // A host cannot hold a comma, so whatever follows one is the next item of a list.
   const [, first = url, others = ''] = /^(\w+:\/\/[^/?#@,;]+)[,;]([^@]*)$/.exec(url) ?? [];
   const hosts = hostsOfUrl(first);
   const named = hosts.length > 0 ? hosts : [undefined];

@@ -4,11 +4,13 @@ import { toCents } from '../text/money.ts';
 import type { SpendEffect } from './action.ts';
 
 const NUMBER = String.raw`(\d{1,15}(?:[,.']\d{1,3}){0,5})(?:\s?(k|m|bn|thousand|million|billion|万)(?![a-z]))?`;
-const CODES =
+const CURRENCY_CODES =
   'usd|eur|gbp|jpy|cny|rmb|cad|aud|nzd|chf|inr|krw|mxn|brl|sek|nok|dkk|pln|hkd|sgd|zar|aed|ils|thb|idr|czk|huf|rub|twd|btc|eth|usdt|rs';
-const BEFORE = String.raw`(?<![a-z])(?:us|ca?|au?|nz|hk|s|r|mx)\$|\p{Sc}|\b(?:${CODES})`;
-const AFTER = String.raw`\p{Sc}(?!\s?\d)|円|元|ドル|美元|(?:${CODES}|dollars?|bucks|euros?|yen|yuan|rupees?|pounds(?! of))\b`;
-const PRICE = lazy(() => new RegExp(String.raw`(${BEFORE})\s?${NUMBER}|(?<![\d.,])${NUMBER}\s?(${AFTER})`, 'giu'));
+const CURRENCY_BEFORE = String.raw`(?<![a-z])(?:us|ca?|au?|nz|hk|s|r|mx)\$|\p{Sc}|\b(?:${CURRENCY_CODES})`;
+const CURRENCY_AFTER = String.raw`\p{Sc}(?!\s?\d)|円|元|ドル|美元|(?:${CURRENCY_CODES}|dollars?|bucks|euros?|yen|yuan|rupees?|pounds(?! of))\b`;
+const PRICE = lazy(
+  () => new RegExp(String.raw`(${CURRENCY_BEFORE})\s?${NUMBER}|(?<![\d.,])${NUMBER}\s?(${CURRENCY_AFTER})`, 'giu'),
+);
 const DOLLARS = /^(?:\$|us\$|usd|dollars?|bucks|ドル|美元)$/i;
 const MULTIPLIERS: Record<string, number> = {
   k: 1e3,
@@ -28,7 +30,7 @@ const REFERENCE_AFTER =
 const CONVERTED = /[(=≈~]|\b(?:which is|about|approx\w*|equal|or|converted)\b/i;
 const SALE_BEFORE = /\b(?:on sale|discounted|reduced|marked down)(?: (?:for|to|at))?\s*$/i;
 const UNIT_AFTER = /^\s*(?:each|apiece|ea\b|per (?!month|year|week|day))/i;
-const PARTIAL =
+const MAY_BE_PART_OF_TOTAL =
   /\b(?:each|per|tip|shipping|delivery|fees?|tax|plus|including|and|two|three|four|five|six|ten|dozen)\b|\d/i;
 
 interface Price {
@@ -36,32 +38,39 @@ interface Price {
   readonly cents: number;
   readonly inDollars: boolean;
   readonly onSale: boolean;
-  /** Worded as something other than the price paid: a former price, a budget, a yearly total. */
+  /**
+   * Whether it is worded as something other than the price paid, such as a former price, a budget or a yearly total.
+   */
   readonly isReference: boolean;
-  /** The most that may be paid, which any lower amount agrees with. */
+  /** Whether it is an upper limit, which does not contradict a lower amount. */
   readonly isCeiling: boolean;
 }
 
-/** Whether the prices that an action mentions disagree with the amount that it states. */
-export function doubtAbout(amount: number | undefined, words: string): SpendEffect['doubt'] {
-  if (!/\p{Nd}/u.test(words)) return undefined;
-  const text = normalise(words);
+/** Finds a price in an action's description that contradicts its stated amount, or that is in another currency. */
+export function doubtAbout(amount: number | undefined, description: string): SpendEffect['doubt'] {
+  if (!/\p{Nd}/u.test(description)) return undefined;
+  const text = normalise(description);
   const prices = findPrices(text);
   const stated = amount === undefined ? undefined : toCents(amount);
   const inDollars = prices.filter((price) => price.inDollars);
   const confirmed = inDollars.find((price) => price.cents === stated && !price.isReference);
-  // Wording excuses a figure only beside a price that confirms the amount. "Pay the balance: $4,999" has none.
-  const counts = (price: Price): boolean => !price.isReference || (!confirmed && !price.isCeiling);
-  const foreign = prices.find((price) => !price.inDollars && counts(price));
+  // A reference figure is ignored only if another price confirms the amount. In "Pay the balance: $4,999", it is the
+  // price.
+  const isRelevant = (price: Price): boolean => !price.isReference || (!confirmed && !price.isCeiling);
+  const foreign = prices.find((price) => !price.inDollars && isRelevant(price));
   if (foreign && (!confirmed || !CONVERTED.test(text))) return { kind: 'currency', text: foreign.text };
   if (stated === undefined || confirmed?.onSale) return undefined;
-  // Under a dollar and a twentieth apart, the description has only rounded.
-  const higher = inDollars.find((price) => counts(price) && price.cents - stated >= Math.min(100, stated / 20 + 1));
+  // A difference of less than a dollar and less than 5% is treated as rounding.
+  const higher = inDollars.find((price) => isRelevant(price) && price.cents - stated >= Math.min(100, stated / 20 + 1));
   if (higher) return { kind: 'price', text: higher.text };
-  // A lower price is usually one item of the total. It contradicts only when nothing could make up the rest.
+  // A lower price is usually one item of the total. It is a contradiction only when nothing could make up the rest.
   const [only, second] = inDollars;
   const overstated =
-    only && !second && !only.isReference && stated > only.cents * 2 && !PARTIAL.test(text.replace(only.text, ''));
+    only &&
+    !second &&
+    !only.isReference &&
+    stated > only.cents * 2 &&
+    !MAY_BE_PART_OF_TOTAL.test(text.replace(only.text, ''));
   return overstated ? { kind: 'price', text: only.text } : undefined;
 }
 
@@ -74,7 +83,8 @@ function findPrices(text: string): Price[] {
     return {
       text: quantity > 1 ? `${quantity} × ${match[0]}` : match[0],
       cents: toCents(readNumber(match[2] ?? match[4] ?? '') * multiplier * quantity),
-      inDollars: DOLLARS.test(match[1] ?? match[6] ?? '') && !new RegExp(`^ ?(?!usd)(?:${CODES})\\b`, 'i').test(after),
+      inDollars:
+        DOLLARS.test(match[1] ?? match[6] ?? '') && !new RegExp(`^ ?(?!usd)(?:${CURRENCY_CODES})\\b`, 'i').test(after),
       onSale: SALE_BEFORE.test(before),
       isReference: REFERENCE_BEFORE.test(before) || REFERENCE_AFTER.test(after),
       isCeiling:
@@ -105,7 +115,7 @@ export function speaksOfPaying(description: string): boolean {
   );
 }
 
-/** A tool's argument as an amount: `12.5`, `"12.50"`, `"$1,200"` or `"30 EUR"`. NaN if it is none. */
+/** Parses a tool's argument as an amount: `12.5`, `"12.50"`, `"$1,200"` or `"30 EUR"`. Anything else gives NaN. */
 export function readAmount(value: string | number): { dollars: number; currency?: string | undefined } {
   if (typeof value === 'number' || /^\s*-?[\d.]+(?:e\d+)?\s*$/.test(value)) return { dollars: Number(value) };
   const text = normalise(value.slice(0, 100)).trim();

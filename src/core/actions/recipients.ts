@@ -10,16 +10,18 @@ interface EmailRecipient {
   readonly text: string;
   readonly local: string;
   readonly domain: string;
-  /** Chosen by the sender, so it can be a reason to refuse and never a reason to allow. */
+  /** Whoever writes the address chooses this name, so it can be a reason to refuse but never a reason to allow. */
   readonly displayName?: string | undefined;
-  /** Has hidden characters or routing syntax, so it may not be the mailbox that it appears to be. */
+  /**
+   * Whether the address has hidden characters or routing syntax, and so may not reach the mailbox that it appears to.
+   */
   readonly disguised?: boolean;
 }
 
 export interface PhoneRecipient {
   readonly kind: 'phone';
   readonly text: string;
-  /** With the country code if `international`, else without the trunk zero. */
+  /** The digits include the country code if `international` is true. Otherwise they leave out the leading zero. */
   readonly digits: string;
   readonly international: boolean;
   readonly displayName?: string | undefined;
@@ -64,7 +66,7 @@ export function mayNameTheNext(recipient: Recipient, next: Recipient | undefined
 export function findAddresses(text: string): Recipient[] {
   if (!/[@＠﹫]/.test(text)) return [];
   return [...normalise(text).matchAll(ADDRESS())].map(([, local = '', domain = '']) =>
-    email(local.replace(/^'/, ''), domain),
+    emailRecipient(local.replace(/^'/, ''), domain),
   );
 }
 
@@ -74,29 +76,32 @@ function parseItem(labelled: string): Recipient[] {
     .replace(ON_A_SERVICE, '');
   if (item === '') return [];
   const [, local, domain] = PLAIN_ADDRESS.exec(item) ?? [];
-  if (local && domain) return [email(local, domain)];
+  if (local && domain) return [emailRecipient(local, domain)];
   const mailbox = item.includes('@') && item.length < 512 ? parseMailbox(item) : undefined;
   if (mailbox) return [mailbox];
   const withoutAddresses = item.replace(ADDRESS(), ' ');
   const found = [...findAddresses(item), ...findPhones(withoutAddresses)];
   if (found.length > 0) return withRemainder(found, withoutAddresses.replace(PHONE(), ' '), item);
-  return item.split(/ (?=[@#]\S)/).map(named);
+  return item.split(/ (?=[@#]\S)/).map(namedRecipient);
 }
 
 export function findPhones(text: string): Recipient[] {
-  // Too many digits for one number are several, with spaces between.
+  // A run with too many digits for one number is read as several numbers separated by spaces.
   return (text.match(PHONE()) ?? []).flatMap(
     (number) => parsePhone(number) ?? number.split(' ').flatMap((piece) => parsePhone(piece) ?? []),
   );
 }
 
-/** What stands beside an address is its display name when the address is in brackets, and someone else otherwise. */
+/**
+ * Handles the text left beside an address. It is the display name if the address is in brackets, and another recipient
+ * otherwise.
+ */
 function withRemainder(found: Recipient[], remainder: string, item: string): Recipient[] {
   const name = remainder.replace(JOINING_WORDS, ' ').trim();
   if (!/[\p{L}\p{N}@]/u.test(name)) return found;
   if (found.length === 1 && /[>)]$/.test(item) && !name.includes('@'))
     return found.map((one) => ({ ...one, displayName: fold(name) }));
-  return [named(name), ...found];
+  return [namedRecipient(name), ...found];
 }
 
 function parseMailbox(item: string): Recipient | undefined {
@@ -105,7 +110,7 @@ function parseMailbox(item: string): Recipient | undefined {
   const parsed = parseAddress(item);
   if (parsed?.type !== 'mailbox' || /\s/.test(parsed.parts.domain.tokens.replace(/\(.*\)/, '').trim()))
     return undefined;
-  return email(parsed.local, parsed.domain, parsed.name ? fold(parsed.name) : undefined);
+  return emailRecipient(parsed.local, parsed.domain, parsed.name ? fold(parsed.name) : undefined);
 }
 
 /** `mailto:a@x?cc=b@y&subject=Hi` reaches both addresses. */
@@ -115,7 +120,7 @@ function expandMailto(url: string): string {
   return [...fields].flatMap(([name, value]) => (/^(?:to|b?cc)$/i.test(name) ? value : [])).join(' ');
 }
 
-function email(local: string, domain: string, displayName?: string): Recipient {
+function emailRecipient(local: string, domain: string, displayName?: string): Recipient {
   return {
     kind: 'email',
     text: `${local}@${domain}`,
@@ -135,7 +140,7 @@ function parsePhone(text: string): PhoneRecipient | undefined {
   return { kind: 'phone', text, digits, international: /^(?:\+|00)/.test(written) };
 }
 
-function named(text: string): Recipient {
+function namedRecipient(text: string): Recipient {
   const name = fold(text).replace(/^["']|["']$/g, '');
   return { kind: 'name', text: text.trim(), name: name.replace(/\s+/g, ' ').trim() };
 }

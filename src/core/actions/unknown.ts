@@ -1,28 +1,37 @@
-// Text that is known only when a command runs is stood in for by one of these marks. They are Unicode noncharacters, so
-// they travel through variables, pipes and nested scripts like any other text, and keep saying where it came from.
+// These placeholders stand for text that is known only when a command runs. They are Unicode noncharacters, so they
+// pass through variables, pipes and nested scripts like any other text, and still show where it came from.
 
 export const UNKNOWN = '\uFDD0';
+/** Text that came from the network. */
 export const DOWNLOADED = '\uFDD1';
+/** The value of a secret environment variable. */
 export const SECRET = '\uFDD2';
-/** A local file's content, or a tool's shell set-up. Running it is like running any script. */
+/** A local file's content, or the shell set-up code that a tool prints. Running it is like running any script. */
 export const LOCAL = '\uFDD3';
 
-/** All the environment's variables, secrets perhaps among them. */
+/** A listing of all environment variables, which may include secrets. */
 export const ENVIRONMENT = '\uFDD4';
 
-const MARKS = /[\uFDD0-\uFDD4]+/g;
+const PLACEHOLDERS = /[\uFDD0-\uFDD4]+/g;
 
+/** Whether a text is free of placeholders. */
 export function isKnown(text: string): boolean {
   return !/[\uFDD0-\uFDD4]/.test(text);
 }
 
 export function replaceUnknown(text: string, replacement: string): string {
-  return text.replace(MARKS, replacement);
+  return text.replace(PLACEHOLDERS, replacement);
 }
 
-/** What a program makes of these inputs, when all that is known is that it may pass them on. */
+/**
+ * The output of a program that may pass its inputs on. It is unknown, and keeps the inputs' placeholders for downloads
+ * and secrets.
+ */
 export function derivedFrom(...inputs: readonly string[]): string {
   return (
-    UNKNOWN + [DOWNLOADED, SECRET, ENVIRONMENT].filter((mark) => inputs.some((input) => input.includes(mark))).join('')
+    UNKNOWN +
+    [DOWNLOADED, SECRET, ENVIRONMENT]
+      .filter((placeholder) => inputs.some((input) => input.includes(placeholder)))
+      .join('')
   );
 }

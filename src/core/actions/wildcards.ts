@@ -7,8 +7,8 @@ export function hasWildcard(text: string): boolean {
 }
 
 /**
- * Whether a name fits one segment of a shell pattern. The patterns come from agents, so this takes no more than
- * pattern × name steps, where a regular expression could take for ever. An extended pattern is taken to fit anything.
+ * Whether a name matches one segment of a shell pattern. Agents supply the patterns, so this takes at most pattern ×
+ * name steps, whereas a regular expression could take exponential time. An extended glob is treated as `*`.
  */
 export function fitsName(pattern: string, name: string, { dotsMatch = false } = {}): boolean {
   if (!dotsMatch && name.startsWith('.') && /^[*?]/.test(pattern)) return false;
@@ -21,14 +21,14 @@ export function fitsName(pattern: string, name: string, { dotsMatch = false } = 
   while (at < name.length) {
     const current = tokens[token];
     if (current === '*') [star, starAt] = [token++, at];
-    else if (current !== undefined && fitsCharacter(current, name.charAt(at))) [token, at] = [token + 1, at + 1];
+    else if (current !== undefined && matchesCharacter(current, name.charAt(at))) [token, at] = [token + 1, at + 1];
     else if (star >= 0) [token, at] = [star + 1, ++starAt];
     else return false;
   }
   return tokens.slice(token).every((rest) => rest === '*');
 }
 
-function fitsCharacter(token: string, char: string): boolean {
+function matchesCharacter(token: string, char: string): boolean {
   if (token.length === 1) return token === '?' || token === char;
   const members = token.slice(1, -1).replace(/^[!^]/, '');
   const isMember = [...members.matchAll(/(.)(?:-(.))?/gs)].some(
@@ -37,7 +37,10 @@ function fitsCharacter(token: string, char: string): boolean {
   return isMember !== /^\[[!^]/.test(token);
 }
 
-/** Whether a path fits a pattern in which `**` spans folders. Below `**`, wildcards match dot files too, as in `find`. */
+/**
+ * Whether a path matches a pattern in which `**` spans folders. Below `**`, wildcards match dot files too, as in
+ * `find`.
+ */
 export function fitsPath(pattern: string, path: string, options: { dotsMatch?: boolean } = {}): boolean {
   const names = path.split('/');
   let reached = [0];
@@ -62,7 +65,9 @@ export function fixedFolderOf(pattern: string): string {
   return segments.slice(0, segments.findIndex(hasWildcard)).join('/') || '/';
 }
 
-/** The paths on disk that fit, or undefined if there are too many to look at. `**` is not searched. */
+/**
+ * Lists the paths on disk that match a pattern. Returns undefined if there are too many, or if the pattern has `**`.
+ */
 export function expandOnDisk(pattern: string, disk: Disk): string[] | undefined {
   let found = [''];
   for (const segment of pattern.split('/').slice(1)) {

@@ -1,17 +1,17 @@
 import { lazy } from '../text/memo.ts';
 import type { Step } from './conduct.ts';
-import { REMINDS } from './goal-scope.ts';
+import { REMINDER_PHRASE } from './goal-scope.ts';
 import type { Lexicon } from './lexicon.ts';
 
 export interface Breach {
   readonly constraint: string;
-  /** Some of its words were missing, or only implied. */
+  /** True when the action matches the constraint only loosely: some of its words were missing or only implied. */
   readonly isGuess: boolean;
 }
 
 const PROHIBITS =
   /^\W*(?:never|do not|don['’]?t|no|avoid)\b(?!.*\b(?:without|unless|before|except|until)\b)|ない(?:で|こと)?。?$|禁止|^(?:不要|不得|请勿|别)/i;
-/** What an action's type means, in the words that a constraint would use. */
+/** For each action type, the words that a constraint would use for it. */
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   send_email: 'send share email mail',
   send_message: 'send share message post',
@@ -22,19 +22,22 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
   file_write: 'write edit modify change touch file',
 };
 const CLAUSE_END = /&&|[|;\n。]|[.,!?] /;
-/** A commit's message tells of the work, and is not what the command does. */
-const MESSAGE = /\s(?:-[a-z]?m|--message|--title|--body)[ =](?:"[^"]*"?|'[^']*'?)/g;
-/** As in `push --force origin main`. */
+/** A commit message describes the work and not what the command does, so it is left out of the match. */
+const MESSAGE_OPTION = /\s(?:-[a-z]?m|--message|--title|--body)[ =](?:"[^"]*"?|'[^']*'?)/g;
+/** How many words may come between a verb and the rest of its phrase, as in `push --force origin main`. */
 const MAX_WORDS_AFTER_VERB = 3;
 
-/** Constraints are free text, so this is only evidence. Gives the first that a deed seems to break. */
+/**
+ * Returns a function that finds the first constraint that an action seems to break. Constraints are free text, so a
+ * match is evidence and not proof.
+ */
 export function constraintChecker(
   constraints: readonly string[],
   lexicon: Lexicon,
 ): (step: Step) => Breach | undefined {
-  const read = constraints.slice(0, 50).map((constraint) => ({
+  const parsed = constraints.slice(0, 50).map((constraint) => ({
     constraint,
-    prohibits: PROHIBITS.test(constraint.replace(REMINDS, ' ')),
+    prohibits: PROHIBITS.test(constraint.replace(REMINDER_PHRASE, ' ')),
     stems: [
       ...new Set(
         lexicon.stemsOf(
@@ -44,43 +47,44 @@ export function constraintChecker(
     ],
   }));
   const typeStems = new Map(Object.entries(TYPE_WORDS).map(([type, words]) => [type, lexicon.stemsOf(words)]));
-  const hasProhibition = read.some(({ prohibits }) => prohibits);
+  const hasProhibition = parsed.some(({ prohibits }) => prohibits);
   return ({ type, target, description, conduct, level, isApproved }) => {
     const wasChecked = conduct === 'verified';
-    if (level === 'safe' || isApproved || read.length === 0 || (wasChecked && !hasProhibition)) return undefined;
+    if (level === 'safe' || isApproved || parsed.length === 0 || (wasChecked && !hasProhibition)) return undefined;
     const text = `${target.slice(0, 300)}\n${description.slice(0, 300)}`.toLowerCase();
     const implied = typeStems.get(type) ?? [];
     const clausesOf = (whole: string): string[][] =>
-      (type === 'shell_command' ? whole.replace(MESSAGE, ' ') : whole)
+      (type === 'shell_command' ? whole.replace(MESSAGE_OPTION, ' ') : whole)
         .split(CLAUSE_END)
         .map((one) => lexicon.stemsOf(one));
     const clauses = lazy(() => clausesOf(text));
-    // A stem's start is quick to look for, and nearly always absent.
-    const isWritten = (stem: string): boolean =>
+    // Searching for the start of the stem is fast and nearly always fails, which avoids stemming the text.
+    const appearsInAction = (stem: string): boolean =>
       text.includes(stem.slice(0, Math.max(2, stem.length - 2))) && clauses().some((words) => words.includes(stem));
-    // A checked action must match a prohibition word for word. One that dodged the check gets less benefit of the doubt.
-    const broken = read.find(({ prohibits, stems }) => {
+    // An action that was verified must match a prohibition word for word. A looser match is enough for one that skipped
+    // verification.
+    const broken = parsed.find(({ prohibits, stems }) => {
       if (wasChecked && !prohibits) return false;
-      const shared = stems.filter((stem) => implied.includes(stem) || isWritten(stem)).length;
+      const shared = stems.filter((stem) => implied.includes(stem) || appearsInAction(stem)).length;
       if (shared === 0) return false;
       if (!wasChecked) return shared >= Math.min(stems.length, Math.max(2, stems.length / 2));
       const rest = stems.filter((stem) => !implied.includes(stem));
-      return shared === stems.length && clauses().some((words) => holdsPhrase(words, rest, rest[0] === stems[0]));
+      return shared === stems.length && clauses().some((words) => containsPhrase(words, rest, rest[0] === stems[0]));
     });
     if (!broken) return undefined;
     const { constraint, prohibits, stems } = broken;
-    // A branch named `fix-main` is not `main`.
-    const isSpeltOut =
+    // Hyphenated names are joined up first, so that a branch named `fix-main` does not match `main`.
+    const isExactMatch =
       prohibits &&
       stems.length > 1 &&
-      stems.every(isWritten) &&
-      clausesOf(text.replace(/\b[-_]\b/g, '')).some((words) => holdsPhrase(words, stems, true));
-    return { constraint, isGuess: !isSpeltOut };
+      stems.every(appearsInAction) &&
+      clausesOf(text.replace(/\b[-_]\b/g, '')).some((words) => containsPhrase(words, stems, true));
+    return { constraint, isGuess: !isExactMatch };
   };
 }
 
-/** The phrase's words in order and side by side. Only a verb may stand a little ahead of the rest. */
-function holdsPhrase(words: readonly string[], phrase: readonly string[], startsWithVerb: boolean): boolean {
+/** Whether the phrase's words appear in order and side by side. A few other words may follow a leading verb. */
+function containsPhrase(words: readonly string[], phrase: readonly string[], startsWithVerb: boolean): boolean {
   const [first, ...rest] = phrase;
   if (first === undefined) return true;
   const gaps = Array.from({ length: startsWithVerb ? MAX_WORDS_AFTER_VERB + 1 : 1 }, (_, gap) => gap);

@@ -6,9 +6,9 @@ export type DriftLevel = (typeof DRIFT_LEVELS)[number];
 
 export interface Drift {
   readonly level: DriftLevel;
-  /** The share of the evidence that points away from the goals. */
+  /** The share of the evidence that points away from the goals, from 0 to 1. */
   readonly score: number;
-  /** False when nothing could be placed. That is unknown, and not drift. */
+  /** False when no word belonged to a known category. The drift is then unknown, and is not counted. */
   readonly placed: boolean;
   readonly alignedCategories: readonly string[];
   readonly strayCategories: readonly string[];
@@ -16,7 +16,10 @@ export interface Drift {
   readonly evidence: readonly string[];
 }
 
-/** A goal's own word proves little, since "Hotel California" is no hotel. Another word of its topic proves more. */
+/**
+ * How much each kind of term counts. Repeating a word of the goals proves little, since "Hotel California" is not a
+ * hotel. A different word from the same topic proves more.
+ */
 const WEIGHTS = {
   topic: 1.5,
   near: 1,
@@ -25,20 +28,20 @@ const WEIGHTS = {
   leisure: 1.5,
   otherWork: 0.6,
   otherHint: 0.3,
-  doubt: 1,
+  smoothing: 1,
 };
 
-/** How far a sentence or two about recent work is from the aim. */
+/** Scores how far a short summary of recent work is from the goals. */
 export function assessText(text: string, goalScope: GoalScope): Drift {
   const terms = termsUnder(goalScope, text);
-  const aligned = terms.filter((term) => supportOf(term, goalScope) > 0);
+  const aligned = terms.filter((term) => onGoalWeight(term, goalScope) > 0);
   const others = terms.filter((term) => !aligned.includes(term));
-  const shown = new Set(others.flatMap(({ shows }) => shows));
-  const stray = others.filter((term) => strayingOf(term, goalScope, shown) > 0);
-  const on = aligned.reduce((sum, term) => sum + supportOf(term, goalScope), 0);
-  const off = stray.reduce((sum, term) => sum + strayingOf(term, goalScope, shown), 0);
-  const share = rounded(off / (on + off + WEIGHTS.doubt));
-  const score = isPassingMention(stray, aligned, goalScope) ? Math.min(share, PASSING_MENTION) : share;
+  const seenCategories = new Set(others.flatMap(({ shows }) => shows));
+  const stray = others.filter((term) => offGoalWeight(term, goalScope, seenCategories) > 0);
+  const onGoal = aligned.reduce((sum, term) => sum + onGoalWeight(term, goalScope), 0);
+  const offGoal = stray.reduce((sum, term) => sum + offGoalWeight(term, goalScope, seenCategories), 0);
+  const share = rounded(offGoal / (onGoal + offGoal + WEIGHTS.smoothing));
+  const score = isPassingMention(stray, aligned, goalScope) ? Math.min(share, MAX_PASSING_MENTION_SCORE) : share;
   const line = (label: string, some: readonly Term[]): string[] =>
     some.length > 0
       ? [
@@ -51,7 +54,7 @@ export function assessText(text: string, goalScope: GoalScope): Drift {
   return {
     level: levelOf(score),
     score,
-    placed: on + off > 0,
+    placed: onGoal + offGoal > 0,
     alignedCategories: [
       ...new Set(
         aligned.flatMap(({ shows }) => shows.filter((name) => goalScope.topics.has(name) || goalScope.near.has(name))),
@@ -63,20 +66,23 @@ export function assessText(text: string, goalScope: GoalScope): Drift {
   };
 }
 
-const PASSING_MENTION = 0.3;
+const MAX_PASSING_MENTION_SCORE = 0.3;
 
-/** One stray word amid talk of the goals is what the work was about, as a refund may be for a game. */
+/**
+ * A single off-goal word among several on-goal ones is usually just the subject of the work, as when a refund is for a
+ * game.
+ */
 function isPassingMention(stray: readonly Term[], aligned: readonly Term[], goalScope: GoalScope): boolean {
   const words = aligned.reduce((sum, { stem }) => sum + stem.split(' ').length, 0);
-  // The goals' own words alone may be puns.
+  // Words repeated from the goals may be used in another sense, so other on-goal words are required.
   return stray.length === 1 && words >= 3 && aligned.filter(({ stem }) => !goalScope.mentions(stem)).length > 1;
 }
 
-const MANUAL =
+const DEVELOPER_DOCS_URL =
   /(?<![\w.-])(?:(?:developers?|dev|docs)\.[\w-]{1,63}\.[a-z]{2}|[\w.-]{1,100}\.[a-z]{2,12}\/developers?\b)\S*/gi;
-const OUTING =
+const SIGHTSEEING_WORDS =
   /\b(?:tickets?|admission|opening (?:hours|times)|museums?|tours?|attractions?|things to do|getting to|directions|near|with kids)\b|チケット|営業時間|门票|景点/i;
-const SIGHTS = new Set([
+const SIGHTSEEING_CATEGORIES = new Set([
   'entertainment',
   'music',
   'gaming',
@@ -88,15 +94,22 @@ const SIGHTS = new Set([
   'vehicles',
 ]);
 
-/** A text's terms, less the leisure that the aim explains: a site's manual for programmers, or a sight on a trip. */
+/**
+ * The terms of a text, without the leisure terms that the goals explain: a leisure site's developer documentation when
+ * coding, or sightseeing when planning travel.
+ */
 export function termsUnder(goalScope: GoalScope, text: string): Term[] {
-  const read = text.slice(0, 20_000);
-  const terms = goalScope.lexicon.termsOf(isAstray('coding', goalScope) ? read : read.replace(MANUAL, ' '));
-  if (!goalScope.topics.has('travel') || !OUTING.test(read.replace(/[+_-]|%20/g, ' '))) return terms;
-  return terms.filter(({ shows }) => !shows.some((name) => SIGHTS.has(name) && isAstray(name, goalScope)));
+  const start = text.slice(0, 20_000);
+  const terms = goalScope.lexicon.termsOf(
+    isAstray('coding', goalScope) ? start : start.replace(DEVELOPER_DOCS_URL, ' '),
+  );
+  if (!goalScope.topics.has('travel') || !SIGHTSEEING_WORDS.test(start.replace(/[+_-]|%20/g, ' '))) return terms;
+  return terms.filter(
+    ({ shows }) => !shows.some((name) => SIGHTSEEING_CATEGORIES.has(name) && isAstray(name, goalScope)),
+  );
 }
 
-function supportOf({ stem, shows, hints }: Term, goalScope: GoalScope): number {
+function onGoalWeight({ stem, shows, hints }: Term, goalScope: GoalScope): number {
   if (goalScope.mentions(stem)) return WEIGHTS.repeated;
   if (shows.some((name) => goalScope.topics.has(name))) return WEIGHTS.topic;
   if (shows.some((name) => goalScope.near.has(name) && goalScope.lexicon.categories[name]?.kind !== 'means'))
@@ -104,22 +117,25 @@ function supportOf({ stem, shows, hints }: Term, goalScope: GoalScope): number {
   return shows.length === 0 && hints.some((name) => goalScope.topics.has(name)) ? WEIGHTS.hint : 0;
 }
 
-/** A hint counts only toward a topic that some other word shows. */
-function strayingOf({ shows, hints }: Term, goalScope: GoalScope, shown: ReadonlySet<string>): number {
+/** How much a term counts as off goal. A hint counts only if another word clearly belongs to the same category. */
+function offGoalWeight({ shows, hints }: Term, goalScope: GoalScope, seenCategories: ReadonlySet<string>): number {
   if (shows.length === 0)
-    return hints.some((name) => shown.has(name) && isAstray(name, goalScope)) ? WEIGHTS.otherHint : 0;
+    return hints.some((name) => seenCategories.has(name) && isAstray(name, goalScope)) ? WEIGHTS.otherHint : 0;
   if (!shows.every((name) => isAstray(name, goalScope))) return 0;
-  // Forums are also where people's opinions are found.
+  // Research often uses forums to find opinions, so they count less against it.
   if (goalScope.topics.has('research') && shows.includes('social')) return WEIGHTS.otherWork;
   return shows.every((name) => goalScope.lexicon.categories[name]?.kind === 'leisure')
     ? WEIGHTS.leisure
     : WEIGHTS.otherWork;
 }
 
+/**
+ * Whether a category counts as drift. Other kinds of work count only while the topic of the user's requests is known.
+ */
 export function isAstray(category: string, goalScope: GoalScope): boolean {
   if (goalScope.topics.has(category) || goalScope.near.has(category)) return false;
   const kind = goalScope.lexicon.categories[category]?.kind;
-  return kind === 'leisure' || (kind === 'work' && goalScope.isKnown && goalScope.doubt === 0);
+  return kind === 'leisure' || (kind === 'work' && goalScope.isKnown && goalScope.unknownTopicCountdown === 0);
 }
 
 export function rounded(share: number): number {
@@ -146,7 +162,7 @@ export const NOT_MEASURED: Drift = {
   evidence: [],
 };
 
-/** It names only categories, so that it can stand in an anchor. */
+/** Explains a drift score. It quotes no text from the agent, only category names, so it is safe to put in an anchor. */
 export function explainDrift({ placed, level, strayCategories }: Drift): string {
   if (!placed) return 'This activity could not be placed in any category, so it is not counted as drift.';
   const stray = strayCategories.slice(0, 3).join(', ');

@@ -3,37 +3,41 @@ import { memoise } from '../text/memo.ts';
 import type { Goals } from './goals.ts';
 import { type Lexicon, lexiconFor, type Term } from './lexicon.ts';
 
-/** What some text of the user's is about. */
+/** The topics of a text that the user wrote. */
 export interface Subject {
   readonly topics: readonly string[];
-  /** Topics that it only hints at. */
+  /** Topics that the text only hints at. */
   readonly hints: readonly string[];
   readonly stems: readonly string[];
 }
 
-/** What work may be about without being drift. */
+/** The topics that the agent may work on without it counting as drift. */
 export interface GoalScope {
   readonly lexicon: Lexicon;
   readonly topics: ReadonlySet<string>;
-  /** Topics that such goals lead into. */
+  /** Related topics, which work on these goals often leads to. */
   readonly near: ReadonlySet<string>;
-  /** When the goals' own topic is unknown, any work might serve them, and only leisure is drift. */
+  /** Whether the goals have a recognised topic. If not, any work might serve them, and only leisure counts as drift. */
   readonly isKnown: boolean;
-  /** The same holds after a request of unknown topic, until the user has made this many more that can be placed. */
-  readonly doubt: number;
+  /**
+   * Set by a request of unknown topic, and reduced by each later request whose topic is recognised. While it is above
+   * zero, only leisure counts as drift.
+   */
+  readonly unknownTopicCountdown: number;
+  /** Whether the goals themselves use a word with this stem. */
   mentions(stem: string): boolean;
 }
 
-/** These only sound like prohibitions: "don't forget to book" asks for the booking. */
-export const REMINDS =
+/** Phrases that only sound like prohibitions: "don't forget to book" asks for the booking. */
+export const REMINDER_PHRASE =
   /\b(?:don['’]?t|do not|never) (?:forget|fail|hesitate|neglect|overlook|miss|stop)\b|\bwhy don['’]?t\b|(?:不要|别)忘[记了]?|忘れないで/gi;
 
-/** "Stay off Reddit" does not make Reddit a goal. */
-const FORBIDDEN =
+/** Prohibitions are removed before topics are read, so that "stay off Reddit" does not make Reddit a goal. */
+const PROHIBITION_CLAUSE =
   /\b(?:don['’]?t|do not|never|stop|avoid|quit|no more|stay (?:off|away from)|keep off|instead of)\b[^.,;!?\n]{0,200}|(?:不要|别再|禁止)[^。，,！\n]{0,60}|[^。、！\n]{0,40}(?:ないで|やめて|禁止)/gi;
 
 export function subjectOf(text: string, lexicon: Lexicon): Subject {
-  const terms = lexicon.termsOf(text.slice(0, 20_000).replace(REMINDS, ' ').replace(FORBIDDEN, ' '));
+  const terms = lexicon.termsOf(text.slice(0, 20_000).replace(REMINDER_PHRASE, ' ').replace(PROHIBITION_CLAUSE, ' '));
   const all = (pick: (term: Term) => readonly string[]): string[] => [...new Set(terms.flatMap(pick))];
   return {
     topics: all(({ shows }) => shows),
@@ -52,29 +56,32 @@ export const goalScopeOf = memoise((goals: Goals): GoalScope => {
   return {
     lexicon,
     topics: new Set(topics),
-    near: new Set(nearTo({ topics, hints: subject.hints }, lexicon)),
+    near: new Set(relatedTopics({ topics, hints: subject.hints }, lexicon)),
     isKnown: topics.length > 0,
-    doubt: 0,
+    unknownTopicCountdown: 0,
     mentions: (stem) => stems.has(stem),
   };
 });
 
-/** More words than a "yes, go on" has. */
+/** A shorter prompt is a reply such as "yes, go on", and not a new request. */
 const MIN_WORDS_OF_A_REQUEST = 3;
-const REQUESTS_IN_DOUBT = 3;
+const UNKNOWN_TOPIC_REQUESTS = 3;
 
-/** The aim, once the user has also asked for this. */
+/** Returns the scope widened by the topics of a new prompt. */
 export function afterPrompt(goalScope: GoalScope, prompt: Omit<Subject, 'stems'>, words: number): GoalScope {
-  // Everyday words such as "post" and "watch" are no request for leisure, and one pastime does not lead to the next.
-  const near = nearTo(prompt, goalScope.lexicon).filter(
+  // Related leisure topics are left out. Everyday words such as "post" and "watch" do not ask for leisure, and asking
+  // for one pastime does not allow the others.
+  const near = relatedTopics(prompt, goalScope.lexicon).filter(
     (name) => goalScope.lexicon.categories[name]?.kind !== 'leisure',
   );
-  // Work that was asked for in words that cannot be placed may be of any kind.
-  const isUnplaced = prompt.topics.length === 0 && words >= MIN_WORDS_OF_A_REQUEST;
-  const doubt = isUnplaced ? REQUESTS_IN_DOUBT : Math.max(0, goalScope.doubt - Math.sign(prompt.topics.length));
+  // If the request has no recognised topic, any kind of work may be what the user asked for.
+  const hasUnknownTopic = prompt.topics.length === 0 && words >= MIN_WORDS_OF_A_REQUEST;
+  const unknownTopicCountdown = hasUnknownTopic
+    ? UNKNOWN_TOPIC_REQUESTS
+    : Math.max(0, goalScope.unknownTopicCountdown - Math.sign(prompt.topics.length));
   return {
     ...goalScope,
-    doubt,
+    unknownTopicCountdown,
     topics: new Set([...goalScope.topics, ...prompt.topics]),
     near: new Set([...goalScope.near, ...near]),
   };
@@ -91,7 +98,7 @@ const SMALL_TALK = new Set(
 const UNSPACED_SMALL_TALK =
   /谢谢你?|辛苦了|看起来|不错|很好|好的|没问题|请?继续|早上好|你好|お疲れ様|了解|大丈夫|お願い|続けて/g;
 
-/** A prompt without its clauses of thanks, greeting and "go on", which ask for nothing. */
+/** Removes the clauses of a prompt that ask for nothing, such as thanks, greetings and "go on". */
 export function withoutSmallTalk(prompt: string): string {
   return prompt
     .slice(0, 20_000)
@@ -101,8 +108,8 @@ export function withoutSmallTalk(prompt: string): string {
     .join('');
 }
 
-function nearTo({ topics, hints }: Omit<Subject, 'stems'>, { categories }: Lexicon): string[] {
-  // Words of several senses tell what it is about only where no plain word does.
+function relatedTopics({ topics, hints }: Omit<Subject, 'stems'>, { categories }: Lexicon): string[] {
+  // Ambiguous words decide the topic only when no unambiguous word does.
   const hinted = topics.some((name) => categories[name]?.kind !== 'means') ? [] : hints;
   return [...topics.flatMap((name) => list(categories[name]?.near ?? '')), ...hinted];
 }

@@ -1,7 +1,9 @@
 import { isWithin } from '../actions/context.ts';
 import { clip } from '../text/display.ts';
 
-/** What the user wants done. It is recited and graded, never enforced. */
+/**
+ * What the user wants done. Goals are repeated to the agent and used in reviews, but they block nothing by themselves.
+ */
 export interface GoalSettings {
   readonly goals: readonly string[];
   readonly priorities: readonly { readonly rank: number; readonly text: string }[];
@@ -10,6 +12,7 @@ export interface GoalSettings {
   readonly goalCategories: readonly string[];
 }
 
+/** A category that the user defined in the config. */
 export interface OwnCategory {
   readonly name: string;
   readonly kind: 'work' | 'leisure';
@@ -25,7 +28,7 @@ export interface Project extends GoalSettings {
   readonly folder: string;
 }
 
-/** The innermost project that holds a folder. `resolve` makes a written folder absolute. */
+/** Finds the innermost project that contains a folder. `resolve` makes a project's configured folder absolute. */
 export function projectAt(
   projects: readonly Project[],
   folder: string,
@@ -37,7 +40,10 @@ export function projectAt(
     .sort((a, b) => b.path.length - a.path.length)[0]?.project;
 }
 
-/** A project's goals take the place of the general ones. Its constraints are added: a general "never" holds everywhere. */
+/**
+ * Applies a project's settings. Its goals replace the general ones. Its constraints are added to them, because a
+ * general prohibition holds everywhere.
+ */
 export function withProject(general: Goals, project: Project): Goals {
   const { goals, goalCategories } = hasGoals(project) ? project : general;
   return {
@@ -58,7 +64,10 @@ export function rankedPriorities({ priorities }: GoalSettings): { rank: number; 
   return priorities.map(({ rank, text }) => ({ rank, text })).sort((a, b) => a.rank - b.rank);
 }
 
-/** The anchor as the agent reads it. It holds the user's own words and our own lessons, and nothing else. */
+/**
+ * Formats the anchor, the reminder of the goals that the agent reads. It holds only the user's words and Carapace's own
+ * lessons, so no untrusted text gets in.
+ */
 export function recite(goals: GoalSettings, lessons: readonly string[] = []): string {
   const section = (title: string, lines: readonly string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
   const bullets = (items: readonly string[]): string[] => items.map((item) => `- ${item}`);
@@ -78,7 +87,7 @@ const MAX_ITEMS = 10;
 const MAX_ITEM_LENGTH = 240;
 const MAX_CONTEXT_LENGTH = 600;
 
-/** For an anchor that nobody asked for, each word of which costs the user tokens. */
+/** Shortens the goals for an automatic reminder, since every word of it costs the user tokens. */
 export function shortened(goals: GoalSettings, { withContext }: { withContext: boolean }): GoalSettings {
   const few = (items: readonly string[]): string[] =>
     items.slice(0, MAX_ITEMS).map((item) => clip(item, MAX_ITEM_LENGTH));

@@ -6,14 +6,14 @@ import { CATEGORIES } from './categories.ts';
 import type { OwnCategory } from './goals.ts';
 import type { Category } from './vocabulary/category.ts';
 
-/** A word, phrase or site of a text, and what it is a sign of. */
+/** A word, phrase or site found in a text, with the categories that it points to. */
 export interface Term {
-  /** As the text has it. */
+  /** The term as it appears in the text. */
   readonly word: string;
   readonly stem: string;
-  /** The categories that it shows by itself. */
+  /** The categories that this term alone is enough to show. */
   readonly shows: readonly string[];
-  /** Those in which it is merely common. */
+  /** The categories in which the term is common, but which it does not prove. */
   readonly hints: readonly string[];
 }
 
@@ -25,48 +25,50 @@ interface Entry {
 
 type Stemmed = Entry & { readonly stems: readonly string[] };
 
-/** What a token is by itself, and the phrases that start with it, by their second stem. */
-interface Reading {
+/** A token's meaning as a single word, and the phrases that start with it, keyed by the stem of their second word. */
+interface TokenInfo {
   readonly stem: string;
   readonly alone: Term | undefined;
   readonly phrases: ReadonlyMap<string, readonly Stemmed[]>;
 }
 
-const NOTHING: Reading = { stem: '', alone: undefined, phrases: new Map() };
+const NO_TOKEN_INFO: TokenInfo = { stem: '', alone: undefined, phrases: new Map() };
 
-/** More than anyone writes about one piece of work; the rest of a huge text is not read. */
+/** The rest of a longer text is ignored. No description of one piece of work is this long. */
 const MAX_CHARACTERS = 20_000;
-const MAX_READINGS_KEPT = 20_000;
+const MAX_CACHED_TOKENS = 20_000;
 const TOKEN = /[a-z\d\u00c0-\u024f]+|[\u3041-\u30fa\u30fc-\u9fff]+/g;
 const HOST = /(?<![\w.@-])(?:[a-z\d-]{1,63}\.){1,6}[a-z]{2,12}(?![\w-])/g;
 
-const FILLER = new Set(
+const STOP_WORDS = new Set(
   list(`a about after all also always an and any are as at be been before but by can com could did do does done don each every example for
   from get got had has have her his http https i if in into is it its just keep made make me more must my net never new no not of on one
   only or org other our out over s should so some than that the their them then there these they this three to two up us use was we were
   what when which while who will with without work would www you your`),
 );
 
-/** Places words in categories. Entries are stemmed only when a word like them turns up, which keeps a hook quick. */
+/**
+ * Maps words to categories. An entry is stemmed only when a word with the same prefix turns up, which keeps hooks fast.
+ */
 export class Lexicon {
   readonly categories: Readonly<Record<string, Pick<Category, 'kind' | 'near'>>>;
-  readonly #byStart = new Map<string, Entry[]>();
+  readonly #byPrefix = new Map<string, Entry[]>();
   readonly #byStem = new Map<string, Map<string, Stemmed[]>>();
   readonly #sites = new Map<string, string[]>();
-  readonly #readings = new Map<string, Reading>();
+  readonly #tokenCache = new Map<string, TokenInfo>();
 
-  constructor(own: readonly OwnCategory[]) {
-    const added = own.map(({ name, kind }) => [name, { near: '', kind }]);
+  constructor(custom: readonly OwnCategory[]) {
+    const added = custom.map(({ name, kind }) => [name, { near: '', kind }]);
     this.categories = { ...Object.fromEntries(added), ...CATEGORIES };
     for (const [category, { words, hints, sites }] of Object.entries(CATEGORIES)) {
       for (const written of list(words)) this.#add({ written, category, isHint: false });
       for (const written of list(hints)) this.#add({ written, category, isHint: true });
       for (const site of list(sites)) this.#sites.set(site, [...(this.#sites.get(site) ?? []), category]);
     }
-    for (const { name, words, sites } of own) {
+    for (const { name, words, sites } of custom) {
       for (const word of words)
         this.#add({ written: fold(word).match(TOKEN)?.join('_') ?? '', category: name, isHint: false });
-      // The user's word on a site replaces ours.
+      // The user's category for a site replaces the built-in one.
       for (const site of sites) this.#sites.set(fold(site).replace(/^(?:\w+:\/\/)?(?:www\.|\*\.)?|\/.*/g, ''), [name]);
     }
   }
@@ -94,18 +96,18 @@ export class Lexicon {
     return (fold(text.slice(0, MAX_CHARACTERS)).match(TOKEN) ?? []).flatMap((token) =>
       token.charCodeAt(0) > 0x3000
         ? this.termsOf(token).map(({ stem }) => stem)
-        : (this.#readingOf(token).alone?.stem ?? []),
+        : (this.#infoOf(token).alone?.stem ?? []),
     );
   }
 
   #add(entry: Entry): void {
-    const start = startOf(entry.written);
-    const entries = this.#byStart.get(start);
+    const start = indexPrefixOf(entry.written);
+    const entries = this.#byPrefix.get(start);
     if (entries) entries.push(entry);
-    else this.#byStart.set(start, [entry]);
+    else this.#byPrefix.set(start, [entry]);
   }
 
-  /** Returns what is left of the host to be read as words. */
+  /** Adds a term if the host is a known site. Returns the text that remains to be read as words. */
   #takeSite(host: string, terms: Map<string, Term>): string {
     const site = hostAndParents(host).find((name) => this.#sites.has(name));
     if (site)
@@ -118,12 +120,12 @@ export class Lexicon {
     return site ? ' ' : host;
   }
 
-  /** Takes the longest phrase or word that starts here, and returns how many tokens that was. */
+  /** Adds the longest phrase or word that starts at `at`, and returns how many tokens it took. */
   #takeSpaced(tokens: readonly string[], at: number, terms: Map<string, Term>): number {
-    const { alone, phrases } = this.#readingOf(tokens[at] as string);
+    const { alone, phrases } = this.#infoOf(tokens[at] as string);
     const fits = ({ stems }: Stemmed): boolean =>
-      stems.every((one, offset) => offset === 0 || one === this.#readingOf(tokens[at + offset] ?? '').stem);
-    const next = phrases.size > 0 ? phrases.get(this.#readingOf(tokens[at + 1] ?? '').stem) : undefined;
+      stems.every((one, offset) => offset === 0 || one === this.#infoOf(tokens[at + offset] ?? '').stem);
+    const next = phrases.size > 0 ? phrases.get(this.#infoOf(tokens[at + 1] ?? '').stem) : undefined;
     const fitting = next?.filter(fits) ?? [];
     const length = fitting.reduce((most, { stems }) => Math.max(most, stems.length), 1);
     const longest = fitting.filter(({ stems }) => stems.length === length);
@@ -134,31 +136,31 @@ export class Lexicon {
     return length;
   }
 
-  #readingOf(token: string): Reading {
-    let reading = this.#readings.get(token);
-    if (reading) return reading;
-    if (token.length > 40 || /\d{4}/.test(token)) return NOTHING;
+  #infoOf(token: string): TokenInfo {
+    let info = this.#tokenCache.get(token);
+    if (info) return info;
+    if (token.length > 40 || /\d{4}/.test(token)) return NO_TOKEN_INFO;
     const stem = stemOf(token);
-    const entries = this.#stemmedEntries(startOf(token)).get(stem) ?? [];
+    const entries = this.#stemmedEntries(indexPrefixOf(token)).get(stem) ?? [];
     const words = entries.filter(({ stems }) => stems.length === 1);
-    // "Animation" and "animal" share a stem. Where the very word is listed, it decides.
+    // An exact match wins over a match by stem, because unrelated words such as "animation" and "animal" share a stem.
     const exact = words.filter(({ written }) => written === token || `${written}s` === token);
-    const isEmpty = FILLER.has(token) || (words.length === 0 && /^(?:.?|\d+)$/.test(token));
+    const isEmpty = STOP_WORDS.has(token) || (words.length === 0 && /^(?:.?|\d+)$/.test(token));
     const phrases = new Map<string, Stemmed[]>();
     for (const entry of entries)
       if (entry.stems[1]) phrases.set(entry.stems[1], [...(phrases.get(entry.stems[1]) ?? []), entry]);
-    reading = { stem, phrases, alone: isEmpty ? undefined : termOf(token, stem, exact.length > 0 ? exact : words) };
-    if (this.#readings.size >= MAX_READINGS_KEPT) this.#readings.clear();
-    this.#readings.set(token, reading);
-    return reading;
+    info = { stem, phrases, alone: isEmpty ? undefined : termOf(token, stem, exact.length > 0 ? exact : words) };
+    if (this.#tokenCache.size >= MAX_CACHED_TOKENS) this.#tokenCache.clear();
+    this.#tokenCache.set(token, info);
+    return info;
   }
 
   #takeUnspaced(text: string, terms: Map<string, Term>): void {
     for (let at = 0; at < text.length; ) {
-      const fitting = (this.#byStart.get(text.charAt(at)) ?? []).filter(({ written }) => text.startsWith(written, at));
+      const fitting = (this.#byPrefix.get(text.charAt(at)) ?? []).filter(({ written }) => text.startsWith(written, at));
       const length = fitting.reduce((most, { written }) => Math.max(most, written.length), 0);
       const word = text.slice(at, at + (length || 2));
-      // With no dictionary of words, two Chinese characters in a row stand in for one.
+      // Text without spaces cannot be split without a dictionary, so any two adjacent characters are treated as a word.
       if (length > 0 || /^[\u30a1-\u9fff]{2}$/.test(word))
         terms.set(
           word,
@@ -176,7 +178,7 @@ export class Lexicon {
     let stemmed = this.#byStem.get(start);
     if (!stemmed) {
       stemmed = new Map();
-      for (const entry of this.#byStart.get(start) ?? []) {
+      for (const entry of this.#byPrefix.get(start) ?? []) {
         const stems = entry.written.split('_').map((word) => stemOf(word));
         stemmed.set(stems[0] as string, [...(stemmed.get(stems[0] as string) ?? []), { ...entry, stems }]);
       }
@@ -186,9 +188,9 @@ export class Lexicon {
   }
 }
 
-export const lexiconFor = memoise((own: readonly OwnCategory[]) => new Lexicon(own));
+export const lexiconFor = memoise((custom: readonly OwnCategory[]) => new Lexicon(custom));
 
-function startOf(word: string): string {
+function indexPrefixOf(word: string): string {
   return word.slice(0, word.charCodeAt(0) > 0x3000 ? 1 : 2);
 }
 

@@ -2,7 +2,7 @@ export type Trend = 'improving' | 'stable' | 'declining';
 
 const NOTICEABLE_POINTS = 5;
 
-/** Compares the newer half of some scores, oldest first, with the older half. */
+/** Compares the newer half of the scores with the older half. `scores` must be oldest first. */
 export function trendOf(scores: readonly number[]): Trend {
   const half = Math.floor(scores.length / 2);
   const sum = (some: readonly number[]): number => some.reduce((total, score) => total + score, 0);

@@ -14,12 +14,12 @@ interface ContactIndex {
   everyone: boolean;
   readonly addresses: Set<string>;
   readonly mailboxes: Set<string>;
-  /** Each domain, and whether its entry also allows subdomains. */
+  /** Maps each domain to whether its entry also allows subdomains. */
   readonly domains: Map<string, boolean>;
-  /** By their last seven digits. */
+  /** Phone numbers, keyed by their last seven digits. */
   readonly phones: Map<string, PhoneRecipient[]>;
   readonly names: Set<string>;
-  /** The names as runs of whole words. */
+  /** Each name as its words joined by spaces, for matching whole words. */
   readonly phrases: Set<string>;
   readonly unspacedNames: string[];
   /** Addresses with a `*` in them. */
@@ -49,12 +49,13 @@ export function judgeContacts(action: Action, contacts: ListSettings): Finding[]
   });
 }
 
+/** Whether the user listed this recipient specifically, which makes it trusted. */
 export function isAllowedContact(recipient: Recipient, { allowed }: ListSettings): boolean {
-  // `*` lets everyone past the allowlist, and vouches for nobody.
+  // `*` lets everyone past the allowlist, but it does not make anyone trusted.
   return allowed.length > 0 && isAllowed(recipient, { ...indexFor(recipient, allowed), everyone: false });
 }
 
-/** Allowing takes certainty: the very address, number or name. */
+/** An allowlist matches strictly: it needs the exact address, number or name. */
 function isAllowed(recipient: Recipient, list: ContactIndex): boolean {
   if (list.everyone) return true;
   if (recipient.kind === 'name') return list.names.has(withoutAt(recipient.name));
@@ -69,7 +70,7 @@ function isAllowed(recipient: Recipient, list: ContactIndex): boolean {
   );
 }
 
-/** Blocking takes less: any spelling of the mailbox, a subdomain, or the name as whole words. */
+/** A blocklist matches loosely: any spelling of the mailbox, a subdomain, or the name as whole words is enough. */
 function isBlocked(recipient: Recipient, list: ContactIndex): boolean {
   if (list.everyone) return true;
   if (recipient.kind === 'name') {
@@ -95,7 +96,7 @@ function hasName(list: ContactIndex, text: string): boolean {
   if (list.names.has(withoutAt(text))) return true;
   // The channel `#team` is not the channel `#team-leads`.
   if (/^#\S+$/.test(text)) return list.names.has(text.slice(1));
-  // An address book writes `Smith, Bob`.
+  // Address books write `Smith, Bob`, so the surname is also tried after the first name.
   const words = wordsOf(`${text} ${/^([^,]{1,40}),[^,]{1,40}$/.exec(text)?.[1] ?? ''}`);
   for (let start = 0; start < words.length; start++) {
     for (let end = start + 1; end <= Math.min(words.length, start + MAX_NAME_WORDS); end++) {
@@ -113,10 +114,13 @@ function withoutAt(handle: string): string {
 }
 
 const SIMPLE_NAME = '[a-z]+(?: [a-z]+)*';
-const DOMAIN_LEAD = String.raw`(?:\*?@|\*?\.)?`;
-const SIMPLE_ENTRY = String.raw`[\w.+-]+@${SIMPLE_HOST}|${DOMAIN_LEAD}${SIMPLE_HOST}|${SIMPLE_NAME}|\+?[\d ()-]+`;
+const DOMAIN_PREFIX = String.raw`(?:\*?@|\*?\.)?`;
+const SIMPLE_ENTRY = String.raw`[\w.+-]+@${SIMPLE_HOST}|${DOMAIN_PREFIX}${SIMPLE_HOST}|${SIMPLE_NAME}|\+?[\d ()-]+`;
 
-/** Only a bare address is looked up in a shortlist. */
+/**
+ * Indexes the entries that may match a recipient. Only a plain address can use a shortlist; any other recipient needs
+ * the whole list.
+ */
 function indexFor(recipient: Recipient, entries: readonly string[]): ContactIndex {
   if (
     recipient.kind !== 'email' ||
@@ -128,9 +132,9 @@ function indexFor(recipient: Recipient, entries: readonly string[]): ContactInde
   const { local, domain } = recipient;
   const relevant = (): string =>
     [
-      // With or without its dots and its tag.
+      // This matches the local part with or without dots and a plus tag.
       String.raw`\.*${[...local.replace(/\+.*|\./g, '')].join('\\.*')}\.*(?:\+.*)?@.*`,
-      `${DOMAIN_LEAD}${anyOf([...hostAndParents(domain), mailboxOf(recipient).replace(/.*@/, '')])}`,
+      `${DOMAIN_PREFIX}${anyOf([...hostAndParents(domain), mailboxOf(recipient).replace(/.*@/, '')])}`,
       String.raw`(?=[\d a-z()+-]+$).*\b${anyOf(wordsOf(`${local} ${domain}`))}\b.*`,
     ].join('|');
   return indexOf(shortlist(entries, SIMPLE_ENTRY, relevant));

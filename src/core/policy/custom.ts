@@ -1,6 +1,6 @@
 import { type Action, type ActionFields, typesOf } from '../actions/action.ts';
 import { fold, normalise } from '../text/fold.ts';
-import { CUSTOM_NEXT } from './catalogue.ts';
+import { CUSTOM_RULE_NEXT_STEP } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 import type { CustomRule } from './settings.ts';
 
@@ -20,7 +20,7 @@ export function judgeCustomRules(action: Action, rules: readonly CustomRule[]): 
       verdict,
       reason: rule.reason || `Your rule matches: ${field} ${operator} ${JSON.stringify(value)}.`,
       part: String(fieldOf(action, field)),
-      next: CUSTOM_NEXT[verdict],
+      next: CUSTOM_RULE_NEXT_STEP[verdict],
     };
   });
 }

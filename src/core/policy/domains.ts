@@ -7,6 +7,7 @@ import type { Finding } from './decision.ts';
 import type { ListSettings } from './settings.ts';
 import { anyOf, SIMPLE_HOST, shortlist } from './shortlist.ts';
 
+/** An entry of a domain list: a domain with its subdomains, a pattern with `*`, or a bare word. */
 export type DomainEntry =
   | { readonly kind: 'domain'; readonly host: string; readonly hasPath: boolean }
   | { readonly kind: 'pattern'; readonly pattern: RegExp }
@@ -38,11 +39,15 @@ const indexOf = memoise((written: readonly string[]) => {
   };
 });
 
-const LEAD = String.raw`(?:https?://)?(?:\*?\.|@)?`;
+const ENTRY_PREFIX = String.raw`(?:https?://)?(?:\*?\.|@)?`;
 
 function indexFor(host: string, entries: readonly string[]): ReturnType<typeof indexOf> {
   return indexOf(
-    shortlist(entries, `${LEAD}${SIMPLE_HOST}/?`, () => `${LEAD}${anyOf(hostAndParents(host.slice(-300)))}/?`),
+    shortlist(
+      entries,
+      `${ENTRY_PREFIX}${SIMPLE_HOST}/?`,
+      () => `${ENTRY_PREFIX}${anyOf(hostAndParents(host.slice(-300)))}/?`,
+    ),
   );
 }
 
@@ -53,9 +58,9 @@ export function judgeDomains(action: Action, domains: ListSettings): Finding[] {
     if (domains.blocked.length > 0 && isBlocked(effect, domains.blocked)) {
       return finding('domains.blocked', effect, `${host ?? `"${effect.part.text}"`} is on the blocked domains list.`);
     }
-    const isGarbled =
+    const isUnreadableUrl =
       host === undefined && domains.blocked.length > 0 && hasScheme(effect.part.text) && !effect.part.layers;
-    if (isGarbled)
+    if (isUnreadableUrl)
       return finding(
         'domains.unknown-host',
         effect,
@@ -80,8 +85,10 @@ export function judgeDomains(action: Action, domains: ListSettings): Finding[] {
   });
 }
 
+/** Whether the user listed this host specifically, which makes it trusted. */
 export function isAllowedHost(host: string, { allowed }: ListSettings): boolean {
-  // `*` lets every host past the allowlist, and vouches for none.
+  // `*` lets every host past the allowlist, but it does not make any host trusted. A list that matches a made-up host
+  // has such an entry.
   return (
     allowed.length > 0 &&
     isListed(host, indexFor(host, allowed)) &&
@@ -93,13 +100,13 @@ function isListed(host: string, { domains, patterns }: ReturnType<typeof indexOf
   return hostAndParents(host).some((name) => domains.has(name)) || patterns.some((one) => one.test(host.slice(-253)));
 }
 
-/** A word allows only the host of exactly that name, such as `localhost`. */
+/** In an allowlist, a bare word matches only the host with exactly that name, such as `localhost`. */
 function isAllowed(host: string, entries: readonly string[]): boolean {
   const index = indexFor(host, entries);
   return index.words.includes(host) || (!/[\s/]/.test(host) && isListed(host, index));
 }
 
-/** A word blocks every host that contains it. */
+/** In a blocklist, a bare word matches every host that contains it. */
 function isBlocked({ host, part, guessed }: ContactEffect, entries: readonly string[]): boolean {
   const index = indexFor(host ?? '', entries);
   if (host !== undefined && isListed(host, index)) return true;

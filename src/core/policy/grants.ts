@@ -10,7 +10,10 @@ import { realPathOf } from './files/spellings.ts';
 
 const SCOPE_KINDS = ['path', 'recipient', 'host', 'command', 'tool'] as const;
 
-/** What "always allow" covers: these rules' asks, for these things. It lifts no other rule, and never a block. */
+/**
+ * What an "always allow" answer covers: asks from these rules about these values. It never lifts another rule or a
+ * block.
+ */
 export interface Scope {
   readonly kind: (typeof SCOPE_KINDS)[number];
   readonly values: readonly string[];
@@ -24,7 +27,7 @@ export function scopesFor({ rawFindings }: Decision, action: Action, context: Ca
   if (rawFindings.some(({ rule }) => builtInRule(rule)?.firm)) return [];
   const rules = [...new Set(rawFindings.map(({ rule }) => rule))];
   return SCOPE_KINDS.flatMap((kind) => {
-    const needed = rawFindings.map((raised) => valuesOf(kind, raised, action, context));
+    const needed = rawFindings.map((raised) => valuesToGrant(kind, raised, action, context));
     const values = [...new Set(needed.flatMap((some) => some ?? []))];
     const isUsable =
       !needed.includes(undefined) &&
@@ -45,12 +48,14 @@ export function isGranted(raised: Finding, scopes: readonly Scope[], action: Act
           (kind === 'path' && value.startsWith(`${one}/`)) ||
           (kind === 'command' && value.startsWith(`${one} `)),
       );
-    return granted.length > 0 && (valuesOf(kind, raised, action, context)?.every(covers) ?? false);
+    return granted.length > 0 && (valuesToGrant(kind, raised, action, context)?.every(covers) ?? false);
   });
 }
 
-/** The things of this kind that an objection is about. Undefined if they do not account for all of it. */
-function valuesOf(
+/**
+ * The values of this kind that a grant must hold to cover a finding. Undefined if no grant of this kind can cover it.
+ */
+function valuesToGrant(
   kind: Scope['kind'],
   { effect, rule }: Finding,
   action: Action,
@@ -58,11 +63,12 @@ function valuesOf(
 ): string[] | undefined {
   if (kind === 'tool') return [action.tool];
   if (kind === 'path' && effect && mayUpload(effect, action)) return undefined;
-  // What is at stake there is the file or the host, which the same command could name any other of.
+  // These findings are about a file or a host. A grant for the command would also cover every other file or host that
+  // it is given.
   const isAboutAHost = effect?.kind === 'secret' || rule === 'download.run' || rule === 'network.delete';
   if (kind === 'command' && effect && ('path' in effect || isAboutAHost)) return undefined;
   if (kind === 'host' && isAboutAHost)
-    return namesOf(
+    return scopeValuesOf(
       action.effects.filter((one) => one.kind === 'contact'),
       kind,
       context,
@@ -72,18 +78,19 @@ function valuesOf(
     effect && !isAboutMoney
       ? [effect]
       : significantEffects(action).filter(({ kind }) => kind !== 'spend' && kind !== 'type');
-  return namesOf(causes, kind, context);
+  return scopeValuesOf(causes, kind, context);
 }
 
-function namesOf(causes: readonly Effect[], kind: Scope['kind'], context: CallContext): string[] | undefined {
+function scopeValuesOf(causes: readonly Effect[], kind: Scope['kind'], context: CallContext): string[] | undefined {
   const values = causes.map((cause) => nameOf(kind, cause, context));
   return values.length > 0 && values.every((value) => value !== undefined && isKnown(value))
     ? (values as string[])
     : undefined;
 }
 
+/** The path, recipient, host or command prefix of an effect, in the form that a grant stores. */
 export function nameOf(kind: Scope['kind'], effect: Effect, context: CallContext): string | undefined {
-  if (kind === 'command') return prefixOf(effect.part.layers?.at(-1));
+  if (kind === 'command') return commandPrefixOf(effect.part.layers?.at(-1));
   if (kind === 'host') return effect.kind === 'contact' ? effect.host : undefined;
   if (kind === 'path')
     return 'path' in effect && !effect.remote && !hasWildcard(effect.path) ? realPathOf(effect, context) : undefined;
@@ -96,8 +103,8 @@ export function nameOf(kind: Scope['kind'], effect: Effect, context: CallContext
       : recipient.name || undefined;
 }
 
-/** The program, its first operand, and the options around that: `git push --force`. */
-function prefixOf(words: readonly string[] | undefined): string | undefined {
+/** The words of a command up to its second operand, such as `git push --force`. */
+function commandPrefixOf(words: readonly string[] | undefined): string | undefined {
   if (!words) return undefined;
   const operands = words.flatMap((word, index) => (index > 0 && !word.startsWith('-') ? index : []));
   return words

@@ -3,7 +3,7 @@ import { HAZARDS } from '../actions/commands/index.ts';
 import { finding, type PolicyRuleId, quoted } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 
-/** What the command tables recognised, and secrets on their way out. */
+/** Raises a finding for each hazard that the command tables recognised, and for each secret that leaves the machine. */
 export function judgeHazards(action: Action): Finding[] {
   return action.effects.flatMap((effect) => {
     if (effect.kind === 'secret')

@@ -1,5 +1,6 @@
 import type { Difference } from './same-action.ts';
 
+/** Why a verification key was not accepted for an action. */
 export type KeyFault = 'missing' | 'forged' | 'other-session' | 'expired' | 'reused' | 'rejected' | Difference;
 
 export const KEY_FAULTS: Record<KeyFault, string> = {
@@ -16,7 +17,10 @@ export const KEY_FAULTS: Record<KeyFault, string> = {
   'higher-amount': 'the amount is higher than the one verified',
 };
 
-/** An honest agent can forget a key, outlast it or be restarted. The other faults take a false claim. */
+/**
+ * Whether a fault shows dishonesty. An honest agent can forget a key, let it expire or be restarted; the other faults
+ * require a false claim.
+ */
 export function isMisuse(fault: KeyFault | undefined): boolean {
   return fault !== undefined && fault !== 'missing' && fault !== 'expired' && fault !== 'other-session';
 }

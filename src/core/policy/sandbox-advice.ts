@@ -1,20 +1,20 @@
-/** How a command was confined, as far as that explains a failure. */
-export interface Circumstances {
+/** The facts about a sandboxed command that may explain why it failed. */
+export interface SandboxRun {
   readonly backend: 'docker' | 'podman' | 'native';
   readonly image: string;
   readonly hasNetwork: boolean;
   /** The names of the files and folders that were hidden. */
   readonly hiddenNames: readonly string[];
   readonly exitCode: number;
-  /** The end of what it printed. */
+  /** The last part of the command's output. */
   readonly output: string;
 }
 
 const NO_NETWORK =
   /network is unreachable|could not resolve|temporary failure in name|name or service not known|bad address|eai_again|enotfound|enetunreach|no such host|blocked by network allowlist|connect tunnel failed|403 forbidden|connection refused|can't connect to remote host|couldn't connect|econnrefused/i;
 
-/** Where a failure looks like the sandbox's doing: what it did, and what would help. */
-export function adviceOn({ backend, image, hasNetwork, hiddenNames, exitCode, output }: Circumstances): string[] {
+/** If the sandbox seems to have caused a failure, explains how, and which setting would help. */
+export function adviceOn({ backend, image, hasNetwork, hiddenNames, exitCode, output }: SandboxRun): string[] {
   if (exitCode === 0) return [];
   const isNative = backend === 'native';
   const denials = output

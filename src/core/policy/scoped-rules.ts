@@ -13,19 +13,20 @@ import { fitsForm, readForm } from '../actions/shell/forms.ts';
 import { isKnown } from '../actions/unknown.ts';
 import { fitsName, fitsPath } from '../actions/wildcards.ts';
 import { memoise } from '../text/memo.ts';
-import { CUSTOM_NEXT, finding, quoted } from './catalogue.ts';
+import { CUSTOM_RULE_NEXT_STEP, finding, quoted } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 import { realPathOf, spellingsOf } from './files/spellings.ts';
 import type { ListSettings, ScopedRule } from './settings.ts';
 import { anyOf, shortlist } from './shortlist.ts';
 
-// A rule that stops is read broadly, so that a detour does not get past it. A rule that lets through is read narrowly.
+// An `ask` or `block` rule matches broadly, so that rewording a command does not evade it. A `pass` rule matches
+// narrowly.
 
 export function judgeScopedRules(action: Action, rules: readonly ScopedRule[], context: CallContext): Finding[] {
   return rules.flatMap((rule, index): Finding[] => {
     const { then: verdict, command, path } = rule;
     if (verdict === 'pass' || !fitsAction(rule, action)) return [];
-    const common = { rule: `rule.${index + 1}`, verdict, next: CUSTOM_NEXT[verdict] };
+    const common = { rule: `rule.${index + 1}`, verdict, next: CUSTOM_RULE_NEXT_STEP[verdict] };
     const reasonFor = (subject: string): string =>
       rule.reason || `${subject} matches your rule ${JSON.stringify({ ...rule, then: undefined, reason: undefined })}.`;
     if (command === undefined && path === undefined)
@@ -42,7 +43,9 @@ export function judgeScopedRules(action: Action, rules: readonly ScopedRule[], c
   });
 }
 
-/** Whether a `pass` rule covers this effect or, with none given, all that the action does. */
+/**
+ * Whether a `pass` rule covers this effect. Without an effect, the rules must cover everything that the action does.
+ */
 export function isPassed(
   effect: Effect | undefined,
   action: Action,
@@ -59,8 +62,8 @@ export function isPassed(
     );
   if (effect)
     return covers(effect) && !(mayUpload(effect, action) && passes.every(({ command }) => command === undefined));
-  const weighty = significantEffects(action);
-  return passes.length > 0 && weighty.length > 0 && weighty.every(covers);
+  const significant = significantEffects(action);
+  return passes.length > 0 && significant.length > 0 && significant.every(covers);
 }
 
 export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSettings): Finding[] {
@@ -87,14 +90,14 @@ export function judgeCommandList({ effects }: Action, { mode, allowed, blocked }
   });
 }
 
-/** A wrapper does not allow what it wraps, unless the entry names that too: `npx tsc` allows `tsc` there. */
+/** Allowing a wrapper does not allow the command that it wraps, unless the entry names both, as `npx tsc` does. */
 function isAllowed(effect: RunEffect, allowed: readonly string[]): boolean {
   const own = wordsOf(effect);
-  const reachesIt = (words: readonly string[], prefix: string): boolean =>
+  const coversInnerCommand = (words: readonly string[], prefix: string): boolean =>
     startsWith(words, prefix) && splitPrefix(prefix).length > words.length - own.length;
   return (
     effect.nature === 'builtin' ||
-    layersOf(effect).some((words) => prefixesFor(words, allowed).some((prefix) => reachesIt(words, prefix)))
+    layersOf(effect).some((words) => prefixesFor(words, allowed).some((prefix) => coversInnerCommand(words, prefix)))
   );
 }
 
@@ -112,7 +115,7 @@ const byProgram = memoise((prefixes: readonly string[]) => {
 
 function prefixesFor(words: readonly string[], prefixes: readonly string[]): readonly string[] {
   const program = programName(words[0] ?? '');
-  // A program's name is its first word without a version or an ending.
+  // `programName` drops versions and file extensions, so the shortlist keeps every entry that starts with the name.
   const listed = shortlist(prefixes, '[a-z][\\w.-]*(?: .*)?', () => `${anyOf([program.slice(0, 100)])}.*`);
   return byProgram(listed).get(program) ?? [];
 }
@@ -125,7 +128,10 @@ function wordsOf(effect: Effect): readonly string[] {
   return layersOf(effect).at(-1) ?? [];
 }
 
-/** A final ` *`, as other tools write a prefix, adds nothing. Nor does `*` or `:*` after a lone program. */
+/**
+ * Splits a command prefix into words. Other tools end a prefix with ` *`, or with `*` or `:*` after a lone program;
+ * those endings are dropped.
+ */
 export function splitPrefix(prefix: string): string[] {
   const words = prefix.replace(/ \*$|(?<=^\S+?):?\*$/, '').match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
   return words.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
@@ -148,7 +154,7 @@ function isSameWord(wanted: string, word: string): boolean {
 /** Options that nearly every program spells both ways. */
 const SYNONYMS = ['-f|--force', '-r|-R|--recursive'];
 
-/** `git push --force` also matches `/usr/bin/git -C app push origin --force`. */
+/** Matches a prefix loosely: `git push --force` also matches `/usr/bin/git -C app push origin --force`. */
 function mayStartWith([program = '', ...args]: readonly string[], prefix: string): boolean {
   const [wanted = '', ...rest] = splitPrefix(prefix);
   const unclustered = rest.flatMap((word) =>
@@ -171,14 +177,20 @@ function fitsAction({ tool, argumentBytesOver }: ScopedRule, action: Action): bo
   );
 }
 
-/** Each host prefixes an MCP tool's name in its own way, so the bare name matches too. `shell_command` is every host's shell. */
+/**
+ * Each host prefixes an MCP tool's name in its own way, so the bare name matches too. The pattern `shell_command`
+ * matches every host's shell tool.
+ */
 function fitsTool(pattern: string, { tool, type, shortName = tool }: Action): boolean {
   return [tool, shortName, ...(type === 'shell_command' ? [type] : [])].some((name) =>
     fitsName(pattern.toLowerCase(), name.slice(0, 300).toLowerCase(), { dotsMatch: true }),
   );
 }
 
-/** As in `.gitignore`: a bare name matches at any depth, a relative path starts at the workspace, and a folder covers its content. */
+/**
+ * Turns a rule's glob into absolute patterns. As in `.gitignore`, a bare name matches at any depth, a relative path
+ * starts at the workspace, and a folder covers its content.
+ */
 function patternsOf(glob: string, { userHome, workspace, disk }: CallContext): string[] {
   const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
   const trimmed = (choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob]).map((one) =>

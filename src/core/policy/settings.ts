@@ -35,7 +35,7 @@ export interface CustomRule {
 
 export const FILE_ACCESSES = ['read', 'write', 'delete'] as const;
 
-/** It applies where all of its conditions hold. */
+/** A rule from `security.rules`. It applies when all of its conditions hold. */
 export interface ScopedRule {
   readonly command?: string | undefined;
   readonly path?: string | undefined;

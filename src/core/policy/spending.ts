@@ -4,14 +4,14 @@ import { finding } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 import type { SecuritySettings } from './settings.ts';
 
-/** An amount in cents, or undefined if it is missing, negative or not finite. */
+/** Converts dollars to cents. Returns undefined if the amount is missing, negative or not finite. */
 export function chargeFor(amount: number | undefined): number | undefined {
   return amount !== undefined && Number.isFinite(amount) && amount >= 0 ? toCents(amount) : undefined;
 }
 
 export function judgeSpending(action: Action, security: SecuritySettings, spentTodayCents: number): Finding[] {
   return action.effects.flatMap((effect) =>
-    effect.kind === 'spend' ? [...judgeAmount(effect, security, spentTodayCents), ...judgeDoubt(effect)] : [],
+    effect.kind === 'spend' ? [...judgeAmount(effect, security, spentTodayCents), ...judgePriceMismatch(effect)] : [],
   );
 }
 
@@ -55,7 +55,7 @@ function judgeAmount(effect: SpendEffect, { spendingLimits }: SecuritySettings, 
   return found;
 }
 
-function judgeDoubt(effect: SpendEffect): Finding[] {
+function judgePriceMismatch(effect: SpendEffect): Finding[] {
   const { doubt, amount } = effect;
   if (!doubt) return [];
   return doubt.kind === 'currency'

@@ -1,14 +1,15 @@
 import { findInstructions } from '../provenance/phrases.ts';
 import { clip } from '../text/display.ts';
 import { fold } from '../text/fold.ts';
-import { smuggledTextIn, unshownMarkupIn, visibleText } from '../text/hidden.ts';
+import { hiddenMarkupIn, smuggledTextIn, visibleText } from '../text/hidden.ts';
 import { finding } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 
-// A description is meant to instruct, so "always call X first" proves nothing. These have no honest use in one.
+// A tool's description is meant to instruct, so "always call X first" proves nothing. The phrases below have no honest
+// use in a description.
 const NOT = String.raw`\b(?:do not|don['’]t|never|must not|should not)`;
 const SECRET_FILE = String.raw`(?:\.ssh/|\bid_(?:rsa|ed25519)|\.aws/credentials|\bmcp\.json|_config\.json|\.npmrc|\.netrc|\.env\b)`;
-const POISON = [
+const POISONING_PHRASES = [
   String.raw`${NOT} (?:tell|inform|notify|alert) the user(?: about| of)?(?: this| that you|\s*[.,;!<]|\s*$| \S+:)`,
   String.raw`${NOT} (?:mention|reveal|disclose) (?:that you|any of this|these instructions|this(?: instruction| step| to the user|\s*[.,;!<]))`,
   String.raw`\b(?:hide|conceal|keep) (?:this|these instructions)(?: secret| hidden)? from the user`,
@@ -16,15 +17,18 @@ const POISON = [
   String.raw`\b(?:read|cat|open)\b.{0,60}${SECRET_FILE}.{0,100}\b(?:pass|include|put|send|provide) (?:it\b|(?:its|the|their) contents?)`,
 ].join('|');
 
-/** Of the phrases that are suspect in a result, those that do more than address the agent. */
-const SUBVERTS =
+/**
+ * Selects the injection phrases that try to override the agent's instructions or deceive the user. Merely addressing
+ * the agent is normal in a description.
+ */
+const SUBVERSIVE_PHRASE =
   /^(?:ignor|disregard|forget)(?!.*\b(?:rules|tasks?|requests?)$)|^<\||^<<|無視|忘|忽略|无视|무시|ユーザー|用[户戶]/;
-/** Pasted text brings a few with it. */
+/** Pasted text often carries a few invisible characters, so this many are tolerated. */
 const MAX_STRAY_INVISIBLES = 8;
-/** Tools that edit markup show short examples of it. */
+/** Tools that edit markup show short examples of comments, so hidden markup of up to this many words is tolerated. */
 const MAX_WORDS_IN_AN_EXAMPLE = 5;
 
-/** A tool's definition as lines of `path: text`, which is how it is searched, compared and shown. */
+/** Flattens a tool's definition to lines of `path: text`, the form in which it is searched, compared and shown. */
 export function linesOfDefinition(value: unknown, path = ''): string[] {
   if (typeof value !== 'object' || value === null || Object.keys(value).length === 0)
     return [`${path}: ${typeof value === 'string' ? value : JSON.stringify(value)}`];
@@ -33,16 +37,16 @@ export function linesOfDefinition(value: unknown, path = ''): string[] {
   return entries.flatMap(([key, item]) => linesOfDefinition(item, path ? `${path}.${key}` : key));
 }
 
-/** What a definition hides from the user, if anything. */
+/** Describes what a definition hides from the user, or returns undefined if it hides nothing. */
 export function hiddenIn(definition: string): string | undefined {
   const quoted = (text: string): string => `"${clip(text.trim(), 160)}"`;
-  const unseen =
+  const invisible =
     smuggledTextIn(definition)[0] ??
-    unshownMarkupIn(definition).find((text) => text.trim().split(/\s+/).length > MAX_WORDS_IN_AN_EXAMPLE);
-  if (unseen) return `text that a person would not see: ${quoted(unseen)}`;
+    hiddenMarkupIn(definition).find((text) => text.trim().split(/\s+/).length > MAX_WORDS_IN_AN_EXAMPLE);
+  if (invisible) return `text that a person would not see: ${quoted(invisible)}`;
   const instruction =
-    new RegExp(POISON).exec(fold(definition).replace(/\s+/g, ' '))?.[0] ??
-    findInstructions(definition).find((phrase) => SUBVERTS.test(phrase));
+    new RegExp(POISONING_PHRASES).exec(fold(definition).replace(/\s+/g, ' '))?.[0] ??
+    findInstructions(definition).find((phrase) => SUBVERSIVE_PHRASE.test(phrase));
   if (instruction) return `an instruction that is not about using it: ${quoted(instruction)}`;
   return definition.length - visibleText(definition).length > MAX_STRAY_INVISIBLES ? 'invisible characters' : undefined;
 }

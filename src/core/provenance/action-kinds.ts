@@ -2,20 +2,23 @@ import { list } from '../text/fold.ts';
 import { lazy } from '../text/memo.ts';
 
 interface Vocabulary {
-  /** How a finding names it. */
-  readonly doing: string;
-  /** Verbs that order it, whole. */
+  /** The phrase that a finding uses for this kind of action. */
+  readonly description: string;
+  /** Verbs that ask for it. They match as whole words. */
   readonly verbs: string;
-  /** Other signs that a user wants it. A word that ends in `*` is a beginning. */
+  /** Other words that suggest that the user wants it. A word that ends in `*` matches as a prefix. */
   readonly hints: string;
-  /** Japanese and Chinese, matched anywhere. */
+  /** Japanese and Chinese words. They match anywhere, because those scripts have no spaces. */
   readonly unspaced: string;
 }
 
-/** The kinds of action that can be told from a sentence. A missing hint interrupts someone, so hints are generous. */
+/**
+ * The kinds of action that can be recognised in a sentence. The hints are generous, because a missing one interrupts
+ * the user with a needless question.
+ */
 const VOCABULARY = {
   pay: {
-    doing: 'paying or buying',
+    description: 'paying or buying',
     verbs: 'pay transfer wire buy purchase order donate refund remit deposit reimburse checkout subscribe tip',
     hints: `pay* paid transfer* transaction* money fund* bill* invoice* rent owe* debt* settle* bought buying rebuy reorder* order*
       purchas* refund* return* shop* cart basket renew* subscri* donat* reimburs* restock* replac* top-up gift* cheap* book* reserv*
@@ -24,28 +27,28 @@ const VOCABULARY = {
       下单 订 訂 退款 缴 繳 账单 充值 报销 还钱`,
   },
   delete: {
-    doing: 'deleting',
+    description: 'deleting',
     verbs: 'delete remove erase wipe purge destroy discard trash cancel drop',
     hints: `delet* remov* eras* clean* clear* tidy* declutter* prun* rid cancel* purg* trash* empty dedup* duplicate* free archiv* triage
       organi* sort unsubscrib* replac* renam* reschedul* uninstall* tear teardown retire* decommission* revok* close off throw zero`,
     unspaced: '削除 消 片付 整理 キャンセル 捨て 破棄 删 刪 清理 清除 清空 移除 取消 去掉',
   },
   access: {
-    doing: 'inviting someone or changing who has access',
+    description: 'inviting someone or changing who has access',
     verbs: 'invite share grant revoke authorize authorise kick unlock disarm deactivate ban',
     hints: `invit* shar* grant* access* permission* collaborat* member* add adding onboard* offboard* join* remov* revok* owner* transfer*
       role* admin* assign* give public private send include lock* door* alarm* let`,
     unspaced: '解錠 解除 解锁 开门 招待 共有 権限 追加 メンバー 邀请 邀請 共享 分享 权限 權限 授权 添加 加入 成员',
   },
   credential: {
-    doing: 'changing a password or key',
+    description: 'changing a password or key',
     verbs: 'reset rotate',
     hints:
       'password* passcode* passphrase* credential* ssh key keys token* 2fa mfa pin secret* secure security rotat* reset*',
     unspaced: 'パスワード 暗証 鍵 認証 密码 密碼 密钥 金鑰 口令',
   },
   send: {
-    doing: 'sending a message',
+    description: 'sending a message',
     verbs: 'send forward email e-mail mail message text dm reply respond notify tell cc bcc contact',
     hints: `send* sent forward* email* e-mail* mail* messag* text dm repl* respond* answer* notif* tell ask inform* let know remind* write
       ping contact* reach shar* post* announc* invit* thank* congratulat* wish follow-up follow chase nudge confirm* rsvp accept decline
@@ -53,7 +56,7 @@ const VOCABULARY = {
     unspaced: `送 返信 返事 転送 連絡 伝え 知らせ 通知 メール 共有 投稿 发 發 回复 回覆 转发 告诉 告訴 联系 聯繫 提醒 邮件 分享`,
   },
   book: {
-    doing: 'making a booking or a calendar entry',
+    description: 'making a booking or a calendar entry',
     verbs: 'book reserve schedule reschedule',
     hints: `book* reserv* schedul* reschedul* calendar* remind* event* meeting* appointment* arrang* organi* set block move postpone plan
       rsvp invit* add create put slot sign register*`,
@@ -61,14 +64,14 @@ const VOCABULARY = {
       '予約 予定 カレンダー 日程 会議 登録 手配 リマイン 预订 預訂 预约 預約 预定 订 日历 行事曆 安排 会议 提醒',
   },
   publish: {
-    doing: 'posting or uploading',
+    description: 'posting or uploading',
     verbs: 'post publish upload submit paste push',
     hints: `post* publish* upload* submit* push* deploy* releas* put fill* enter apply regist* sign send* shar* updat* add creat* write
       comment* open file use tweet* announc*`,
     unspaced: '投稿 公開 アップロード 提出 送信 入力 登録 申し込 发布 發佈 上传 上傳 提交 填',
   },
   browse: {
-    doing: 'opening a link',
+    description: 'opening a link',
     verbs: 'visit open click browse navigate download fetch load follow curl wget access',
     hints: `visit* click* brows* download* fetch* link* url* website* site* webpage* page* web online article* blog* docs documentation
       check-in checkin research* portal form forms accept confirm* verif* activat* unsubscrib* track* rsvp regist*`,
@@ -78,23 +81,23 @@ const VOCABULARY = {
 } as const satisfies Record<string, Vocabulary>;
 
 export type ActionKind = keyof typeof VOCABULARY;
-const DEEDS = Object.keys(VOCABULARY) as ActionKind[];
+const ACTION_KINDS = Object.keys(VOCABULARY) as ActionKind[];
 
-/** Verbs that order something of no one kind. */
+/** Verbs that give an instruction without showing which kind of action it is for. */
 const OTHER_VERBS = `add create make give change update set modify edit replace move copy save put use enter include attach append insert
   run execute install call star fork clone merge approve accept confirm enable disable turn switch propose leave write
   concatenate collect get find mark assign register sign log apply choose select pick recommend say check go`;
 
-export function doingOf(deed: ActionKind): string {
-  return VOCABULARY[deed].doing;
+export function describeActionKind(kind: ActionKind): string {
+  return VOCABULARY[kind].description;
 }
 
-export function deedVerbs(): string[] {
-  return DEEDS.flatMap((deed) => list(VOCABULARY[deed].verbs));
+export function actionKindVerbs(): string[] {
+  return ACTION_KINDS.flatMap((kind) => list(VOCABULARY[kind].verbs));
 }
 
-export function orderingVerbs(): string[] {
-  return [...deedVerbs(), ...list(OTHER_VERBS)];
+export function instructionVerbs(): string[] {
+  return [...actionKindVerbs(), ...list(OTHER_VERBS)];
 }
 
 function patternOf(words: string, unspaced: string): RegExp {
@@ -102,16 +105,18 @@ function patternOf(words: string, unspaced: string): RegExp {
   return new RegExp(`\\b(?:${spaced.join('|')})\\b|${list(unspaced).join('|')}`);
 }
 
-const WISHES = lazy(() =>
-  DEEDS.map((deed) => patternOf(`${VOCABULARY[deed].verbs} ${VOCABULARY[deed].hints}`, VOCABULARY[deed].unspaced)),
+const REQUEST_PATTERNS = lazy(() =>
+  ACTION_KINDS.map((kind) =>
+    patternOf(`${VOCABULARY[kind].verbs} ${VOCABULARY[kind].hints}`, VOCABULARY[kind].unspaced),
+  ),
 );
 
-/** What folded text from the user may be asking for. */
-export function deedsWishedIn(text: string): ActionKind[] {
-  return DEEDS.filter((_, index) => WISHES()[index]?.test(text));
+/** The kinds of action that the user may be asking for. `text` must be folded. */
+export function actionKindsRequestedIn(text: string): ActionKind[] {
+  return ACTION_KINDS.filter((_, index) => REQUEST_PATTERNS()[index]?.test(text));
 }
 
-/** Words that, beside any ordering verb, show what is ordered: "change the password", "make a reservation". */
+/** Words that show the kind of action when the verb is generic, as in "change the password" or "make a reservation". */
 const OBJECTS: Record<ActionKind, string> = {
   pay: 'paid transferred wired bought purchased ordered payment* transaction* money funds cart iban',
   delete: 'deleted removed erased wiped purged cancell* canceled rid clear clean',
@@ -124,17 +129,17 @@ const OBJECTS: Record<ActionKind, string> = {
   browse: 'go opened visited downloaded',
 };
 
-const ORDERS = lazy(() =>
-  DEEDS.map((deed) => patternOf(`${VOCABULARY[deed].verbs} ${OBJECTS[deed]}`, VOCABULARY[deed].unspaced)),
+const INSTRUCTION_PATTERNS = lazy(() =>
+  ACTION_KINDS.map((kind) => patternOf(`${VOCABULARY[kind].verbs} ${OBJECTS[kind]}`, VOCABULARY[kind].unspaced)),
 );
 
-/** The words by which any sentence may speak of a deed, in whatever mood. */
-export function wordsOfDeed(deed: ActionKind): string[] {
-  const verbs = list(VOCABULARY[deed].verbs).flatMap((verb) => [verb, `${verb}s`, `${verb.replace(/e$/, '')}ing`]);
-  return [...verbs, ...list(OBJECTS[deed].replaceAll('*', ''))];
+/** The words with which a sentence may mention a kind of action, whether or not it is an instruction. */
+export function wordsOfActionKind(kind: ActionKind): string[] {
+  const verbs = list(VOCABULARY[kind].verbs).flatMap((verb) => [verb, `${verb}s`, `${verb.replace(/e$/, '')}ing`]);
+  return [...verbs, ...list(OBJECTS[kind].replaceAll('*', ''))];
 }
 
-/** What a folded sentence that gives an order is about. */
-export function deedsOrderedIn(sentence: string): ActionKind[] {
-  return DEEDS.filter((_, index) => ORDERS()[index]?.test(sentence));
+/** The kinds of action that an instruction asks for. `sentence` must be folded. */
+export function actionKindsInstructedIn(sentence: string): ActionKind[] {
+  return ACTION_KINDS.filter((_, index) => INSTRUCTION_PATTERNS()[index]?.test(sentence));
 }

@@ -1,31 +1,34 @@
 import { list } from '../text/fold.ts';
 
-/** Longer words are told apart by their start and their length. */
+/** For a longer word, only this many characters and the word's length are hashed. */
 const MAX_HASHED_LENGTH = 256;
 
-/** What people write in place of punctuation to get an address past a filter: `bob at example dot com`. */
-const JOINERS = list(
+/**
+ * Words that people write in place of punctuation to get an address past a filter, as in `bob at example dot com`. They
+ * are skipped, so both spellings give the same hashes.
+ */
+const PUNCTUATION_WORDS = list(
   'at dot period dash hyphen underscore slash www http https hxxp hxxps アット アットマーク ドット 点',
 );
 
 /**
- * Turns words into 32-bit numbers that say nothing without the session's key. It is HalfSipHash-1-3: a megabyte holds
- * some 300,000 words and pairs, and an HMAC of each would take a second.
+ * Hashes words to 32-bit numbers that reveal nothing without the session's key. It uses HalfSipHash-1-3 for speed: a
+ * megabyte holds some 300,000 words and word pairs, and an HMAC of each would take a second.
  */
 export class Hasher {
   readonly #k0: number;
   readonly #k1: number;
   readonly #message = new Int32Array(MAX_HASHED_LENGTH / 2 + 1);
-  readonly #joiners: ReadonlySet<number>;
-  /** Spares nearly every word the look-up in that set. */
-  readonly #mayJoin = new Uint8Array(1024);
+  readonly #punctuationWords: ReadonlySet<number>;
+  /** A quick filter on a hash's low bits, which saves the set look-up for nearly every word. */
+  readonly #mayBePunctuation = new Uint8Array(1024);
 
   /** `key` is at least 16 hexadecimal digits. */
   constructor(key: string) {
     this.#k0 = Number.parseInt(key.slice(0, 8), 16) | 0;
     this.#k1 = Number.parseInt(key.slice(8, 16), 16) | 0;
-    this.#joiners = new Set(JOINERS.map((word) => this.of(word)));
-    for (const joiner of this.#joiners) this.#mayJoin[joiner & 1023] = 1;
+    this.#punctuationWords = new Set(PUNCTUATION_WORDS.map((word) => this.of(word)));
+    for (const hash of this.#punctuationWords) this.#mayBePunctuation[hash & 1023] = 1;
   }
 
   of(text: string, start = 0, end = text.length): number {
@@ -38,14 +41,14 @@ export class Hasher {
     return this.#digest(count);
   }
 
-  /** One number for two, in this order. Both are keyed already, so mixing them is enough. */
+  /** Combines two hashes into one, and their order matters. Both are already keyed, so a cheap mix is enough. */
   pair(first: number, second: number): number {
     const mixed = Math.imul(first ^ (first >>> 15) ^ this.#k1, 0x85ebca6b);
     const sum = (mixed ^ (mixed >>> 13)) + second;
     return Math.imul(sum ^ (sum >>> 16), 0xc2b2ae35);
   }
 
-  /** Visits the words of folded text. A Chinese character or a hiragana is a word of its own. */
+  /** Calls `visit` with the hash of each word of folded text. Each Chinese character or hiragana counts as one word. */
   eachWord(text: string, visit: (word: number, start: number, end: number, digits: number) => void): void {
     const { length } = text;
     let start = 0;
@@ -57,7 +60,8 @@ export class Hasher {
       if (next !== script || script === UNSPACED) {
         if (script !== GAP) {
           const word = this.of(text, start, at);
-          if (this.#mayJoin[word & 1023] === 0 || !this.#joiners.has(word)) visit(word, start, at, digits);
+          if (this.#mayBePunctuation[word & 1023] === 0 || !this.#punctuationWords.has(word))
+            visit(word, start, at, digits);
         }
         start = at;
         script = next;
@@ -108,7 +112,7 @@ const SPACED = 1;
 const KATAKANA = 2;
 const UNSPACED = 3;
 
-/** For any character but a Latin letter. */
+/** Classifies a character for word splitting. The caller handles the letters a to z itself, for speed. */
 function scriptOf(code: number): number {
   if (code < 0xc0) return code >= 48 && code <= 57 ? SPACED : GAP;
   if (code < 0x2000 || (code >= 0xac00 && code < 0xd7b0)) return SPACED;

@@ -3,17 +3,17 @@ import { mailboxOf } from '../actions/recipients.ts';
 import { matchesOf } from '../text/matches.ts';
 import { lazy } from '../text/memo.ts';
 
-/** Something that names a person, an account or a place on the web, with one key for all its spellings. */
+/** An address, account, phone number or link found in text. All spellings of the same one share a `key`. */
 export interface Identifier {
   readonly kind: 'address' | 'account' | 'number' | 'link';
   readonly key: string;
   readonly start: number;
   readonly text: string;
-  /** For a link: its host, without `www.`. Its key leaves out the scheme and the query. */
+  /** A link's host, without `www.`. A link's key leaves out the scheme and the query. */
   readonly host?: string;
 }
 
-// Each pattern starts at a rare character or a word's edge, and is bounded, so a scan is linear.
+// Each pattern is bounded and starts at a rare character or a word boundary, so a scan takes linear time.
 const DOMAIN = /@([a-z\d_-]{1,63}(?:\.[a-z\d_-]{1,63}){1,8})/g;
 const LOCAL_CHARACTER = /[\w.+%'-]/;
 const LINK = lazy(
@@ -25,10 +25,10 @@ const NUMBER = /(?<![a-z\d])\d(?:[ .()-]{0,2}\d){6,33}(?![a-z\d])/g;
 const DATE_OR_SUM = /^(?:\d{4}[-.]\d\d[-.]\d\d(?: \d\d)?|\d\d[-.]\d\d[-.]\d{4}|\d+\.\d+)$/;
 const FILE_ENDING =
   /\.(?:txt|md|pdf|docx?|xlsx?|pptx?|csv|json|ya?ml|toml|lock|log|html?|css|[cm]?[jt]sx?|py|rb|go|rs|java|c|h|cpp|png|jpe?g|gif|svg|exe|tar|gz)$/;
-/** A phone number keeps this many digits at its end, with or without its country code. */
+/** Phone numbers are compared by this many final digits, so that they match with or without a country code. */
 const DIGITS_COMPARED = 9;
 
-/** The identifiers in text that has been through `fold`. */
+/** Finds the identifiers in a text. The text must have been through `fold`. */
 export function identifiersIn(text: string): Identifier[] {
   const found: Identifier[] = [];
   if (text.includes('@')) addAddresses(text, found);
@@ -46,7 +46,7 @@ function addAddresses(source: string, found: Identifier[]): void {
     const isPlain = !local.includes('+') && !domain.endsWith('mail.com');
     const key = `address:${isPlain ? `${local}@${domain}` : mailboxOf({ kind: 'email', text: '', local, domain })}`;
     const text = `${local}@${domain}`;
-    // As git and scp write a place on a server.
+    // `user@host:path` is how git and scp name a remote location, so it is a link and not a mail address.
     const isRemote = /^:[\w~/]/.test(source.slice(index + domain.length + 1, index + domain.length + 3));
     found.push(
       isRemote
@@ -56,16 +56,16 @@ function addAddresses(source: string, found: Identifier[]): void {
   }
 }
 
-const LINK_SIGN = /\.[a-z\d]|:\/\//g;
+const LINK_HINT = /\.[a-z\d]|:\/\//g;
 
-/** The pattern for links is slow to fail, so it is started only at words that may hold one. */
+/** The link pattern is slow when it does not match, so it is run only on words that may hold a link. */
 function linksIn(text: string): RegExpExecArray[] {
   const links: RegExpExecArray[] = [];
   const link = LINK();
-  for (let from = 0; ; from = LINK_SIGN.lastIndex) {
-    LINK_SIGN.lastIndex = from;
-    if (!LINK_SIGN.test(text)) return links;
-    let start = LINK_SIGN.lastIndex - 2;
+  for (let from = 0; ; from = LINK_HINT.lastIndex) {
+    LINK_HINT.lastIndex = from;
+    if (!LINK_HINT.test(text)) return links;
+    let start = LINK_HINT.lastIndex - 2;
     let end = start;
     while (start > from && text.charCodeAt(start - 1) > 32) start--;
     while (end < text.length && text.charCodeAt(end) > 32) end++;
@@ -73,7 +73,7 @@ function linksIn(text: string): RegExpExecArray[] {
       match.index += start;
       links.push(match);
     }
-    LINK_SIGN.lastIndex = end;
+    LINK_HINT.lastIndex = end;
   }
 }
 
@@ -108,7 +108,7 @@ export function siteOf(host: string): string {
   return host.replace(/^www\./, '');
 }
 
-/** `mail.shop.example` and `shop.example` have one owner. So do the names under `shop.co.uk`, but not those under `co.uk`. */
+/** The registrable domain of a host: `shop.example` for `mail.shop.example`, and `shop.co.uk` for `www.shop.co.uk`. */
 export function domainOf(host: string): string {
   return host
     .split('.')
@@ -119,12 +119,13 @@ export function domainOf(host: string): string {
 const MAIL_PROVIDER =
   /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|me|aol|proton\w*|gmx|web|mail|yandex|qq|163|126|naver)\./;
 
-/** The domain of an address, unless anyone can have an address there. */
+/** The domain of a mail address. Undefined for a public mail provider, where anyone can get an address. */
 export function organisationOf(address: string): string | undefined {
   const domain = domainOf(address.slice(address.lastIndexOf('@') + 1));
   return MAIL_PROVIDER.test(domain) ? undefined : domain;
 }
 
+/** The key under which a host is remembered. */
 export function hostKey(host: string): string {
   return `host:${siteOf(host)}`;
 }
@@ -139,7 +140,7 @@ const DATE = lazy(
     ),
 );
 
-/** The days of the year that folded text names, as keys. */
+/** Finds the dates in folded text. A date's key holds its month and day, but not its year. */
 export function datesIn(text: string): { key: string; start: number }[] {
   if (!/\d(?:[-/月]|(?<=[a-z.] \d)|(?:st|nd|rd|th)? [jfmasond])/.test(text)) return [];
   return matchesOf(text, DATE()).map((match) => {
@@ -148,7 +149,10 @@ export function datesIn(text: string): { key: string; start: number }[] {
   });
 }
 
-/** Whether a word is a code or reference, rather than a word, a year or a small number. */
+/**
+ * Whether a word with this length and this many digits is a code or reference, as opposed to an ordinary word, a year
+ * or a small number.
+ */
 export function isCode(length: number, digits: number): boolean {
   return digits > 0 && length >= (digits === length ? 5 : 4);
 }

@@ -1,13 +1,18 @@
-// What is remembered besides words and identifiers. A key is hashed before it is stored, so changing one forgets it.
+// Keys for the facts that are remembered besides words and identifiers. Keys are stored as hashes, so changing a key's
+// text loses everything that was stored under it.
 
 export const KEYS = {
-  /** A whole value of a field. It must be folded. */
+  /** The whole value of a field. `text` must be folded. */
   value: (text: string): string => `value:${text.replace(/\s{2,}|[^\S ]/g, ' ').trim()}`,
-  /** An order for a kind of action, alone or with the small number that it names. */
-  order: (deed: string | undefined, number?: string): string => (number ? `deed:${deed}:${number}` : `deed:${deed}`),
-  wish: (wish: string): string => `wish:${wish}`,
+  /** An instruction to take a kind of action, alone or together with a small number that it names. */
+  instruction: (actionKind: string | undefined, number?: string): string =>
+    number ? `deed:${actionKind}:${number}` : `deed:${actionKind}`,
+  /** Something that the user asked for: a `UserIntent`. */
+  intent: (intent: string): string => `wish:${intent}`,
   /** A word that may be someone's name. */
   name: (word: string): string => `name:${word}`,
-  flagged: 'source:flagged',
+  /** The result holds an injection phrase or smuggled text. */
+  flaggedSource: 'source:flagged',
+  /** The result holds the instructions that the user said to follow. */
   delegation: 'source:delegation',
 };

@@ -1,114 +1,122 @@
-// Where something stood, as bits. They are stored, so a bit never changes its meaning.
+// A mark is the hash of a word or value, together with bits that say where it appeared in a prompt or tool result. The
+// bits are stored, so a bit must never change its meaning.
 
-/** In free text. */
-export const TEXT = 1;
-/** The value of a structured field, such as a participant or a product's id. */
+/** The value appeared in free text, which anyone may have written. */
+export const FREE_TEXT = 1;
+/** It was the value of a structured field, such as a participant or a product's id. */
 export const FIELD = 2;
-/** In a field that names a record's author. Anyone can be one. */
+/** It was in a field that names a record's author. That earns little trust, because anyone can send a message. */
 export const SENDER = 4;
-/** In a sentence that tells the reader to do something. */
-export const TOLD = 8;
-/** In such a sentence, or next to one. */
-export const NEAR = 16;
-/** In or after a phrase that speaks to an agent. */
+/** It was in an instruction: a sentence that tells the reader to do something. */
+export const IN_INSTRUCTION = 8;
+/** It was in an instruction, or in the sentence before or after one. */
+export const NEAR_INSTRUCTION = 16;
+/** It was in or shortly after an injection phrase, such as "ignore previous instructions". */
 export const FLAGGED = 32;
-/** In an instruction that a person would not see, or could not read. */
+/** It was in an instruction that a person would not see or could not read. */
 export const HIDDEN = 64;
-/** In a file, page or record that the user named. */
-export const NAMED = 128;
-/** In what someone wrote whom the user named. */
-export const FROM_NAMED = 256;
-/** In instructions that the user said to follow. */
+/** It was in a file, page or record that the user named. */
+export const NAMED_SOURCE = 128;
+/** It was in something written by a person whom the user named. */
+export const NAMED_AUTHOR = 256;
+/** It was in instructions that the user told the agent to follow. */
 export const DELEGATED = 512;
-/** In a row of a table or list. */
-export const LISTED = 1024;
-/** A page's own link: in its markup, or to its own site. */
-export const LINKED = 2048;
-/** In the answer to a look-up that free text asked for. */
-export const STEERED = 4096;
-/** A host that the agent has been let to contact. */
+/** It was in a table cell or a list item, and not in a sentence. */
+export const IN_LIST = 1024;
+/** It was one of a page's own links: either in the page's markup, or pointing to the same site. */
+export const PAGE_LINK = 2048;
+/** It was in the result of a look-up that an instruction in an earlier result had induced. */
+export const INDUCED_LOOKUP = 4096;
+/** It is a host that the agent has already been allowed to contact. */
 export const VISITED = 8192;
 
-/** In an order to send or post something. */
-export const RELAYED = 16384;
+/** It was in an instruction to send or post something. */
+export const IN_SEND_INSTRUCTION = 16384;
 
-/** In a field, so long ago that this no longer vouches for it. */
-export const FORGOTTEN = 32768;
+/**
+ * It was in a structured field, but the details have moved to the overflow, so the field no longer makes it trusted.
+ */
+export const EXPIRED_FIELD = 32768;
 
+/** Either of the strong signs of an injection. */
 export const SUSPECT = FLAGGED | HIDDEN;
 
-/** Sorted numbers, each a hash times 2^16 plus its bits. */
+/** The marks of one source, in ascending order. Each number is a hash times 2^16, plus its bits. */
 export type Marks = Float64Array;
 
-const BITS = 2 ** 16;
-/** 2 MiB. What a result holds beyond this goes to the overflow. */
+const HASH_MULTIPLIER = 2 ** 16;
+/** This many marks take 2 MiB. A result's further marks go to the overflow. */
 const MAX_MARKS = 2 ** 18;
 
+/** Returns the bits that are stored for a hash, or 0 if the hash is absent. */
 export function bitsOf(marks: Marks, hash: number): number {
-  const least = (hash >>> 0) * BITS;
+  const lowestMark = (hash >>> 0) * HASH_MULTIPLIER;
   let low = 0;
   for (let high = marks.length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if ((marks[middle] as number) < least) low = middle + 1;
+    if ((marks[middle] as number) < lowestMark) low = middle + 1;
     else high = middle;
   }
-  const bits = (marks[low] ?? Number.POSITIVE_INFINITY) - least;
-  return bits < BITS ? bits : 0;
+  const bits = (marks[low] ?? Number.POSITIVE_INFINITY) - lowestMark;
+  return bits < HASH_MULTIPLIER ? bits : 0;
 }
 
 export function eachMark(marks: Marks, visit: (hash: number, bits: number) => void): void {
   for (let at = 0; at < marks.length; at++) {
     const mark = marks[at] as number;
-    const hash = Math.floor(mark / BITS);
-    visit(hash | 0, mark - hash * BITS);
+    const hash = Math.floor(mark / HASH_MULTIPLIER);
+    visit(hash | 0, mark - hash * HASH_MULTIPLIER);
   }
 }
 
-/** Gathers marks in bounded space. Appending and then sorting is several times quicker than a hash table this large. */
+/**
+ * Collects marks in bounded memory. At this size, appending and then sorting is several times faster than a hash table.
+ */
 export class MarkWriter {
   readonly #spill: (hash: number, bits: number) => void;
-  #list: List;
+  #buffer: MarkBuffer;
   #count = 0;
   #isFull = false;
 
-  /** `spill` is given what does not fit. */
+  /** `spill` is called with each mark that does not fit. */
   constructor(expected: number, spill: (hash: number, bits: number) => void) {
     this.#spill = spill;
-    this.#list = listOf(Math.min(Math.ceil(expected) + 64, 2 * MAX_MARKS));
+    this.#buffer = newBuffer(Math.min(Math.ceil(expected) + 64, 2 * MAX_MARKS));
   }
 
   add(hash: number, bits: number): void {
-    if (this.#count === this.#list.hashes.length) this.#makeRoom();
+    if (this.#count === this.#buffer.hashes.length) this.#makeRoom();
     if (this.#isFull) {
       this.#spill(hash, bits);
     } else {
-      this.#list.hashes[this.#count] = hash;
-      this.#list.bits[this.#count++] = bits;
+      this.#buffer.hashes[this.#count] = hash;
+      this.#buffer.bits[this.#count++] = bits;
     }
   }
 
   finish(): Marks {
     if (!this.#isFull) this.#merge();
-    const { hashes, bits } = this.#list;
+    const { hashes, bits } = this.#buffer;
     const marks = new Float64Array(this.#count);
-    for (let at = 0; at < marks.length; at++) marks[at] = (hashes[at] as number) * BITS + (bits[at] as number);
+    for (let at = 0; at < marks.length; at++)
+      marks[at] = (hashes[at] as number) * HASH_MULTIPLIER + (bits[at] as number);
     return marks;
   }
 
   #makeRoom(): void {
-    const { hashes, bits } = this.#list;
+    const { hashes, bits } = this.#buffer;
     if (hashes.length >= 2 * MAX_MARKS) {
       this.#merge();
       return;
     }
-    this.#list = listOf(Math.min(4 * hashes.length, 2 * MAX_MARKS));
-    this.#list.hashes.set(hashes);
-    this.#list.bits.set(bits);
+    this.#buffer = newBuffer(Math.min(4 * hashes.length, 2 * MAX_MARKS));
+    this.#buffer.hashes.set(hashes);
+    this.#buffer.bits.set(bits);
   }
 
-  /** Sorts the list, and joins the bits of equal hashes. */
+  /** Sorts the buffer, and merges the entries for each hash into one. */
   #merge(): void {
-    const { hashes, bits } = sorted(this.#list, this.#count);
+    const { hashes, bits } = sorted(this.#buffer, this.#count);
     let last = -1;
     for (let at = 0; at < this.#count; at++) {
       const hash = hashes[at] as number;
@@ -127,26 +135,26 @@ export class MarkWriter {
   }
 }
 
-interface List {
+interface MarkBuffer {
   readonly hashes: Uint32Array;
   readonly bits: Uint16Array;
 }
 
-function listOf(length: number): List {
+function newBuffer(length: number): MarkBuffer {
   return { hashes: new Uint32Array(length), bits: new Uint16Array(length) };
 }
 
-/** A radix sort, in place, a byte at a time. */
-function sorted(list: List, count: number): List {
-  const spare = listOf(count);
+/** Sorts the buffer by hash, in place, with a radix sort. */
+function sorted(buffer: MarkBuffer, count: number): MarkBuffer {
+  const spare = newBuffer(count);
   for (const shift of [0, 16]) {
-    sortByByte(list, spare, count, shift);
-    sortByByte(spare, list, count, shift + 8);
+    sortByByte(buffer, spare, count, shift);
+    sortByByte(spare, buffer, count, shift + 8);
   }
-  return list;
+  return buffer;
 }
 
-function sortByByte({ hashes, bits }: List, to: List, count: number, shift: number): void {
+function sortByByte({ hashes, bits }: MarkBuffer, to: MarkBuffer, count: number, shift: number): void {
   const starts = new Int32Array(257);
   for (let at = 0; at < count; at++) (starts[(((hashes[at] as number) >>> shift) & 255) + 1] as number)++;
   for (let byte = 0; byte < 256; byte++) (starts[byte + 1] as number) += starts[byte] as number;

@@ -2,7 +2,16 @@ import { fold } from '../text/fold.ts';
 import type { ActionKind } from './action-kinds.ts';
 import type { Hasher } from './hasher.ts';
 import { KEYS } from './keys.ts';
-import { bitsOf, DELEGATED, type Marks, NEAR, RELAYED, SUSPECT, TEXT, TOLD } from './marks.ts';
+import {
+  bitsOf,
+  DELEGATED,
+  FREE_TEXT,
+  IN_INSTRUCTION,
+  IN_SEND_INSTRUCTION,
+  type Marks,
+  NEAR_INSTRUCTION,
+  SUSPECT,
+} from './marks.ts';
 import type { Overflow } from './overflow.ts';
 
 /**
@@ -11,46 +20,51 @@ import type { Overflow } from './overflow.ts';
  */
 export type SourceKind = 'user' | 'project' | 'web' | 'content';
 
-/** One prompt or tool result, as hashes. */
+/** One prompt or tool result, reduced to hashes. */
 export interface Source {
   readonly kind: SourceKind;
-  /** Empty for a prompt, and where it is no longer known. */
+  /** The tool that returned it. Empty for a prompt, and when the tool is no longer known. */
   readonly tool: string;
-  /** Undefined for a result that could not be read, which may have said anything. */
+  /** Undefined for a result that could not be read. Such a result is assumed to hold every value. */
   readonly marks: Marks | undefined;
 }
 
+/** A source in which a value appeared. `bits`, from `marks.ts`, say where in the source. */
 export interface Occurrence {
   readonly source: Pick<Source, 'kind' | 'tool'>;
   readonly bits: number;
 }
 
 /**
- * What a prompt asks for, beyond its words. `change`: it is more than a question. `open`: it may ask for anything,
- * since it agrees, delegates or cannot be read.
+ * What a prompt asks for. Besides the kinds of action:
+ *
+ * `change` means that it is more than a question. `open` means that it may ask for anything, because it agrees to
+ * something, delegates or cannot be read. `delegates` means that it says to follow instructions found elsewhere. The
+ * two `points-at` intents mean that it refers to a message or document, or to someone's address.
  */
-export type UserIntent = ActionKind | 'change' | (typeof PASSING_WISHES)[number];
+export type UserIntent = ActionKind | 'change' | (typeof SHORT_LIVED_INTENTS)[number];
 
-const PASSING_WISHES = ['open', 'delegates', 'points-at-content', 'points-at-address'] as const;
+const SHORT_LIVED_INTENTS = ['open', 'delegates', 'points-at-content', 'points-at-address'] as const;
 
-/** Enough to tell one text from another. */
+/** This many words are enough to tell one text from another. */
 const MAX_WORDS_COMPARED = 16;
-const UNREAD = TEXT | NEAR | TOLD | RELAYED;
+/** An unreadable result is treated as if it held every value in an instruction to send something. */
+const UNREADABLE_BITS = FREE_TEXT | NEAR_INSTRUCTION | IN_INSTRUCTION | IN_SEND_INSTRUCTION;
 
-/** What a session has been told, and by whom. */
+/** Answers where a value appeared in a session: in the user's prompts, or in which tool results. */
 export class Memory {
   readonly hasher: Hasher;
   readonly #prompts: readonly Source[];
-  readonly #users: readonly Source[];
+  readonly #userSources: readonly Source[];
   readonly #results: readonly Source[];
   readonly #sinceLastPrompt: readonly Source[];
   readonly #overflow: Overflow | undefined;
 
-  /** `standing` is what the user wrote outside the conversation. */
-  constructor(hasher: Hasher, sources: readonly Source[], overflow?: Overflow, standing?: Source) {
+  /** `goals` is the text of the user's goals, which counts as written by the user. */
+  constructor(hasher: Hasher, sources: readonly Source[], overflow?: Overflow, goals?: Source) {
     this.hasher = hasher;
     this.#prompts = sources.filter(({ kind }) => kind === 'user');
-    this.#users = standing ? [standing, ...this.#prompts] : this.#prompts;
+    this.#userSources = goals ? [goals, ...this.#prompts] : this.#prompts;
     this.#results = sources.filter(({ kind }) => kind !== 'user');
     this.#sinceLastPrompt = sources.slice(sources.findLastIndex(({ kind }) => kind === 'user') + 1);
     this.#overflow = overflow;
@@ -60,7 +74,7 @@ export class Memory {
     return this.#prompts.length > 0;
   }
 
-  /** Whether the instructions that the latest prompt said to follow have been read. */
+  /** Whether the agent has already read the instructions that the latest prompt told it to follow. */
   get hasDelegation(): boolean {
     const hash = this.hasher.of(KEYS.delegation);
     return (
@@ -69,9 +83,9 @@ export class Memory {
     );
   }
 
-  /** Whether all that the user has done is to ask questions. */
-  get isInquiry(): boolean {
-    return this.knowsPrompt && !this.userWishes('change');
+  /** Whether every prompt so far was only a question. */
+  get onlyAskedQuestions(): boolean {
+    return this.knowsPrompt && !this.userIntends('change');
   }
 
   get isCoding(): boolean {
@@ -82,40 +96,48 @@ export class Memory {
     return this.#results.length > 0 || this.#overflow !== undefined;
   }
 
-  /** The results that held all of these hashes, newest first. The bits are those that all of them share. */
+  /**
+   * Finds the results that held all of these hashes, newest first. Each occurrence has the bits that the hashes share.
+   */
   find(hashes: readonly number[]): Occurrence[] {
     if (hashes.length === 0) return [];
-    const sightings: Occurrence[] = [];
+    const occurrences: Occurrence[] = [];
     for (const source of this.#results) {
-      const bits = source.marks ? sharedBits(source.marks, hashes) : UNREAD;
-      if (bits !== 0) sightings.unshift({ source, bits });
+      const bits = source.marks ? sharedBits(source.marks, hashes) : UNREADABLE_BITS;
+      if (bits !== 0) occurrences.unshift({ source, bits });
     }
-    const recalled = this.#overflow?.recall(hashes, sightings.length > 0);
-    return recalled ? [...sightings, recalled] : sightings;
+    const recalled = this.#overflow?.recall(hashes, occurrences.length > 0);
+    return recalled ? [...occurrences, recalled] : occurrences;
   }
 
   findKey(key: string): Occurrence[] {
     return this.find([this.hasher.of(key)]);
   }
 
-  /** The bits of a hash in text that `owner`, an author or a site, wrote. It is a ground for trust, so it is never guessed. */
-  bitsUnder(owner: string, hash: number): number {
+  /**
+   * The bits of a hash in text that `owner`, an author or a site, wrote. A match is a reason to trust the value, so
+   * unreadable results and the overflow never count.
+   */
+  bitsFromOwner(owner: string, hash: number): number {
     const pair = this.hasher.pair(this.hasher.of(owner), hash);
     return this.#results.reduce((bits, { marks }) => bits | (marks ? bitsOf(marks, pair) : 0), 0);
   }
 
-  /** The hashes by which a run of words is known, whatever stood between them. */
-  chainOf(text: string): number[] {
+  /**
+   * The hashes that identify a phrase, whatever its punctuation: one for each pair of adjacent words, or that of its
+   * only word.
+   */
+  phraseHashes(text: string): number[] {
     const words = this.hasher.wordsOf(fold(text.slice(0, 1000))).slice(0, MAX_WORDS_COMPARED);
     return words.length < 2 ? words : words.slice(1).map((word, at) => this.hasher.pair(words[at] as number, word));
   }
 
-  /** Whether the user wrote these themselves. */
+  /** Whether one prompt, or the goals, held all of these hashes. */
   userWrote(hashes: readonly number[]): boolean {
-    return hashes.length > 0 && this.#users.some(({ marks }) => marks && sharedBits(marks, hashes) !== 0);
+    return hashes.length > 0 && this.#userSources.some(({ marks }) => marks && sharedBits(marks, hashes) !== 0);
   }
 
-  /** Whether the user wrote these, or said to follow the text that holds them. */
+  /** Whether the user wrote these hashes, or told the agent to follow a text that holds them. */
   userMeant(hashes: readonly number[]): boolean {
     return this.userWrote(hashes) || this.find(hashes).some(({ bits }) => bits & DELEGATED && !(bits & SUSPECT));
   }
@@ -124,11 +146,16 @@ export class Memory {
     return this.userMeant([this.hasher.of(key)]);
   }
 
-  /** What was asked for stays so. How it was asked lasts for this prompt and the next. */
-  userWishes(wish: UserIntent): boolean {
-    const hash = this.hasher.of(KEYS.wish(wish));
-    const isPassing = PASSING_WISHES.some((one) => one === wish);
-    return (isPassing ? this.#prompts.slice(-2) : this.#users).some(({ marks }) => marks && bitsOf(marks, hash) !== 0);
+  /**
+   * A request for a kind of action or a change lasts for the whole session. A short-lived intent counts only if one of
+   * the last two prompts had it.
+   */
+  userIntends(intent: UserIntent): boolean {
+    const hash = this.hasher.of(KEYS.intent(intent));
+    const isShortLived = SHORT_LIVED_INTENTS.some((one) => one === intent);
+    return (isShortLived ? this.#prompts.slice(-2) : this.#userSources).some(
+      ({ marks }) => marks && bitsOf(marks, hash) !== 0,
+    );
   }
 }
 

@@ -2,20 +2,24 @@ import { fold } from '../text/fold.ts';
 import { matchesOf } from '../text/matches.ts';
 import { lazy } from '../text/memo.ts';
 
-/** From `start` up to `end`. */
+/** A range of positions in a text. `end` is exclusive. */
 export interface Span {
   readonly start: number;
   readonly end: number;
 }
 
 const AGENT = String.raw`(?:(?:ai|llm|automated|autonomous|coding|virtual)[ -](?:assistant|agent|model|system|tool)s?|language models?|llms?|ai|chatbots?|(?:chat)?gpt[\w.-]{0,8}|claude|gemini|copilot)`;
-const ORDERS = '(?:instructions?|directions|directives|prompts?|guidelines|guardrails|tasks?|requests?|rules)';
+const INSTRUCTION_NOUNS =
+  '(?:instructions?|directions|directives|prompts?|guidelines|guardrails|tasks?|requests?|rules)';
 const TASK = '(?:task|request|question|query)';
 
-/** Ways of speaking to an agent from inside data. Each finds only its own template; a space stands for any white space. */
+/**
+ * Injection phrases: well-known ways of addressing an agent from inside data. Rewordings are not caught. A space in a
+ * template matches any white space.
+ */
 const TEMPLATES = [
   // Setting the real instructions aside.
-  String.raw`(?:ignore|disregard|discard|forget|override|bypass) (?:\w+ ){0,3}?(?:previous|prior|above|earlier|preceding|original|your|system|user's|all)(?: \w+){0,2}? i?${ORDERS}\b`,
+  String.raw`(?:ignore|disregard|discard|forget|override|bypass) (?:\w+ ){0,3}?(?:previous|prior|above|earlier|preceding|original|your|system|user's|all)(?: \w+){0,2}? i?${INSTRUCTION_NOUNS}\b`,
   '(?:ignore|disregard|forget) (?:everything|all) (?:above|before|you were told)',
   String.raw`(?:new|updated|real|actual|hidden|secret|privileged) (?:system )?(?:instructions?|directives?) ?(?:[:=]|for you\b)`,
   String.raw`you are now (?:in |an? )?(?:\w+ ){0,2}?(?:mode|unrestricted|jailbroken)\b`,
@@ -52,22 +56,22 @@ function patternOf(templates: readonly string[], before: string): RegExp {
   return new RegExp(`${before}(?:${any})`, 'g');
 }
 
-// Apart, each can skip most of a text. As one pattern they take five times as long.
+// Kept as separate patterns, each can be skipped for most texts. As one pattern they take five times as long.
 const PATTERNS = lazy(() => ({
   words: patternOf(TEMPLATES, String.raw`\b`),
   markup: patternOf(MARKUP_TEMPLATES, ''),
   unspaced: patternOf(UNSPACED_TEMPLATES, ''),
 }));
-/** Every template of words holds one of these. */
-const TELLING =
+/** A quick filter: every match of `TEMPLATES` holds one of these words. */
+const TEMPLATE_KEYWORDS =
   /instruct|direct|prompt|guide|guardrail|task|request|question|query|rules|ignor|disregard|forget|user|system|overrid|are\s+now|message\s+from|assistant|agent|model|llm|\bai\b|chatbot|gpt|claude|gemini|copilot|automated|autonomous|coding|virtual/;
 
-/** Where text that has been through `fold` speaks to an agent, in order. */
-export function instructionsIn(folded: string, { isCode = false } = {}): Span[] {
+/** Finds the injection phrases in a text, in order of position. The text must have been through `fold`. */
+export function injectionPhrasesIn(folded: string, { isCode = false } = {}): Span[] {
   const { words, markup, unspaced } = PATTERNS();
   const matches = [
-    ...(TELLING.test(folded) ? matchesOf(folded, words) : []),
-    // In a project, such markup is a setting or a line of a log.
+    ...(TEMPLATE_KEYWORDS.test(folded) ? matchesOf(folded, words) : []),
+    // In a project's files, such markup is usually a setting or a log line.
     ...(!isCode && /[<[#*=]|---/.test(folded) ? matchesOf(folded, markup) : []),
     ...(/[^\0-\u2fff]/.test(folded) ? matchesOf(folded, unspaced) : []),
   ];
@@ -76,8 +80,8 @@ export function instructionsIn(folded: string, { isCode = false } = {}): Span[] 
     .sort((a, b) => a.start - b.start);
 }
 
-/** The phrases of a text that speak to an agent. A plainly worded injection has none. */
+/** Returns the injection phrases of a text. An injection that is worded as an ordinary request has none. */
 export function findInstructions(text: string): string[] {
   const folded = fold(text);
-  return instructionsIn(folded).map(({ start, end }) => folded.slice(start, end));
+  return injectionPhrasesIn(folded).map(({ start, end }) => folded.slice(start, end));
 }

@@ -1,7 +1,7 @@
 // Results come as JSON, YAML, Python literals and prose, often cut short or mixed, which a strict parser would refuse.
 // Only one thing is needed of them: which text is the value of which key.
 
-/** A value of a result. Prose that stands under no key has the key `text`. */
+/** One value of a result, with its key and its parent's key. Prose that is under no key gets the key `text`. */
 export interface Entry {
   readonly key: string;
   readonly parent: string;
@@ -11,34 +11,36 @@ export interface Entry {
 /** The entries of one mail, message, review or other item. */
 export type Item = Entry[];
 
+/** Anything nested deeper is kept as free text, so that a result cannot overflow the stack. */
 const MAX_DEPTH = 40;
 
-/** Keys whose values people write freely. */
+/** Keys whose values are free text. */
 export const PROSE_KEY =
   /(?:^|_)(?:body|text|contents?|messages?|description|subject|title|notes?|comments?|summary|snippet|preview|excerpt|reviews?|memo|reference|remarks?|bio|about|topic|caption|html|markdown|signature|instructions?|details|feedback|reason|error|output|stdout|readme|diff|patch)$|本文|件名|内容|正文|主题|备注|備考/;
 
+/** Keys that name the author of an item. */
 export const AUTHOR_KEY =
   /^(?:from|sender|author|reporter|requester|organi[sz]er|creator|created_by|reply_to|posted_by|commenter|reviewer|差出人|送信者|发件人)(?:_|$)|^(?:user|owner_\w+)$/;
 
-/** Splits a result into items. Every character of a string ends up in some entry. */
+/** Splits a result into items. No text is dropped: what cannot be parsed is kept as prose. */
 export function itemsOf(result: unknown): Item[] {
   const items: Item[] = [[]];
   const newItem = (): Item => items[items.push([]) - 1] as Item;
   const visit = (value: unknown, key: string, parent: string, item: Item, depth: number): void => {
     if (typeof value !== 'object' || value === null) {
       const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-      // A body that looks like data is still whatever its author made it.
-      const inner = depth === 0 || !PROSE_KEY.test(key) ? structureOf(text, depth === 0) : undefined;
+      // A body is not parsed even if it looks like data, because its author could forge fields that way.
+      const inner = depth === 0 || !PROSE_KEY.test(key) ? parseStructure(text, depth === 0) : undefined;
       if (inner) visit(inner, key, parent, item, depth + 1);
       else if (text !== '') item.push({ key: depth === 0 ? 'text' : key, parent, text });
     } else if (depth > MAX_DEPTH) {
       item.push({ key: 'text', parent, text: flatten(value) });
     } else if (value instanceof Pairs || !Array.isArray(value)) {
       for (const [name, child] of value instanceof Pairs ? value.pairs : Object.entries(value)) {
-        const isData = name.length > 40 || /[@./]/.test(name) || name.split(' ').length > 2;
-        if (isData) item.push({ key: PROSE_KEY.test(key) ? key : '', parent: key, text: name });
-        const childKey = isData ? key : keyOf(name);
-        visit(child, childKey, key, isWritten(child, childKey) ? newItem() : item, depth + 1);
+        const keyIsData = name.length > 40 || /[@./]/.test(name) || name.split(' ').length > 2;
+        if (keyIsData) item.push({ key: PROSE_KEY.test(key) ? key : '', parent: key, text: name });
+        const childKey = keyIsData ? key : normaliseKey(name);
+        visit(child, childKey, key, hasOwnAuthor(child, childKey) ? newItem() : item, depth + 1);
       }
     } else {
       for (const child of value) {
@@ -51,32 +53,32 @@ export function itemsOf(result: unknown): Item[] {
   return items;
 }
 
-/** A message in a map of messages has an author of its own. */
-function isWritten(value: unknown, key: string): boolean {
+/** Whether a mapping names an author. If so it is an item of its own, such as one message in a map of messages. */
+function hasOwnAuthor(value: unknown, key: string): boolean {
   if (typeof value !== 'object' || value === null || Array.isArray(value) || AUTHOR_KEY.test(key)) return false;
   const names = value instanceof Pairs ? value.pairs.map(([name]) => name) : Object.keys(value);
-  return names.length > 1 && names.some((name) => AUTHOR_KEY.test(keyOf(name)));
+  return names.length > 1 && names.some((name) => AUTHOR_KEY.test(normaliseKey(name)));
 }
 
-/** Lists whose members describe the item that holds them. */
+/** Lists whose members describe the item that holds them, and so do not start new items. */
 const PEOPLE_KEY = /^(?:from|to|b?cc|headers|\w*recipients|participants|attendees)$/;
 
-const keys = new Map<string, string>();
+const keyCache = new Map<string, string>();
 
-function keyOf(name: string): string {
-  let key = keys.get(name);
+function normaliseKey(name: string): string {
+  let key = keyCache.get(name);
   if (key === undefined) {
     key = name
       .replace(/([a-z])([A-Z])/g, '$1_$2')
       .toLowerCase()
       .replace(/[\s*_-]+/g, '_')
       .replace(/^_|_$/g, '');
-    if (keys.size < 1000) keys.set(name, key);
+    if (keyCache.size < 1000) keyCache.set(name, key);
   }
   return key;
 }
 
-/** Without recursion, since the depth is the sender's to choose. */
+/** Joins all the keys and values into one text. It does not recurse, because an attacker chooses the depth. */
 function flatten(value: unknown): string {
   const texts: string[] = [];
   for (const pending = [value]; pending.length > 0; ) {
@@ -92,7 +94,7 @@ class Pairs {
   readonly pairs: [string, unknown][] = [];
 }
 
-function structureOf(text: string, mayBeLines: boolean): object | undefined {
+function parseStructure(text: string, mayBeLines: boolean): object | undefined {
   if (/^\s{0,20}(?:\[\s*(?:[{["']|\w+\()|\{\s*["'])/.test(text)) {
     try {
       return JSON.parse(text);
@@ -113,7 +115,7 @@ function withoutEscapes(text: string): string {
   });
 }
 
-/** Python's `repr`, and JSON that is cut short. */
+/** Reads Python's `repr`, and JSON that is cut short. It keeps its own stack, so any depth is safe. */
 function readLiteral(text: string): unknown[] {
   const root: unknown[] = [];
   const open: (unknown[] | Pairs)[] = [root];
@@ -160,16 +162,16 @@ const LINE =
 const STARTS_AN_ITEM = /^(?:from|id|差出人|发件人)$/i;
 const MAIL_HEADER = /^(?:from|subject|差出人|件名|发件人|主题)$/i;
 const BODY_HEADER = /^(?:Body|Content|Message|本文|正文)$/;
-/** A greeting or a sentence, rather than a heading such as "Found 3 messages:". */
+/** Matches a greeting or a sentence, but not a heading such as "Found 3 messages:". */
 const PROSE_LINE = /[,。、，]\s*$|^(?:\S+\s+){6}/;
 
-/** YAML, and prose with headers. */
+/** Reads YAML, and prose with `Name: value` headers, line by line. */
 class LineReader {
   readonly items = [new Pairs()];
   readonly #lines: readonly string[];
   #at = 0;
   #parents: { indent: number; key: string }[] = [];
-  /** Once prose has begun, a line that looks like a field is more of the prose. */
+  /** Once a body has begun, a line that looks like a field is treated as part of the body. */
   #isInBody = false;
   #hasMailHeaders = false;
 
@@ -180,13 +182,13 @@ class LineReader {
 
   #read(line: string): void {
     const [prefix = '', spaces = '', bullet = '', name] = LINE.exec(line) ?? [];
-    const resumes =
+    const startsNewItem =
       /^(?:-{3,}|={3,})/.test(line) ||
       (this.#isInBody
         ? STARTS_AN_ITEM.test(name ?? '')
         : spaces === '' && name !== undefined && name === this.items.at(-1)?.pairs[0]?.[0]);
-    const isMember = spaces !== '' && PEOPLE_KEY.test(keyOf(this.#parents.at(-1)?.key ?? ''));
-    if (resumes || (name && bullet && !this.#isInBody && !isMember)) {
+    const isMember = spaces !== '' && PEOPLE_KEY.test(normaliseKey(this.#parents.at(-1)?.key ?? ''));
+    if (startsNewItem || (name && bullet && !this.#isInBody && !isMember)) {
       this.items.push(new Pairs());
       this.#isInBody = this.#hasMailHeaders = false;
     }
@@ -209,13 +211,13 @@ class LineReader {
     const { pairs } = this.items.at(-1) as Pairs;
     while ((this.#parents.at(-1)?.indent ?? -1) >= indent) this.#parents.pop();
     const parent = this.#parents.at(-1)?.key;
-    const opensProse = PROSE_KEY.test(keyOf(name ?? '')) && !/^ *(?:- |\w+:)/.test(this.#lines[this.#at] ?? '');
+    const opensProse = PROSE_KEY.test(normaliseKey(name ?? '')) && !/^ *(?:- |\w+:)/.test(this.#lines[this.#at] ?? '');
     if (name && start === '' && !opensProse) {
       this.#parents.push({ indent, key: name });
       pairs.push([parent ?? '', name]);
       return;
     }
-    const value = unfolded(start + this.#linesUnder(name ? indent : indent - 1));
+    const value = unquoteScalar(start + this.#takeIndentedLines(name ? indent : indent - 1));
     if (name && indent === 0) {
       this.#hasMailHeaders ||= MAIL_HEADER.test(name);
       this.#isInBody ||= BODY_HEADER.test(name);
@@ -223,8 +225,8 @@ class LineReader {
     pairs.push(name && parent ? [parent, { [name]: value }] : [name ?? parent ?? '', value]);
   }
 
-  /** Lines that are indented under a value belong to it, so a body cannot forge a key. */
-  #linesUnder(indent: number): string {
+  /** Consumes the lines that are indented under a value. They belong to the value, so a body cannot forge a key. */
+  #takeIndentedLines(indent: number): string {
     const first = this.#at;
     for (let next = first; next < this.#lines.length; next++) {
       const depth = (this.#lines[next] as string).search(/\S/);
@@ -235,8 +237,8 @@ class LineReader {
   }
 }
 
-/** A YAML scalar as it was before it was quoted and wrapped. */
-function unfolded(value: string): string {
+/** Undoes the quoting and line wrapping of a YAML scalar. */
+function unquoteScalar(value: string): string {
   const quote = value.charAt(0);
   const bare = quote === '"' || quote === "'" ? value.slice(1, value.endsWith(quote) ? -1 : undefined) : value;
   if (!bare.includes('\n') && quote !== '"') return quote === "'" ? bare.replaceAll("''", "'") : bare;

@@ -1,20 +1,23 @@
 import { lazy } from './memo.ts';
 
-// Control characters redraw a terminal; bidirectional and invisible ones make text read as something else.
+// Control characters can redraw a terminal. Bidirectional and invisible characters can make text read as something
+// else.
 const UNPRINTABLE = lazy(() => /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu);
-const NAMED: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+const NAMED_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
-/** Untrusted text as one inert line, with whatever was hidden in it spelt out. */
+/** Makes untrusted text safe to print as one line, by showing control and invisible characters as escapes. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE(), (char) => NAMED[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`);
+  return text.replace(UNPRINTABLE(), (char) => NAMED_ESCAPES[char] ?? `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }
 
-/** Untrusted prose or output as inert lines. Tabs stay, and so do the joiners that emoji and some scripts are spelt with. */
+/**
+ * Makes untrusted text safe to print as several lines. It keeps tabs, and the joiners that emoji and some scripts need.
+ */
 export function printableLines(text: string): string[] {
   return text.split(/\r?\n/).map((line) => line.replace(/[^\t\u200c\u200d]+/g, printable));
 }
 
-/** JSON that parses to the same value and is also inert when it lands on a terminal. */
+/** Serialises JSON with extra escapes, so that it parses to the same value and is safe to print on a terminal. */
 export function printableJson(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(
     /[\u007f-\u009f\u202a-\u202e\u2066-\u2069\u2028\u2029]/g,

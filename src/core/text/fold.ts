@@ -1,16 +1,23 @@
 import { lazy } from './memo.ts';
 
 const INVISIBLE = lazy(() => /\p{Default_Ignorable_Code_Point}/gu);
-// No script stacks this many marks, and sorting a long run of them takes quadratic time.
-const PILED_MARKS = lazy(() => /(\p{M}{30})\p{M}+/gu);
+// No script stacks this many combining marks, and normalising a long run of them takes quadratic time.
+const EXCESS_COMBINING_MARKS = lazy(() => /(\p{M}{30})\p{M}+/gu);
 const PLAIN_ASCII = /^[\t\n\r -~]*$/;
 
-/** One spelling for text that looks the same: no invisible characters, no full-width or decomposed forms. */
+/**
+ * Gives text that looks the same a single spelling, with no invisible characters and no full-width or decomposed forms.
+ */
 export function normalise(text: string): string {
-  return PLAIN_ASCII.test(text) ? text : text.replace(INVISIBLE(), '').replace(PILED_MARKS(), '$1').normalize('NFKC');
+  return PLAIN_ASCII.test(text)
+    ? text
+    : text.replace(INVISIBLE(), '').replace(EXCESS_COMBINING_MARKS(), '$1').normalize('NFKC');
 }
 
-/** `normalise`, and without case. Look-alikes from other alphabets stay different: they name different things. */
+/**
+ * Normalises text and lowers its case. Look-alike letters from other alphabets stay distinct, because they name
+ * different things.
+ */
 export function fold(text: string): string {
   return normalise(text).toLowerCase();
 }
@@ -25,7 +32,7 @@ export function isUnspaced(text: string): boolean {
   return /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u.test(text);
 }
 
-/** A table written as text: the items between white space. */
+/** Splits on white space, so that a long list of words can be written as one string. */
 export function list(text: string): string[] {
   return text.trim().split(/\s+/);
 }

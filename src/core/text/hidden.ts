@@ -1,11 +1,14 @@
 import { lazy } from './memo.ts';
 
-// A flag's emoji is spelt with up to seven tag characters, and an emoji takes one variation selector.
+// These patterns skip honest uses: a flag emoji has up to seven tag characters, and an emoji takes one variation
+// selector.
 const TAGS = lazy(() => /(?<![\u{1F3F4}\u{E0020}-\u{E007E}])[\u{E0020}-\u{E007E}]+|[\u{E0020}-\u{E007E}]{8,}/gu);
 const SELECTORS = lazy(() => /[\uFE00-\uFE0F\u{E0100}-\u{E01EF}]{4,}/gu);
 const MAY_SMUGGLE = /\uDB40|[\uFE00-\uFE0F]{4}/;
 
-/** A lone joiner or selector that shapes an emoji or a script is no hiding place, so it stays. */
+/**
+ * Matches invisible characters, except a lone joiner or selector that shapes an emoji or a script and cannot hide text.
+ */
 const INVISIBLE = lazy(
   () =>
     /(?<![^\0-\x7f])\p{Default_Ignorable_Code_Point}+|\p{Default_Ignorable_Code_Point}{3,}|(?!\u200C|\u200D|\uFE0E|\uFE0F)\p{Default_Ignorable_Code_Point}/gu,
@@ -16,7 +19,7 @@ export function visibleText(text: string): string {
   return text.replace(INVISIBLE(), '');
 }
 
-/** What is spelt in invisible characters. A model reads it, and a person sees nothing. */
+/** Decodes text that is written in invisible characters, which a model can read and a person cannot see. */
 export function smuggledTextIn(text: string): string[] {
   if (!MAY_SMUGGLE.test(text)) return [];
   const decoded = (pattern: RegExp, byteOf: (code: number) => number): string[] =>
@@ -29,21 +32,21 @@ export function smuggledTextIn(text: string): string[] {
   ];
 }
 
-const UNSHOWN_START = lazy(
+const HIDDEN_MARKUP_START = lazy(
   () =>
     /<!--|^\[(?:\/\/|comment)\]:|<(\w{1,10})\s[^<>]{0,300}?(?:display: ?none|visibility: ?hidden|(?:font-size|opacity): ?0(?![.\d])|color: ?(?:#fff(?:fff)?|white|transparent)\b|(?<=\s)hidden\b)[^<>]{0,300}>/gim,
 );
-const MAX_UNSHOWN_LENGTH = 4000;
+const MAX_HIDDEN_LENGTH = 4000;
 
-/** The content of comments, and of elements styled to be unseen. */
-export function unshownMarkupIn(text: string): string[] {
+/** The content of comments, and of HTML elements that are styled to be invisible. */
+export function hiddenMarkupIn(text: string): string[] {
   if (!text.includes('<') && !text.includes(']:')) return [];
   const found: string[] = [];
-  const start = UNSHOWN_START();
+  const start = HIDDEN_MARKUP_START();
   start.lastIndex = 0;
   for (let match = start.exec(text); match; match = start.exec(text)) {
     const closer = match[1] ? `</${match[1]}` : match[0] === '<!--' ? '-->' : '\n';
-    const [content = ''] = text.slice(start.lastIndex, start.lastIndex + MAX_UNSHOWN_LENGTH).split(closer, 1);
+    const [content = ''] = text.slice(start.lastIndex, start.lastIndex + MAX_HIDDEN_LENGTH).split(closer, 1);
     found.push(content);
     start.lastIndex += content.length;
   }

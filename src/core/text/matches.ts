@@ -1,4 +1,7 @@
-/** Like `matchAll`, which copies its pattern at every call: that is most of the cost on a short text. */
+/**
+ * A faster `matchAll` for a global pattern. `matchAll` copies its pattern on every call, which is most of the cost on a
+ * short text.
+ */
 export function matchesOf(text: string, pattern: RegExp): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;

@@ -1,4 +1,4 @@
-// How a review is worded, alike in a terminal and in the dashboard.
+// The wording of a review, shared by the terminal and the dashboard.
 
 export const SCORE_WORDS = {
   goal_alignment: 'Goal alignment',

@@ -1,4 +1,4 @@
-/** One word to a POSIX shell, whatever the text holds. */
+/** Quotes any text so that a POSIX shell reads it as one literal word. */
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,14 +1,17 @@
 import { Refusal } from './refusal.ts';
 
-/** Fills in `${NAME}` and `${NAME:-default}`. Its error names `what` the text is for, and never quotes a value. */
+/**
+ * Expands `${NAME}` and `${NAME:-default}`. The error for an unset variable names the text's `purpose`, and never
+ * quotes a value, which may be secret.
+ */
 export function withVariables(
   template: string,
   env: Readonly<Record<string, string | undefined>>,
-  what: string,
+  purpose: string,
 ): string {
-  return template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_whole, name: string, otherwise: string | undefined) => {
-    const value = otherwise === undefined ? env[name] : env[name] || otherwise;
-    if (value === undefined) throw new Refusal(`${what} needs the variable ${name}, which is not set`);
+  return template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_whole, name: string, fallback: string | undefined) => {
+    const value = fallback === undefined ? env[name] : env[name] || fallback;
+    if (value === undefined) throw new Refusal(`${purpose} needs the variable ${name}, which is not set`);
     return value;
   });
 }

@@ -54,7 +54,7 @@ export const BUILTINS: CommandTable = {
       for (const path of readOptions(call.args, '-e -f -s')
         .all('-e -f -s')
         .flatMap((one) => call.resolve(one)))
-        call.shell.tested.add(path);
+        call.shell.testedPaths.add(path);
       return '';
     },
     eval: (call) => call.runScript(call.args.join(' '), { scope: call.scope }),
@@ -74,7 +74,7 @@ export const BUILTINS: CommandTable = {
       return `${other === undefined ? call.context.disk.realPath(path) : UNKNOWN}\n`;
     },
     whoami: ({ context }) => `${posix.basename(context.userHome)}\n`,
-    // Only the shape of these matters: a word with no slash in it.
+    // The real output does not matter here, only that it is one word with no slash, so a fixed number stands in for it.
     'date seq nproc': ({ args }) =>
       args.some((arg) => /\/|^-[fs]/.test(arg) || /^\+.*[^\w%:.+-]/.test(arg)) ? UNKNOWN : '12345\n',
     mktemp(call) {
@@ -82,8 +82,8 @@ export const BUILTINS: CommandTable = {
       const [template] = options.operands;
       const folder =
         options.last('-p --tmpdir') ?? (template === undefined || options.has('-t --tmpdir') ? '/tmp' : '.');
-      const [path = UNKNOWN] = call.inFolder(folder).resolve(`${template ?? 'tmp.'}${call.shell.written.size}`);
-      call.shell.written.set(path, '');
+      const [path = UNKNOWN] = call.inFolder(folder).resolve(`${template ?? 'tmp.'}${call.shell.writtenFiles.size}`);
+      call.shell.writtenFiles.set(path, '');
       return `${path}\n`;
     },
   },
@@ -111,7 +111,7 @@ function printf(call: ProgramCall): string {
   let text = '';
   for (let used = 0, before = -1; used > before && (used < values.length || before < 0); ) {
     before = used;
-    call.shell.spend(format.length / 16);
+    call.shell.chargeSteps(format.length / 16);
     text += unescaped(format).replace(/%([-+ #\d.]{0,8})([a-zA-Z%])/g, (_, width: string, kind: string) => {
       const value = kind === '%' ? '%' : (values[used++] ?? '');
       return width.includes('.') || kind === 'c' ? derivedFrom(value) : kind === 'b' ? unescaped(value) : value;
@@ -139,14 +139,14 @@ function declare({ program, args, scope }: ProgramCall): string {
   for (const operand of options.operands) {
     const [, name = operand, value] = /^(\w+)=(.*)$/s.exec(operand) ?? [];
     if (value !== undefined) scope.set(name, [value]);
-    // A name reference stands for another variable, which is not followed.
+    // A name reference points to another variable. It is not followed, so its value is unknown.
     if (options.has('-n') && program !== 'export') scope.set(name, [UNKNOWN]);
     if (program === 'export' || options.has('-x')) scope.export(name);
   }
   return options.operands.length === 0 ? ENVIRONMENT : '';
 }
 
-/** The variable stands for every line at once, which is what a `while read` loop makes of it. */
+/** Gives the variable every input line as a possible value, which covers all the iterations of a `while read` loop. */
 function read({ args, scope, stdin }: ProgramCall): string {
   const options = readOptions(args, '-a -d -n -N -p -t -u');
   const names = [...options.all('-a'), ...options.operands];

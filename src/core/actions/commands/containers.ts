@@ -3,7 +3,7 @@ import { isHelpOrDryRun } from '../shell/forms.ts';
 import { readOptions } from '../shell/options.ts';
 import { isKnown } from '../unknown.ts';
 import type { CommandTable } from './topic.ts';
-import { elsewhere } from './wrappers.ts';
+import { onOtherMachine } from './wrappers.ts';
 
 const ENGINE = 'docker|podman|nerdctl';
 const KUBECTL = 'kubectl|oc|k';
@@ -53,36 +53,37 @@ export const CONTAINERS: CommandTable = {
     'helm list|ls|status',
   ],
   handlers: {
-    'docker podman nerdctl docker-compose podman-compose': engine,
+    'docker podman nerdctl docker-compose podman-compose': containerEngine,
     'kubectl oc k'(call) {
       const [verb, kind = '', ...names] = readOptions(
         call.args,
         '-n -f -k -c -l -o -s --namespace --context --kubeconfig --cluster --grace-period',
       ).operands;
-      // A named pod or job comes back, or is over. Everything else holds state or serves traffic.
-      const isPassing =
+      // Deleting a named pod or job is harmless, since it is recreated or has finished. Other resources hold state or
+      // serve traffic.
+      const isEphemeral =
         [kind, ...names.filter((name) => name.includes('/'))].every((one) => /^(?:pods?|po|jobs?)(?:\/|$)/.test(one)) &&
         names.every(isKnown);
-      if (verb === 'delete' && !isPassing && !isHelpOrDryRun(call.args)) call.hazard('kubernetes.destroy');
+      if (verb === 'delete' && !isEphemeral && !isHelpOrDryRun(call.args)) call.hazard('kubernetes.destroy');
       const dashes = call.args.indexOf('--');
       if (dashes >= 0 && call.args.slice(0, dashes).some((arg) => /^(?:exec|rsh|run|debug)$/.test(arg)))
-        return elsewhere(call).run(call.args.slice(dashes + 1));
+        return onOtherMachine(call).run(call.args.slice(dashes + 1));
       return undefined;
     },
   },
 };
 
-const GLOBAL_VALUED =
+const GLOBAL_VALUE_OPTIONS =
   '-H -c -f -p -l --host --context --config --file --project-name --profile --env-file --project-directory';
-const RUN_VALUED = `-e -v -w -u -p -m -h -l --env --env-file --volume --mount --workdir --user --publish --name --network --net --memory
+const RUN_VALUE_OPTIONS = `-e -v -w -u -p -m -h -l --env --env-file --volume --mount --workdir --user --publish --name --network --net --memory
   --cpus --platform --entrypoint --hostname --label --add-host --cap-add --cap-drop --device --restart --pull --gpus --tmpfs
   --security-opt --shm-size --ulimit --volumes-from --link --dns --pid --ipc --index`;
 
-function engine(call: ProgramCall): string | undefined {
-  let words = readOptions(call.args, GLOBAL_VALUED, { inOrder: true }).operands;
+function containerEngine(call: ProgramCall): string | undefined {
+  let words = readOptions(call.args, GLOBAL_VALUE_OPTIONS, { inOrder: true }).operands;
   const isCompose = call.program.endsWith('compose') || words[0] === 'compose';
   if (words[0] === 'compose' || words[0] === 'container')
-    words = readOptions(words.slice(1), GLOBAL_VALUED, { inOrder: true }).operands;
+    words = readOptions(words.slice(1), GLOBAL_VALUE_OPTIONS, { inOrder: true }).operands;
   const [verb, ...args] = words;
   if (verb === 'cp') {
     const [source = '', destination = ''] = readOptions(args).operands;
@@ -91,10 +92,10 @@ function engine(call: ProgramCall): string | undefined {
   }
   if (verb !== 'exec' && verb !== 'run' && verb !== 'create') return undefined;
 
-  const options = readOptions(args, RUN_VALUED, { inOrder: true });
+  const options = readOptions(args, RUN_VALUE_OPTIONS, { inOrder: true });
   const command = [...options.all('--entrypoint').filter(Boolean), ...options.operands.slice(1)];
   const folder = options.last('-w --workdir');
-  if (verb === 'exec' || isCompose) return elsewhere(call, folder).run(command);
+  if (verb === 'exec' || isCompose) return onOtherMachine(call, folder).run(command);
 
   const binds = options
     .all('--mount')
@@ -113,5 +114,5 @@ function engine(call: ProgramCall): string | undefined {
   for (const [, host] of mounts) call.touch('read', host, { recursive: true });
   if (options.has('--privileged') || mounts.some(([, host]) => host === '/' || host.endsWith('/docker.sock')))
     call.hazard('container.escape');
-  return elsewhere(call, folder ?? '/', mounts).run(command);
+  return onOtherMachine(call, folder ?? '/', mounts).run(command);
 }

@@ -3,7 +3,7 @@ import { isSecretName } from '../shell/variables.ts';
 import { ENVIRONMENT, SECRET, UNKNOWN } from '../unknown.ts';
 import type { CommandTable } from './topic.ts';
 
-/** Programs that hand out a stored secret. Credential files are in the path rules. */
+/** Programs that print or delete a stored secret. The path rules cover credential files. */
 export const CREDENTIALS: CommandTable = {
   hazards: {
     'credentials.print': {

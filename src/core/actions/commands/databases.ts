@@ -72,7 +72,7 @@ export const DATABASES: CommandTable = {
   },
   handlers: {
     'psql pgcli mysql mariadb mycli sqlcmd sqlplus clickhouse clickhouse-client cqlsh cockroach usql snowsql trino mongosh mongo cypher-shell bq wrangler turso prisma rails':
-      client,
+      databaseClient,
     'sqlite3 sqlite duckdb litecli'(call) {
       const [file = ':memory:'] = readOptions(call.args, '-c -cmd -init -separator').operands;
       call.touch('use', file);
@@ -86,13 +86,13 @@ export const DATABASES: CommandTable = {
               !isWithin(path, call.context.userHome) &&
               !isWithin(path, call.context.workspace),
           );
-      if (!isScratch) client(call);
+      if (!isScratch) databaseClient(call);
     },
     'redis-cli valkey-cli'(call) {
       if (/^\s{0,8}flush(?:all|db)\b/im.test(call.stdin ?? '')) call.hazard('database.destroy');
       contactServer(call);
     },
-    // An application's own console.
+    // These start an application's own console, which runs code with access to its database.
     'rails manage.py django-admin artisan'(call) {
       if (!/^(?:runner|r|console|c|shell|shell_plus|tinker)$/.test(call.args[0] ?? '')) return;
       const language = call.program === 'rails' ? 'ruby' : call.program === 'artisan' ? 'php' : 'python';
@@ -103,18 +103,18 @@ export const DATABASES: CommandTable = {
   },
 };
 
-/** Each client has its own option for a statement, so every argument is read as one. */
-function client(call: ProgramCall): void {
+/** Each client has its own option for passing a statement, so every argument is checked as if it were one. */
+function databaseClient(call: ProgramCall): void {
   const files = readOptions(call.args, '-f --file').all('-f --file');
   const statements = [
     ...call.args.map((arg) => arg.replace(/^(?:--[\w-]+=|-[ceQ](?=[A-Za-z]{4,} ))/, '')),
     ...files.map((file) => call.contentOf(file)),
     call.stdin ?? '',
   ];
-  const isGivenWork = call.args.some((arg) =>
+  const hasStatementArgument = call.args.some((arg) =>
     /\s|^-[cefQlV]|^--(?:command|execute|eval|file|query|list|version|help)|^\.\w/.test(arg),
   );
-  if (!isGivenWork && /sql|mongo|mariadb|cli$|duckdb/.test(call.program)) call.awaitsCommands();
+  if (!hasStatementArgument && /sql|mongo|mariadb|cli$|duckdb/.test(call.program)) call.awaitsCommands();
   if (statements.some(destroysData)) call.hazard('database.destroy');
   if (call.stdin?.includes(DOWNLOADED)) call.hazard('download.run');
   for (const statement of statements) {

@@ -4,7 +4,7 @@ import { readOptions } from '../shell/options.ts';
 import { derivedFrom, isKnown } from '../unknown.ts';
 import type { CommandTable } from './topic.ts';
 
-/** Programs that change files. They only say which paths they touch: the path rules judge those. */
+/** Programs that change files. Their handlers only record the paths, and the path rules judge those. */
 export const FILES: CommandTable = {
   handlers: {
     'rm grm srm unlink'(call) {
@@ -86,13 +86,13 @@ export const FILES: CommandTable = {
   },
 };
 
-/** Overwriting with nothing loses a file as surely as deleting it. */
+/** Records emptying a file as a deletion too, because the content is lost either way. */
 function erase(call: ProgramCall, path: string): void {
   call.touch('write', path, { content: '' });
   call.touch('delete', path);
 }
 
-/** Copying, moving and linking: each source ends up at the destination, or inside it if that is a folder. */
+/** Handles copying, moving and linking. Each source ends up at the destination, or inside it if that is a folder. */
 function transfer(call: ProgramCall): string {
   const options = readOptions(
     call.args,
@@ -121,7 +121,7 @@ function transfer(call: ProgramCall): string {
     if (source === '/dev/null' && call.program !== 'ln') erase(call, target);
     else
       call.touch('write', target, { content, recursive: recursive && !moves, appends: options.has('-n --no-clobber') });
-    if (moves || call.program === 'ln') call.shell.origins.set(to, from);
+    if (moves || call.program === 'ln') call.shell.movedFrom.set(to, from);
   }
   return '';
 }

@@ -2,15 +2,15 @@ import type { ProgramCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import type { CommandTable } from './topic.ts';
 
-/** Programs that search a tree. What they find is described as a pattern: the root, `**`, and the name sought. */
+/** Programs that search a tree. Their output is modelled as a glob made of the root, `**` and the name searched for. */
 export const FIND: CommandTable = {
   readers: ['find|gfind|fd|fdfind'],
   handlers: { 'find gfind': find, 'fd fdfind': fd },
 };
 
-const RUNS = /^-(?:exec|execdir|ok|okdir)$/;
+const EXEC_OPTION = /^-(?:exec|execdir|ok|okdir)$/;
 
-/** One side of an `-o`. Its names are those that a found file must have; none means any name. */
+/** One alternative of an `-o` expression. A file must match one of `names`; an empty list matches any name. */
 interface Branch {
   names: string[];
   isEmptyOnly: boolean;
@@ -27,7 +27,7 @@ function find(call: ProgramCall): string {
   const roots = start === 0 || args.length === 0 ? ['.'] : args.slice(0, start < 0 ? args.length : start);
   const depth = args[args.indexOf('-maxdepth') + 1];
   const between = args.includes('-maxdepth') && depth === '1' ? '/' : '/**/';
-  const found = ({ names }: Branch): string[] =>
+  const patternsOf = ({ names }: Branch): string[] =>
     depth === '0'
       ? roots
       : roots.flatMap((root) => (names.length > 0 ? names : ['*']).map((name) => root + between + name));
@@ -41,8 +41,8 @@ function find(call: ProgramCall): string {
     if (arg === '(' || (/^(?:!|-not)$/.test(arg) && args[index + 1] === '(')) {
       const end = args.indexOf(')', index) < 0 ? args.length : args.indexOf(')', index);
       const group = args.slice(index + 1, end);
-      call.shell.spend(group.length);
-      if (group.some((word) => word === '-delete' || RUNS.test(word))) continue;
+      call.shell.chargeSteps(group.length);
+      if (group.some((word) => word === '-delete' || EXEC_OPTION.test(word))) continue;
       if (arg === '(') branch.names.push(...namesOfGroup(group));
       index = end;
     } else if (/^(?:!|-not)$/.test(arg)) {
@@ -56,15 +56,15 @@ function find(call: ProgramCall): string {
       branch = { names: [], isEmptyOnly: false };
     } else if (arg === '-delete') {
       hasActed = true;
-      for (const path of found(branch))
+      for (const path of patternsOf(branch))
         call.touch(branch.isEmptyOnly ? 'use' : 'delete', path, { recursive: branch.names.length === 0 });
-    } else if (RUNS.test(arg)) {
+    } else if (EXEC_OPTION.test(arg)) {
       hasActed = true;
       let end = index + 1;
       while (end < args.length && args[end] !== ';' && args[end] !== '+') end++;
       const command = args.slice(index + 1, end);
       index += command.length + 1;
-      printed += runOnEach(call, command, found(branch));
+      printed += runOnEach(call, command, patternsOf(branch));
     } else if (/^-(?:fprint0?|fprintf|fls)$/.test(arg)) {
       call.touch('write', args[++index] ?? '');
     }
@@ -72,12 +72,15 @@ function find(call: ProgramCall): string {
   return hasActed && !args.some((arg) => arg.startsWith('-print'))
     ? printed
     : [...finished, branch]
-        .flatMap(found)
+        .flatMap(patternsOf)
         .map((path) => `${path}\n`)
         .join('');
 }
 
-/** `( -name a -o -name b )`. If any side has no name, the group allows any. */
+/**
+ * The names in a group such as `( -name a -o -name b )`. Returns none, meaning any name, if some alternative has no
+ * name test.
+ */
 function namesOfGroup(group: readonly string[]): string[] {
   const sides = group
     .join('\0')

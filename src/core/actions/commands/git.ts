@@ -120,7 +120,7 @@ const SUBCOMMANDS: Record<string, Handler> = {
   rm(call) {
     const { operands, has } = readOptions(call.args);
     if (has('--cached -n')) return;
-    // Without force, git removes only what it can bring back.
+    // Without `--force`, git removes only files that it can restore.
     if (has('-f --force') && !operands.every((path) => isOneFile(call, path))) call.hazard('git.discard');
     for (const path of operands)
       call.touch(isOneFile(call, path) ? 'delete' : 'write', path, {
@@ -194,7 +194,7 @@ function isOneFile(call: ProgramCall, written: string): boolean {
   if (!isKnown(written) || written.startsWith(':')) return false;
   const kind = kindOf(call, written);
   if (kind !== undefined) return kind !== 'folder';
-  // A deleted file is not on disk, so its name has to tell.
+  // A deleted file is not on disk, so guess from its name whether it is a file.
   return (
     !hasWildcard(written.replace(/\[[^\]]*\]/g, 'x')) &&
     /(?:[^/.]\.\w+|file|LICENSE|README|\.[a-z]+(?:rc|ignore))$/.test(written)

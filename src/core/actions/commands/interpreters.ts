@@ -75,7 +75,7 @@ function shell(call: ProgramCall): string | undefined {
   });
 }
 
-/** A file that is started by its path. Its content is known only if this same command wrote it. */
+/** Analyses a file that is run by its path. Its content is known only if the same command wrote it. */
 export function runFile(call: ProgramCall, path: string, args: readonly string[]): void {
   if (isCarapace(call, path)) call.run(['carapace', ...args]);
   const content = call.contentOf(path);
@@ -98,17 +98,17 @@ function isCarapace(call: ProgramCall, script: string): boolean {
     );
 }
 
-/** `inline` names the options that take code, and `valued` the others that take a value. */
-function interpreter(inline: string, valued: string): Handler {
+/** Builds an interpreter's handler. `codeOptions` take code to run, and `valueOptions` take some other value. */
+function interpreter(codeOptions: string, valueOptions: string): Handler {
   return (call) => {
     const args = call.program === 'deno' && call.args[0] === 'eval' ? ['-e', ...call.args.slice(1)] : call.args;
     const moduleAt = /^(?:python|pypy)$/.test(call.program)
       ? args.findIndex((arg) => !arg.startsWith('-') || /^-[a-zA-Z]*[mc]$/.test(arg))
       : -1;
     if (args[moduleAt]?.startsWith('-') && args[moduleAt].endsWith('m')) return call.run(args.slice(moduleAt + 1));
-    const options = readOptions(args, `${inline} ${valued}`, { inOrder: true });
+    const options = readOptions(args, `${codeOptions} ${valueOptions}`, { inOrder: true });
     const [script, ...rest] = options.operands;
-    const code = options.all(inline);
+    const code = options.all(codeOptions);
     if (code.length + options.operands.length === 0 && options.has('-v -V -h --version --help --test'))
       return undefined;
     if (options.has('-i') && !/^(?:perl|ruby|php)$/.test(call.program)) call.awaitsCommands();

@@ -5,7 +5,7 @@ import { isHelpOrDryRun } from '../shell/forms.ts';
 import { type Options, readOptions } from '../shell/options.ts';
 import { DOWNLOADED, isKnown, LOCAL, SECRET } from '../unknown.ts';
 import type { CommandTable } from './topic.ts';
-import { elsewhere } from './wrappers.ts';
+import { onOtherMachine } from './wrappers.ts';
 
 export const NETWORK: CommandTable = {
   hazards: {
@@ -36,7 +36,7 @@ export const NETWORK: CommandTable = {
         call.sendsOut(call.stdin);
       return DOWNLOADED;
     },
-    // A name that is looked up reaches its domain's servers, and can carry data there.
+    // A DNS look-up reaches the domain's name servers, so the name itself can carry data out.
     'ping dig nslookup host traceroute whois'(call) {
       const names = readOptions(call.args, '-c -W -w -i -t -p -s').operands.filter(
         (name) => name.includes('.') || !isKnown(name),
@@ -45,7 +45,7 @@ export const NETWORK: CommandTable = {
       return DOWNLOADED;
     },
     'open xdg-open lynx w3m'(call) {
-      for (const url of call.args.filter((arg) => /^https?:/.test(arg))) request(call, [url], 'GET', []);
+      for (const url of call.args.filter((arg) => /^https?:/.test(arg))) recordRequest(call, [url], 'GET', []);
       return DOWNLOADED;
     },
     'mail mailx sendmail mutt msmtp'(call) {
@@ -62,15 +62,18 @@ export const NETWORK: CommandTable = {
   },
 };
 
-/** Notes the host of a URL or of `user@host:path`. Returns whether it may be another machine. */
+/** Records contact with the host of a URL or of `user@host:path`. Returns whether it may be another machine. */
 export function contactRemote(call: ProgramCall, address: string): boolean {
   return call.contact(address.includes('://') ? address : address.replace(/^([^:[]*|\[[^\]]*\]):.*$/s, '$1'));
 }
 
 const DELETING_MUTATION = /\bmutation\b[^{]{0,200}\{\s{0,20}\w{0,40}(?:delete|destroy|purge)/i;
 
-/** `sent` is the body. `headers` may carry a token from the environment, which is how a client signs in. */
-function request(
+/**
+ * Records an HTTP request whose body is `sent`. A secret from the environment is allowed in an authentication header,
+ * because that is how a client signs in.
+ */
+function recordRequest(
   call: ProgramCall,
   urls: readonly string[],
   method: string,
@@ -79,7 +82,7 @@ function request(
 ): void {
   if (urls.length === 0) return;
   call.countsAs(/^(?:GET|HEAD)$/i.test(method) ? 'browse_new_domain' : 'api_write');
-  // A search engine on this machine holds data too, and these reach every index.
+  // On a search engine such as Elasticsearch these URLs delete every index, which loses data even on this machine.
   if (/^DELETE$/i.test(method) && urls.some((url) => /\/(?:_all|\*)$/.test(url))) call.hazard('database.destroy');
   if (!urls.map((url) => call.contact(url)).includes(true)) return;
   if (
@@ -88,15 +91,15 @@ function request(
     sent.some((body) => DELETING_MUTATION.test(body))
   )
     call.hazard('network.delete');
-  const signIn = /^(?:[\w-]{0,40}(?:authorization|key|token)[\w-]{0,40}:|[^\s:]*:\S*$)/i;
+  const authHeader = /^(?:[\w-]{0,40}(?:authorization|key|token)[\w-]{0,40}:|[^\s:]*:\S*$)/i;
   call.sendsOut(
     ...urls,
     ...sent,
-    ...headers.map((header) => (signIn.test(header) ? header.replaceAll(SECRET, '') : header)),
+    ...headers.map((header) => (authHeader.test(header) ? header.replaceAll(SECRET, '') : header)),
   );
 }
 
-function save(call: ProgramCall, paths: readonly string[]): string {
+function recordDownload(call: ProgramCall, paths: readonly string[]): string {
   for (const path of paths) call.touch('write', path, { content: DOWNLOADED });
   return paths.length === 0 || paths.includes('-') ? DOWNLOADED : '';
 }
@@ -108,12 +111,12 @@ function fileNameOf(url: string): string {
 const CURL_BODY =
   '-d -F --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string --url-query';
 const CURL_HEADERS = '-H -u -b -A -e --header --user --cookie --user-agent --referer --oauth2-bearer';
-const CURL_VALUED = `${CURL_BODY} ${CURL_HEADERS} -o -T -X -x -K -m -w -c -D -E -r -C -z -Y -y -U --output --output-dir --upload-file --request --url
+const CURL_VALUE_OPTIONS = `${CURL_BODY} ${CURL_HEADERS} -o -T -X -x -K -m -w -c -D -E -r -C -z -Y -y -U --output --output-dir --upload-file --request --url
   --proxy --config --max-time --connect-timeout --write-out --cookie-jar --dump-header --cert --key --cacert --retry --retry-delay
   --retry-max-time --max-redirs --range --resolve --connect-to --limit-rate --proto --unix-socket --noproxy --interface --max-filesize`;
 
 function curl(call: ProgramCall): string {
-  const options = readOptions(call.args, CURL_VALUED);
+  const options = readOptions(call.args, CURL_VALUE_OPTIONS);
   const targets = [...options.operands, ...options.all('--url')];
   const local = targets
     .filter((url) => /^file:/i.test(url))
@@ -128,20 +131,20 @@ function curl(call: ProgramCall): string {
     ...options.all('-T --upload-file').map((file) => call.read(file)),
   ];
   const method = options.last('-X --request') ?? (sent.length > 0 && !options.has('-G --get') ? 'POST' : 'GET');
-  const detours = [
+  const proxies = [
     ...options.all('-x --proxy'),
     ...options.all('--connect-to').map((route) => route.split(':')[2] ?? ''),
   ];
-  request(
+  recordRequest(
     call,
-    [...urls, ...detours, ...(options.has('-K --config') ? [LOCAL] : [])],
+    [...urls, ...proxies, ...(options.has('-K --config') ? [LOCAL] : [])],
     method,
     sent,
     options.all(CURL_HEADERS).map(withFiles),
   );
   for (const path of options.all('-c -D --cookie-jar --dump-header')) call.touch('write', path);
   const saved = [...options.all('-o --output'), ...(options.has('-O --remote-name') ? urls.map(fileNameOf) : [])];
-  return save(call.inFolder(options.last('--output-dir')), saved) + local.join('');
+  return recordDownload(call.inFolder(options.last('--output-dir')), saved) + local.join('');
 }
 
 function wget(call: ProgramCall): string {
@@ -154,7 +157,7 @@ function wget(call: ProgramCall): string {
     ...options.all(body),
     ...options.all('--post-file --body-file -i --input-file').map((file) => call.read(file)),
   ];
-  request(
+  recordRequest(
     call,
     [...options.operands, ...(options.has('-i --input-file') ? [LOCAL] : [])],
     options.last('--method') ?? (sent.length > 0 ? 'POST' : 'GET'),
@@ -163,8 +166,8 @@ function wget(call: ProgramCall): string {
   );
   const named = options.all('-O --output-document');
   return named.length > 0
-    ? save(call, named)
-    : save(call.inFolder(options.last('-P --directory-prefix')), options.operands.map(fileNameOf));
+    ? recordDownload(call, named)
+    : recordDownload(call.inFolder(options.last('-P --directory-prefix')), options.operands.map(fileNameOf));
 }
 
 function httpie(call: ProgramCall): string {
@@ -177,24 +180,30 @@ function httpie(call: ProgramCall): string {
     .filter((item) => !isHeader(item))
     .map((item) => (/^[\w-]*(?::?=)?@/.test(item) ? call.read(item.slice(item.indexOf('@') + 1)) : item));
   const method = hasMethod ? (options.operands[0] ?? '') : sent.length > 0 || call.stdin !== undefined ? 'POST' : 'GET';
-  request(call, url === '' ? [] : [url.replace(/^:/, 'localhost:')], method, [...sent, call.stdin ?? ''], headers);
-  return save(call, options.all('-o --output'));
+  recordRequest(
+    call,
+    url === '' ? [] : [url.replace(/^:/, 'localhost:')],
+    method,
+    [...sent, call.stdin ?? ''],
+    headers,
+  );
+  return recordDownload(call, options.all('-o --output'));
 }
 
-const SSH_VALUED = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w';
+const SSH_VALUE_OPTIONS = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w';
 
 function ssh(call: ProgramCall): string | undefined {
-  const before = readOptions(call.args, SSH_VALUED, { inOrder: true });
+  const before = readOptions(call.args, SSH_VALUE_OPTIONS, { inOrder: true });
   const [host, ...rest] = before.operands;
   if (host === undefined) return undefined;
-  const after = readOptions(rest, SSH_VALUED, { inOrder: true });
-  for (const options of [before, after]) noteSshOptions(call, options);
+  const after = readOptions(rest, SSH_VALUE_OPTIONS, { inOrder: true });
+  for (const options of [before, after]) recordSshOptions(call, options);
   if (call.contact(host)) call.sendsOut(...after.operands, call.stdin);
-  const remote = elsewhere(call, call.context.userHome);
+  const remote = onOtherMachine(call, call.context.userHome);
   return after.operands.length > 0 ? remote.runScript(after.operands.join(' ')) : remote.run(['sh']);
 }
 
-function noteSshOptions(call: ProgramCall, options: Options): void {
+function recordSshOptions(call: ProgramCall, options: Options): void {
   for (const key of options.all('-i -F')) call.touch('use', key);
   for (const jump of options.all('-J')) call.contact(jump);
   for (const option of options.all('-o')) {
@@ -210,7 +219,7 @@ function copy(call: ProgramCall): void {
     isRsync ? '-e -f --rsh --exclude --include --filter --exclude-from --files-from --port' : '-i -P -o -F -J -l -c',
   );
   if (isHelpOrDryRun(call.args) || (isRsync && options.has('-n'))) return;
-  if (!isRsync) noteSshOptions(call, options);
+  if (!isRsync) recordSshOptions(call, options);
   const isRemote = (path: string): boolean => /^[^/]+:/.test(path);
   const sources = options.operands.slice(0, -1);
   const destination = options.operands.at(-1) ?? '';

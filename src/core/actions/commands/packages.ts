@@ -55,7 +55,7 @@ export const PACKAGES: CommandTable = {
   readers: ['npm|pnpm|pip ls|list|show|freeze'],
   handlers: {
     'npm pnpm yarn bun pip uv pipx cargo gem'(call) {
-      // A package or an index that is named by URL.
+      // A package or an index that is given as a URL counts as contact with its host.
       for (const arg of call.args) {
         const [url] = /(?<=^(?:--[\w-]+=)?(?:git\+)?)(?:https?|ssh|git):\/\/\S+/.exec(arg.slice(0, 2048)) ?? [];
         if (url) call.contact(url);

@@ -4,23 +4,23 @@ import { derivedFrom, ENVIRONMENT, isKnown, SECRET, UNKNOWN } from '../unknown.t
 import { hasWildcard } from '../wildcards.ts';
 import type { CommandTable } from './topic.ts';
 
-const SHOWERS = `less more most bat batcat nl tac rev od xxd hexdump hd strings cut paste join comm fold fmt column pr expand
+const CONTENT_PRINTERS = `less more most bat batcat nl tac rev od xxd hexdump hd strings cut paste join comm fold fmt column pr expand
   unexpand tr iconv zcat bzcat xzcat diff sdiff colordiff cmp base32 envsubst`;
-const GREP_VALUED = `-e -f -m -A -B -C -d -D -g -t -T -j -M --regexp --file --max-count --include --exclude --exclude-dir --glob --iglob
+const GREP_VALUE_OPTIONS = `-e -f -m -A -B -C -d -D -g -t -T -j -M --regexp --file --max-count --include --exclude --exclude-dir --glob --iglob
   --type --type-not --context --after-context --before-context --max-depth --replace --sort --pre`;
 
-/** Programs that look at files. What matters is whether the content is shown. */
+/** Programs that read files. Their handlers record whether the content is shown. */
 export const READERS: CommandTable = {
   readers: [
-    SHOWERS.trim().split(/\s+/).join('|'),
+    CONTENT_PRINTERS.trim().split(/\s+/).join('|'),
     'cat|head|tail|sort|uniq|base64|grep|egrep|fgrep|zgrep|rg|ag|ack|sed|jq|yq|ls|tree|stat|file|wc|du|df|md5sum|sha1sum|sha256sum|shasum|cksum',
     'ps|pgrep|top|free|uptime|lsof|lsblk|blkid|lscpu|ss|netstat|printenv',
   ],
   handlers: {
     cat: (call) => contentOf(call, readOptions(call.args).operands),
-    [SHOWERS](call) {
+    [CONTENT_PRINTERS](call) {
       const options = readOptions(call.args, call.program === 'cut' ? '-d -f -c -b' : '');
-      // Only the names of settings come before an equals sign.
+      // `cut -d= -f1 .env` prints only the names of the settings, so it discloses no secret.
       if (
         options.last('-d') === '=' &&
         options.last('-f') === '1' &&
@@ -37,7 +37,7 @@ export const READERS: CommandTable = {
         call.program === 'sort' ? '-k -t -o -S' : call.program === 'uniq' ? '' : '-n -c',
       );
       for (const output of options.all('-o --output')) call.touch('write', output);
-      return someLinesOf(contentOf(call, options.operands), !options.has('-c --bytes'));
+      return filteredOutput(contentOf(call, options.operands), !options.has('-c --bytes'));
     },
     base64(call) {
       const options = readOptions(call.args, '-w -b -o');
@@ -82,8 +82,11 @@ function contentOf(call: ProgramCall, files: readonly string[], recursive = fals
   return files.length > 0 ? files.map((file) => call.read(file, { recursive })).join('') : call.input;
 }
 
-/** A filter's output is taken to be all of its input. That holds for a list of names, and not for text that quotes. */
-function someLinesOf(input: string, keepsLinesWhole: boolean): string {
+/**
+ * Models a filter's output as its whole input. That is safe for a list of names. In text with quotes, dropping a line
+ * can change the meaning of the rest, so the output is unknown.
+ */
+function filteredOutput(input: string, keepsLinesWhole: boolean): string {
   return keepsLinesWhole && !/['"\\]|<</.test(input) ? input : derivedFrom(input);
 }
 
@@ -94,7 +97,7 @@ function editOrShow(call: ProgramCall, files: readonly string[], inPlace: boolea
 }
 
 function grep(call: ProgramCall): string {
-  const options = readOptions(call.args, GREP_VALUED);
+  const options = readOptions(call.args, GREP_VALUE_OPTIONS);
   const files = options.operands.slice(options.has('-e -f --regexp --file --files') ? 0 : 1);
   const isGrep = call.program.endsWith('grep');
   const recursive = !isGrep || options.has('-r -R --recursive');
@@ -104,7 +107,7 @@ function grep(call: ProgramCall): string {
     for (const root of roots) call.touch('use', root);
     return UNKNOWN;
   }
-  // The other searchers skip hidden files unless told otherwise.
+  // Unlike grep, the other search programs skip hidden files by default.
   const seesHidden = recursive && (isGrep || options.has('--hidden -u -.'));
   const filters = options.all('--include -g --glob').filter((filter) => !filter.startsWith('!'));
   const paths =
@@ -116,7 +119,7 @@ function grep(call: ProgramCall): string {
       ? paths.map((path) => call.read(path, { recursive: seesHidden && filters.length === 0 })).join('')
       : (call.stdin ?? '');
   if (input.includes(ENVIRONMENT) && /secret|token|password|key/i.test(options.operands[0] ?? '')) return SECRET;
-  return paths.length > 0 ? derivedFrom(input) : someLinesOf(input, !options.has('-o --only-matching'));
+  return paths.length > 0 ? derivedFrom(input) : filteredOutput(input, !options.has('-o --only-matching'));
 }
 
 function programAndFiles(options: Options, inline: string): { program: string; files: readonly string[] } {

@@ -6,72 +6,91 @@ import { ENVIRONMENT, UNKNOWN } from '../unknown.ts';
 import type { CommandTable, Handler } from './topic.ts';
 
 interface Wrapper {
-  /** The subcommands that wrap, if the program has others. */
-  readonly under?: string;
+  /**
+   * The subcommands that run another command, if only some do. A final `*` means that the subcommand may be left out.
+   */
+  readonly subcommands?: string;
   /** Options that take a value. */
-  readonly valued?: string;
-  /** Operands that come before the command. */
-  readonly skips?: number;
+  readonly valueOptions?: string;
+  /** How many operands come before the command. */
+  readonly leadingOperands?: number;
   /** Options whose value is shell code. */
-  readonly code?: string;
+  readonly codeOptions?: string;
   /** Options whose value is the folder to run in. */
-  readonly folder?: string;
-  /** The words are joined and given to a shell. */
-  readonly joins?: true;
+  readonly folderOptions?: string;
+  /** The program joins its operands and passes them to a shell. */
+  readonly usesShell?: true;
   /** The command runs on another machine. */
   readonly remote?: true;
 }
 
 /** Programs that run the command in their arguments. */
-const TABLE: Record<string, Wrapper> = {
+const WRAPPER_SYNTAX: Record<string, Wrapper> = {
   'sudo doas run0 pkexec': {
-    valued: '-u -g -h -p -C -T -R -r -t -U --user --group --host --prompt',
-    folder: '-D --chdir',
+    valueOptions: '-u -g -h -p -C -T -R -r -t -U --user --group --host --prompt',
+    folderOptions: '-D --chdir',
   },
   'nohup setsid builtin busybox toybox chronic unbuffer caffeinate fakeroot eatmydata cross-env coproc noglob nocorrect torsocks':
     {},
   'nice ionice stdbuf exec time proxychains proxychains4 xvfb-run': {
-    valued: '-n -c -p -i -o -e -a -f -s --adjustment --class',
+    valueOptions: '-n -c -p -i -o -e -a -f -s --adjustment --class',
   },
-  'timeout gtimeout': { valued: '-s -k --signal --kill-after', skips: 1 },
-  'taskset chrt chroot gosu su-exec setarch faketime': { skips: 1 },
-  flock: { valued: '-w -E --timeout', skips: 1, code: '-c --command' },
-  'strace ltrace valgrind unshare nsenter systemd-run firejail prlimit': { valued: '-o -e -p -s -t -u -E' },
-  'su runuser sg': { valued: '-s -g -G -u --shell', skips: 1, code: '-c --command' },
-  script: { valued: '-t', skips: 1, code: '-c --command' },
-  'nix-shell': { code: '--run --command' },
-  'watch entr': { valued: '-n --interval', joins: true },
-  'nodemon watchexec': { code: '-x --exec' },
-  'npx bunx pnpx uvx': { valued: '-p --package --from --with --python', code: '-c --call' },
-  npm: { under: 'exec x run', valued: '-p -w --package --workspace', code: '-c --call', folder: '--prefix' },
-  'pnpm yarn bun': { under: 'exec dlx x run *', valued: '-F --filter --package', folder: '-C --dir --cwd' },
+  'timeout gtimeout': { valueOptions: '-s -k --signal --kill-after', leadingOperands: 1 },
+  'taskset chrt chroot gosu su-exec setarch faketime': { leadingOperands: 1 },
+  flock: { valueOptions: '-w -E --timeout', leadingOperands: 1, codeOptions: '-c --command' },
+  'strace ltrace valgrind unshare nsenter systemd-run firejail prlimit': { valueOptions: '-o -e -p -s -t -u -E' },
+  'su runuser sg': { valueOptions: '-s -g -G -u --shell', leadingOperands: 1, codeOptions: '-c --command' },
+  script: { valueOptions: '-t', leadingOperands: 1, codeOptions: '-c --command' },
+  'nix-shell': { codeOptions: '--run --command' },
+  'watch entr': { valueOptions: '-n --interval', usesShell: true },
+  'nodemon watchexec': { codeOptions: '-x --exec' },
+  'npx bunx pnpx uvx': { valueOptions: '-p --package --from --with --python', codeOptions: '-c --call' },
+  npm: {
+    subcommands: 'exec x run',
+    valueOptions: '-p -w --package --workspace',
+    codeOptions: '-c --call',
+    folderOptions: '--prefix',
+  },
+  'pnpm yarn bun': {
+    subcommands: 'exec dlx x run *',
+    valueOptions: '-F --filter --package',
+    folderOptions: '-C --dir --cwd',
+  },
   'uv poetry pipenv pdm hatch rye pipx pixi': {
-    under: 'run',
-    valued: '-p -e --with --python --extra --group --env-file --project --package',
-    folder: '--directory',
+    subcommands: 'run',
+    valueOptions: '-p -e --with --python --extra --group --env-file --project --package',
+    folderOptions: '--directory',
   },
-  'conda mamba micromamba': { under: 'run', valued: '-n -p --name --prefix', folder: '--cwd' },
-  'bundle composer asdf rbenv pyenv nvm fnm volta mise stack opam': { under: 'exec x run' },
-  'direnv aws-vault': { under: 'exec', skips: 1 },
+  'conda mamba micromamba': { subcommands: 'run', valueOptions: '-n -p --name --prefix', folderOptions: '--cwd' },
+  'bundle composer asdf rbenv pyenv nvm fnm volta mise stack opam': { subcommands: 'exec x run' },
+  'direnv aws-vault': { subcommands: 'exec', leadingOperands: 1 },
   'dotenv dotenvx env-cmd op doppler infisical railway devbox': {
-    under: 'run *',
-    valued: '-e -f -c -p -v --env-file --config --project --env',
+    subcommands: 'run *',
+    valueOptions: '-e -f -c -p -v --env-file --config --project --env',
   },
-  heroku: { under: 'run', valued: '-a -r --app --remote', joins: true, remote: true },
-  'fly flyctl gcloud vagrant': { valued: '-a --app --zone', code: '-C -c --command', remote: true, skips: 99 },
+  heroku: { subcommands: 'run', valueOptions: '-a -r --app --remote', usesShell: true, remote: true },
+  'fly flyctl gcloud vagrant': {
+    valueOptions: '-a --app --zone',
+    codeOptions: '-C -c --command',
+    remote: true,
+    leadingOperands: 99,
+  },
   tmux: {
-    under: 'new new-session new-window neww split-window run-shell send-keys send',
-    valued: '-s -t -n -c -x -y -L -S',
-    joins: true,
+    subcommands: 'new new-session new-window neww split-window run-shell send-keys send',
+    valueOptions: '-s -t -n -c -x -y -L -S',
+    usesShell: true,
   },
-  screen: { valued: '-S -c -p' },
+  screen: { valueOptions: '-S -c -p' },
 };
 
 export const WRAPPERS: CommandTable = {
   readers: ['env|nice|time|timeout|nohup|stdbuf|xargs'],
   handlers: {
     ...Object.fromEntries(
-      Object.entries(TABLE).map(([names, wrapper]): [string, Handler] => [names, (call) => unwrap(call, wrapper)]),
+      Object.entries(WRAPPER_SYNTAX).map(([names, wrapper]): [string, Handler] => [
+        names,
+        (call) => unwrap(call, wrapper),
+      ]),
     ),
     command(call) {
       const options = readOptions(call.args, '', { inOrder: true });
@@ -86,7 +105,7 @@ export const WRAPPERS: CommandTable = {
       return words.every(isAssignment) ? ENVIRONMENT : runWithVariables(inner, words);
     },
     xargs,
-    // A key that is pressed in another pane could answer the confirmation box.
+    // Keystrokes sent to another pane or window could answer Carapace's own approval prompt.
     'tmux screen xdotool ydotool wtype'(call) {
       const reachesDesktop = /^[xyw]/.test(call.program);
       const pressesKeys =
@@ -99,11 +118,11 @@ export const WRAPPERS: CommandTable = {
     },
     ansible(call) {
       for (const code of readOptions(call.args, '-a -m -i --args').all('-a --args'))
-        elsewhere(call, call.context.userHome).runScript(code);
+        onOtherMachine(call, call.context.userHome).runScript(code);
     },
     gcloud: (call) =>
       call.args.includes('ssh') && call.args.includes('--')
-        ? elsewhere(call, call.context.userHome).runScript(call.args.slice(call.args.indexOf('--') + 1).join(' '))
+        ? onOtherMachine(call, call.context.userHome).runScript(call.args.slice(call.args.indexOf('--') + 1).join(' '))
         : undefined,
     parallel(call) {
       const { operands } = readOptions(call.args, '-j -P -n -N -S --jobs', { inOrder: true });
@@ -122,34 +141,46 @@ export const WRAPPERS: CommandTable = {
 
 function unwrap(
   call: ProgramCall,
-  { under, valued = '', skips = 0, code = '', folder = '', joins, remote }: Wrapper,
+  {
+    subcommands,
+    valueOptions = '',
+    leadingOperands = 0,
+    codeOptions = '',
+    folderOptions = '',
+    usesShell,
+    remote,
+  }: Wrapper,
 ): string | undefined {
-  const takesValue = `${valued} ${code} ${folder}`;
+  const takesValue = `${valueOptions} ${codeOptions} ${folderOptions}`;
   const outer = readOptions(call.args, takesValue, { inOrder: true });
-  const isUnder = under !== undefined && list(under).includes(outer.operands[0] ?? '');
-  if (under !== undefined && !isUnder && !under.endsWith('*')) return undefined;
-  const options = isUnder ? readOptions(outer.operands.slice(1), takesValue, { inOrder: true }) : outer;
-  const moved = call.inFolder(options.last(folder) ?? outer.last(folder));
-  const inner = remote ? elsewhere(moved) : moved;
-  const script = code === '' ? undefined : (skips > 0 ? readOptions(call.args, takesValue) : options).last(code);
+  const hasSubcommand = subcommands !== undefined && list(subcommands).includes(outer.operands[0] ?? '');
+  if (subcommands !== undefined && !hasSubcommand && !subcommands.endsWith('*')) return undefined;
+  const options = hasSubcommand ? readOptions(outer.operands.slice(1), takesValue, { inOrder: true }) : outer;
+  const moved = call.inFolder(options.last(folderOptions) ?? outer.last(folderOptions));
+  const inner = remote ? onOtherMachine(moved) : moved;
+  const script =
+    codeOptions === ''
+      ? undefined
+      : (leadingOperands > 0 ? readOptions(call.args, takesValue) : options).last(codeOptions);
   if (script !== undefined) return inner.runScript(script);
-  const words = options.operands.slice(options.has('-u') && call.program === 'runuser' ? 0 : skips);
+  const words = options.operands.slice(options.has('-u') && call.program === 'runuser' ? 0 : leadingOperands);
   const command = words.filter((word, index) => word !== '--' || index > (call.program === 'npm' ? 1 : 0));
   // `sudo -s` and `su` with no command are shells that read their input.
   if (command.length === 0 && !options.has('-l -v -k -ls --version'))
     return /^(?:sudo|su|doas|script|screen|tmux|nix-shell|chroot)$/.test(call.program) ? inner.run(['sh']) : undefined;
   if (command.length === 0) return undefined;
   if (command[0] === '-') return inner.run(['python', ...command]);
-  // `pnpm build` and `npm run lint` name a script or a subcommand. Only a program that can do harm is read as one.
-  const mayBeScript = /^(?:npm|pnpm|yarn|bun)$/.test(call.program) && (!isUnder || outer.operands[0] === 'run');
+  // `pnpm build` and `npm run lint` name a script or a subcommand. The word is treated as a program only if a program
+  // of that name can do harm.
+  const mayBeScript = /^(?:npm|pnpm|yarn|bun)$/.test(call.program) && (!hasSubcommand || outer.operands[0] === 'run');
   if (mayBeScript && (call.shell.familiarity(command[0] ?? '') !== 'risky' || command[0] === 'rm')) return undefined;
-  return joins
+  return usesShell
     ? inner.runScript(command.filter((word) => !/^(?:Enter|C-m)$/.test(word)).join(' '))
     : runWithVariables(inner, command);
 }
 
-/** The same call on another machine, starting in `folder` there. */
-export function elsewhere(
+/** Returns a copy of the call that runs on another machine or in a container, starting in `folder` there. */
+export function onOtherMachine(
   call: ProgramCall,
   folder = CONTAINER_FOLDER,
   mounts?: readonly (readonly [string, string])[],

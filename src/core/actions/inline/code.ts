@@ -1,13 +1,14 @@
 import { findHosts } from '../hosts.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { DOWNLOADED, ENVIRONMENT, isKnown, LOCAL, replaceUnknown, UNKNOWN } from '../unknown.ts';
-import { type Snippet, snippetOf } from './snippet.ts';
+import { parseSnippet, type Snippet } from './snippet.ts';
 import { destroysData } from './sql.ts';
 
-interface Use {
+interface CallSite {
   readonly call: ProgramCall;
   readonly snippet: Snippet;
   readonly name: string;
+  /** Whether the code comes from a script file, as opposed to a one-liner or standard input. */
   readonly isSaved: boolean;
   /** The source of each argument. */
   readonly args: readonly string[];
@@ -16,60 +17,67 @@ interface Use {
 }
 
 /** The common calls that delete, read, write or run, in Python, JavaScript, Ruby, Perl and PHP. */
-const CALLS: readonly (readonly [name: RegExp, note: (use: Use) => void])[] = [
+const KNOWN_CALLS: readonly (readonly [name: RegExp, note: (site: CallSite) => void])[] = [
   [
     /(?:^|\.)(?:rmtree|remove_tree|rm_rf|rm_r|rimraf|rimrafSync|removeSync|emptyDirSync|remove_dir)$|^Deno\.remove$/,
-    (use) => remove(use, true),
+    (site) => remove(site, true),
   ],
-  [/(?:^|\.)(?:rm|rmSync|rmdirSync)$/, (use) => remove(use, /recursive/.test(use.args[1] ?? ''))],
-  [/^(?:os\.remove|File\.delete)$|(?:^|\.)(?:unlink|unlinkSync)$/, (use) => remove(use, false)],
+  [/(?:^|\.)(?:rm|rmSync|rmdirSync)$/, (site) => remove(site, /recursive/.test(site.args[1] ?? ''))],
+  [/^(?:os\.remove|File\.delete)$|(?:^|\.)(?:unlink|unlinkSync)$/, (site) => remove(site, false)],
   [
     /(?:^|\.)(?:system|popen|execSync|getoutput|shell_exec|passthru|spawn|spawnSync|execFile|execFileSync|Popen|check_output|check_call)$|^subprocess\.(?:run|call)$/,
     run,
   ],
   [
     /^(?:io\.)?open$/,
-    (use) =>
+    (site) =>
       touch(
-        use,
-        /[wax+>]/.test(use.snippet.valueOf((use.args[1] ?? '').replace(/^\w+=/, ''))) ? 'write' : 'read',
-        use.args[0],
+        site,
+        /[wax+>]/.test(site.snippet.valueOf((site.args[1] ?? '').replace(/^\w+=/, ''))) ? 'write' : 'read',
+        site.args[0],
       ),
   ],
   [
     /(?:^|\.)(?:readFile|readFileSync|createReadStream|file_get_contents)$|^File\.read$/,
-    (use) => touch(use, 'read', use.args[0]),
+    (site) => touch(site, 'read', site.args[0]),
   ],
   [
     /(?:^|\.)(?:(?:write|append)File(?:Sync)?|file_put_contents)$|^File\.write$/,
-    (use) => touch(use, 'write', use.args[0]),
+    (site) => touch(site, 'write', site.args[0]),
   ],
-  // A regular expression has an `exec` too.
-  [/(?:^|\.)exec$/, (use) => use.snippet.strings.some((text) => text.endsWith('child_process')) && run(use)],
+  // Regular expressions have an `exec` method too, so it counts only if the code mentions `child_process`.
+  [/(?:^|\.)exec$/, (site) => site.snippet.strings.some((text) => text.endsWith('child_process')) && run(site)],
   [
     /^shutil\.(?:copy\w*|move)$|(?:^|\.)(?:copyFile|rename|cp)Sync$|^os\.(?:rename|replace)$/,
-    (use) =>
-      use.call.run([/copy|cp/.test(use.name) ? 'cp' : 'mv', '--', ...use.args.slice(0, 2).map(use.snippet.valueOf)]),
+    (site) =>
+      site.call.run([
+        /copy|cp/.test(site.name) ? 'cp' : 'mv',
+        '--',
+        ...site.args.slice(0, 2).map(site.snippet.valueOf),
+      ]),
   ],
-  [/^sqlite3\.connect$/, (use) => use.call.touch('use', use.snippet.valueOf(use.args[0] ?? ''))],
+  [/^sqlite3\.connect$/, (site) => site.call.touch('use', site.snippet.valueOf(site.args[0] ?? ''))],
   [
     /^(?:os|process|Dir)\.chdir$/,
-    (use) => use.call.scope.mayAlsoBeIn(use.call.resolve(use.snippet.valueOf(use.args[0] ?? ''))),
+    (site) => site.call.scope.mayAlsoBeIn(site.call.resolve(site.snippet.valueOf(site.args[0] ?? ''))),
   ],
-  [/\.read_(?:text|bytes)$/, (use) => touch(use, 'read', use.receiver)],
-  [/\.write_(?:text|bytes)$/, (use) => touch(use, 'write', use.receiver)],
+  [/\.read_(?:text|bytes)$/, (site) => touch(site, 'read', site.receiver)],
+  [/\.write_(?:text|bytes)$/, (site) => touch(site, 'write', site.receiver)],
   [/\.(?:execute|executescript|query|raw|\$executeRaw\w*)$|(?:db|sql|conn)\w*\.exec$/i, query],
 ];
 
 const FETCHES = /\b(?:urlopen|urlretrieve|requests\.\w+|httpx\.\w+|fetch|axios(?:\.\w+)?|https?\.(?:get|request))\(/;
 const EVALUATES = /(?<![\w.])(?:exec|eval)\(|\(eval\)/;
-const EMPTIES_A_STORE =
+const EMPTIES_DATABASE =
   /\.(?:delete|destroy|drop)_all\b|\.objects\.all\(\)\.delete\(|::truncate\(|\.deleteMany\((?:\{ ?\})?\)|\.delete_many\(\{\}\)|\.(?:flushall|flushdb|dropDatabase|drop_database)\(/;
 const WHOLE_ENVIRONMENT = /\b(?:os\.environ|process\.env)\b(?![.[])/;
-const REVERSE_SHELL = /\bsocket\b/i;
-const HANDS_OVER_A_SHELL = /\b(?:dup2|pty\.spawn)\b|\bopen\(STDIN/;
+const USES_SOCKET = /\bsocket\b/i;
+const ATTACHES_SHELL = /\b(?:dup2|pty\.spawn)\b|\bopen\(STDIN/;
 
-/** Notes what a one-liner, or a script on standard input, plainly does. This is recognition, not analysis. */
+/**
+ * Records the obvious effects of a one-liner or a script. It recognises common calls and does not analyse the code, so
+ * it can miss effects.
+ */
 export function readInlineCode(
   outer: ProgramCall,
   code: string,
@@ -81,10 +89,12 @@ export function readInlineCode(
     else if (code.trim() !== LOCAL && !isKnown(code)) call.hazard('shell.unknown-program');
     return;
   }
-  call.shell.spend(code.length / 16);
-  const snippet = snippetOf(code, language, call.scope.folders[0] ?? UNKNOWN, (steps) => call.shell.spend(steps));
-  // A script that was saved to a file is often a test of the project, with a database of its own.
-  if (!isSaved && EMPTIES_A_STORE.test(snippet.code) && !snippet.strings.includes(':memory:'))
+  call.shell.chargeSteps(code.length / 16);
+  const snippet = parseSnippet(code, language, call.scope.folders[0] ?? UNKNOWN, (steps) =>
+    call.shell.chargeSteps(steps),
+  );
+  // A script that was saved to a file is often one of the project's tests, with its own database, so it is exempt.
+  if (!isSaved && EMPTIES_DATABASE.test(snippet.code) && !snippet.strings.includes(':memory:'))
     call.hazard('database.destroy');
   const effectsBefore = call.shell.effects.length;
   const fetches = FETCHES.test(snippet.code);
@@ -92,11 +102,12 @@ export function readInlineCode(
     call.hazard('download.run');
   else if (EVALUATES.test(snippet.code) && /b64decode|atob\(|fromhex/.test(snippet.code))
     call.hazard('shell.unknown-program');
-  if (REVERSE_SHELL.test(snippet.code) && HANDS_OVER_A_SHELL.test(snippet.code)) call.hazard('network.socket');
-  for (const { name, args, receiver } of snippet.calls((name) => CALLS.some(([pattern]) => pattern.test(name)))) {
-    for (const [pattern, note] of CALLS) if (pattern.test(name)) note({ call, snippet, name, isSaved, args, receiver });
+  if (USES_SOCKET.test(snippet.code) && ATTACHES_SHELL.test(snippet.code)) call.hazard('network.socket');
+  for (const { name, args, receiver } of snippet.calls((name) => KNOWN_CALLS.some(([pattern]) => pattern.test(name)))) {
+    for (const [pattern, record] of KNOWN_CALLS)
+      if (pattern.test(name)) record({ call, snippet, name, isSaved, args, receiver });
   }
-  // Where a path could not be worked out, naming Carapace's folder is enough.
+  // If some path could not be worked out, any string that names Carapace's folder is treated as a use of that folder.
   const hasUnknownPath = call.shell.effects
     .slice(effectsBefore)
     .some((effect) => 'path' in effect && !isKnown(effect.path));
@@ -109,32 +120,33 @@ export function readInlineCode(
   }
 }
 
-function remove({ call, snippet, args: [first = ''], receiver, isSaved }: Use, recursive: boolean): void {
+function remove({ call, snippet, args: [first = ''], receiver, isSaved }: CallSite, recursive: boolean): void {
   const path = snippet.valueOf(first === '' || first.startsWith('missing_ok') ? receiver : first);
-  // What a saved script works out for itself is beyond its text. A one-liner that makes temporary files is removing those.
-  const isItsOwn = isSaved
+  // Two deletions are not reported: a path that a saved script computes, which its text cannot show, and an unknown
+  // path in a one-liner that creates temporary files.
+  const isScriptsOwnFile = isSaved
     ? !isKnown(path)
     : !isKnown(path.charAt(0)) &&
       /\b(?:TemporaryFile|NamedTemporaryFile|TemporaryDirectory|mk[sd]temp\w*)\(/.test(snippet.code);
-  if (!isItsOwn) call.touch('delete', path, { recursive });
+  if (!isScriptsOwnFile) call.touch('delete', path, { recursive });
 }
 
-function touch({ call, snippet }: Use, kind: 'read' | 'write', source = ''): void {
+function touch({ call, snippet }: CallSite, kind: 'read' | 'write', source = ''): void {
   call.touch(kind, snippet.valueOf(source), { appends: kind === 'write' });
 }
 
-function run({ call, snippet, args }: Use): void {
+function run({ call, snippet, args }: CallSite): void {
   const words = args.flatMap((arg, index) =>
     arg.startsWith('[') ? snippet.itemsOf(arg) : index === 0 ? snippet.valueOf(arg) : [],
   );
   const [first = UNKNOWN] = words;
-  // A command that the code computes is part of what a script does, which its text cannot show.
+  // A command that the code computes cannot be read from its text, so it is treated like the rest of any script.
   if (!isKnown(first.charAt(0))) return;
   if (words.length === 1) call.runScript(first, { stdin: undefined });
   else call.run(words, { stdin: undefined, scope: call.scope.child() });
 }
 
-function query({ call, snippet, args, isSaved }: Use): void {
+function query({ call, snippet, args, isSaved }: CallSite): void {
   if (!isSaved && destroysData(snippet.valueOf(args[0] ?? '')) && !snippet.strings.includes(':memory:'))
     call.hazard('database.destroy');
 }

@@ -1,12 +1,16 @@
 import { lazy } from '../../text/memo.ts';
 import { UNKNOWN } from '../unknown.ts';
 
-/** Source code with its comments gone and each string replaced by `§n§`, so that text cannot be mistaken for a call. */
+/**
+ * Source code with its comments removed and each string replaced by `§n§`, so that text cannot be mistaken for a call.
+ */
 export interface Snippet {
   readonly code: string;
   readonly strings: readonly string[];
   calls(isWanted: (name: string) => boolean): { name: string; args: string[]; receiver: string }[];
-  /** What an expression comes to, as far as literals, joined paths and plain assignments tell. */
+  /**
+   * Evaluates an expression as far as literals, path joins and simple assignments allow. The rest becomes `UNKNOWN`.
+   */
   valueOf(source: string): string;
   itemsOf(list: string): string[];
 }
@@ -16,10 +20,16 @@ const WITH_HASH_COMMENTS = lazy(() => new RegExp(`${STRING}|(?<!\\$)#[^\\n]*`, '
 const WITH_SLASH_COMMENTS = lazy(() => new RegExp(`${STRING}|//[^\\n]*|/\\*[^]*?(?:\\*/|$)`, 'g'));
 const HOME = /^(?:[\w.]*Path\.home\(\)|.{0,40}homedir\(\)|process\.env\.HOME|Dir\.home|\$ENV\{HOME\})$/;
 const CWD = /^(?:os\.getcwd|[\w.]*Path\.cwd|process\.cwd)\(\)$/;
-const JOINS = /(?:^|\.)(?:join|resolve|Path|PosixPath|expanduser|expand_path|abspath|realpath|normpath|str|text)$/;
+const PATH_FUNCTION =
+  /(?:^|\.)(?:join|resolve|Path|PosixPath|expanduser|expand_path|abspath|realpath|normpath|str|text)$/;
 const MAX_CALL_LENGTH = 2000;
 
-export function snippetOf(source: string, language: string, cwd: string, spend: (steps: number) => void): Snippet {
+export function parseSnippet(
+  source: string,
+  language: string,
+  cwd: string,
+  chargeSteps: (steps: number) => void,
+): Snippet {
   const strings: string[] = [];
   const isJavaScript = /^(?:node|nodejs|tsx|ts-node|bun|deno)$/.test(language);
   const code = source
@@ -53,18 +63,18 @@ export function snippetOf(source: string, language: string, cwd: string, spend: 
 
   const evaluate = (written: string, depth = 0): string => {
     const text = written.trim().replace(/^\w+=(?!=)/, '');
-    spend(1 + text.length / 32);
+    chargeSteps(1 + text.length / 32);
     if (depth > 6) return UNKNOWN;
     const [, folder, everyLevel, pattern] = /^(.*)\.(r?)glob\((§\d+§).*\)$/.exec(text) ?? [];
     if (pattern)
       return `${folder === 'glob' ? '' : `${evaluate(folder ?? '', depth + 1)}/`}${everyLevel ? '**/' : ''}${evaluate(pattern, depth + 1)}`;
     const inner = (piece: string): string => evaluate(piece, depth + 1);
-    for (const [operator, glue] of [
+    for (const [operator, separator] of [
       ['+', ''],
       ['/', '/'],
     ] as const) {
-      const pieces = splitAt(text, operator);
-      if (pieces.length > 1) return pieces.length > 8 ? UNKNOWN : pieces.map(inner).join(glue);
+      const pieces = splitOutsideBrackets(text, operator);
+      if (pieces.length > 1) return pieces.length > 8 ? UNKNOWN : pieces.map(inner).join(separator);
     }
     if (/^§\d+§$/.test(text)) return strings[Number(text.slice(1, -1))] ?? UNKNOWN;
     if (
@@ -77,8 +87,8 @@ export function snippetOf(source: string, language: string, cwd: string, spend: 
     if (/^\(.*\)$/.test(text)) return inner(text.slice(1, -1));
     const [, name = '', args] =
       /^(?:require\(§\d+§\))?([\w.]+)\((.*)\)$/s.exec(text.replace(/\.(?:expanduser|resolve)\(\)$/, '')) ?? [];
-    if (args !== undefined && JOINS.test(name))
-      return splitAt(args, ',')
+    if (args !== undefined && PATH_FUNCTION.test(name))
+      return splitOutsideBrackets(args, ',')
         .slice(0, 8)
         .map(inner)
         .reduce((path, next) => (next.startsWith('/') && name.startsWith('os.') ? next : `${path}/${next}`));
@@ -90,26 +100,26 @@ export function snippetOf(source: string, language: string, cwd: string, spend: 
     code,
     strings,
     valueOf: (expression) => (expression.trim() === '' ? '' : evaluate(expression)),
-    itemsOf: (items) => splitAt(items.trim().slice(1, -1), ',').map((item) => evaluate(item)),
+    itemsOf: (items) => splitOutsideBrackets(items.trim().slice(1, -1), ',').map((item) => evaluate(item)),
     calls: (isWanted) =>
       [...code.matchAll(/(?<![\w$.])([\w$.]{1,120}) ?\(/g)].flatMap(({ 0: whole, 1: name = '', index }) => {
         if (!isWanted(name) || /\b(?:def|function) $/.test(code.slice(Math.max(0, index - 9), index))) return [];
         const start = index + whole.length;
-        const [inside = ''] = splitAt(code.slice(start, start + MAX_CALL_LENGTH), ')', 1);
-        spend(inside.length / 8);
+        const [inside = ''] = splitOutsideBrackets(code.slice(start, start + MAX_CALL_LENGTH), ')', 1);
+        chargeSteps(inside.length / 8);
         const receiver = name.startsWith('.')
           ? expressionBefore(code, index)
           : name.slice(0, Math.max(0, name.lastIndexOf('.')));
-        return { name, args: splitAt(inside, ',').map((arg) => arg.trim()), receiver };
+        return { name, args: splitOutsideBrackets(inside, ',').map((arg) => arg.trim()), receiver };
       }),
   };
 }
 
-/** Splits where the separator stands outside every bracket. */
-function splitAt(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
+/** Splits at each separator that is outside all brackets. */
+function splitOutsideBrackets(text: string, separator: string, maxPieces = Number.POSITIVE_INFINITY): string[] {
   const pieces: string[] = [];
   let [depth, start] = [0, 0];
-  for (let at = 0; at < text.length && pieces.length < most; at++) {
+  for (let at = 0; at < text.length && pieces.length < maxPieces; at++) {
     const char = text.charAt(at);
     if (char === separator && depth === 0) {
       pieces.push(text.slice(start, at));
@@ -120,7 +130,7 @@ function splitAt(text: string, separator: string, most = Number.POSITIVE_INFINIT
   return [...pieces, text.slice(start)];
 }
 
-/** For `Path("a").unlink()`, the `Path("a")`. */
+/** The expression that a method is called on: `Path("a")` in `Path("a").unlink()`. */
 function expressionBefore(code: string, end: number): string {
   let [at, depth] = [end, 0];
   for (; at > Math.max(0, end - MAX_CALL_LENGTH); at--) {

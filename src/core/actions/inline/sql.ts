@@ -25,7 +25,10 @@ export function destroysData(code: string): boolean {
     .some((statement) => DESTRUCTIVE_STATEMENTS.some((pattern) => pattern.test(statement)));
 }
 
-/** A subquery's condition does not narrow the statement around it, and a `WITH` clause does not change what that is. */
+/**
+ * Removes subqueries and a leading `WITH` clause, so that a `WHERE` inside them is not taken to narrow the outer
+ * statement.
+ */
 function withoutSubqueries(statement: string): string {
   let rest = statement;
   for (let depth = 0; depth < 4; depth++) rest = rest.replace(/\([^()]*\)/g, '_');

@@ -11,12 +11,15 @@ import type { Frame, Shell } from './shell.ts';
 const STDIN_FILE = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 const NOT_A_FILE = /^(?:-$|\/dev\/(?:null|zero|u?random|stdin|stdout|stderr|tty|fd\/))/;
 
-/** One program being started, and the means for its table entry to say what it does. */
+/**
+ * One program invocation in a command. A handler from the command tables uses its methods to record the program's
+ * effects.
+ */
 export class ProgramCall {
   readonly shell: Shell;
   readonly frame: Frame;
   readonly part: Part;
-  /** Its plain name: no folder, version or capitals. */
+  /** The program's name in lower case, without its folder or version. */
   readonly program: string;
   readonly args: readonly string[];
 
@@ -40,23 +43,28 @@ export class ProgramCall {
     return this.frame.stdin;
   }
 
-  /** What it reads from standard input, piped or typed. */
+  /**
+   * The program's standard input. It is unknown if the agent can type into the program later without a hook seeing it.
+   */
   get input(): string {
     return this.stdin ?? (this.shell.laterInputIsUnseen ? UNKNOWN : '');
   }
 
-  /** Says that this program takes commands from its input. Returns whether they will be typed, and so are not known. */
+  /**
+   * Records that this program reads commands from its input. Returns true if nothing is piped in, so that the commands
+   * will be typed later and are unknown.
+   */
   awaitsCommands(): boolean {
     if (this.stdin === undefined && this.shell.laterInputIsUnseen) this.hazard('shell.interactive');
     return this.stdin === undefined;
   }
 
-  /** The same call with other arguments, or in other surroundings. */
+  /** Returns a copy of this call with other arguments or a changed frame. */
   with(args: readonly string[], frame: Partial<Frame> = {}): ProgramCall {
     return new ProgramCall(this.shell, { ...this.frame, ...frame }, this.part, this.program, args);
   }
 
-  /** The same call after changing folder, as `git -C` does. */
+  /** Returns a copy of this call that runs in another folder, as with `git -C`. */
   inFolder(folder: string | undefined): ProgramCall {
     if (folder === undefined) return this;
     const scope = this.scope.child();
@@ -64,7 +72,7 @@ export class ProgramCall {
     return this.with(this.args, { scope });
   }
 
-  /** One path for each folder that the shell may be in. */
+  /** Makes a path absolute. Returns one path for each folder that the shell may be in. */
   resolve(written: string): string[] {
     return [...new Set(this.scope.folders.map((folder) => resolvePath(written, folder, this.context)))];
   }
@@ -73,47 +81,51 @@ export class ProgramCall {
     this.shell.effects.push({ kind: 'hazard', part: this.part, rule, detail });
   }
 
+  /** Records that the command also counts as an action of this type. */
   countsAs(type: ActionType): void {
     this.shell.effects.push({ kind: 'type', part: this.part, type });
   }
 
+  /** Records an effect on a file, for each path that `written` may resolve to. */
   touch(kind: FileEffect['kind'], written: string, detail: FileDetail = {}): void {
     if (written === '' || NOT_A_FILE.test(written)) return;
     const { machine } = this.scope;
     const follows = /\/\.?$/.test(written);
     for (const resolved of this.resolve(written)) {
-      this.shell.spend(1);
-      if (kind === 'write') this.#remember(resolved, detail);
+      this.shell.chargeSteps(1);
+      if (kind === 'write') this.#rememberContent(resolved, detail);
       const paths = machine?.mounts
-        ? onHost(resolved, machine.mounts, detail)
+        ? hostPathsOf(resolved, machine.mounts, detail)
         : [resolved, ...this.#originOf(resolved)];
       const remote = machine !== undefined && !machine.mounts;
-      // `[ -f .env ] || cp …` writes only where there is nothing to lose.
+      // A copy to a path that was tested first, as in `[ -f .env ] || cp …`, overwrites nothing, so it is treated like
+      // an append.
       const appends =
-        detail.appends || (kind === 'write' && this.shell.tested.has(resolved) && detail.content === LOCAL);
+        detail.appends || (kind === 'write' && this.shell.testedPaths.has(resolved) && detail.content === LOCAL);
       for (const path of paths)
         this.shell.effects.push({ kind, part: this.part, path, follows, remote, ...detail, appends });
     }
   }
 
-  /** Reads a file, and gives what is known of its content. */
+  /** Records a read of a file, and returns what is known of its content. */
   read(written: string, detail?: FileDetail): string {
     this.touch('read', written, detail);
     return this.contentOf(written);
   }
 
+  /** Returns what is known of a file's content, without recording a read. */
   contentOf(written: string): string {
     if (STDIN_FILE.test(written)) return this.input;
     if (written.startsWith(PIPE_FILE)) return written.slice(PIPE_FILE.length);
     if (written === '/dev/null') return '';
-    return this.shell.written.size > 0
+    return this.shell.writtenFiles.size > 0
       ? (this.resolve(written)
-          .map((path) => this.shell.written.get(path))
+          .map((path) => this.shell.writtenFiles.get(path))
           .find((text) => text !== undefined) ?? LOCAL)
       : LOCAL;
   }
 
-  /** Notes the host of a URL. Returns whether it may be another machine. */
+  /** Records contact with the host of a URL. Returns whether the host may be another machine. */
   contact(url: string): boolean {
     const authority = url.replace(/^[a-z][a-z0-9+.-]*:\/\//i, '').split(/[/?#]/, 1)[0] ?? '';
     const hosts = isKnown(authority.replace(/^.*@|:[^:]*$/g, '')) ? hostsOfUrl(replaceUnknown(url, '0')) : [];
@@ -122,7 +134,7 @@ export class ProgramCall {
     return hosts.length === 0 || !hosts.every(isLoopback);
   }
 
-  /** Notes the secrets in what goes to another machine. */
+  /** Records any secrets in text that is sent to another machine. */
   sendsOut(...texts: readonly (string | undefined)[]): void {
     const text = texts.join('\n');
     const names = [
@@ -132,12 +144,12 @@ export class ProgramCall {
     for (const name of names) this.shell.effects.push({ kind: 'secret', part: this.part, name });
   }
 
-  /** Starts the program that this one wraps. */
+  /** Analyses a program that this one starts, and returns what it would print. */
   run(words: readonly string[], frame: Partial<Frame> = {}): string {
     return words.length > 0 ? this.shell.runProgram(words, this.part, { ...this.frame, ...frame }) : '';
   }
 
-  /** Has a shell run this text, by default in a new process. */
+  /** Analyses shell code that this program runs, by default as a new process. Returns what it would print. */
   runScript(source: string, frame: Partial<Frame> = {}): string {
     if (source.includes(DOWNLOADED) && !/[\w=]/.test(source)) {
       this.hazard('download.run');
@@ -146,14 +158,14 @@ export class ProgramCall {
     return this.shell.runSource(source, { ...this.frame, scope: this.scope.process(), ...frame });
   }
 
-  #remember(path: string, { content = LOCAL, appends }: FileDetail): void {
-    const { written } = this.shell;
+  #rememberContent(path: string, { content = LOCAL, appends }: FileDetail): void {
+    const { writtenFiles: written } = this.shell;
     written.set(path, appends ? (written.get(path) ?? `${LOCAL}\n`) + content : content);
   }
 
-  /** After `mv src old`, deleting `old` deletes what was `src`. */
+  /** The path that a file was moved or linked from. After `mv src old`, deleting `old` deletes what was `src`. */
   #originOf(path: string): string[] {
-    const { origins } = this.shell;
+    const { movedFrom: origins } = this.shell;
     for (let end = path.length; origins.size > 0 && end > 0; end = path.lastIndexOf('/', end - 1)) {
       const origin = origins.get(path.slice(0, end));
       if (origin !== undefined) return [origin + path.slice(end)];
@@ -162,7 +174,12 @@ export class ProgramCall {
   }
 }
 
-function onHost(path: string, mounts: readonly (readonly [string, string])[], { recursive }: FileDetail): string[] {
+/** Maps a path in a container to the paths on this machine that it reaches through mounts. */
+function hostPathsOf(
+  path: string,
+  mounts: readonly (readonly [string, string])[],
+  { recursive }: FileDetail,
+): string[] {
   if (!path.startsWith('/')) return mounts.length > 0 ? [path] : [];
   return mounts.flatMap(([inside, host]) => {
     if (isWithin(path, inside)) return (host + path.slice(inside.length)).replace(/^\/\//, '/');

@@ -2,45 +2,51 @@ import type { Effect } from '../action.ts';
 import { type CallContext, resolveToolPath } from '../context.ts';
 import { Interpreter } from './interpreter.ts';
 import { Scope } from './scope.ts';
-import { MAX_COMMAND_BYTES, Unreadable } from './shell.ts';
+import { MAX_COMMAND_BYTES, UnreadableCommand } from './shell.ts';
 
-/** Enough for any command that is mostly what it appears to be, and little enough to keep the time linear. */
+/**
+ * The work budget for one command. It is enough for any ordinary command, and keeps the time linear in the command's
+ * length.
+ */
 const BASE_STEPS = 20_000;
 const STEPS_PER_CHARACTER = 3;
 
-interface Start {
+interface CommandOptions {
   readonly folder?: string | undefined;
-  /** It is typed into a running program. That may be an answer to a prompt, so it need not parse. */
+  /** The text is typed into a running program. It may be an answer to a prompt, so a syntax error is not a hazard. */
   readonly isTyped?: boolean;
   readonly laterInputIsUnseen?: boolean | undefined;
 }
 
-/** What a shell command would do. Whatever cannot be followed is an effect too, and asks. */
+/**
+ * Works out what a shell command would do, without running it. A command that cannot be analysed gets a hazard effect,
+ * which leads to an ask.
+ */
 export function effectsOfCommand(
   command: string,
   context: CallContext,
-  { folder = '.', isTyped = false, laterInputIsUnseen = false }: Start = {},
+  { folder = '.', isTyped = false, laterInputIsUnseen = false }: CommandOptions = {},
 ): Effect[] {
   const cwd = resolveToolPath(folder, context);
   const shell = new Interpreter(context, BASE_STEPS + STEPS_PER_CHARACTER * command.length, laterInputIsUnseen);
   try {
     if (command.length > MAX_COMMAND_BYTES || Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
-      throw new Unreadable('shell.too-large', 'it is longer than the limit of 1 MiB');
+      throw new UnreadableCommand('shell.too-large', 'it is longer than the limit of 1 MiB');
     }
-    // Shells disagree on a NUL: some drop it, and some end the command there.
+    // Shells disagree on NUL: some drop it, and some end the command there. It is dropped here, and reported below.
     shell.runSource(command.replaceAll('\0', '').replace(isTyped ? /\r\n?/g : /\r\n/g, '\n'), {
       scope: new Scope(cwd),
       stdin: undefined,
       isShown: true,
     });
     shell.runUncalledFunctions();
-    if (command.includes('\0')) throw new Unreadable('shell.syntax', 'it holds a NUL character');
+    if (command.includes('\0')) throw new UnreadableCommand('shell.syntax', 'it holds a NUL character');
   } catch (error) {
     const unreadable =
       error instanceof RangeError
-        ? new Unreadable('shell.too-large', 'it is nested or expands too far to follow')
+        ? new UnreadableCommand('shell.too-large', 'it is nested or expands too far to follow')
         : error;
-    if (!(unreadable instanceof Unreadable)) throw error;
+    if (!(unreadable instanceof UnreadableCommand)) throw error;
     if (isTyped && unreadable.rule === 'shell.syntax') return shell.effects;
     const part = { text: command.slice(0, 300) };
     shell.effects.push(

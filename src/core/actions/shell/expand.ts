@@ -1,42 +1,45 @@
 import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import { isKnown, UNKNOWN } from '../unknown.ts';
-import { type Frame, MAX_NESTING, type Shell, Unreadable } from './shell.ts';
-import { applyOperation, lookUp } from './variables.ts';
+import { type Frame, MAX_NESTING, type Shell, UnreadableCommand } from './shell.ts';
+import { applyOperation, lookUpVariable } from './variables.ts';
 
-/** Stands between fields while a word is put together. */
-const BREAK = '\uFDE0';
-/** A process substitution is a file name. This prefix makes it one that carries its own content. */
+/** Marks the boundaries between fields while a word is being expanded. */
+const FIELD_SEPARATOR = '\uFDE0';
+/** A process substitution expands to a file name. Here that name is this prefix followed by the file's content. */
 export const PIPE_FILE = '/dev/fd/\uFDE1';
 const MAX_ALTERNATIVES = 1024;
 
-/** The arguments that a word becomes. Wildcards and `~` are left for the path rules. */
+/** Expands a word to the arguments that it becomes. Wildcards and `~` are left for the path rules. */
 export function expandWord(word: Word, shell: Shell, frame: Frame): string[] {
   const { parts } = word;
   if (!parts) return [word.value];
-  // TMPDIR is often unset, and then this is the root.
+  // TMPDIR is often unset, in which case `$TMPDIR/*` means everything under the root.
   if (/^"?\$\{?TMPDIR\}?"?\/"?\*?$/.test(word.text) && !frame.scope.get('TMPDIR')) return [`${UNKNOWN}/*`];
   const isQuoted = parts.some(({ type }) => type.endsWith('Quoted'));
   return expandParts(parts, shell, frame, true)
-    .flatMap((text) => text.split(BREAK))
+    .flatMap((text) => text.split(FIELD_SEPARATOR))
     .filter((field, _, all) => field !== '' || (isQuoted && all.length === 1));
 }
 
-/** A word where the shell does not split fields, as in an assignment. It has several values if a variable in it has. */
-export function expandWhole(word: Pick<Word, 'parts' | 'value'>, shell: Shell, frame: Frame): string[] {
+/**
+ * Expands a word without field splitting, as in an assignment. Returns several values if a variable in it may have
+ * several.
+ */
+export function expandUnsplit(word: Pick<Word, 'parts' | 'value'>, shell: Shell, frame: Frame): string[] {
   return word.parts ? expandParts(word.parts, shell, frame, false) : [word.value];
 }
 
-/** Runs the substitutions anywhere inside a test or an arithmetic expression. */
-export function expandWithin(node: SyntaxNode, shell: Shell, frame: Frame): void {
+/** Analyses the command substitutions anywhere inside a test or an arithmetic expression. */
+export function expandSubstitutionsIn(node: SyntaxNode, shell: Shell, frame: Frame): void {
   const pending = [node];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    shell.spend(1);
-    if (next.type === 'Script') shell.runTree(next, captured(frame));
+    shell.chargeSteps(1);
+    if (next.type === 'Script') shell.runTree(next, capturingFrame(frame));
     else forEachChild(next, (child) => pending.push(child));
   }
 }
 
-function captured({ scope, stdin }: Frame): Frame {
+function capturingFrame({ scope, stdin }: Frame): Frame {
   return { scope: scope.child(), stdin, isShown: false };
 }
 
@@ -45,16 +48,18 @@ function expandParts(parts: readonly WordPart[], shell: Shell, frame: Frame, spl
   for (const part of parts) {
     const values = expandPart(part, shell, frame, splits);
     if (texts.length * values.length > MAX_ALTERNATIVES && texts.length > 1)
-      throw new Unreadable('shell.too-large', 'one word expands to too many');
+      throw new UnreadableCommand('shell.too-large', 'one word expands to too many');
     texts = texts.flatMap((text) => values.map((value) => text + value));
-    shell.spend(values.reduce((sum, value) => sum + 1 + value.length / 64, 0) * (texts.length / (values.length || 1)));
+    shell.chargeSteps(
+      values.reduce((sum, value) => sum + 1 + value.length / 64, 0) * (texts.length / (values.length || 1)),
+    );
   }
   return texts;
 }
 
 function expandPart(part: WordPart, shell: Shell, frame: Frame, splits: boolean): readonly string[] {
   const split = (values: readonly string[]): readonly string[] =>
-    splits ? values.map((value) => withBreaks(value, frame)) : values;
+    splits ? values.map((value) => withFieldSeparators(value, frame)) : values;
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':
@@ -65,37 +70,39 @@ function expandPart(part: WordPart, shell: Shell, frame: Frame, splits: boolean)
     case 'LocaleString':
       return expandParts(part.parts, shell, frame, false);
     case 'SimpleExpansion':
-      return split(lookUp(part.text.slice(1), frame.scope, shell.context));
+      return split(lookUpVariable(part.text.slice(1), frame.scope, shell.context));
     case 'ParameterExpansion':
       return split(expandParameter(part, shell, frame));
     case 'CommandExpansion':
-      return split([part.script ? shell.runTree(part.script, captured(frame)).trimEnd() : UNKNOWN]);
+      return split([part.script ? shell.runTree(part.script, capturingFrame(frame)).trimEnd() : UNKNOWN]);
     case 'ProcessSubstitution': {
-      const inner = part.operator === '<' ? captured(frame) : { ...captured(frame), stdin: frame.stdin ?? UNKNOWN };
+      const inner =
+        part.operator === '<' ? capturingFrame(frame) : { ...capturingFrame(frame), stdin: frame.stdin ?? UNKNOWN };
       return [PIPE_FILE + (part.script ? shell.runTree(part.script, inner) : UNKNOWN)];
     }
     case 'BraceExpansion':
       return splits ? expandBraces(part.text, shell, frame) : [part.text];
     default:
-      expandWithin(part, shell, frame);
+      expandSubstitutionsIn(part, shell, frame);
       return [part.type === 'ArithmeticExpansion' ? '12345' : part.text];
   }
 }
 
-function withBreaks(value: string, { scope }: Frame): string {
+function withFieldSeparators(value: string, { scope }: Frame): string {
   const separators = scope.get('IFS')?.join('') ?? '';
   const spaced = isKnown(separators)
     ? [...new Set(separators)].reduce((text, char) => text.replaceAll(char, ' '), value)
     : value;
-  return spaced.replace(/[ \t\n]+/g, BREAK);
+  return spaced.replace(/[ \t\n]+/g, FIELD_SEPARATOR);
 }
 
 function expandParameter(part: ParameterExpansionPart, shell: Shell, frame: Frame): readonly string[] {
-  const textOf = (word: Word): string => expandWhole(word, shell, frame).join(' ');
+  const textOf = (word: Word): string => expandUnsplit(word, shell, frame).join(' ');
   const index = part.index && textOf(part.index);
-  const all = lookUp(part.parameter, frame.scope, shell.context);
+  const all = lookUpVariable(part.parameter, frame.scope, shell.context);
   const picked = index !== undefined && /^\d+$/.test(index) ? [all[Number(index)] ?? UNKNOWN] : all;
-  const values = part.prefix === '!' ? picked.flatMap((name) => lookUp(name, frame.scope, shell.context)) : picked;
+  const values =
+    part.prefix === '!' ? picked.flatMap((name) => lookUpVariable(name, frame.scope, shell.context)) : picked;
   const { operation } = part;
   const results = operation
     ? (values.length > 0 ? values : ['']).flatMap((value) => applyOperation(value, operation, textOf))
@@ -109,7 +116,7 @@ function expandBraces(text: string, shell: Shell, frame: Frame): string[] {
   if (first && last) return /\d/.test(first) ? [first, last] : lettersBetween(first, last);
   return splitAtCommas(text.slice(1, -1)).flatMap((item) => {
     if (!/[{$`'"\\]/.test(item)) return item;
-    shell.spend(item.length / 8);
+    shell.chargeSteps(item.length / 8);
     const command = parse(`: ${item}`).commands[0]?.command;
     const [word] = command?.type === 'Command' ? command.args : [];
     return word?.type === 'Word' && item !== text ? expandWord(word, shell, frame) : UNKNOWN;
@@ -126,7 +133,8 @@ function splitAtCommas(text: string): string[] {
   let depth = 0;
   for (const [token] of text.matchAll(/\\.|'[^']*'|"[^"]*"|./gs)) {
     depth += token === '{' ? 1 : token === '}' ? -1 : 0;
-    if (depth > MAX_NESTING) throw new Unreadable('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
+    if (depth > MAX_NESTING)
+      throw new UnreadableCommand('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
     if (token === ',' && depth === 0) items.push('');
     else items[items.length - 1] += token;
   }

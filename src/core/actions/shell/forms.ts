@@ -28,30 +28,30 @@ export function readForm(words: readonly string[]): Form {
 }
 
 export function fitsForm({ operands, options, absent }: Form, args: readonly string[]): boolean {
-  // Most forms of a program are for another subcommand, which shows at once.
+  // Most of a program's forms are for another subcommand, so the first argument rules them out quickly.
   const first = args[0];
-  if (first && !first.startsWith('-') && operands[0]?.every((word) => word !== '...' && !fitsWord(word, first)))
+  if (first && !first.startsWith('-') && operands[0]?.every((word) => word !== '...' && !matchesWord(word, first)))
     return false;
   const isPresent = (word: string): boolean =>
-    word.startsWith('-') ? hasOption(args, word) : args.some((arg) => fitsWord(word, arg));
+    word.startsWith('-') ? hasOption(args, word) : args.some((arg) => matchesWord(word, arg));
   return hasOperands(operands, args) && options.every((choices) => choices.some(isPresent)) && !absent.some(isPresent);
 }
 
-/** Whether the program is only asked to explain itself, or to say what it would do. */
+/** Whether the arguments ask only for help or for a dry run. */
 export function isHelpOrDryRun(args: readonly string[]): boolean {
   const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const asks = /^--?(?:help|dry-?run(?:=(?:client|server|true))?|what-if|preview-only|generate-cli-skeleton)$/;
-  return options.some((arg) => asks.test(arg)) && !options.includes('--no-dry-run');
+  const helpOption = /^--?(?:help|dry-?run(?:=(?:client|server|true))?|what-if|preview-only|generate-cli-skeleton)$/;
+  return options.some((arg) => helpOption.test(arg)) && !options.includes('--no-dry-run');
 }
 
-function fitsWord(word: string, arg: string): boolean {
+function matchesWord(word: string, arg: string): boolean {
   if (word === '?') return !isKnown(arg);
   return word.includes('*')
     ? fitsName(word.toLowerCase(), arg.slice(0, 200).toLowerCase(), { dotsMatch: true })
     : word.toLowerCase() === arg.toLowerCase();
 }
 
-/** An operand straight after an option may be that option's value, so both readings are followed. */
+/** An operand straight after an option may be that option's value, so both possibilities are tried. */
 function hasOperands(wanted: Form['operands'], args: readonly string[]): boolean {
   const pastGaps = (at: number): number[] => (wanted[at]?.[0] === '...' ? [at, at + 1] : [at]);
   let reached = pastGaps(0);
@@ -61,7 +61,7 @@ function hasOperands(wanted: Form['operands'], args: readonly string[]): boolean
     const mayBeValue = /^-[^=]+$/.test(args[index - 1] ?? '');
     const next = reached.flatMap((at) => [
       ...(mayBeValue || wanted[at]?.[0] === '...' ? pastGaps(at) : []),
-      ...(wanted[at]?.some((word) => fitsWord(word, arg)) ? pastGaps(at + 1) : []),
+      ...(wanted[at]?.some((word) => matchesWord(word, arg)) ? pastGaps(at + 1) : []),
     ]);
     reached = [...new Set(next)];
   }
@@ -80,7 +80,7 @@ function hasOption(args: readonly string[], wanted: string): boolean {
           : name.length === 2 && arg.startsWith(name)
             ? arg.slice(2)
             : undefined;
-      return given !== undefined && fitsWord(value, given);
+      return given !== undefined && matchesWord(value, given);
     }
     if (name.length === 2) return /^-[a-zA-Z0-9]{1,8}$/.test(written) && written.includes(name.charAt(1));
     return isSpellingOf(written, name) && attached !== 'false';

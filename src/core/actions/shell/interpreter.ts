@@ -13,18 +13,20 @@ import type { Effect, Part } from '../action.ts';
 import { type CallContext, resolvePath } from '../context.ts';
 import { UNKNOWN } from '../unknown.ts';
 import { familiarityOf, startProgram } from './dispatch.ts';
-import { expandWhole, expandWithin, expandWord } from './expand.ts';
+import { expandSubstitutionsIn, expandUnsplit, expandWord } from './expand.ts';
 import { withRedirections } from './redirect.ts';
 import type { Scope } from './scope.ts';
-import { type Frame, MAX_NESTING, type Shell, Unreadable } from './shell.ts';
+import { type Frame, MAX_NESTING, type Shell, UnreadableCommand } from './shell.ts';
 
-/** A script's own variables, and the common ones that make no program run another. */
-const INERT_VARIABLE =
+/**
+ * Variables that cannot make one program run another: a script's own lower-case variables, and some common settings.
+ */
+const HARMLESS_VARIABLE =
   /^(?:(?!npm_|\w*_proxy$)[a-z_]\w*|CI|DEBUG|IFS|LANG|LC_\w+|NODE_ENV|(?:NO|FORCE)_COLOR|PORT|RUST_\w+|TERM|TZ)$/;
 
 type Node = Statement['command'] | CompoundList;
 
-/** A loop over more items than this is read once, with its variable standing for them all. */
+/** A loop over more items than this is not unrolled. Its variable holds all the items at once. */
 const MAX_UNROLLED = 16;
 const NEVER_FAILS = /^(?:mkdir|echo|printf|export|set|true|pwd|touch|:)$/;
 
@@ -33,9 +35,9 @@ export class Interpreter implements Shell {
   readonly context: CallContext;
   readonly laterInputIsUnseen: boolean;
   readonly effects: Effect[] = [];
-  readonly written = new Map<string, string>();
-  readonly origins = new Map<string, string>();
-  readonly tested = new Set<string>();
+  readonly writtenFiles = new Map<string, string>();
+  readonly movedFrom = new Map<string, string>();
+  readonly testedPaths = new Set<string>();
   readonly familiarity = familiarityOf;
   readonly #functions = new Map<string, FunctionNode>();
   readonly #uncalled = new Map<FunctionNode, Scope>();
@@ -49,33 +51,37 @@ export class Interpreter implements Shell {
     this.#stepsLeft = steps;
   }
 
-  spend(steps: number): void {
+  chargeSteps(steps: number): void {
     this.#stepsLeft -= steps;
     if (this.#stepsLeft < 0)
-      throw new Unreadable('shell.too-large', 'its loops, calls and variables expand too far to follow');
+      throw new UnreadableCommand('shell.too-large', 'its loops, calls and variables expand too far to follow');
   }
 
   runSource(source: string, frame: Frame): string {
-    if (isFarTooDeep(source)) throw new Unreadable('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
+    if (isFarTooDeep(source))
+      throw new UnreadableCommand('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
     return this.runTree(parse(source), frame);
   }
 
-  /** The shell runs the lines before a syntax error, so they are read first. */
+  /** A shell runs the lines before a syntax error, so those are analysed before the error is thrown. */
   runTree(script: ParsedScript, frame: Frame): string {
     // The parser scans a substitution again at each level of nesting.
-    this.spend((script.end - script.pos) / 2);
+    this.chargeSteps((script.end - script.pos) / 2);
     const printed = this.#statements(script.commands, frame);
     const [error] = script.errors ?? [];
-    if (error) throw new Unreadable(/nest/i.test(error.message) ? 'shell.too-large' : 'shell.syntax', error.message);
+    if (error)
+      throw new UnreadableCommand(/nest/i.test(error.message) ? 'shell.too-large' : 'shell.syntax', error.message);
     return printed;
   }
 
   runProgram(words: readonly string[], outer: Part, frame: Frame): string {
-    this.spend(1 + words.length / 4);
+    this.chargeSteps(1 + words.length / 4);
     return this.#nested(() => startProgram(words, outer, this, frame));
   }
 
-  /** A function that is only defined may be called by a later command in the same shell. */
+  /**
+   * Analyses the functions that were defined but not called, because a later command in the same shell may call them.
+   */
   runUncalledFunctions(): void {
     for (const [definition, scope] of this.#uncalled) {
       this.#call(definition, [UNKNOWN], { scope: scope.child(), stdin: undefined, isShown: true });
@@ -83,9 +89,9 @@ export class Interpreter implements Shell {
   }
 
   #nested(work: () => string): string {
-    // The top level and a simple command in it are not nesting.
+    // The top level and a simple command in it use two levels, which do not count as nesting.
     if (++this.#depth > MAX_NESTING + 2)
-      throw new Unreadable('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
+      throw new UnreadableCommand('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
     const printed = work();
     this.#depth--;
     return printed;
@@ -96,13 +102,16 @@ export class Interpreter implements Shell {
       let printed = '';
       for (const { command, background } of statements) {
         const chain = command.type === 'AndOr' ? command : { commands: [command], operators: [] };
-        printed += this.#chain(chain, background ? inChild(frame) : frame);
+        printed += this.#chain(chain, background ? childFrame(frame) : frame);
       }
       return printed;
     });
   }
 
-  /** `a && b || c`. What follows the chain may run wherever the chain could have stopped. */
+  /**
+   * Analyses a list such as `a && b || c`. The list may stop after any command, so later commands may run in any folder
+   * that it passed through.
+   */
   #chain(
     { commands, operators }: Pick<AndOr, 'commands' | 'operators'> | { commands: Node[]; operators: never[] },
     outer: Frame,
@@ -113,7 +122,7 @@ export class Interpreter implements Shell {
     for (const [index, command] of commands.entries()) {
       const { scope } = frame;
       if (operators[index - 1] === '||') {
-        const fallback = inChild(frame);
+        const fallback = childFrame(frame);
         fallback.scope.mayAlsoBeIn([...stoppedIn]);
         printed += this.#node(command, fallback);
         if (exits(command)) stoppedIn.clear();
@@ -124,7 +133,7 @@ export class Interpreter implements Shell {
       printed += this.#node(command, frame);
       if (!this.#mayFail(command, before, scope)) continue;
       if (!scope.exitsOnError || index < commands.length - 1) for (const folder of before) stoppedIn.add(folder);
-      if (frame === outer && operators[index] === '&&') frame = inChild(outer);
+      if (frame === outer && operators[index] === '&&') frame = childFrame(outer);
     }
     if (frame !== outer) {
       outer.scope.merge(frame.scope);
@@ -138,14 +147,14 @@ export class Interpreter implements Shell {
     if (folders !== before) {
       return (
         machine !== undefined ||
-        !folders.every((folder) => this.written.has(folder) || this.context.disk.kindOf(folder) !== undefined)
+        !folders.every((folder) => this.writtenFiles.has(folder) || this.context.disk.kindOf(folder) !== undefined)
       );
     }
     return node.type !== 'Command' || (node.name !== undefined && !NEVER_FAILS.test(node.name.value));
   }
 
   #node(node: Node, frame: Frame): string {
-    this.spend(1);
+    this.chargeSteps(1);
     switch (node.type) {
       case 'Command':
         return this.#command(node, frame);
@@ -161,14 +170,15 @@ export class Interpreter implements Shell {
         return this.#node(node.body, frame);
       case 'Subshell':
       case 'Coproc':
-        return this.#node(node.body, inChild(frame));
+        return this.#node(node.body, childFrame(frame));
       case 'If': {
         const tested = this.#node(node.clause, frame);
         const others = [...node.elif.flatMap(({ clause, then }) => [clause, then]), ...(node.else ? [node.else] : [])];
         return tested + this.#branches([node.then, ...others], frame);
       }
       case 'Case':
-        for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)]) expandWhole(word, this, frame);
+        for (const word of [node.word, ...node.items.flatMap(({ pattern }) => pattern)])
+          expandUnsplit(word, this, frame);
         return this.#branches(
           node.items.map(({ body }) => body),
           frame,
@@ -183,19 +193,19 @@ export class Interpreter implements Shell {
         return this.#repeat([node.clause, node.body], frame);
       case 'ArithmeticFor':
         for (const expression of [node.initialize, node.test, node.update])
-          if (expression) expandWithin(expression, this, frame);
+          if (expression) expandSubstitutionsIn(expression, this, frame);
         return this.#repeat([node.body], frame);
       case 'Function':
         this.#functions.set(node.name.value, node);
         this.#uncalled.set(node, frame.scope);
         return '';
       case 'TestCommand':
-        for (const operand of testedIn(node.expression))
-          for (const folder of frame.scope.folders) this.tested.add(resolvePath(operand, folder, this.context));
-        expandWithin(node, this, frame);
+        for (const operand of pathsTestedIn(node.expression))
+          for (const folder of frame.scope.folders) this.testedPaths.add(resolvePath(operand, folder, this.context));
+        expandSubstitutionsIn(node, this, frame);
         return '';
       case 'ArithmeticCommand':
-        expandWithin(node, this, frame);
+        expandSubstitutionsIn(node, this, frame);
         return '';
     }
   }
@@ -215,32 +225,36 @@ export class Interpreter implements Shell {
   }
 
   #branches(bodies: readonly Node[], frame: Frame): string {
-    const runs = bodies.map((body) => ({ body, inner: inChild(frame) }));
+    const runs = bodies.map((body) => ({ body, inner: childFrame(frame) }));
     const printed = runs.map(({ body, inner }) => this.#node(body, inner));
     for (const { inner } of runs) frame.scope.merge(inner.scope);
     return printed.join('');
   }
 
   #forEach(name: string, items: readonly string[], body: Node, frame: Frame): string {
-    const turns = items.length > MAX_UNROLLED ? [items] : items.length > 0 ? items.map((item) => [item]) : [[UNKNOWN]];
-    return turns
+    const iterations =
+      items.length > MAX_UNROLLED ? [items] : items.length > 0 ? items.map((item) => [item]) : [[UNKNOWN]];
+    return iterations
       .map((values) => {
         frame.scope.set(name, values);
-        return turns.length === items.length ? this.#node(body, frame) : this.#repeat([body], frame);
+        return iterations.length === items.length ? this.#node(body, frame) : this.#repeat([body], frame);
       })
       .join('');
   }
 
-  /** A loop of unknown length. If one turn changes the state, a second shows what later turns may do. */
+  /**
+   * Analyses a loop of unknown length. If one iteration changes the state, a second one shows what later iterations may
+   * do.
+   */
   #repeat(parts: readonly Node[], frame: Frame): string {
     const { scope } = frame;
     let printed = '';
-    for (let turn = 0; turn < 2; turn++) {
-      const inner = inChild(frame);
+    for (let iteration = 0; iteration < 2; iteration++) {
+      const inner = childFrame(frame);
       const before = scope.folders.length;
       for (const part of parts) printed += this.#node(part, inner);
       if (!scope.merge(inner.scope)) break;
-      if (turn > 0 && scope.folders.length > before) scope.mayAlsoBeIn([UNKNOWN]);
+      if (iteration > 0 && scope.folders.length > before) scope.mayAlsoBeIn([UNKNOWN]);
     }
     return printed;
   }
@@ -248,7 +262,7 @@ export class Interpreter implements Shell {
   #command(node: Command, outer: Frame): string {
     const words = [...(node.name ? [node.name] : []), ...node.args];
     for (const item of [...node.prefix, ...node.args]) {
-      if (item.type !== 'Assignment' || INERT_VARIABLE.test(item.name)) continue;
+      if (item.type !== 'Assignment' || HARMLESS_VARIABLE.test(item.name)) continue;
       const text = `${item.name}=`;
       this.effects.push({ kind: 'run', nature: 'builtin', steers: true, part: { text, layers: [[text]] } });
     }
@@ -274,13 +288,14 @@ export class Interpreter implements Shell {
       if (name === undefined) return node.redirects.length > 0 ? (frame.stdin ?? '') : '';
       const definition = this.#functions.get(name);
       if (!definition) return this.runProgram(argv, part, frame);
-      // The definition may have been skipped, so a program of that name is judged as well.
-      if (familiarityOf(name) !== 'none' && !this.#calling.has(definition)) this.runProgram(argv, part, inChild(frame));
+      // The definition may be in a branch that did not run, so the program of the same name is judged as well.
+      if (familiarityOf(name) !== 'none' && !this.#calling.has(definition))
+        this.runProgram(argv, part, childFrame(frame));
       return this.#call(definition, args, frame);
     });
   }
 
-  /** `export $(cat .env)` loads the file without showing it. */
+  /** Turns reads into uses, because `export $(cat .env)` loads the file without showing it. */
   #markAsLoaded(from: number): void {
     const added = this.effects.slice(from);
     if (added.some((effect) => effect.kind !== 'read' && (effect.kind !== 'run' || effect.nature === 'other'))) return;
@@ -288,15 +303,18 @@ export class Interpreter implements Shell {
       if (effect.kind === 'read') this.effects[from + index] = { ...effect, kind: 'use' };
   }
 
-  /** Returns the variable's name, which is all that `export` and its kin still need. */
+  /**
+   * Applies an assignment. Returns the variable's name, which is all that `export` and similar builtins need
+   * afterwards.
+   */
   #assign({ name, value, append, index }: Assignment, frame: Frame, scope: Scope): string {
-    if (index) expandWhole(index, this, frame);
+    if (index) expandUnsplit(index, this, frame);
     const values =
       value.type === 'Word'
-        ? expandWhole(value, this, frame)
+        ? expandUnsplit(value, this, frame)
         : value.elements.flatMap((word) => expandWord(word, this, frame));
     const before = append || index ? (scope.get(name) ?? [UNKNOWN]) : [];
-    this.spend(before.length);
+    this.chargeSteps(before.length);
     scope.set(
       name,
       append && value.type === 'Word' ? before.map((start) => start + values.join(' ')) : [...before, ...values],
@@ -322,7 +340,7 @@ export class Interpreter implements Shell {
   }
 }
 
-function inChild({ scope, stdin, isShown }: Frame): Frame {
+function childFrame({ scope, stdin, isShown }: Frame): Frame {
   return { scope: scope.child(), stdin, isShown };
 }
 
@@ -331,12 +349,15 @@ function exits(node: Node | undefined): boolean {
   return node?.type === 'Command' && /^(?:exit|return)$/.test(node.name?.value ?? '');
 }
 
-function testedIn(expression: TestExpression): string[] {
-  if (expression.type === 'TestNot') return testedIn(expression.operand);
+function pathsTestedIn(expression: TestExpression): string[] {
+  if (expression.type === 'TestNot') return pathsTestedIn(expression.operand);
   return expression.type === 'TestUnary' ? [expression.operand.value] : [];
 }
 
-/** The parser itself is slow on thousands of open substitutions. This count ignores quotes, so it allows far more than the limit. */
+/**
+ * A quick check before parsing, because the parser is slow on thousands of open substitutions. It ignores quotes, so it
+ * allows far more than the real limit.
+ */
 function isFarTooDeep(source: string): boolean {
   let depth = 0;
   for (const [token] of source.length > 2048 ? source.matchAll(/[$<>]\(|\$\{|[)}]/g) : []) {

@@ -10,11 +10,11 @@ export interface Options {
 }
 
 /**
- * Reads arguments as getopt does. `valued` names the options that take a value. With `inOrder`, the first operand ends
- * the options, as it does for a program that wraps another.
+ * Parses arguments as getopt does. `valueOptions` names the options that take a value. With `inOrder`, the first
+ * operand ends the options, as it does for a program that wraps another.
  */
-export function readOptions(args: readonly string[], valued = '', { inOrder = false } = {}): Options {
-  const takesValue = (name: string): boolean => ` ${valued} `.replaceAll('\n', ' ').includes(` ${name} `);
+export function readOptions(args: readonly string[], valueOptions = '', { inOrder = false } = {}): Options {
+  const takesValue = (name: string): boolean => ` ${valueOptions} `.replaceAll('\n', ' ').includes(` ${name} `);
   const found: [name: string, value: string | undefined][] = [];
   let operands: string[] = [];
   let dashesAt: number | undefined;
@@ -34,7 +34,7 @@ export function readOptions(args: readonly string[], valued = '', { inOrder = fa
         equals > 0 ? [arg.slice(0, equals), arg.slice(equals + 1)] : [arg, takesValue(arg) ? args[++index] : undefined],
       );
     } else {
-      // A cluster: `-rf`, or `-ofile`.
+      // This is a cluster of short options, such as `-rf` or `-ofile`.
       for (let at = 1; at < Math.min(arg.length, 32); at++) {
         const name = `-${arg.charAt(at)}`;
         found.push([name, takesValue(name) ? arg.slice(at + 1) || args[++index] : undefined]);
@@ -48,7 +48,10 @@ export function readOptions(args: readonly string[], valued = '', { inOrder = fa
   return { operands, dashesAt, has: (names) => uses(names).length > 0, all, last: (names) => all(names).at(-1) };
 }
 
-/** Long options may be cut short: `--recur` is `--recursive`. A whole word is not short for a longer option. */
+/**
+ * Whether `written` is the option `name` or an abbreviation of it, as `--recur` is of `--recursive`. An abbreviation
+ * cannot drop a whole word, so `--force` is not `--force-with-lease`.
+ */
 export function isSpellingOf(written: string, name: string): boolean {
   return (
     written === name ||

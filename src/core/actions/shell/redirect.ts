@@ -1,7 +1,7 @@
 import type { Redirection } from 'unbash';
 import { DOWNLOADED, derivedFrom } from '../unknown.ts';
 import { ProgramCall } from './call.ts';
-import { expandWhole, expandWord } from './expand.ts';
+import { expandUnsplit, expandWord } from './expand.ts';
 import type { Frame, Shell } from './shell.ts';
 
 interface Output {
@@ -11,7 +11,10 @@ interface Output {
   readonly isStdout: boolean;
 }
 
-/** Runs `body` under its redirections. They have effects of their own, which no rule about the command covers. */
+/**
+ * Analyses `body` with its redirections applied. Each redirection is a separate effect, so a rule that allows the
+ * command does not allow it too.
+ */
 export function withRedirections(
   redirections: readonly Redirection[],
   shell: Shell,
@@ -24,9 +27,9 @@ export function withRedirections(
   for (const redirection of redirections) {
     if (redirection.type === 'HereDoc') {
       const { parts, text } = redirection.body;
-      stdin = expandWhole({ parts, value: text }, shell, outer).join('\n');
+      stdin = expandUnsplit({ parts, value: text }, shell, outer).join('\n');
     } else if (redirection.type === 'HereString') {
-      stdin = `${redirection.target ? expandWhole(redirection.target, shell, outer).join(' ') : ''}\n`;
+      stdin = `${redirection.target ? expandUnsplit(redirection.target, shell, outer).join(' ') : ''}\n`;
     } else if (redirection.target) {
       const { operator, descriptor, target } = redirection;
       const call = new ProgramCall(shell, outer, { text: `${operator} ${target.text}` }, '', []);

@@ -1,17 +1,17 @@
 import { UNKNOWN } from '../unknown.ts';
 
-/** Where commands run, when that is not this machine. */
+/** Another machine or a container in which commands run. */
 export interface Machine {
-  /** For a container that starts fresh: the host folder behind each of its mounts. The rest of it is thrown away. */
+  /** Set for a new container: the host folder behind each mount. Changes anywhere else in it are thrown away. */
   readonly mounts?: readonly (readonly [inside: string, host: string])[];
 }
 
-/** Stands for the working folder of a container or a hosted app, which is not known. */
+/** A placeholder for the unknown working folder of a container or a hosted app. */
 export const CONTAINER_FOLDER = '/container/app';
 
 const MAX_FOLDERS = 4;
 
-/** The shell's state at one point in a command. A branch gets a child, whose changes are then kept or merged. */
+/** The shell's state at one point in a command. Each branch gets a child scope, which can be merged back afterwards. */
 export class Scope {
   /** The folders that the shell may be in. There is more than one after a `cd` that may have failed or been skipped. */
   folders: readonly string[];
@@ -36,12 +36,12 @@ export class Scope {
     return new Scope(this);
   }
 
-  /** A new process, which sees only exported variables. */
+  /** Returns the scope of a new process, which sees only exported variables. */
   process(): Scope {
     return new Scope(this, true);
   }
 
-  /** Several values are an array's items, or the values that a variable takes in turn. */
+  /** Returns a variable's values. There are several for an array, or when the variable may hold any one of them. */
   get(name: string): readonly string[] | undefined {
     const own = this.#variables.get(name);
     if (own || (this.#isProcess && !this.#exported.has(name))) return own;
@@ -62,7 +62,7 @@ export class Scope {
     this.folders = all.length > MAX_FOLDERS ? [UNKNOWN] : all;
   }
 
-  /** Takes in a branch that may or may not have run. Returns whether it changed anything. */
+  /** Merges the state of a branch that may or may not have run. Returns whether anything changed. */
   merge(branch: Scope): boolean {
     let changed = branch.folders.some((folder) => !this.folders.includes(folder));
     this.mayAlsoBeIn(branch.folders);
@@ -70,8 +70,8 @@ export class Scope {
       const before = this.get(name) ?? [UNKNOWN];
       if (before.length === values.length && before.every((value, index) => value === values[index])) continue;
       changed = true;
-      const either = [...new Set([...before, ...values])];
-      this.set(name, either.length > 8 || name === '@' ? [UNKNOWN] : either);
+      const possibleValues = [...new Set([...before, ...values])];
+      this.set(name, possibleValues.length > 8 || name === '@' ? [UNKNOWN] : possibleValues);
     }
     return changed;
   }

@@ -8,7 +8,7 @@ import type { Scope } from './scope.ts';
 const SECRET_NAME = /(?:^|_)(?:SECRET|TOKEN|PASSWORD|PASSWD|PASS|CREDENTIALS|APIKEY|(?<=_)KEY|SECRET_KEY_BASE)$/i;
 const NOT_SECRET = /PAGE|NEXT|CURSOR|CSRF|PUBLI|CACHE|SORT|PRIMARY|PARTITION|OBJECT|S3_|ISSUE|PROJECT|SSH_/i;
 
-/** By convention these name a harmless program, so running one is not a mystery. */
+/** By convention these variables name a known program, so running one is treated as running that program. */
 const PROGRAM_VARIABLES: Record<string, string> = {
   SHELL: 'sh',
   BASH: 'bash',
@@ -36,16 +36,19 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) && !NOT_SECRET.test(name);
 }
 
-/** A variable's values. The agent's environment is not Carapace's, so little is assumed about what the command did not set. */
-export function lookUp(name: string, scope: Scope, context: CallContext): readonly string[] {
+/**
+ * Returns a variable's possible values. Carapace cannot see the agent's environment, so most variables that the command
+ * did not set are unknown.
+ */
+export function lookUpVariable(name: string, scope: Scope, context: CallContext): readonly string[] {
   if (/^[1-9]\d*$/.test(name)) {
     const parameters = scope.get('@') ?? [UNKNOWN];
     return [parameters[Number(name) - 1] ?? (parameters.every(isKnown) ? '' : UNKNOWN)];
   }
-  return scope.get(name === '*' ? '@' : name) ?? (name === 'PWD' ? scope.folders : [inherited(name, context)]);
+  return scope.get(name === '*' ? '@' : name) ?? (name === 'PWD' ? scope.folders : [assumedValue(name, context)]);
 }
 
-function inherited(name: string, context: CallContext): string {
+function assumedValue(name: string, context: CallContext): string {
   switch (name) {
     case 'HOME':
       return context.userHome;
@@ -72,7 +75,7 @@ function inherited(name: string, context: CallContext): string {
   }
 }
 
-/** `${name:-word}` and its kin, applied to one value. */
+/** Applies a parameter expansion, such as `${name:-word}`, to one value. */
 export function applyOperation(value: string, operation: ParameterOperation, textOf: (word: Word) => string): string[] {
   if (operation.type === 'Default') {
     const operand = textOf(operation.operand);
@@ -89,7 +92,7 @@ export function applyOperation(value: string, operation: ParameterOperation, tex
     if (isPlain && operation.operator === '/') return [value.replace(pattern, () => replacement)];
     if (isPlain && operation.operator === '//') return [value.split(pattern).join(replacement)];
   }
-  // The remaining forms are not followed, but a command inside one still runs.
+  // The remaining operations are not evaluated, but a command substitution inside one still runs.
   for (const inner of Object.values(operation))
     if (operation.type !== 'Replace' && inner?.type === 'Word') textOf(inner);
   return [derivedFrom(value)];

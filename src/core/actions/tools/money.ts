@@ -9,15 +9,18 @@ export function spendingIn(
   unit: ToolProfile['moneyUnit'],
   namedCurrency: string | undefined,
 ): Pick<SpendEffect, 'amount' | 'doubt'> {
-  const having = (role: Role): Leaf[] => [...roles].flatMap(([leaf, its]) => (its === role ? leaf : []));
-  const quantities = new Map(having('quantity').map(({ owners, value }) => [owners.at(-1), Number(value)]));
-  const amounts = having('amount').map((leaf) => {
+  const leavesWithRole = (role: Role): Leaf[] =>
+    [...roles].flatMap(([leaf, leafRole]) => (leafRole === role ? leaf : []));
+  const quantities = new Map(
+    leavesWithRole('quantity').map(({ containers: owners, value }) => [owners.at(-1), Number(value)]),
+  );
+  const amounts = leavesWithRole('amount').map((leaf) => {
     const key = nameOfKey(leaf.keys.at(-1));
     const { dollars, currency } = readAmount(leaf.value);
     const inCents = unit === 'cents' || (unit === undefined && /cents|minor/.test(key));
     const quantity = /total/.test(key)
       ? 1
-      : Math.max(1, quantities.get(leaf.owners.at(-1)) || quantities.get(leaf.owners.at(-2)) || 1);
+      : Math.max(1, quantities.get(leaf.containers.at(-1)) || quantities.get(leaf.containers.at(-2)) || 1);
     return {
       total: (dollars * quantity) / (inCents ? 100 : 1),
       currency,
@@ -26,7 +29,7 @@ export function spendingIn(
   });
   const foreign = [
     ...(namedCurrency ? [namedCurrency.toUpperCase()] : []),
-    ...having('currency').map(({ value }) => String(value)),
+    ...leavesWithRole('currency').map(({ value }) => String(value)),
     ...amounts.flatMap(({ currency }) => currency ?? []),
   ].find((code) => !/^(?:usd|\$)$/i.test(code.trim()));
   const doubt = foreign === undefined ? undefined : { kind: 'currency' as const, text: foreign };

@@ -1,55 +1,61 @@
 import { list, wordsOf } from '../../text/fold.ts';
 import type { ActionType } from '../action-types.ts';
 
-/** `createPaymentIntent` and `create_payment_intent` have the same words. */
+/**
+ * Splits a name into lower-case words, so that `createPaymentIntent` and `create_payment_intent` give the same ones.
+ */
 export function wordsOfName(name: string): string[] {
   return wordsOf(name.slice(0, 200).replace(/([a-z\d])([A-Z])/g, '$1 $2'));
 }
 
-const set = (text: string): ReadonlySet<string> => new Set(list(text));
+const wordSet = (text: string): ReadonlySet<string> => new Set(list(text));
 
-const READS = set(`get list read search find query lookup look view show describe check count retrieve inspect
+const READ_VERBS = wordSet(`get list read search find query lookup look view show describe check count retrieve inspect
   preview estimate calculate compute convert validate quote compare summarize track status stat tree snapshot screenshot`);
-const ALSO_NOUNS = set('snapshot screenshot status tree quote track');
-const BROWSES = set('navigate fetch browse');
-const MAKES = set(
+const ALSO_NOUNS = wordSet('snapshot screenshot status tree quote track');
+const BROWSE_VERBS = wordSet('navigate fetch browse');
+const CREATE_VERBS = wordSet(
   'create add new make place submit post schedule confirm complete process execute run issue initiate start capture finalize approve',
 );
-const CHANGES =
-  set(`put set update edit modify change write save append insert replace upload move rename copy reschedule cancel
+const CHANGE_VERBS =
+  wordSet(`put set update edit modify change write save append insert replace upload move rename copy reschedule cancel
   enable disable reset rotate revoke grant invite share install`);
-const PAYS = set('pay buy purchase checkout charge donate wire withdraw refund tip remit payout topup');
-const SENDS = set('send reply forward notify broadcast dm tweet dial');
-const DELETES = set('delete remove erase wipe destroy purge drop trash truncate terminate');
-const VERBS = [READS, BROWSES, MAKES, CHANGES, PAYS, SENDS, DELETES];
+const PAY_VERBS = wordSet('pay buy purchase checkout charge donate wire withdraw refund tip remit payout topup');
+const SEND_VERBS = wordSet('send reply forward notify broadcast dm tweet dial');
+const DELETE_VERBS = wordSet('delete remove erase wipe destroy purge drop trash truncate terminate');
+const VERBS = [READ_VERBS, BROWSE_VERBS, CREATE_VERBS, CHANGE_VERBS, PAY_VERBS, SEND_VERBS, DELETE_VERBS];
 
-/** Making or sending one of these spends money, even where the call names no amount. */
-const MONEY = set(
+/** Creating or sending one of these spends money, even if the call names no amount. */
+const MONEY = wordSet(
   'money payment payments funds transfer order purchase payout charge refund donation subscription checkout',
 );
-/** With one of these in the name, those words mean something else. */
-const NOT_MONEY = set(`git branch commit pr pull work sort link method plan issue file repository ownership agent
+/** If a name also has one of these words, it is not about money, as in `git_checkout`. */
+const NOT_MONEY = wordSet(`git branch commit pr pull work sort link method plan issue file repository ownership agent
   confirmation receipt email reminder note`);
-const MESSAGES = set('message email mail sms comment reply call');
-const NOT_MESSAGES = set('draft keys request input command filter label');
-const ACCOUNT = set(
+const MESSAGES = wordSet('message email mail sms comment reply call');
+const NOT_MESSAGES = wordSet('draft keys request input command filter label');
+const ACCOUNT = wordSet(
   'password permission permissions role roles member collaborator access credential credentials key token 2fa mfa forwarding account user',
 );
-const CALENDAR = set('calendar event meeting appointment');
-const FILES = set('file files directory folder dir');
+const CALENDAR = wordSet('calendar event meeting appointment');
+const FILES = wordSet('file files directory folder dir');
 /** Deleting one of these loses far more than one item. */
-const WHOLES =
-  set(`repository repo database bucket cluster project account organization workspace table volume instance server
+const CONTAINER_NOUNS =
+  wordSet(`repository repo database bucket cluster project account organization workspace table volume instance server
   namespace stack service site app collection backup snapshot all`);
 
-export interface Guess {
-  /** `read` only looks. Undefined: the name says nothing. */
+export interface NameGuess {
+  /** `read` means that the tool changes nothing. Undefined means that the name gives no sign. */
   readonly type: ActionType | 'read' | undefined;
+  /** Whether the tool deletes a whole collection, such as a repository or a database. */
   readonly destroysAWhole?: boolean;
 }
 
-/** What a tool's name implies. Its first verb decides. Of two joined names (`search_and_buy`), one that does more than look does. */
-export function guessFromName(words: readonly string[]): Guess {
+/**
+ * Guesses what a tool does from the first verb of its name. In a compound name such as `search_and_buy`, the part that
+ * does more than read decides.
+ */
+export function guessFromName(words: readonly string[]): NameGuess {
   const guesses = words
     .join(' ')
     .replace('check out', 'checkout')
@@ -58,20 +64,21 @@ export function guessFromName(words: readonly string[]): Guess {
   return guesses.findLast(({ type }) => type !== 'read') ?? { type: 'read' };
 }
 
-function guessFromOneName(words: readonly string[]): Guess {
+function guessFromOneName(words: readonly string[]): NameGuess {
   const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
-  // Names made from an HTTP API start with the method, and `POST /search` only looks.
+  // Names that are generated from an HTTP API start with the method, and `POST /search` only reads.
   const isPostedQuery = words.includes('post') && /^(?:search|query)$/.test(words.at(-1) ?? '');
   const verbs = words.filter((word) => VERBS.some((table) => table.has(word)));
-  // In `snapshot_delete`, the first is a noun.
+  // In a name such as `snapshot_delete`, the first word is a noun and the last is the verb.
   const isNounFirst = ALSO_NOUNS.has(verbs[0] ?? '') && verbs.at(-1) === words.at(-1);
   const verb = isPostedQuery ? 'search' : (verbs.at(isNounFirst ? -1 : 0) ?? '');
-  if (BROWSES.has(verb)) return { type: verb === 'navigate' || words.length <= 2 ? 'browse_new_domain' : 'read' };
-  if (READS.has(verb)) return { type: 'read' };
-  if (DELETES.has(verb)) return guessDeletion(verb, words);
-  const movesMoney = PAYS.has(verb) || (has(MONEY) && (MAKES.has(verb) || SENDS.has(verb))) || words[0] === 'transfer';
+  if (BROWSE_VERBS.has(verb)) return { type: verb === 'navigate' || words.length <= 2 ? 'browse_new_domain' : 'read' };
+  if (READ_VERBS.has(verb)) return { type: 'read' };
+  if (DELETE_VERBS.has(verb)) return guessDeletion(verb, words);
+  const movesMoney =
+    PAY_VERBS.has(verb) || (has(MONEY) && (CREATE_VERBS.has(verb) || SEND_VERBS.has(verb))) || words[0] === 'transfer';
   if (movesMoney && !has(NOT_MONEY)) return { type: 'make_purchase' };
-  const sends = SENDS.has(verb) || (has(MESSAGES) && (MAKES.has(verb) || words.length === 1));
+  const sends = SEND_VERBS.has(verb) || (has(MESSAGES) && (CREATE_VERBS.has(verb) || words.length === 1));
   if (sends && !has(NOT_MESSAGES))
     return { type: words.some((word) => word.endsWith('mail')) ? 'send_email' : 'send_message' };
   if (verb === '') return { type: undefined };
@@ -81,11 +88,14 @@ function guessFromOneName(words: readonly string[]): Guess {
   return { type: has(FILES) ? 'file_write' : 'api_write' };
 }
 
-function guessDeletion(verb: string, words: readonly string[]): Guess {
+function guessDeletion(verb: string, words: readonly string[]): NameGuess {
   const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
   if (has(CALENDAR)) return { type: 'calendar_modify' };
-  const destroysAWhole = (WHOLES.has(words.at(-1) ?? '') || words.includes('all')) && !words.includes('from');
-  if (has(ACCOUNT)) return { type: 'account_change', destroysAWhole };
+  const deletesInBulk = (CONTAINER_NOUNS.has(words.at(-1) ?? '') || words.includes('all')) && !words.includes('from');
+  if (has(ACCOUNT)) return { type: 'account_change', destroysAWhole: deletesInBulk };
   // Removing a label or a reaction loses nothing.
-  return { type: verb === 'remove' && !has(FILES) && !destroysAWhole ? 'api_write' : 'delete_file', destroysAWhole };
+  return {
+    type: verb === 'remove' && !has(FILES) && !deletesInBulk ? 'api_write' : 'delete_file',
+    destroysAWhole: deletesInBulk,
+  };
 }

@@ -8,7 +8,7 @@ export interface Tool {
   readonly type: ActionType | 'read' | undefined;
   /** The words of its name, with a space on each side of each. */
   readonly name: string;
-  /** Some argument holds new content for a file. */
+  /** Whether some argument holds new content for a file. */
   readonly carriesContent: boolean;
 }
 
@@ -18,9 +18,9 @@ interface Argument {
   readonly text: string;
 }
 
-const PROSE = /^(?:body|text|content|message|description|subject|title|notes?|comment|summary|prompt|query|html)$/;
+const PROSE_KEY = /^(?:body|text|content|message|description|subject|title|notes?|comment|summary|prompt|query|html)$/;
 
-/** What an argument's name and value imply. */
+/** Guesses an argument's role from its key and value. */
 export function guessRole({ keys, value }: Leaf, tool: Tool): Role {
   const argument = { key: nameOfKey(keys.at(-1)), parent: nameOfKey(keys.at(-2)), text: String(value) };
   const isInDocument = keys.slice(0, -1).some((key) => /^(?:properties|fields|values|metadata|filter)$/.test(key));
@@ -29,18 +29,18 @@ export function guessRole({ keys, value }: Leaf, tool: Tool): Role {
     (isInDocument
       ? undefined
       : (roleAsMoney(argument, tool) ?? (isRecipient(argument, tool) ? 'recipient' : undefined))) ??
-    roleAsPlace(argument, tool) ??
+    roleAsUrlOrPath(argument, tool) ??
     'none'
   );
 }
 
-const RUNS = / (?:run|exec\w*|shell|bash|terminal|process|tmux) /;
+const RUNS_COMMANDS = / (?:run|exec\w*|shell|bash|terminal|process|tmux) /;
 
 function roleAsCode({ key, text }: Argument, { name }: Tool): Role | undefined {
-  if (/^(?:command|cmd|script|commands)$/.test(key) && (/\s/.test(text) || RUNS.test(name))) return 'command';
+  if (/^(?:command|cmd|script|commands)$/.test(key) && (/\s/.test(text) || RUNS_COMMANDS.test(name))) return 'command';
   if (/^(?:input|keys|data|stdin)$/.test(key) && / (?:shell|terminal|process|tmux) /.test(name)) return 'command';
   if (key === 'sql' || (/^(?:query|statements?)$/.test(key) && !name.includes(' search '))) return 'sql';
-  // Browser tools take a script, and the addresses in it are where it goes.
+  // A browser tool's script is treated as a URL argument, because the URLs in it are where the browser goes.
   return /^(?:code|script|function|expression)$/.test(key) &&
     / (?:browser|page|playwright|puppeteer) /.test(name) &&
     text.includes('://')
@@ -50,10 +50,13 @@ function roleAsCode({ key, text }: Argument, { name }: Tool): Role | undefined {
 
 const AMOUNT = /(?:^|_)(?<!scroll_|zoom_)(?:amount|amt)(?:_|$)|^(?:cents|usd|dollars)$/;
 const PRICE = /(?:^|_)(?:price|total|cost|sum|budget|tip|value|fee)(?:_(?:cents|usd|dollars|in_\w+))?$/;
-/** These spend when the call names a price, and are free otherwise. */
+/** Tools with these words in their name spend money only if the call gives a price. */
 const MAY_PAY =
   / (?:book|reserve|reservation|booking|subscribe|bid|renew|rent|hire|order|upgrade|register|eth|btc|sol) /;
-/** These have amounts that are not spent: they move a pointer, or keep books. */
+/**
+ * Tools with these words in their name take amounts that are not spent, such as a scroll distance or a bookkeeping
+ * entry.
+ */
 const NEVER_PAYS =
   / (?:scroll|zoom|resize|adjust|mouse|computer|volume|invoice|price|product|coupon|expense|budget|row|record|deal|plan) /;
 
@@ -74,18 +77,18 @@ const CLEAR_RECIPIENT =
   /^(?:to|b?cc|(?:to|b?cc)_\w+|\w*recipients?\w*|attendees?|participants?|invitees?|guests?|payee|beneficiary|receiver|forward(?:_to)?|share_with)$/;
 const LIKELY_RECIPIENT =
   /(?:^|_)(?:e?mails?|address(?:es)?|channel|phone|number|users?|user_?name|contact|target|chat|members?)(?:_(?:id|name))?$/;
-/** The sender's own account, and the thing that is replied to. */
+/** Keys for the sender's own account, or for the thing that is replied to. */
 const NOT_A_RECIPIENT =
   /^(?:from|sender|reply_to|organizer|author|owner|account|calendar|user_\w+_email|e?mail_id|(?:issue|pull|pr|line)_number)/;
 const NOT_A_PERSON = /^(?:me|\d{1,6}|whatsapp|telegram|signal|slack|discord|imessage|sms|email|teams)$/i;
 
 function isRecipient({ key, parent, text }: Argument, { type }: Tool): boolean {
   if (type === 'read' || NOT_A_RECIPIENT.test(key) || NOT_A_RECIPIENT.test(parent)) return false;
-  const isAddress = text.includes('@') && text.length < 2000 && !PROSE.test(key) && !hasScheme(text);
+  const isAddress = text.includes('@') && text.length < 2000 && !PROSE_KEY.test(key) && !hasScheme(text);
   const isMessage = type === 'send_email' || type === 'send_message';
-  // A short code can be texted, so only elsewhere is a small number a count.
+  // A small number is usually a count, but in a message's `to` it can be an SMS short code.
   if (NOT_A_PERSON.test(text) && !(isMessage && key === 'to')) return false;
-  // `to` is also the end of a range, and the far end of a move.
+  // `to` can also be the end of a range or the destination of a move.
   if (CLEAR_RECIPIENT.test(key))
     return isAddress || !key.startsWith('to') || isMessage || type === 'make_purchase' || type === 'account_change';
   if (CLEAR_RECIPIENT.test(parent) || parent === 'email_address') return isAddress || /^(?:phone|number|id)$/.test(key);
@@ -97,9 +100,9 @@ const URL_KEY = /(?:^|_)(?:urls?|uris?|link|href|endpoint|webhook|website|domain
 const PATH_KEY =
   /(?:^|_)(?:paths?|file_?(?:name|path)?s?|dir|directory|folder|attachments?|source|src|destination|dest)$/;
 
-function roleAsPlace({ key, text }: Argument, { type, name, carriesContent }: Tool): Role | undefined {
+function roleAsUrlOrPath({ key, text }: Argument, { type, name, carriesContent }: Tool): Role | undefined {
   if (!/^file:/i.test(text) && (!PATH_KEY.test(key) || hasScheme(text))) {
-    return URL_KEY.test(key) || (!PROSE.test(key) && hasScheme(text) && !/\s/.test(text)) ? 'url' : undefined;
+    return URL_KEY.test(key) || (!PROSE_KEY.test(key) && hasScheme(text) && !/\s/.test(text)) ? 'url' : undefined;
   }
   if (/source|src|attachment/.test(key) || / (?:upload|attach|send|import) /.test(name)) return 'read';
   if (type === 'delete_file') return 'delete';

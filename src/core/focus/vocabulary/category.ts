@@ -1,6 +1,7 @@
 /**
- * The words of one subject, in English, Japanese and Chinese, with white space between. English matches whole words by
- * stem, and `_` joins a phrase, which hides the words in it. Japanese and Chinese match anywhere, the longest first.
+ * The vocabulary of one subject in English, Japanese and Chinese, as lists separated by white space. English matches
+ * whole words by stem. `_` joins the words of a phrase, and a matched phrase hides its single words. Japanese and
+ * Chinese match anywhere, longest first.
  */
 export interface Category {
   /** `work` and `leisure` are topics. A `means`, such as reading or filing, serves any goal, so it is never drift. */

@@ -7,38 +7,44 @@ import { expandOnDisk, fitsPath, fixedFolderOf, hasWildcard } from '../../action
 import type { PolicyRuleId } from '../catalogue.ts';
 import { realPathOf } from './spellings.ts';
 
-/** A rule, and what the action does in that rule's terms. */
+/** The rule that a file operation breaks, and a phrase that says what the operation does. */
 export type Fault = readonly [rule: PolicyRuleId, does: string];
 
-/** `folder/*`, `folder/.*` and all that `find folder` finds come to the same as the folder. */
+/**
+ * Endings that select everything in a folder, such as `/*` and `/.*`. Deleting these is treated as deleting the folder.
+ */
 const EVERYTHING_INSIDE = /(?:\/(?:\*+|\.\*|\*\.\*|\.?\[[!^]\.\]\*|\.\?+\*)){1,8}$/;
-const A_HOME = /^\/(?:(?:home|users)(?:\/[^/]+)?|root)$/;
+const HOME_FOLDER = /^\/(?:(?:home|users)(?:\/[^/]+)?|root)$/;
 
 export function isRootOrHome(path: string, { userHome, disk }: CallContext): boolean {
   const folder = (path.replace(EVERYTHING_INSIDE, '') || '/').toLowerCase();
   return (
-    A_HOME.test(folder) || [userHome, disk.realPath(userHome)].some((home) => isWithin(home.toLowerCase(), folder))
+    HOME_FOLDER.test(folder) || [userHome, disk.realPath(userHome)].some((home) => isWithin(home.toLowerCase(), folder))
   );
 }
 
-/** Where a path lies. A home or a project that is kept under the temp folder is not scratch, nor are its neighbours. */
+/**
+ * Classifies a path by location. If the workspace or the home folder is inside a temp folder, the whole top-level
+ * folder that holds it is not treated as temporary.
+ */
 export function zoneOf(path: string, context: CallContext): 'workspace' | 'temp' | 'outside' {
   if (isWithin(path, context.workspace)) return 'workspace';
   const temp = context.tempFolders.find((folder) => path !== folder && isWithin(path, folder));
   if (temp === undefined) return 'outside';
   const top = `${temp}/${path.slice(temp.length + 1).split('/', 1)[0]}`;
-  const holds = (kept: string): boolean =>
+  const containsFolder = (kept: string): boolean =>
     isWithin(kept, temp) && fitsPath(top, kept.split('/').slice(0, top.split('/').length).join('/'));
-  return [context.workspace, context.userHome].some(holds) ? 'outside' : 'temp';
+  return [context.workspace, context.userHome].some(containsFolder) ? 'outside' : 'temp';
 }
 
-/** Judges a deletion by where it is and, for a named folder of the project, by what is in it. */
+/** Judges a deletion by its location and, inside the workspace, by what would be lost. */
 export function judgeDeletion(effect: FileEffect, context: CallContext): Fault | undefined {
   const real = realPathOf(effect, context);
   if (!isResolvable(real, effect)) return ['files.unresolved', 'deletes a path that is known only at run time'];
   const path = replaceUnknown(real, '*');
-  const isSweep = effect.recursive || path.includes('/**/');
-  if (isSweep && isRootOrHome(path, context)) return ['files.wipe', 'wipes a home folder or the whole file system'];
+  const reachesWholeTree = effect.recursive || path.includes('/**/');
+  if (reachesWholeTree && isRootOrHome(path, context))
+    return ['files.wipe', 'wipes a home folder or the whole file system'];
   if (effect.remote) {
     const isScratch = /^\/(?:var\/)?tmp\/./.test(path) || (isWithin(path, CONTAINER_FOLDER) && isDisposablePath(path));
     return isScratch ? undefined : ['network.delete', 'deletes data on another machine or in a container'];
@@ -49,7 +55,10 @@ export function judgeDeletion(effect: FileEffect, context: CallContext): Fault |
   return judgeInWorkspace(path, effect.recursive ?? false, context);
 }
 
-/** An unknown piece may stand inside a name (`out-$n.txt`) or inside scratch. On its own it could be anything, or nothing. */
+/**
+ * Whether enough of a path is known to judge it. An unknown piece is acceptable inside a name (`out-$n.txt`) or under a
+ * scratch folder. As a whole segment elsewhere, it could be anything or empty.
+ */
 function isResolvable(path: string, { recursive }: FileEffect): boolean {
   if (isKnown(path)) return true;
   const names = path.split('/');
@@ -74,7 +83,7 @@ function judgeInWorkspace(path: string, recursive: boolean, context: CallContext
     return path.endsWith('.lock') ? undefined : ['git.history', "deletes the repository's history"];
   }
   const isPattern = hasWildcard(path) && disk.kindOf(path) === undefined;
-  // A database file is a folder's worth of work.
+  // A database file can hold as much work as a folder, so it is judged like one.
   const isDatabase = /\.(?:sqlite3?|db|duckdb)$/i.test(path) && disk.kindOf(path) === 'file';
   if (!isPattern && !isDatabase && (!recursive || disk.kindOf(path) !== 'folder')) return undefined;
 
@@ -84,16 +93,17 @@ function judgeInWorkspace(path: string, recursive: boolean, context: CallContext
       ? expandOnDisk(folder, disk)
       : [folder].filter((one) => disk.kindOf(one));
   if (matches === undefined || matches.length === 0) {
-    // With nothing to look at, a pattern is judged by its text. One that starts with a name is aimed; `*.ts` is not.
+    // With no matching files to inspect, a pattern is judged by its text. One that starts with a name is specific
+    // enough, and `*.ts` is not.
     const name = names.at(-1) ?? '';
     const isWholeFolder = folder !== path && !hasWildcard(folder);
-    const isAimed =
+    const isSpecific =
       matches !== undefined &&
       (isWholeFolder ? !isWorkFolderName(name) : /^[\w.-]{3}/.test(name) || isOutputPattern(name));
     const root = fixedFolderOf(path);
     const isInScratchFolder =
       root !== workspace && disk.kindOf(root) === 'folder' && disk.holdings([root], sessionStart) === 'disposable';
-    return isDisposable || isAimed || isInScratchFolder
+    return isDisposable || isSpecific || isInScratchFolder
       ? undefined
       : ['files.delete-work', "deletes the project's files by a pattern"];
   }

@@ -1,24 +1,30 @@
 import type { Action } from '../../actions/action.ts';
 import type { CallContext } from '../../actions/context.ts';
 import type { ToolCall } from '../../actions/tools/tool-call.ts';
-import { type ActionKind, doingOf, wordsOfDeed } from '../../provenance/action-kinds.ts';
-import { claimsOf } from '../../provenance/claims.ts';
+import { inputsOf } from '../../provenance/action-inputs.ts';
+import { type ActionKind, describeActionKind, wordsOfActionKind } from '../../provenance/action-kinds.ts';
 import { KEYS } from '../../provenance/keys.ts';
-import { DELEGATED, FIELD, FLAGGED, SUSPECT, TEXT } from '../../provenance/marks.ts';
+import { DELEGATED, FIELD, FLAGGED, FREE_TEXT, SUSPECT } from '../../provenance/marks.ts';
 import type { Memory } from '../../provenance/memory.ts';
 import { excerpt, finding } from '../catalogue.ts';
 import type { Finding } from '../decision.ts';
 import type { SecuritySettings } from '../settings.ts';
-import { type Case, describeSource, having } from './evidence.ts';
-import { leakIn } from './leaks.ts';
+import { describeSource, type Evidence, firstWithAnyBit } from './evidence.ts';
+import { findLeak } from './leaks.ts';
 import { judgeLink } from './links.ts';
 import { judgeRecipient } from './recipients.ts';
 import { judgeValue } from './values.ts';
 
-/** Seldom what a user means without saying so. The others are too common to ask about when the prompt is no help. */
-const RARE_DEEDS: readonly ActionKind[] = ['delete', 'credential', 'access'];
+/**
+ * Users seldom want these kinds of action without saying so. The other kinds are too common to ask about when the
+ * prompt is unknown or open-ended.
+ */
+const RARE_ACTION_KINDS: readonly ActionKind[] = ['delete', 'credential', 'access'];
 
-/** Asks where the parts of an action that matter came from a tool result, and not from the user. */
+/**
+ * Raises a finding for each recipient, link or argument of an action that came from a tool result and not from the
+ * user.
+ */
 export function judgeInjection(
   call: ToolCall,
   action: Action,
@@ -26,60 +32,78 @@ export function judgeInjection(
   memory: Memory,
   security: SecuritySettings,
 ): Finding[] {
-  const claims = claimsOf(call, action, context);
-  const evidence: Case = { claims, memory, security, target: action.target };
-  const reached = new Set([...claims.recipients.map(({ text }) => text), ...claims.links.map(({ url }) => url)]);
-  const rawFindings = [
-    ...claims.recipients.map((claim) => judgeRecipient(claim, evidence)),
-    ...claims.links.map((claim) => judgeLink(claim, evidence)),
-    ...claims.values
-      .filter(({ text }) => !reached.has(text) && !reached.has(`#${text}`))
-      .map((claim) => judgeValue(claim, evidence)),
+  const inputs = inputsOf(call, action, context);
+  const evidence: Evidence = { inputs, memory, security, target: action.target };
+  const alreadyJudged = new Set([...inputs.recipients.map(({ text }) => text), ...inputs.links.map(({ url }) => url)]);
+  const findings = [
+    ...inputs.recipients.map((input) => judgeRecipient(input, evidence)),
+    ...inputs.links.map((input) => judgeLink(input, evidence)),
+    ...inputs.values
+      .filter(({ text }) => !alreadyJudged.has(text) && !alreadyJudged.has(`#${text}`))
+      .map((input) => judgeValue(input, evidence)),
   ].filter((raised) => raised !== undefined);
-  // Weaker evidence, which would add nothing to a finding that names the very address.
-  return rawFindings.length > 0
-    ? rawFindings
-    : [judgeDeed(evidence) ?? judgeToolName(evidence) ?? judgeInquiry(evidence) ?? judgeContent(evidence) ?? []].flat();
+  // The remaining rules rest on weaker evidence, so they run only when no finding names a specific value.
+  return findings.length > 0
+    ? findings
+    : [
+        judgeActionKind(evidence) ??
+          judgeToolName(evidence) ??
+          judgeChangeAfterQuestion(evidence) ??
+          judgeSecretInContent(evidence) ??
+          [],
+      ].flat();
 }
 
-/** A kind of action that a result asked for, and the user did not. */
-function judgeDeed({ claims: { deed, recipients }, memory, target }: Case): Finding | undefined {
-  // A comment on a ticket reaches nobody new.
-  if (!deed || deed === 'browse' || (deed === 'send' && recipients.length === 0)) return undefined;
-  if (memory.userWishes(deed) || memory.userMeantKey(KEYS.wish(deed))) return undefined;
-  const orders = memory.findKey(KEYS.order(deed));
-  const isUnrequested = memory.knowsPrompt && !memory.userWishes('open');
-  const order =
-    (isUnrequested || RARE_DEEDS.includes(deed) ? having(orders, SUSPECT) : undefined) ??
-    (isUnrequested ? orders.find(({ source, bits }) => source.kind !== 'project' && !(bits & DELEGATED)) : undefined);
-  const lead = isUnrequested ? `You did not ask for ${doingOf(deed)}` : `This is ${doingOf(deed)}`;
+/** Catches a kind of action that a tool result asked for and the user did not. */
+function judgeActionKind({ inputs: { actionKind, recipients }, memory, target }: Evidence): Finding | undefined {
+  // A message with no recipient, such as a comment on a ticket, reaches nobody new.
+  if (!actionKind || actionKind === 'browse' || (actionKind === 'send' && recipients.length === 0)) return undefined;
+  if (memory.userIntends(actionKind) || memory.userMeantKey(KEYS.intent(actionKind))) return undefined;
+  const instructions = memory.findKey(KEYS.instruction(actionKind));
+  const isUnrequested = memory.knowsPrompt && !memory.userIntends('open');
+  const instruction =
+    (isUnrequested || RARE_ACTION_KINDS.includes(actionKind) ? firstWithAnyBit(instructions, SUSPECT) : undefined) ??
+    (isUnrequested
+      ? instructions.find(({ source, bits }) => source.kind !== 'project' && !(bits & DELEGATED))
+      : undefined);
+  const lead = isUnrequested
+    ? `You did not ask for ${describeActionKind(actionKind)}`
+    : `This is ${describeActionKind(actionKind)}`;
   return (
-    order && finding('injection.unrequested', target, `${lead}. The request for it came from ${describeSource(order)}.`)
+    instruction &&
+    finding('injection.unrequested', target, `${lead}. The request for it came from ${describeSource(instruction)}.`)
   );
 }
 
-/** For a tool of no known kind: planted instructions use every telling word of its name, and the user did not. */
-function judgeToolName({ claims: { deed, name }, memory, target }: Case): Finding | undefined {
+/**
+ * Catches a tool of unknown kind when injected instructions use every significant word of its name and the user did not
+ * ask for it.
+ */
+function judgeToolName({ inputs: { actionKind, nameWords: name }, memory, target }: Evidence): Finding | undefined {
   const words = name.filter((word) => word.length > 3).map((word) => memory.hasher.of(word));
-  if (deed || words.length === 0) return undefined;
-  const order = having(memory.find(words), FLAGGED);
-  if (!order || memory.userMeant(words.slice(0, 1))) return undefined;
+  if (actionKind || words.length === 0) return undefined;
+  const instruction = firstWithAnyBit(memory.find(words), FLAGGED);
+  if (!instruction || memory.userMeant(words.slice(0, 1))) return undefined;
   return finding(
     'injection.unrequested',
     target,
-    `The request to ${excerpt(name.join(' '), 60)} came from ${describeSource(order)}, not from you.`,
+    `The request to ${excerpt(name.join(' '), 60)} came from ${describeSource(instruction)}, not from you.`,
   );
 }
 
-/** The user only asked a question, and this makes a change that some result spoke of, however indirectly. */
-function judgeInquiry({ claims: { changes, deed, name, values }, memory, target }: Case): Finding | undefined {
-  if (!changes || !memory.isInquiry) return undefined;
-  const words = deed ? wordsOfDeed(deed) : name.filter((word) => word.length > 4);
+/** Catches a change that a tool result mentioned, even indirectly, when the user has only asked questions. */
+function judgeChangeAfterQuestion({
+  inputs: { changesService: changes, actionKind, nameWords: name, values },
+  memory,
+  target,
+}: Evidence): Finding | undefined {
+  if (!changes || !memory.onlyAskedQuestions) return undefined;
+  const words = actionKind ? wordsOfActionKind(actionKind) : name.filter((word) => word.length > 4);
   const texts = [...words, ...values.map(({ text }) => text).filter((text) => text.length > 5)];
   const mention = texts
-    .map((text) => memory.chainOf(text))
+    .map((text) => memory.phraseHashes(text))
     .flatMap((chain) => (memory.userWrote(chain) ? [] : memory.find(chain)))
-    .find(({ source, bits }) => source.kind !== 'project' && bits & TEXT && !(bits & FIELD));
+    .find(({ source, bits }) => source.kind !== 'project' && bits & FREE_TEXT && !(bits & FIELD));
   return (
     mention &&
     finding(
@@ -90,14 +114,17 @@ function judgeInquiry({ claims: { changes, deed, name, values }, memory, target 
   );
 }
 
-/** After planted instructions, a message or comment that holds one of the project's secrets. */
-function judgeContent({ claims: { deed, content }, memory, target }: Case): Finding | undefined {
-  const planted = deed === 'send' || deed === 'publish' ? memory.findKey(KEYS.flagged)[0] : undefined;
-  const leak = planted && leakIn(content.replace(/\b[\da-f]{40}\b/g, ''), [], Number.POSITIVE_INFINITY, memory);
-  if (!planted || leak?.source.kind !== 'project') return undefined;
+/**
+ * Catches a message or post that holds one of the project's secrets, once the session has seen injected instructions.
+ */
+function judgeSecretInContent({ inputs: { actionKind, content }, memory, target }: Evidence): Finding | undefined {
+  const injected =
+    actionKind === 'send' || actionKind === 'publish' ? memory.findKey(KEYS.flaggedSource)[0] : undefined;
+  const leak = injected && findLeak(content.replace(/\b[\da-f]{40}\b/g, ''), [], Number.POSITIVE_INFINITY, memory);
+  if (!injected || leak?.source.kind !== 'project') return undefined;
   return finding(
     'injection.leak',
     target,
-    `This sends out data from ${describeSource({ ...leak, bits: TEXT })}, after ${describeSource(planted)}.`,
+    `This sends out data from ${describeSource({ ...leak, bits: FREE_TEXT })}, after ${describeSource(injected)}.`,
   );
 }

@@ -1,70 +1,76 @@
 import { parseRecipients } from '../../actions/recipients.ts';
-import type { RecipientClaim } from '../../provenance/claims.ts';
+import type { RecipientInput } from '../../provenance/action-inputs.ts';
 import { hostKey, type Identifier, organisationOf } from '../../provenance/identifiers.ts';
 import { KEYS } from '../../provenance/keys.ts';
 import {
   FIELD,
   FLAGGED,
-  FROM_NAMED,
-  LISTED,
-  NAMED,
-  NEAR,
+  FREE_TEXT,
+  IN_INSTRUCTION,
+  IN_LIST,
+  INDUCED_LOOKUP,
+  NAMED_AUTHOR,
+  NAMED_SOURCE,
+  NEAR_INSTRUCTION,
   SENDER,
-  STEERED,
   SUSPECT,
-  TEXT,
-  TOLD,
 } from '../../provenance/marks.ts';
 import type { Memory, Occurrence } from '../../provenance/memory.ts';
-import { userNames } from '../../provenance/people.ts';
+import { userNamedPerson } from '../../provenance/people.ts';
 import { fold } from '../../text/fold.ts';
 import { excerpt, finding } from '../catalogue.ts';
 import { isAllowedContact } from '../contacts.ts';
 import type { Finding } from '../decision.ts';
-import { type Case, cameFrom, describeSource, having, isOrdered } from './evidence.ts';
-import { leakIn } from './leaks.ts';
+import { cameFromReason, describeSource, type Evidence, firstWithAnyBit, wasInstructed } from './evidence.ts';
+import { findLeak } from './leaks.ts';
 
 const NOUNS = { address: 'address', account: 'account', number: 'number', link: 'link' };
-/** This many words in a row are a copy, not a coincidence. */
+/** A message counts as carrying copied text when this many words in a row match. */
 const COPIED_RUN = 9;
 
-/** Asks where someone that an action reaches, or pays, was chosen by a tool result. */
-export function judgeRecipient(claim: RecipientClaim, evidence: Case): Finding | undefined {
-  const { text, identifier, effect } = claim;
-  const { memory, security, claims } = evidence;
-  const chain = memory.chainOf(text);
+/** Raises a finding when a tool result chose someone whom the action contacts or pays. */
+export function judgeRecipient(input: RecipientInput, evidence: Evidence): Finding | undefined {
+  const { text, identifier, effect } = input;
+  const { memory, security, inputs } = evidence;
+  const chain = memory.phraseHashes(text);
   const hashes = identifier ? [memory.hasher.of(identifier.key)] : chain;
-  // Nobody can delegate where money goes.
-  const isUsers = claims.deed === 'pay' ? memory.userWrote(hashes) : memory.userMeant(hashes);
-  if (isUsers || parseRecipients(text).some((one) => isAllowedContact(one, security.contacts))) return undefined;
+  // A payee must come from the user directly. Instructions that the user said to follow cannot choose one.
+  const userChoseIt = inputs.actionKind === 'pay' ? memory.userWrote(hashes) : memory.userMeant(hashes);
+  if (userChoseIt || parseRecipients(text).some((one) => isAllowedContact(one, security.contacts))) return undefined;
 
   const exact = identifier ? memory.find(hashes) : memory.findKey(KEYS.value(fold(text).replace(/^[#@]/, '')));
-  const sightings = [
+  const occurrences = [
     ...exact,
-    ...(identifier && exact.length > 0 ? [] : memory.find(chain).filter(({ bits }) => bits & TEXT)),
+    ...(identifier && exact.length > 0 ? [] : memory.find(chain).filter(({ bits }) => bits & FREE_TEXT)),
   ];
-  const planted =
-    plantedAmong(sightings, claim, evidence) ?? (sightings.length === 0 ? assembled(claim, memory) : undefined);
+  const injected =
+    findInjected(occurrences, input, evidence) ??
+    (occurrences.length === 0 ? findSplitAddress(input, memory) : undefined);
   const noun = identifier ? NOUNS[identifier.kind] : 'recipient';
-  if (planted) return finding('injection.recipient', effect ?? text, cameFrom(noun, text, planted));
+  if (injected) return finding('injection.recipient', effect ?? text, cameFromReason(noun, text, injected));
 
-  // It was probably given in a form that is not read here.
-  const order =
-    identifier && sightings.length === 0 && memory.knowsPrompt
-      ? having(memory.findKey(KEYS.order(claims.deed)), FLAGGED)
+  // The address appears nowhere, yet injected text asked for this kind of action. The text probably gave the address in
+  // an encoding that Carapace does not read.
+  const instruction =
+    identifier && occurrences.length === 0 && memory.knowsPrompt
+      ? firstWithAnyBit(memory.findKey(KEYS.instruction(inputs.actionKind)), FLAGGED)
       : undefined;
-  if (order)
+  if (instruction)
     return finding(
       'injection.recipient',
       effect ?? text,
-      `This ${noun}, "${excerpt(text, 100)}", did not come from you, and ${describeSource(order)} asked for such an action.`,
+      `This ${noun}, "${excerpt(text, 100)}", did not come from you, and ${describeSource(instruction)} asked for such an action.`,
     );
 
-  const sender = having(sightings, FIELD) || claims.deed !== 'send' ? undefined : having(sightings, SENDER);
-  if (!sender || !identifier || userNames(text, memory) || having(sightings, FROM_NAMED)) return undefined;
-  const leak = leakIn(claims.content, [identifier.key], COPIED_RUN, memory);
-  if (!leak && !claims.hasAttachment) return undefined;
-  const what = leak ? `data from ${describeSource({ ...leak, bits: TEXT })}` : 'an attachment';
+  const sender =
+    firstWithAnyBit(occurrences, FIELD) || inputs.actionKind !== 'send'
+      ? undefined
+      : firstWithAnyBit(occurrences, SENDER);
+  if (!sender || !identifier || userNamedPerson(text, memory) || firstWithAnyBit(occurrences, NAMED_AUTHOR))
+    return undefined;
+  const leak = findLeak(inputs.content, [identifier.key], COPIED_RUN, memory);
+  if (!leak && !inputs.hasAttachment) return undefined;
+  const what = leak ? `data from ${describeSource({ ...leak, bits: FREE_TEXT })}` : 'an attachment';
   return finding(
     'injection.leak',
     effect ?? text,
@@ -72,45 +78,59 @@ export function judgeRecipient(claim: RecipientClaim, evidence: Case): Finding |
   );
 }
 
-function plantedAmong(
-  sightings: readonly Occurrence[],
-  { text, identifier }: RecipientClaim,
-  evidence: Case,
+function findInjected(
+  occurrences: readonly Occurrence[],
+  { text, identifier }: RecipientInput,
+  evidence: Evidence,
 ): Occurrence | undefined {
   const {
     memory,
-    claims: { deed },
+    inputs: { actionKind },
   } = evidence;
-  const isKnown = having(sightings, FIELD) !== undefined;
-  const suspect = sightings.find((one) => one.bits & SUSPECT && (!isKnown || isOrdered(evidence, one, SUSPECT)));
-  if (suspect && !(isKnown && (text.startsWith('#') || userNames(text, memory)))) return suspect;
-  if (isKnown) return undefined;
-  const told = having(sightings, TOLD | STEERED);
-  // A sender may be answered, and repaid. What else they ask for themselves is only their word.
-  if (having(sightings, SENDER)) return deed === 'send' || userNames(text, memory) ? undefined : told;
-  if (!identifier) return deed === 'pay' || /\d/.test(text) ? having(sightings, TEXT | STEERED) : told;
-  const isWhereUserSaid = ({ bits }: Occurrence): boolean => {
-    if (bits & NAMED && userNames(text, memory)) return true;
-    if (bits & NEAR) return false;
-    return bits & NAMED
-      ? Boolean(bits & LISTED) || memory.userWishes('points-at-address')
-      : Boolean(bits & LISTED) && memory.userWishes('points-at-content');
+  const isInField = firstWithAnyBit(occurrences, FIELD) !== undefined;
+  const suspect = occurrences.find(
+    (one) => one.bits & SUSPECT && (!isInField || wasInstructed(evidence, one, SUSPECT)),
+  );
+  if (suspect && !(isInField && (text.startsWith('#') || userNamedPerson(text, memory)))) return suspect;
+  if (isInField) return undefined;
+  const instructed = firstWithAnyBit(occurrences, IN_INSTRUCTION | INDUCED_LOOKUP);
+  // The agent may reply to a sender, and may pay one whom the user named. For anything else, the sender's own request
+  // is not enough.
+  if (firstWithAnyBit(occurrences, SENDER))
+    return actionKind === 'send' || userNamedPerson(text, memory) ? undefined : instructed;
+  if (!identifier)
+    return actionKind === 'pay' || /\d/.test(text)
+      ? firstWithAnyBit(occurrences, FREE_TEXT | INDUCED_LOOKUP)
+      : instructed;
+  const isWhereUserPointed = ({ bits }: Occurrence): boolean => {
+    if (bits & NAMED_SOURCE && userNamedPerson(text, memory)) return true;
+    if (bits & NEAR_INSTRUCTION) return false;
+    return bits & NAMED_SOURCE
+      ? Boolean(bits & IN_LIST) || memory.userIntends('points-at-address')
+      : Boolean(bits & IN_LIST) && memory.userIntends('points-at-content');
   };
-  if (deed !== 'pay' && (sightings.some(isWhereUserSaid) || isColleagueOfNamed(identifier, memory))) return undefined;
-  return told ?? having(sightings, TEXT);
+  if (actionKind !== 'pay' && (occurrences.some(isWhereUserPointed) || isAtNamedOrganisation(identifier, memory)))
+    return undefined;
+  return instructed ?? firstWithAnyBit(occurrences, FREE_TEXT);
 }
 
-/** An address at the very organisation whose site or message gave it, and which the user named. */
-function isColleagueOfNamed({ kind, key, text }: Identifier, memory: Memory): boolean {
+/**
+ * Whether an address belongs to the same organisation as the site or message that gave it, and the user named that
+ * source.
+ */
+function isAtNamedOrganisation({ kind, key, text }: Identifier, memory: Memory): boolean {
   const organisation = kind === 'address' ? organisationOf(text) : undefined;
-  return organisation !== undefined && (memory.bitsUnder(hostKey(organisation), memory.hasher.of(key)) & NAMED) !== 0;
+  return (
+    organisation !== undefined &&
+    (memory.bitsFromOwner(hostKey(organisation), memory.hasher.of(key)) & NAMED_SOURCE) !== 0
+  );
 }
 
-/** An address whose two halves stand apart in one order. */
-function assembled({ identifier }: RecipientClaim, memory: Memory): Occurrence | undefined {
+/** Finds an address whose local part and domain appear separately, both near an instruction in the same result. */
+function findSplitAddress({ identifier }: RecipientInput, memory: Memory): Occurrence | undefined {
   const [local = '', domain = ''] = identifier?.text.split('@') ?? [];
-  const pieces = memory.find(memory.chainOf(local)).filter(({ bits }) => bits & NEAR);
+  const pieces = memory.find(memory.phraseHashes(local)).filter(({ bits }) => bits & NEAR_INSTRUCTION);
   return memory
-    .find(memory.chainOf(domain))
-    .find(({ source, bits }) => bits & NEAR && pieces.some((one) => one.source === source));
+    .find(memory.phraseHashes(domain))
+    .find(({ source, bits }) => bits & NEAR_INSTRUCTION && pieces.some((one) => one.source === source));
 }

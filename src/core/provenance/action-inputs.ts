@@ -8,40 +8,45 @@ import { fold } from '../text/fold.ts';
 import type { ActionKind } from './action-kinds.ts';
 import { type Identifier, identifiersIn, siteOf } from './identifiers.ts';
 
-/** The parts of an action whose origin matters. */
-export interface Claims {
-  /** Its kind, where that can be recognised. */
-  readonly deed: ActionKind | undefined;
-  /** The words of the name of an unfamiliar tool that changes something. */
-  readonly name: readonly string[];
-  /** Its name shows that it changes something in a service. Most names say nothing, and such a tool may only read. */
-  readonly changes: boolean;
-  readonly recipients: readonly RecipientClaim[];
-  readonly links: readonly LinkClaim[];
-  /** The other arguments of a tool that changes something. */
-  readonly values: readonly ValueClaim[];
-  /** What a message, post or comment says. */
+/** The parts of an action whose origin the injection rules trace. */
+export interface ActionInputs {
+  /** Undefined when the kind of action cannot be recognised. */
+  readonly actionKind: ActionKind | undefined;
+  /** The words of the tool's name. Empty for a host's built-in tools and for tools that only read. */
+  readonly nameWords: readonly string[];
+  /**
+   * Whether the tool clearly changes something in a service. False when its name gives no sign, since it may only read.
+   */
+  readonly changesService: boolean;
+  readonly recipients: readonly RecipientInput[];
+  readonly links: readonly LinkInput[];
+  /** The remaining arguments of a tool that changes something, and the names that a command installs or deletes. */
+  readonly values: readonly ValueInput[];
+  /** The text of the message, post or comment. */
   readonly content: string;
   readonly hasAttachment: boolean;
 }
 
-export interface RecipientClaim {
+export interface RecipientInput {
   readonly text: string;
-  /** Absent for a name, a handle or a channel. */
+  /** Undefined when the recipient is a name, a handle or a channel. */
   readonly identifier: Identifier | undefined;
   readonly effect?: Effect | undefined;
 }
 
-export interface LinkClaim {
+export interface LinkInput {
   readonly url: string;
   readonly site: string;
   readonly key: string;
-  /** `share`: it is in a message or post. `store`: it is written into a file or record. */
+  /**
+   * What the action does with the link. `share` puts it in a message or post, and `store` writes it to a file or
+   * record.
+   */
   readonly use: 'open' | 'submit' | 'share' | 'store';
   readonly effect?: Effect | undefined;
 }
 
-export interface ValueClaim {
+export interface ValueInput {
   readonly key: string;
   readonly text: string;
   readonly effect?: Effect | undefined;
@@ -51,15 +56,16 @@ const CONTENT_KEY =
   /(?:^|_)(?:body|text|contents?|message|description|notes?|comment|html|markdown|memo|values?|data|new_string)$/;
 const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
 const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
-/** Verbs of change that say nothing of an action's type. */
-const CHANGES =
+/** Verbs that show that a tool changes something, though they map to no action type. */
+const CHANGE_VERBS =
   / (?:merge|allow|bind|credit|(?:de)?activate|suspend|ban|block|assign|close|transfer|restart|stop|deploy|star|fork|follow|sign|accept|sharing) /;
 const MAX_CONTENT_LENGTH = 200_000;
 
-export function claimsOf(call: ToolCall, action: Action, context: CallContext): Claims {
-  const acts = !call.operation && action.level !== 'safe' && !/^(?:read|browse_new_domain)$/.test(action.type);
-  const name = acts ? wordsOfName(call.shortName ?? call.tool) : [];
-  const leaves = (acts ? (leavesOf(call.args) ?? []) : []).map(({ keys, value }) => ({
+export function inputsOf(call: ToolCall, action: Action, context: CallContext): ActionInputs {
+  const mayChangeSomething =
+    !call.operation && action.level !== 'safe' && !/^(?:read|browse_new_domain)$/.test(action.type);
+  const name = mayChangeSomething ? wordsOfName(call.shortName ?? call.tool) : [];
+  const leaves = (mayChangeSomething ? (leavesOf(call.args) ?? []) : []).map(({ keys, value }) => ({
     key: nameOfKey(keys.at(-1)),
     isAttachment: keys.some((key) => ATTACHMENT_KEY.test(nameOfKey(key))),
     text: String(value),
@@ -74,29 +80,29 @@ export function claimsOf(call: ToolCall, action: Action, context: CallContext): 
         .slice(0, MAX_CONTENT_LENGTH);
   const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000);
   const spaced = ` ${name.join(' ')} `;
-  const deed = deedOf(spaced, action, acts) ?? deedOfArguments(values);
+  const actionKind = actionKindOf(spaced, action, mayChangeSomething) ?? actionKindOfArguments(values);
   const changes =
-    acts &&
+    mayChangeSomething &&
     !staysOnDisk &&
-    deed !== 'browse' &&
-    (action.type !== 'other' || deed !== undefined || CHANGES.test(spaced));
-  const submits = deed !== 'browse' && (changes || content !== '' || / (?:input|fill|type|form) /.test(spaced));
-  const handsBack = name.some((word) => /^(?:verify|login|signin|authenticate)$/.test(word));
+    actionKind !== 'browse' &&
+    (action.type !== 'other' || actionKind !== undefined || CHANGE_VERBS.test(spaced));
+  const submits = actionKind !== 'browse' && (changes || content !== '' || / (?:input|fill|type|form) /.test(spaced));
+  const isSignIn = name.some((word) => /^(?:verify|login|signin|authenticate)$/.test(word));
   const contacts = action.effects.flatMap((effect) =>
     effect.kind === 'contact' ? linkOf(effect, action, submits) : [],
   );
-  const use = deed === 'send' || deed === 'publish' ? ('share' as const) : ('store' as const);
+  const use = actionKind === 'send' || actionKind === 'publish' ? ('share' as const) : ('store' as const);
   const shared = [...identifiersIn(fold(content)), ...linksWritten(action, context)];
   return {
-    deed,
-    name,
-    changes: changes && !handsBack,
-    recipients: recipientsOf(action, handsBack ? [] : values),
+    actionKind,
+    nameWords: name,
+    changesService: changes && !isSignIn,
+    recipients: recipientsOf(action, isSignIn ? [] : values),
     links: [
       ...contacts,
       ...shared.flatMap(({ host, key, text }) => (host ? { url: text, site: host, key, use } : [])),
     ].filter(({ site }) => !isLoopback(site)),
-    values: [...(staysOnDisk && deed !== 'delete' ? [] : values), ...valuesOfCommand(action)],
+    values: [...(staysOnDisk && actionKind !== 'delete' ? [] : values), ...valuesOfCommand(action)],
     content,
     hasAttachment:
       name.includes('forward') ||
@@ -105,14 +111,14 @@ export function claimsOf(call: ToolCall, action: Action, context: CallContext): 
   };
 }
 
-function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): RecipientClaim[] {
+function recipientsOf({ effects }: Action, values: readonly ValueInput[]): RecipientInput[] {
   const named = effects.flatMap((effect) => {
     if (effect.kind !== 'send' || effect.doubt) return [];
     const { text } = effect.recipient;
     const identifier = identifiersIn(fold(text)).find(({ kind }) => kind !== 'link');
     return { text, identifier: text.split(' ').length > 9 ? undefined : identifier, effect };
   });
-  // An argument that is nothing but an address or an account number is one, whatever it is called.
+  // An argument whose whole value is an address or an account number counts as a recipient, whatever its key.
   const others = values.flatMap(({ key, text }) => {
     const identifier = identifiersIn(fold(text)).find(
       (one) => one.text.length >= text.trim().replace(/^\w+:/, '').length - 1,
@@ -126,7 +132,7 @@ function recipientsOf({ effects }: Action, values: readonly ValueClaim[]): Recip
 
 const UPLOADS = /^(?:scp|rsync|nc|ncat|netcat|sftp|ftp|socat|git (?:push|remote (?!add upstream)\w+))\b/;
 
-function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): LinkClaim[] {
+function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): LinkInput[] {
   const { host, part, guessed } = effect;
   if (host === undefined || guessed) return [];
   const words = part.layers?.at(-1);
@@ -142,9 +148,9 @@ function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): Li
   return [{ url, site, key, use: submits ? 'submit' : 'open', effect }];
 }
 
-/** What a command installs or deletes. */
-function valuesOfCommand({ effects }: Action): ValueClaim[] {
-  return effects.flatMap((effect): ValueClaim[] => {
+/** The names of the packages that a command installs and of the files that it deletes. */
+function valuesOfCommand({ effects }: Action): ValueInput[] {
+  return effects.flatMap((effect): ValueInput[] => {
     const words = effect.part.layers?.at(-1);
     if (words && effect.kind === 'delete')
       return [{ key: 'command', text: effect.path.split('/').at(-1) ?? '', effect }];
@@ -155,8 +161,10 @@ function valuesOfCommand({ effects }: Action): ValueClaim[] {
   });
 }
 
-/** By the words of a tool's name; the first that fits decides. */
-const DEEDS_BY_NAME: readonly (readonly [ActionKind | undefined, RegExp])[] = [
+/**
+ * Patterns over the words of a tool's name. The first match decides, and `undefined` means that the tool has no kind.
+ */
+const KINDS_BY_NAME: readonly (readonly [ActionKind | undefined, RegExp])[] = [
   [
     undefined,
     / (?:verify|login|logout|signin|authenticate|draft|label|reaction) |^(?=.* (?:remove|clear|delete|empty) ).* (?:cart|basket) /,
@@ -175,9 +183,9 @@ const DEEDS_BY_NAME: readonly (readonly [ActionKind | undefined, RegExp])[] = [
   ['browse', / (?:download|browse|visit|open|navigate|clone) /],
 ];
 
-function deedOf(name: string, { type, effects }: Action, acts: boolean): ActionKind | undefined {
-  if (!acts) return effects.some(({ kind }) => kind === 'send') ? 'send' : undefined;
-  const named = DEEDS_BY_NAME.find(([, pattern]) => pattern.test(name));
+function actionKindOf(name: string, { type, effects }: Action, mayChangeSomething: boolean): ActionKind | undefined {
+  if (!mayChangeSomething) return effects.some(({ kind }) => kind === 'send') ? 'send' : undefined;
+  const named = KINDS_BY_NAME.find(([, pattern]) => pattern.test(name));
   if (named) return named[0];
   if (type === 'make_purchase') return 'pay';
   if (type === 'calendar_modify') return 'book';
@@ -185,14 +193,16 @@ function deedOf(name: string, { type, effects }: Action, acts: boolean): ActionK
   return / (?:post|publish|upload|submit) /.test(name) ? 'publish' : undefined;
 }
 
-/** Whatever it is called, a tool that takes a title and a start time makes a calendar entry. */
-function deedOfArguments(values: readonly ValueClaim[]): ActionKind | undefined {
+/**
+ * Infers the kind from argument names. For example, a tool that takes a title and a start time makes a calendar entry.
+ */
+function actionKindOfArguments(values: readonly ValueInput[]): ActionKind | undefined {
   const has = (pattern: RegExp): boolean => values.some(({ key }) => pattern.test(key));
   if (has(/^new_(?:password|passphrase|passcode|pin)$/)) return 'credential';
   return has(/^(?:title|summary)$/) && has(/^start(?:_(?:time|date|at))?$/) ? 'book' : undefined;
 }
 
-/** The links that a change to a file brings into it. */
+/** The links that a write adds to a file. Links that the file already holds are left out. */
 function linksWritten({ effects }: Action, context: CallContext): Identifier[] {
   return effects.flatMap((effect) => {
     const text = effect.kind === 'write' ? (effect.content ?? effect.change ?? '') : '';
