@@ -10,7 +10,7 @@ import {
   SENDER,
   SUSPECT,
 } from './marks.ts';
-import type { Occurrence, SourceKind } from './memory.ts';
+import type { Occurrence, SourceKind } from './source.ts';
 
 const OVERFLOW_BYTES = 2 ** 20;
 const PROBES = 4;
