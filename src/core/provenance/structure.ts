@@ -203,7 +203,8 @@ class LineReader {
   #addProse(line: string): void {
     const { pairs } = this.items.at(-1) as Pairs;
     const last = pairs.at(-1);
-    if (last?.[0] === 'text') last[1] += `\n${line}`;
+    // A result's own `text` key may hold a mapping, whose values would be lost if a line were appended to it.
+    if (last?.[0] === 'text' && typeof last[1] === 'string') last[1] += `\n${line}`;
     else pairs.push(['text', line]);
   }
 
