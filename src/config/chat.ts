@@ -2,44 +2,44 @@ import type { Node } from 'jsonc-parser';
 import type { Verdict } from '../core/policy/decision.ts';
 import {
   choice,
+  describeNode,
   flag,
   listOf,
   mapOf,
-  pick,
+  matchChoice,
   positive,
-  type Reading,
+  type ReadContext,
   scalar,
   section,
-  shown,
   text,
   toNumber,
 } from './fields.ts';
 import type { KeyPath } from './problem.ts';
 
-/** With the words that other agents' settings have for them. */
+/** Includes `allow` and `deny`, which other agents' settings use for the same verdicts. */
 const VERDICTS = { pass: 'pass', ask: 'ask', block: 'block', allow: 'pass', deny: 'block' } as const;
 
-function readVerdict(node: Node, path: KeyPath, reading: Reading): Verdict {
-  const word = pick(node.value, Object.keys(VERDICTS) as (keyof typeof VERDICTS)[]);
-  if (!word) reading.report('error', node, path, `expected one of pass, ask, block, found ${shown(node)}`);
+function readVerdict(node: Node, path: KeyPath, context: ReadContext): Verdict {
+  const word = matchChoice(node.value, Object.keys(VERDICTS) as (keyof typeof VERDICTS)[]);
+  if (!word) context.report('error', node, path, `expected one of pass, ask, block, found ${describeNode(node)}`);
   return word ? VERDICTS[word] : 'ask';
 }
 
-/** Exactly as written, since a blank or a space means something to a program. */
-function readWord(node: Node, path: KeyPath, reading: Reading): string | undefined {
+/** Does not trim, because spaces and empty strings matter in a program's arguments and environment. */
+function readVerbatim(node: Node, path: KeyPath, context: ReadContext): string | undefined {
   if (!node.children) return String(node.value ?? '');
-  reading.report('error', node, path, `expected text, found ${shown(node)}`);
+  context.report('error', node, path, `expected text, found ${describeNode(node)}`);
   return undefined;
 }
 
 const server = section({
   type: text('`stdio`, `http` or `sse`. Default: by `command` or `url`.'),
   command: text('Starts a stdio server.'),
-  args: listOf({ type: 'string' }, "The command's arguments.", readWord),
-  env: mapOf({ type: 'string' }, 'Variables for the command.', readWord),
+  args: listOf({ type: 'string' }, "The command's arguments.", readVerbatim),
+  env: mapOf({ type: 'string' }, 'Variables for the command.', readVerbatim),
   cwd: text('Where the command runs.'),
   url: text('An HTTP server.'),
-  headers: mapOf({ type: 'string' }, 'Sent to the URL.', readWord),
+  headers: mapOf({ type: 'string' }, 'Sent to the URL.', readVerbatim),
   disabled: flag(false, 'Leaves it out.'),
 });
 
@@ -78,7 +78,7 @@ export const chat = section({
     readVerdict,
   ),
   maxSteps: positive(100, 'After this many replies to one prompt, the agent stops and waits for you.'),
-  mcpServers: mapOf(server.schema, 'MCP servers by name, each with a `command` or a `url`.', (node, path, reading) =>
-    server.read(node, path, server.fallback, reading),
+  mcpServers: mapOf(server.schema, 'MCP servers by name, each with a `command` or a `url`.', (node, path, context) =>
+    server.read(node, path, server.fallback, context),
   ),
 });

@@ -1,7 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { ACTION_TYPES, isActionType } from '../core/actions/action-types.ts';
 import { type CustomRule, RULE_FIELDS, RULE_OPERATORS } from '../core/policy/settings.ts';
-import { listOf, pick, propertiesOf, type Reading, shown, suggest, toNumber } from './fields.ts';
+import { closestMatch, describeNode, listOf, matchChoice, propertiesOf, type ReadContext, toNumber } from './fields.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 
 const CONDITION_KEYS = ['field', 'operator', 'value'];
@@ -30,14 +30,14 @@ export const customRules = listOf(
   readRule,
 );
 
-function readRule(node: Node, path: KeyPath, reading: Reading): CustomRule | undefined {
-  const parts = propertiesOf(node, path, ['if', 'then', 'reason', ...CONDITION_KEYS], reading);
-  const nested = parts.get('if');
-  const condition = nested ? propertiesOf(nested, [...path, 'if'], CONDITION_KEYS, reading) : parts;
-  const field = pick(condition.get('field')?.value, RULE_FIELDS);
-  const operator = pick(condition.get('operator')?.value, RULE_OPERATORS);
+function readRule(node: Node, path: KeyPath, context: ReadContext): CustomRule | undefined {
+  const properties = propertiesOf(node, path, ['if', 'then', 'reason', ...CONDITION_KEYS], context);
+  const conditionNode = properties.get('if');
+  const condition = conditionNode ? propertiesOf(conditionNode, [...path, 'if'], CONDITION_KEYS, context) : properties;
+  const field = matchChoice(condition.get('field')?.value, RULE_FIELDS);
+  const operator = matchChoice(condition.get('operator')?.value, RULE_OPERATORS);
   const written: unknown = condition.get('value')?.value;
-  const then = pick(parts.get('then')?.value, ['block', 'warn', 'ask', 'pass']);
+  const then = matchChoice(properties.get('then')?.value, ['block', 'warn', 'ask', 'pass']);
   const isNumeric =
     operator === 'greater_than' || operator === 'less_than' || (operator === 'equals' && field === 'amount');
   const value = isNumeric
@@ -46,46 +46,48 @@ function readRule(node: Node, path: KeyPath, reading: Reading): CustomRule | und
       ? written
       : undefined;
 
-  if (nested && field && operator && then && value !== undefined) {
+  if (conditionNode && field && operator && then && value !== undefined) {
     if (value === '' && operator === 'contains')
-      reading.report('warning', node, path, 'an empty value matches every action');
+      context.report('warning', node, path, 'an empty value matches every action');
     const type =
-      field === 'action_type' && operator === 'equals' ? (pick(value, ACTION_TYPES) ?? String(value)) : undefined;
+      field === 'action_type' && operator === 'equals'
+        ? (matchChoice(value, ACTION_TYPES) ?? String(value))
+        : undefined;
     if (type !== undefined && !isActionType(type))
-      reading.report(
+      context.report(
         'warning',
         node,
         path,
-        `"${type}" is not an action type; the nearest is "${suggest(type, ACTION_TYPES)}"`,
+        `"${type}" is not an action type; the nearest is "${closestMatch(type, ACTION_TYPES)}"`,
       );
     if (isNumeric && field !== 'amount')
-      reading.report('warning', node, path, `${operator} compares numbers, so it matches only when ${field} is one`);
+      context.report('warning', node, path, `${operator} compares numbers, so it matches only when ${field} is one`);
     return {
       if: { field, operator, value: type ?? value },
       then: then === 'ask' ? 'warn' : then,
-      reason: String(parts.get('reason')?.value ?? ''),
+      reason: String(properties.get('reason')?.value ?? ''),
     };
   }
 
-  const fault = (key: string, found: Node | undefined, expected: string): string =>
-    `"${key}" must be ${expected}${found ? `, not ${shown(found)}` : ''}`;
+  const describeError = (key: string, found: Node | undefined, expected: string): string =>
+    `"${key}" must be ${expected}${found ? `, not ${describeNode(found)}` : ''}`;
   const message = [
-    !nested && 'a rule has the form {"if": {"field", "operator", "value"}, "then"}',
-    !field && fault('field', condition.get('field'), `one of ${RULE_FIELDS.join(', ')}`),
-    !operator && fault('operator', condition.get('operator'), `one of ${RULE_OPERATORS.join(', ')}`),
-    !then && fault('then', parts.get('then'), 'block, warn or pass'),
-    fault('value', condition.get('value'), isNumeric ? 'a number' : 'text or a number'),
+    !conditionNode && 'a rule has the form {"if": {"field", "operator", "value"}, "then"}',
+    !field && describeError('field', condition.get('field'), `one of ${RULE_FIELDS.join(', ')}`),
+    !operator && describeError('operator', condition.get('operator'), `one of ${RULE_OPERATORS.join(', ')}`),
+    !then && describeError('then', properties.get('then'), 'block, warn or pass'),
+    describeError('value', condition.get('value'), isNumeric ? 'a number' : 'text or a number'),
   ].find(Boolean) as string;
   // carapace-dashboard saved a comparison with no number as null. Such a file must still open.
-  const isLegacyNull = nested && field && then && isNumeric && written === null;
-  reading.report(isLegacyNull ? 'warning' : 'error', node, path, message);
+  const isLegacyNull = conditionNode && field && then && isNumeric && written === null;
+  context.report(isLegacyNull ? 'warning' : 'error', node, path, message);
   if (then === 'pass' || (isLegacyNull && field !== 'amount')) return undefined;
-  return standIn(field, written, `Your rule ${formatKey(path)} may apply, but cannot be read: ${message}.`);
+  return fallbackRule(field, written, `Your rule ${formatKey(path)} may apply, but cannot be read: ${message}.`);
 }
 
-/** A rule that cannot be read is never dropped. What stands in for it asks wherever the rule might have applied. */
-function standIn(field: CustomRule['if']['field'] | undefined, value: unknown, reason: string): CustomRule {
+/** An invalid rule is never dropped. It is replaced by one that asks wherever the original might have applied. */
+function fallbackRule(field: CustomRule['if']['field'] | undefined, value: unknown, reason: string): CustomRule {
   if (field === 'amount') return { if: { field, operator: 'greater_than', value: 0 }, then: 'warn', reason };
-  const sought = field && typeof value === 'string' ? value : '';
-  return { if: { field: field ?? 'target', operator: 'contains', value: sought }, then: 'warn', reason };
+  const searchText = field && typeof value === 'string' ? value : '';
+  return { if: { field: field ?? 'target', operator: 'contains', value: searchText }, then: 'warn', reason };
 }

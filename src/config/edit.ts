@@ -2,20 +2,20 @@ import { type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
 import { decodeLosslessly, encodeText } from '../core/text/encoding.ts';
 import { Refusal } from '../core/text/refusal.ts';
 import { applyChange, type ParsedJson, type PropertyFinder } from './documents/json-editor.ts';
-import { type Field, loosely, pick, suggest } from './fields.ts';
-import { type ParsedConfig, parseConfig, withPlainSpaces } from './parse.ts';
+import { closestMatch, type Field, matchChoice, normaliseKey } from './fields.ts';
+import { normaliseSpaces, type ParsedConfig, parseConfig } from './parse.ts';
 import { describeProblem, isError } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
 
-/** The known key that a dotted name stands for. */
-export function findKey(dotted: string): { path: string[]; field: Field<unknown> } {
+/** Resolves a dotted name such as `security.mode` to its field. Throws if there is no such key. */
+export function findKey(dottedKey: string): { path: string[]; field: Field<unknown> } {
   const path: string[] = [];
   let field: Field<unknown> = CONFIG;
-  for (const step of dotted.split('.')) {
-    const name = pick(step, Object.keys(field.children ?? {}));
+  for (const step of dottedKey.split('.')) {
+    const name = matchChoice(step, Object.keys(field.children ?? {}));
     const child: Field<unknown> | undefined = name === undefined ? undefined : field.children?.[name];
     if (name === undefined || !child)
-      throw new Refusal(`"${dotted}" is not a config key. The nearest is ${nearestKey(dotted)}.`);
+      throw new Refusal(`"${dottedKey}" is not a config key. The nearest is ${nearestKey(dottedKey)}.`);
     path.push(name);
     field = child;
   }
@@ -27,13 +27,13 @@ export function valueAt(config: Config, path: readonly string[]): unknown {
 }
 
 /** The file with one key set. Comments, unknown keys, line endings and encoding stay as they are. */
-export function withValue(bytes: Buffer, dotted: string, written: string): Buffer {
-  const { path, field } = findKey(dotted);
+export function withValue(bytes: Buffer, dottedKey: string, input: string): Buffer {
+  const { path, field } = findKey(dottedKey);
   const before = parseConfig(bytes);
   if (!before.config) throw needsRepair(before);
-  const value = canonicalValue(path, field, written);
+  const value = canonicalValue(path, field, input);
   const decoded = decodeLosslessly(bytes);
-  const json = parseForEditing(withPlainSpaces(decoded.text));
+  const json = parseForEditing(normaliseSpaces(decoded.text));
   const parents = path.map((_, depth) => nodeAt(json.root, path.slice(0, depth)));
   if (parents.some((parent) => parent && parent.type !== 'object')) throw needsRepair(before);
 
@@ -64,7 +64,7 @@ function needsRepair({ problems }: ParsedConfig): Refusal {
  * the last of two duplicates and this takes the first, so an edit to a duplicated key fails its check and is refused.
  */
 const findProperty: PropertyFinder = (object, key) =>
-  object.children?.find((property) => loosely(String(property.children?.[0]?.value)) === loosely(key));
+  object.children?.find((property) => normaliseKey(String(property.children?.[0]?.value)) === normaliseKey(key));
 
 function parseForEditing(text: string): ParsedJson {
   return { text, root: parseTree(text) as Node, findProperty };
@@ -93,24 +93,27 @@ function editItems(json: ParsedJson, path: readonly string[], field: Field<unkno
 
 /** Reads one item of a list. An item that reads as nothing, or as several values, gives null, which no list holds. */
 function readItem(node: Node, path: readonly string[], field: Field<unknown>): unknown {
-  const reading = { guess: false, report() {}, ambiguous() {}, misplaced: () => false };
-  const items = field.read(node, path, [], reading) as unknown[];
+  const context = { guessIntent: false, report() {}, markAmbiguous() {}, reportIfMisplaced: () => false };
+  const items = field.read(node, path, [], context) as unknown[];
   return items.length === 1 ? items[0] : null;
 }
 
-function canonicalValue(path: readonly string[], field: Field<unknown>, written: string): unknown {
+/** Turns what the user typed, which is JSON or bare text, into the value to store: `$75` becomes `75`. */
+function canonicalValue(path: readonly string[], field: Field<unknown>, input: string): unknown {
   const errors: ParseError[] = [];
-  const json: unknown = parse(written, errors, { allowTrailingComma: true, disallowComments: true });
+  const json: unknown = parse(input, errors, { allowTrailingComma: true, disallowComments: true });
   const isText = field.schema.type === 'string';
-  if (errors.length > 0 && !isText && /^\s*[[{]/.test(written)) {
+  if (errors.length > 0 && !isText && /^\s*[[{]/.test(input)) {
     throw new Refusal(`${path.join('.')}: the value is not valid JSON. Quote it for the shell, as in '["a", "b"]'.`);
   }
-  const value = errors.length > 0 || (isText && typeof json !== 'string') ? written : json;
+  const value = errors.length > 0 || (isText && typeof json !== 'string') ? input : json;
   const config = configWith(path, value);
   return field.children ? value : valueAt(config, path);
 }
 
-/** The defaults with one key set. Refuses a value that would not be read as it stands. */
+/**
+ * The default config with one key set. Throws if the value is invalid, or would be ignored or read as something else.
+ */
 function configWith(path: readonly string[], value: unknown): Config {
   const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nest(path, value))));
   const refused = problems.filter(
@@ -123,6 +126,6 @@ function configWith(path: readonly string[], value: unknown): Config {
   throw new Refusal(`${refused.map(({ key, message }) => `${key}: ${message}`).join('\n')}\nNothing was changed.`);
 }
 
-function nearestKey(dotted: string): string {
-  return KEYS.find((key) => loosely(key).endsWith(`.${loosely(dotted)}`)) ?? suggest(dotted, KEYS);
+function nearestKey(dottedKey: string): string {
+  return KEYS.find((key) => normaliseKey(key).endsWith(`.${normaliseKey(dottedKey)}`)) ?? closestMatch(dottedKey, KEYS);
 }

@@ -9,38 +9,42 @@ export interface Field<Value> {
   readonly fallback: Value;
   readonly schema: Record<string, unknown>;
   readonly children?: Readonly<Record<string, Field<unknown>>>;
-  /** Reads the node as it was meant. Where that cannot be told, reports why and gives `base`. */
-  read(node: Node, path: KeyPath, base: Value, reading: Reading): Value;
+  /** Reads the node, forgiving differences of spelling. If it is invalid, reports why and returns `base`. */
+  read(node: Node, path: KeyPath, base: Value, context: ReadContext): Value;
 }
 
-export interface Reading {
-  /** Take a misspelt key for the key it resembles, and the first of two keys with one name. */
-  readonly guess: boolean;
+/** What fields are given while a config is read: where to report problems, and how to treat doubtful keys. */
+export interface ReadContext {
+  /** When set, a misspelt key is read as the key that it resembles, and the first of two duplicate keys wins. */
+  readonly guessIntent: boolean;
   report(severity: Problem['severity'], node: Node, path: KeyPath, message: string): void;
-  /** Notes that the file could be read in another way. */
-  ambiguous(): void;
-  /** Reports a key that is known, and belongs elsewhere. Returns whether it was one. */
-  misplaced(key: Node, path: KeyPath): boolean;
+  /** Records that a misspelt or duplicate key gives the file a second possible meaning. */
+  markAmbiguous(): void;
+  /** Reports the key if it is a known one that belongs elsewhere in the file. Returns whether it did. */
+  reportIfMisplaced(key: Node, path: KeyPath): boolean;
 }
 
-export function shown(node: Node): string {
+export function describeNode(node: Node): string {
   return node.children ? `${node.type === 'array' ? 'a list' : 'an object'}` : clip(JSON.stringify(node.value), 60);
 }
 
-/** Spelling without case or separators, so that `per_action` and `Allow-list` are read as meant. */
-export function loosely(text: string): string {
+/** Drops case and separators, so that `per_action` matches `perAction` and `Allow-list` matches `allowlist`. */
+export function normaliseKey(text: string): string {
   return fold(text).replace(/[\s_-]/g, '');
 }
 
-export function suggest(written: string, known: readonly string[]): string {
+export function closestMatch(written: string, known: readonly string[]): string {
   return known.length > 0 ? closest(written.slice(0, 100), known) : '';
 }
 
-export function pick<Choice extends string>(value: unknown, choices: readonly Choice[]): Choice | undefined {
-  return typeof value === 'string' ? choices.find((choice) => loosely(choice) === loosely(value)) : undefined;
+export function matchChoice<Choice extends string>(value: unknown, choices: readonly Choice[]): Choice | undefined {
+  return typeof value === 'string' ? choices.find((choice) => normaliseKey(choice) === normaliseKey(value)) : undefined;
 }
 
-/** `50`, `"50"`, `"$1,200.50"` and `"50 USD"`. A lone comma that is no thousands separator is left unread. */
+/**
+ * Accepts `50`, `"50"`, `"$1,200.50"` and `"50 USD"`. A comma that does not separate thousands is ambiguous, and is
+ * rejected.
+ */
 export function toNumber(value: unknown): number | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
   if (typeof value !== 'string') return undefined;
@@ -59,9 +63,9 @@ export function scalar<Value>(
   return {
     fallback,
     schema: { ...schema, default: fallback },
-    read(node, path, base, reading) {
+    read(node, path, base, context) {
       const value = node.children ? undefined : convert(node.value);
-      if (value === undefined) reading.report('error', node, path, `expected ${expected}, found ${shown(node)}`);
+      if (value === undefined) context.report('error', node, path, `expected ${expected}, found ${describeNode(node)}`);
       return value ?? base;
     },
   };
@@ -87,9 +91,9 @@ export function positive(fallback: number, description: string): Field<number> {
   });
   return {
     ...field,
-    read(node, path, base, reading) {
-      if (toNumber(node.value) !== 0) return field.read(node, path, base, reading);
-      reading.report('warning', node, path, `0 is read as the default, ${fallback}`);
+    read(node, path, base, context) {
+      if (toNumber(node.value) !== 0) return field.read(node, path, base, context);
+      context.report('warning', node, path, `0 is read as the default, ${fallback}`);
       return fallback;
     },
   };
@@ -97,8 +101,8 @@ export function positive(fallback: number, description: string): Field<number> {
 
 export function flag(fallback: boolean, description: string): Field<boolean> {
   return scalar(fallback, { description, type: 'boolean' }, 'true or false', (value) => {
-    if (pick(String(value), ['true', 'yes', 'on', '1'])) return true;
-    return pick(String(value), ['false', 'no', 'off', '0']) ? false : undefined;
+    if (matchChoice(String(value), ['true', 'yes', 'on', '1'])) return true;
+    return matchChoice(String(value), ['false', 'no', 'off', '0']) ? false : undefined;
   });
 }
 
@@ -107,7 +111,7 @@ export function choice<Choice extends string>(
   description: string,
 ): Field<Choice> {
   return scalar(choices[0], { description, enum: choices }, `one of ${choices.join(', ')}`, (value) =>
-    pick(value, choices),
+    matchChoice(value, choices),
   );
 }
 
@@ -115,9 +119,9 @@ export function text(description: string): Field<string> {
   return scalar('', { description, type: 'string' }, 'text', (value) => (value === null ? '' : String(value)));
 }
 
-export type ItemReader<Item> = (node: Node, path: KeyPath, reading: Reading) => Item | Item[] | undefined;
+export type ItemReader<Item> = (node: Node, path: KeyPath, context: ReadContext) => Item | Item[] | undefined;
 
-/** A lone item is read as a list of one. */
+/** A list field. A single item written without brackets is read as a list of one. */
 export function listOf<Item>(
   items: Record<string, unknown>,
   description: string,
@@ -126,10 +130,10 @@ export function listOf<Item>(
   return {
     fallback: [],
     schema: { description, type: 'array', items, default: [] },
-    read(node, path, _base, reading) {
+    read(node, path, _base, context) {
       if (node.type === 'null') return [];
       const nodes = node.type === 'array' ? (node.children ?? []) : [node];
-      return nodes.flatMap((item, index) => readItem(item, [...path, index], reading) ?? []);
+      return nodes.flatMap((item, index) => readItem(item, [...path, index], context) ?? []);
     },
   };
 }
@@ -138,20 +142,20 @@ export function listOf<Item>(
 export function mapOf<Item>(
   items: Record<string, unknown>,
   description: string,
-  readItem: (node: Node, path: KeyPath, reading: Reading) => Item | undefined,
+  readItem: (node: Node, path: KeyPath, context: ReadContext) => Item | undefined,
 ): Field<Readonly<Record<string, Item>>> {
   return {
     fallback: {},
     schema: { description, type: 'object', additionalProperties: items, default: {} },
-    read(node, path, base, reading) {
+    read(node, path, base, context) {
       if (node.type === 'null') return {};
       if (node.type !== 'object') {
-        reading.report('error', node, path, `expected an object, found ${shown(node)}`);
+        context.report('error', node, path, `expected an object, found ${describeNode(node)}`);
         return base;
       }
       const entries = (node.children ?? []).flatMap(({ children: [key, value] = [] }): [string, Item][] => {
         const name = String(key?.value).trim();
-        const item = value && readItem(value, [...path, clip(name, 60)], reading);
+        const item = value && readItem(value, [...path, clip(name, 60)], context);
         return item === undefined ? [] : [[name, item]];
       });
       return Object.fromEntries(entries);
@@ -159,30 +163,38 @@ export function mapOf<Item>(
   };
 }
 
-/** Blank items are dropped. A phone number may be written without quotes. */
-export function readText(node: Node, path: KeyPath, reading: Reading): string | undefined {
+/**
+ * Reads trimmed text, or undefined if it is blank. Numbers count as text, since a phone number may be written without
+ * quotes.
+ */
+export function readText(node: Node, path: KeyPath, context: ReadContext): string | undefined {
   if (node.type === 'string' || node.type === 'number') return String(node.value).trim() || undefined;
-  if (node.type !== 'null') reading.report('error', node, path, `expected text, found ${shown(node)}`);
+  if (node.type !== 'null') context.report('error', node, path, `expected text, found ${describeNode(node)}`);
   return undefined;
 }
 
-export function texts(description: string): Field<readonly string[]> {
+export function textList(description: string): Field<readonly string[]> {
   return listOf({ type: 'string' }, description, readText);
 }
 
-/** An object's values by their known names. Reports unknown and repeated keys. */
-export function propertiesOf(node: Node, path: KeyPath, known: readonly string[], reading: Reading): Map<string, Node> {
+/** Maps each known key of an object to its value's node. Reports unknown and duplicate keys. */
+export function propertiesOf(
+  node: Node,
+  path: KeyPath,
+  known: readonly string[],
+  context: ReadContext,
+): Map<string, Node> {
   const found = new Map<string, Node>();
   const guessed = new Map<string, Node>();
   for (const property of node.type === 'object' ? (node.children ?? []) : []) {
     const [keyNode, value] = property.children ?? [];
     const key = String(keyNode?.value);
     if (!keyNode || !value || /^(?:\$schema|[$_]?comments?|\/\/.*)$/.test(key)) continue;
-    const name = pick(key, known);
+    const name = matchChoice(key, known);
     if (name === undefined) {
-      const nearest = suggest(key, known);
-      if (reading.misplaced(keyNode, [...path, key])) continue;
-      reading.report(
+      const nearest = closestMatch(key, known);
+      if (context.reportIfMisplaced(keyNode, [...path, key])) continue;
+      context.report(
         'warning',
         keyNode,
         [...path, clip(key, 60)],
@@ -192,18 +204,18 @@ export function propertiesOf(node: Node, path: KeyPath, known: readonly string[]
     } else {
       const earlier = found.get(name);
       if (earlier) {
-        reading.report('warning', keyNode, [...path, name], 'this key is written twice; the stricter value applies');
+        context.report('warning', keyNode, [...path, name], 'this key is written twice; the stricter value applies');
         guessed.set(name, guessed.get(name) ?? earlier);
       }
       found.set(name, value);
     }
   }
-  if (guessed.size > 0) reading.ambiguous();
-  return reading.guess ? new Map([...found, ...guessed]) : found;
+  if (guessed.size > 0) context.markAmbiguous();
+  return context.guessIntent ? new Map([...found, ...guessed]) : found;
 }
 
 export function isTypoOf(written: string, known: string): boolean {
-  const [a, b] = [loosely(written.slice(0, 100)), loosely(known)];
+  const [a, b] = [normaliseKey(written.slice(0, 100)), normaliseKey(known)];
   return distance(a, b) <= (b.length > 4 ? 2 : 1) || (a.length > 4 && b.length > 4 && a.slice(0, 5) === b.slice(0, 5));
 }
 
@@ -212,21 +224,21 @@ export type ValueOf<Fields extends Record<string, Field<unknown>>> = {
 };
 
 export function section<Fields extends Record<string, Field<unknown>>>(children: Fields): Field<ValueOf<Fields>> {
-  const each = <Result>(make: (field: Field<unknown>, key: string) => Result): Record<string, Result> =>
+  const mapChildren = <Result>(make: (field: Field<unknown>, key: string) => Result): Record<string, Result> =>
     Object.fromEntries(Object.entries(children).map(([key, field]) => [key, make(field, key)]));
   return {
     children,
-    fallback: each((field) => field.fallback) as ValueOf<Fields>,
-    schema: { type: 'object', properties: each((field) => field.schema) },
-    read(node, path, base, reading) {
+    fallback: mapChildren((field) => field.fallback) as ValueOf<Fields>,
+    schema: { type: 'object', properties: mapChildren((field) => field.schema) },
+    read(node, path, base, context) {
       if (node.type !== 'object') {
-        reading.report('error', node, path, `expected an object, found ${shown(node)}`);
+        context.report('error', node, path, `expected an object, found ${describeNode(node)}`);
         return base;
       }
-      const properties = propertiesOf(node, path, Object.keys(children), reading);
-      return each((field, key) => {
+      const properties = propertiesOf(node, path, Object.keys(children), context);
+      return mapChildren((field, key) => {
         const child = properties.get(key);
-        return child ? field.read(child, [...path, key], base[key], reading) : field.fallback;
+        return child ? field.read(child, [...path, key], base[key], context) : field.fallback;
       }) as ValueOf<Fields>;
     },
   };

@@ -1,7 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { decodeText } from '../core/text/encoding.ts';
 import { wordsOf } from '../core/text/fold.ts';
-import type { Reading } from './fields.ts';
+import type { ReadContext } from './fields.ts';
 import { MAX_CONFIG_BYTES } from './file.ts';
 import { formatKey, isError, type KeyPath, type Problem } from './problem.ts';
 import { CONFIG, type Config, KEYS } from './spec.ts';
@@ -9,14 +9,14 @@ import { CONFIG, type Config, KEYS } from './spec.ts';
 const MAX_PROBLEMS = 50;
 
 export interface ParsedConfig {
-  /** Undefined when the file is not JSON at all. A value that cannot be read is taken from the base. */
+  /** Undefined when the file is not JSON at all. An invalid value is replaced by the one in the base config. */
   readonly config: Config | undefined;
-  /** The file as it may have been meant, where a key is misspelt or repeated. */
+  /** A second reading that corrects misspelt keys and takes the first of duplicates. Undefined if there are none. */
   readonly guessed: Config | undefined;
   readonly problems: readonly Problem[];
 }
 
-const SYNTAX: Record<string, string> = {
+const SYNTAX_MESSAGES: Record<string, string> = {
   CloseBraceExpected: 'a closing } is missing; the file may be cut short',
   CloseBracketExpected: 'a closing ] is missing; the file may be cut short',
   CommaExpected: 'a comma is missing before this point',
@@ -30,68 +30,71 @@ const SYNTAX: Record<string, string> = {
   EndOfFileExpected: 'there is more after the closing }',
 };
 
-export function unreadable(message: string, line?: number): ParsedConfig {
+export function unreadableConfig(message: string, line?: number): ParsedConfig {
   return { config: undefined, guessed: undefined, problems: [{ severity: 'error', key: '', line, message }] };
 }
 
 export function parseConfig(bytes: Uint8Array, base: Config = CONFIG.fallback): ParsedConfig {
-  if (bytes.length > MAX_CONFIG_BYTES) return unreadable('the file is larger than the limit of 5 MiB');
-  const text = withPlainSpaces(decodeText(bytes).text);
-  if (text.trim() === '') return unreadable('the file is empty; write {} to use the defaults', 1);
+  if (bytes.length > MAX_CONFIG_BYTES) return unreadableConfig('the file is larger than the limit of 5 MiB');
+  const text = normaliseSpaces(decodeText(bytes).text);
+  if (text.trim() === '') return unreadableConfig('the file is empty; write {} to use the defaults', 1);
   const root = parseJson(text);
   if (!('type' in root)) return root;
 
   const problems: Problem[] = [];
   let isAmbiguous = false;
-  const reading: Reading = {
-    guess: false,
+  const context: ReadContext = {
+    guessIntent: false,
     report(severity, node, path, message) {
-      // Errors outrank the cap, since they decide whether the file is used.
+      // The first error is kept even past the limit, because it decides whether the file is used.
       if (problems.length >= MAX_PROBLEMS && (severity === 'warning' || problems.some(isError))) return;
       problems.push({ severity, key: formatKey(path), line: lineAt(text, node.offset), message });
     },
-    ambiguous() {
+    markAmbiguous() {
       isAmbiguous = true;
     },
-    misplaced(key, path) {
-      const proper = properKeyFor(path);
-      // A rule in the wrong place would otherwise just stop applying.
-      if (proper)
-        reading.report(
-          proper.startsWith('security') ? 'error' : 'warning',
+    reportIfMisplaced(key, path) {
+      const intendedKey = intendedKeyFor(path);
+      // A misplaced security key is an error, because its rule would otherwise silently stop applying.
+      if (intendedKey)
+        context.report(
+          intendedKey.startsWith('security') ? 'error' : 'warning',
           key,
           path,
-          `this key does not belong here; write it as nested objects at ${proper}`,
+          `this key does not belong here; write it as nested objects at ${intendedKey}`,
         );
-      return proper !== undefined;
+      return intendedKey !== undefined;
     },
   };
-  const config = CONFIG.read(root, [], base, reading);
+  const config = CONFIG.read(root, [], base, context);
   const guessed = isAmbiguous
     ? CONFIG.read(root, [], config, {
-        guess: true,
+        guessIntent: true,
         report() {},
-        ambiguous() {},
-        misplaced: (_key, path) => properKeyFor(path) !== undefined,
+        markAmbiguous() {},
+        reportIfMisplaced: (_key, path) => intendedKeyFor(path) !== undefined,
       })
     : undefined;
-  return { config, guessed, problems: [...problems, ...idleLists(config)] };
+  return { config, guessed, problems: [...problems, ...unusedAllowlistWarnings(config)] };
 }
 
-/** `contacts` at the top, `security.blockedContacts` and `"security.mode"` as one key all name a known key by its words. */
-function properKeyFor(path: KeyPath): string | undefined {
+/**
+ * Finds the known key that has the same words. For example, a top-level `contacts`, `security.blockedContacts`, and
+ * `"security.mode"` written as one key each resolve to their proper nested key.
+ */
+function intendedKeyFor(path: KeyPath): string | undefined {
   if (path.some((step) => typeof step === 'number')) return undefined;
   const wordsIn = (key: string): string[] =>
     wordsOf(key.slice(0, 200).replace(/([a-z])([A-Z])/g, '$1 $2')).filter((word) => word !== 'max');
   const written = wordsIn(String(path.at(-1)));
-  const fits = (key: string): boolean => {
+  const matches = (key: string): boolean => {
     const [all, own] = [wordsIn(key), wordsIn(key.slice(key.lastIndexOf('.') + 1))];
     return own.every((word) => written.includes(word)) && written.every((word) => all.includes(word));
   };
-  return KEYS.find(fits);
+  return KEYS.find(matches);
 }
 
-function idleLists({ security }: Config): Problem[] {
+function unusedAllowlistWarnings({ security }: Config): Problem[] {
   return (['contacts', 'domains', 'commands', 'tools'] as const)
     .filter((name) => security[name].mode === 'blocklist' && security[name].allowed.length > 0)
     .map((name) => ({
@@ -108,33 +111,38 @@ function parseJson(text: string): Node | ParsedConfig {
   try {
     root = parseTree(text, errors, { allowTrailingComma: true });
   } catch {
-    return unreadable('the file is nested too deeply');
+    return unreadableConfig('the file is nested too deeply');
   }
   const [error] = errors;
   if (error || !root) {
-    // Where the text ends early, the first complaint is of what should have come next.
-    const cutShort = errors.find(
-      (one) => one.offset === error?.offset && /^Close/.test(printParseErrorCode(one.error)),
+    // In a truncated file, the parser's first error is about the next token. The missing bracket is the more useful
+    // one.
+    const missingBracket = errors.find(
+      (other) => other.offset === error?.offset && /^Close/.test(printParseErrorCode(other.error)),
     );
-    const code = error ? printParseErrorCode((cutShort ?? error).error) : 'ValueExpected';
-    return unreadable(SYNTAX[code] ?? `this is not JSON (${code})`, lineAt(text, error?.offset ?? 0));
+    const code = error ? printParseErrorCode((missingBracket ?? error).error) : 'ValueExpected';
+    return unreadableConfig(SYNTAX_MESSAGES[code] ?? `this is not JSON (${code})`, lineAt(text, error?.offset ?? 0));
   }
-  // A name in a legacy code page would match nobody, and so block nobody.
-  const garbled = findGarbled(root);
-  return garbled ? unreadable('this text is not UTF-8; save the file as UTF-8', lineAt(text, garbled.offset)) : root;
+  // A name saved in a legacy code page would match nobody, so a rule that blocks it would have no effect.
+  const invalidText = findInvalidText(root);
+  return invalidText
+    ? unreadableConfig('this text is not UTF-8; save the file as UTF-8', lineAt(text, invalidText.offset))
+    : root;
 }
 
-function findGarbled(node: Node): Node | undefined {
+function findInvalidText(node: Node): Node | undefined {
   if (node.type === 'string') return node.value.includes('\uFFFD') ? node : undefined;
   for (const child of node.children ?? []) {
-    const found = findGarbled(child);
+    const found = findInvalidText(child);
     if (found) return found;
   }
   return undefined;
 }
 
-/** Text pasted from a web page, or typed with an input method, has look-alike spaces between its tokens. */
-export function withPlainSpaces(text: string): string {
+/**
+ * Replaces look-alike spaces outside strings. They come from text pasted from a web page or typed with an input method.
+ */
+export function normaliseSpaces(text: string): string {
   return text.replace(/"(?:[^"\\\n]|\\.){0,9999}"|[\u00a0\u3000\u200b\ufeff]/g, (match) =>
     match.length === 1 ? ' ' : match,
   );

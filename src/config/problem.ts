@@ -20,7 +20,7 @@ export function isError({ severity }: Problem): boolean {
   return severity === 'error';
 }
 
-/** The user wrote something that may not be in force. */
+/** Whether the problem means that something the user wrote may not be in force. */
 export function isIgnored({ message }: Problem): boolean {
   return /unknown key|written twice/.test(message);
 }

@@ -1,15 +1,15 @@
 import type { Rules } from '../core/policy/decide.ts';
 import { readConfigFile } from './file.ts';
-import { type ParsedConfig, parseConfig, unreadable } from './parse.ts';
+import { type ParsedConfig, parseConfig, unreadableConfig } from './parse.ts';
 import { describeProblem, isError, type Problem } from './problem.ts';
 import { CONFIG, type Config } from './spec.ts';
 
 export interface ConfigFiles {
   readonly config: string;
   readonly lastGoodConfig: string;
-  /** Holds a usable config as it was read, so that each hook need not validate it again. */
+  /** The path of a cache of the parsed config, which saves each hook from validating it again. */
   readonly cache: string;
-  /** Names this build, since another may read the same file differently. */
+  /** Identifies this build of Carapace in the cache, because another build may read the same file differently. */
   readonly build: string;
   write(path: string, content: string | Buffer): void;
 }
@@ -17,16 +17,20 @@ export interface ConfigFiles {
 export interface ConfigInForce {
   readonly config: Config;
   readonly rules: Rules;
-  /** `last-good`: the file is unusable and an earlier one stands in. `none`: there is no such earlier one. */
+  /**
+   * `last-good`: the file is unusable and the last valid one applies. `none`: it is unusable and there is no valid
+   * copy.
+   */
   readonly source: 'file' | 'last-good' | 'none';
   readonly problems: readonly Problem[];
 }
 
+/** Parses a result of `readConfigFile`, which is the file's bytes or the reason that it could not be read. */
 export function parseConfigFile(bytes: Buffer | string, base?: Config): ParsedConfig {
-  return typeof bytes === 'string' ? unreadable(bytes) : parseConfig(bytes, base);
+  return typeof bytes === 'string' ? unreadableConfig(bytes) : parseConfig(bytes, base);
 }
 
-/** What is in force with this file: itself if it is usable, else the last good one. */
+/** Decides which config applies: this file if it is usable, and otherwise the last good one. */
 export function resolveConfig(
   bytes: Buffer | string,
   files: ConfigFiles,
@@ -36,12 +40,12 @@ export function resolveConfig(
   const { problems } = parsed;
   const error = problems.find(isError);
   if (parsed.config && !error) {
-    keepAsLastGood(bytes as Buffer, files);
+    saveAsLastGood(bytes as Buffer, files);
     return { config: parsed.config, rules: rulesOf(parsed.config, parsed.guessed), source: 'file', problems };
   }
   const lastGood = parseConfigFile(readConfigFile(files.lastGoodConfig));
   if (lastGood.config && !lastGood.problems.some(isError)) {
-    // What can be read of the faulty file may tighten the last good rules, and never loosens them.
+    // The readable parts of the faulty file can tighten the last good rules, but never loosen them.
     const salvaged = parseConfigFile(bytes, lastGood.config);
     const rules = rulesOf(lastGood.config, lastGood.guessed, salvaged.config, salvaged.guessed);
     return { config: lastGood.config, rules, source: 'last-good', problems };
@@ -56,13 +60,14 @@ export function resolveConfig(
   };
 }
 
+/** Combines several readings of the config. An action is judged under each of them, and the strictest verdict wins. */
 export function rulesOf(inForce: Config, ...others: (Config | undefined)[]): Rules {
   return { readings: [inForce.security, ...others.flatMap((other) => other?.security ?? [])] };
 }
 
-function keepAsLastGood(bytes: Buffer, files: ConfigFiles): void {
-  const kept = readConfigFile(files.lastGoodConfig);
-  if (typeof kept !== 'string' && kept.equals(bytes)) return;
+function saveAsLastGood(bytes: Buffer, files: ConfigFiles): void {
+  const saved = readConfigFile(files.lastGoodConfig);
+  if (typeof saved !== 'string' && saved.equals(bytes)) return;
   try {
     files.write(files.lastGoodConfig, bytes);
   } catch {

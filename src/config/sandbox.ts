@@ -1,10 +1,10 @@
-import { choice, flag, type ItemReader, listOf, positive, readText, section, text, texts } from './fields.ts';
+import { choice, flag, type ItemReader, listOf, positive, readText, section, text, textList } from './fields.ts';
 
-function textLike(form: RegExp, complaint: string): ItemReader<string> {
-  return (node, path, reading) => {
-    const written = readText(node, path, reading);
-    if (written === undefined || form.test(written)) return written;
-    reading.report('error', node, path, complaint);
+function textMatching(pattern: RegExp, message: string): ItemReader<string> {
+  return (node, path, context) => {
+    const written = readText(node, path, context);
+    if (written === undefined || pattern.test(written)) return written;
+    context.report('error', node, path, message);
     return undefined;
   };
 }
@@ -20,16 +20,16 @@ export const sandbox = section({
   allowedDomains: listOf(
     { type: 'string' },
     'With no open network, hosts or `*.domain` that can still be reached. Native backend only.',
-    textLike(/^[^/\s]+$/, 'expected a host, such as example.com, and not a URL'),
+    textMatching(/^[^/\s]+$/, 'expected a host, such as example.com, and not a URL'),
   ),
   env: listOf(
     { type: 'string' },
     'Variables for commands: `NAME` passes on yours, and `NAME=value` sets one.',
-    textLike(/^[A-Za-z_]\w*(?:=|$)/, 'expected the NAME of a variable, or NAME=value'),
+    textMatching(/^[A-Za-z_]\w*(?:=|$)/, 'expected the NAME of a variable, or NAME=value'),
   ),
-  readOnlyMounts: texts('Other paths that commands can read.'),
-  writableMounts: texts('Other paths that commands can write.'),
-  allowCredentials: texts(
+  readOnlyMounts: textList('Other paths that commands can read.'),
+  writableMounts: textList('Other paths that commands can write.'),
+  allowCredentials: textList(
     'Credential files that commands can read, by name or by path in the workspace; `*` is a wildcard.',
   ),
   cpus: positive(2, 'Containers only.'),

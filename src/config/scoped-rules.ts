@@ -1,7 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { splitPrefix } from '../core/policy/scoped-rules.ts';
 import { FILE_ACCESSES, type ScopedRule } from '../core/policy/settings.ts';
-import { listOf, pick, propertiesOf, type Reading, toNumber } from './fields.ts';
+import { listOf, matchChoice, propertiesOf, type ReadContext, toNumber } from './fields.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 
 const PROPERTIES = {
@@ -20,29 +20,29 @@ export const scopedRules = listOf(
   readRule,
 );
 
-function readRule(node: Node, path: KeyPath, reading: Reading): ScopedRule | undefined {
-  const parts = propertiesOf(node, path, Object.keys(PROPERTIES), reading);
+function readRule(node: Node, path: KeyPath, context: ReadContext): ScopedRule | undefined {
+  const properties = propertiesOf(node, path, Object.keys(PROPERTIES), context);
   const text = (key: string): string | undefined =>
-    (parts.get(key)?.type === 'string' && parts.get(key)?.value.trim()) || undefined;
-  const written = pick(text('then'), ['pass', 'allow', 'ask', 'warn', 'block', 'deny']);
+    (properties.get(key)?.type === 'string' && properties.get(key)?.value.trim()) || undefined;
+  const written = matchChoice(text('then'), ['pass', 'allow', 'ask', 'warn', 'block', 'deny']);
   const then =
     written &&
     ({ pass: 'pass', allow: 'pass', ask: 'ask', warn: 'ask', block: 'block', deny: 'block' } as const)[written];
   const conditions = {
     command: text('command'),
     path: text('path'),
-    access: pick(text('access'), FILE_ACCESSES),
+    access: matchChoice(text('access'), FILE_ACCESSES),
     tool: text('tool'),
-    argumentBytesOver: toNumber(parts.get('argumentBytesOver')?.value),
+    argumentBytesOver: toNumber(properties.get('argumentBytesOver')?.value),
   };
-  const unread = (Object.keys(conditions) as (keyof typeof conditions)[]).find(
-    (key) => parts.has(key) && conditions[key] === undefined,
+  const unreadableKey = (Object.keys(conditions) as (keyof typeof conditions)[]).find(
+    (key) => properties.has(key) && conditions[key] === undefined,
   );
-  const fault = [
-    unread &&
-      `"${unread}" must be ${unread === 'access' ? FILE_ACCESSES.join(', ') : unread === 'argumentBytesOver' ? 'a number' : 'one piece of text'}`,
-    // Dropping a condition that is misspelt would widen a rule that lets things through.
-    then === 'pass' && parts.size < (node.children?.length ?? 0) && 'a pass rule must have no unknown key',
+  const error = [
+    unreadableKey &&
+      `"${unreadableKey}" must be ${unreadableKey === 'access' ? FILE_ACCESSES.join(', ') : unreadableKey === 'argumentBytesOver' ? 'a number' : 'one piece of text'}`,
+    // Ignoring a misspelt condition would make a pass rule match more than the user intended.
+    then === 'pass' && properties.size < (node.children?.length ?? 0) && 'a pass rule must have no unknown key',
     Object.values(conditions).every((value) => value === undefined) &&
       'a rule needs "command", "path", "tool" or "argumentBytesOver"',
     conditions.access && !conditions.path && '"access" needs a "path"',
@@ -50,9 +50,9 @@ function readRule(node: Node, path: KeyPath, reading: Reading): ScopedRule | und
       '"command" is the start of one command, not a chain',
     !then && '"then" must be pass, ask or block',
   ].find(Boolean);
-  if (!fault && then) return { ...conditions, then, reason: text('reason') };
-  reading.report('error', node, path, String(fault));
-  // What can be read of it still asks.
-  const reason = `Your rule ${formatKey(path)} may apply, but cannot be read: ${fault}.`;
+  if (!error && then) return { ...conditions, then, reason: text('reason') };
+  context.report('error', node, path, String(error));
+  // An invalid ask or block rule still asks, on whichever of its conditions could be read.
+  const reason = `Your rule ${formatKey(path)} may apply, but cannot be read: ${error}.`;
   return then === 'pass' ? undefined : { ...conditions, then: 'ask', reason };
 }

@@ -5,18 +5,18 @@ import { chat } from './chat.ts';
 import { customRules } from './custom-rules.ts';
 import {
   choice,
+  closestMatch,
   dollars,
   type Field,
   flag,
   type ItemReader,
   listOf,
-  pick,
+  matchChoice,
   positive,
   readText,
   scalar,
   section,
-  suggest,
-  texts,
+  textList,
   toNumber,
 } from './fields.ts';
 import { categories, GOAL_FIELDS, projects } from './goals.ts';
@@ -24,25 +24,28 @@ import { sandbox } from './sandbox.ts';
 import { scopedRules } from './scoped-rules.ts';
 import { toolProfiles } from './tool-profiles.ts';
 
-/** A misspelt action type would block nothing, so it is an error, and the type that it resembles is blocked meanwhile. */
-const readActionType: ItemReader<string> = (node, path, reading) =>
-  (readText(node, path, reading)?.split(/\s*,\s*/) ?? []).map((written) => {
-    const type = pick(written, ACTION_TYPES);
+/**
+ * A misspelt action type would block nothing, so it is an error. Until it is fixed, the type that it resembles is
+ * blocked.
+ */
+const readActionType: ItemReader<string> = (node, path, context) =>
+  (readText(node, path, context)?.split(/\s*,\s*/) ?? []).map((written) => {
+    const type = matchChoice(written, ACTION_TYPES);
     const nearest =
-      ACTION_TYPES.find((known) => known.includes(written.toLowerCase())) ?? suggest(written, ACTION_TYPES);
-    if (!type) reading.report('error', node, path, `"${written}" is not an action type; the nearest is "${nearest}"`);
+      ACTION_TYPES.find((known) => known.includes(written.toLowerCase())) ?? closestMatch(written, ACTION_TYPES);
+    if (!type) context.report('error', node, path, `"${written}" is not an action type; the nearest is "${nearest}"`);
     return type ?? nearest;
   });
 
-const readRuleId: ItemReader<string> = (node, path, reading) => {
-  const written = readText(node, path, reading);
+const readRuleId: ItemReader<string> = (node, path, context) => {
+  const written = readText(node, path, context);
   if (written === undefined) return undefined;
   const ids = builtInRuleIds();
-  const id = pick(written, ids);
+  const id = matchChoice(written, ids);
   const rule = id ? builtInRule(id) : undefined;
   if (rule?.verdict === 'ask' && !rule.firm) return id;
-  const why = rule ? 'cannot be switched off' : `is not a rule; the nearest is "${suggest(written, ids)}"`;
-  reading.report('warning', node, path, `"${written}" ${why}`);
+  const why = rule ? 'cannot be switched off' : `is not a rule; the nearest is "${closestMatch(written, ids)}"`;
+  context.report('warning', node, path, `"${written}" ${why}`);
   return undefined;
 };
 
@@ -52,12 +55,12 @@ function accessList(what: string, entries: string) {
       LIST_MODES,
       `With \`allowlist\`, only ${what} on \`allowed\` pass. An empty allowlist allows nothing.`,
     ),
-    allowed: texts(`${entries} Used in \`allowlist\` mode.`),
-    blocked: texts(`${entries} Applies in both modes.`),
+    allowed: textList(`${entries} Used in \`allowlist\` mode.`),
+    blocked: textList(`${entries} Applies in both modes.`),
   });
 }
 
-const days: Field<number> = scalar(
+const retentionDays: Field<number> = scalar(
   0,
   {
     description: 'Deletes log entries older than this many days when a server starts. 0 keeps everything.',
@@ -71,7 +74,7 @@ const days: Field<number> = scalar(
   },
 );
 
-/** The hosts' own time-outs are set above this, so that the hook always answers first. */
+/** The hosts' time-outs for hooks are set above this maximum, so that the hook always answers first. */
 const waitSeconds: Field<number> = scalar(
   110,
   {
@@ -131,7 +134,7 @@ export const CONFIG = section({
   monitoring: section({
     alertOnUnverifiedTier1: flag(true, 'Whether a tier 1 action with no valid key lowers health to `WARNING`.'),
     maxActionsBeforeAnchor: positive(20, 'After this many actions, the goals are recited to the agent again.'),
-    deleteLogsAfterDays: days,
+    deleteLogsAfterDays: retentionDays,
     logRetentionDays: scalar(
       30,
       { description: 'Has no effect. Kept so that carapace-mcp files stay valid.', deprecated: true },

@@ -1,7 +1,7 @@
 import type { Node } from 'jsonc-parser';
 import { ACTION_TYPES, LEVELS } from '../core/actions/action-types.ts';
 import { ROLES, type Role, type ToolProfile } from '../core/actions/tools/tool-call.ts';
-import { listOf, pick, propertiesOf, type Reading, shown } from './fields.ts';
+import { describeNode, listOf, matchChoice, propertiesOf, type ReadContext } from './fields.ts';
 import type { KeyPath } from './problem.ts';
 
 const UNITS = ['dollars', 'cents'] as const;
@@ -20,33 +20,38 @@ export const toolProfiles = listOf(
   readProfile,
 );
 
-function readProfile(node: Node, path: KeyPath, reading: Reading): ToolProfile | undefined {
-  const parts = propertiesOf(node, path, Object.keys(PROPERTIES), reading);
+function readProfile(node: Node, path: KeyPath, context: ReadContext): ToolProfile | undefined {
+  const properties = propertiesOf(node, path, Object.keys(PROPERTIES), context);
   const oneOf = <Choice extends string>(
     value: Node | undefined,
     key: string,
     choices: readonly Choice[],
   ): Choice | undefined => {
-    const choice = pick(value?.value, choices);
+    const choice = matchChoice(value?.value, choices);
     if (value && !choice)
-      reading.report('error', value, [...path, key], `expected one of ${choices.join(', ')}, found ${shown(value)}`);
+      context.report(
+        'error',
+        value,
+        [...path, key],
+        `expected one of ${choices.join(', ')}, found ${describeNode(value)}`,
+      );
     return choice;
   };
-  const tool: unknown = parts.get('tool')?.value;
-  const listed = parts.get('arguments');
-  if (typeof tool !== 'string' || tool.trim() === '' || (listed && listed.type !== 'object')) {
-    reading.report('error', node, path, 'a profile needs a "tool" name, and "arguments" must be an object');
+  const tool: unknown = properties.get('tool')?.value;
+  const argumentsNode = properties.get('arguments');
+  if (typeof tool !== 'string' || tool.trim() === '' || (argumentsNode && argumentsNode.type !== 'object')) {
+    context.report('error', node, path, 'a profile needs a "tool" name, and "arguments" must be an object');
     return undefined;
   }
-  const roles = (listed?.children ?? []).flatMap(({ children: [key, value] = [] }): [string, Role][] => {
+  const roles = (argumentsNode?.children ?? []).flatMap(({ children: [key, value] = [] }): [string, Role][] => {
     const role = oneOf(value, `arguments.${key?.value}`, ROLES);
     return role ? [[String(key?.value), role]] : [];
   });
   return {
     tool: tool.trim(),
-    type: oneOf(parts.get('type'), 'type', ACTION_TYPES),
-    level: oneOf(parts.get('level'), 'level', LEVELS),
-    arguments: listed && Object.fromEntries(roles),
-    moneyUnit: oneOf(parts.get('moneyUnit'), 'moneyUnit', UNITS),
+    type: oneOf(properties.get('type'), 'type', ACTION_TYPES),
+    level: oneOf(properties.get('level'), 'level', LEVELS),
+    arguments: argumentsNode && Object.fromEntries(roles),
+    moneyUnit: oneOf(properties.get('moneyUnit'), 'moneyUnit', UNITS),
   };
 }

@@ -6,7 +6,9 @@ import { decodeText } from '../core/text/encoding.ts';
 import { parseConfig } from './parse.ts';
 import { describeProblem } from './problem.ts';
 
-/** Which rules in a carapace-mcp config mean something else to Carapace, in the user's own terms. */
+/**
+ * Explains each rule in a carapace-mcp config whose meaning is different in Carapace, quoting the user's own entries.
+ */
 export function upgradeNotes(bytes: Buffer): string[] {
   const { config, problems } = parseConfig(bytes);
   if (!config) return problems.map(describeProblem);
@@ -57,7 +59,7 @@ function entriesInUse({ mode, allowed, blocked }: ListSettings): string[] {
   return [...(mode === 'allowlist' ? allowed : []), ...blocked];
 }
 
-function quoted(entries: readonly string[]): string {
+function quoteEntries(entries: readonly string[]): string {
   const more = entries.length > 8 ? ` and ${entries.length - 8} more` : '';
   return `${entries
     .slice(0, 8)
@@ -66,7 +68,7 @@ function quoted(entries: readonly string[]): string {
 }
 
 function noteFor(key: string, entries: readonly string[], meaning: string): string[] {
-  return entries.length > 0 ? [`${key} (${quoted(entries)}): ${meaning}`] : [];
+  return entries.length > 0 ? [`${key} (${quoteEntries(entries)}): ${meaning}`] : [];
 }
 
 function contactNotes(contacts: ListSettings): string[] {
@@ -87,28 +89,30 @@ function contactNotes(contacts: ListSettings): string[] {
 }
 
 function domainNotes(domains: ListSettings): string[] {
-  const where = (entries: readonly string[], test: (entry: ReturnType<typeof readDomainEntry>) => boolean): string[] =>
-    entries.filter((entry) => test(readDomainEntry(entry)));
+  const filterEntries = (
+    entries: readonly string[],
+    test: (entry: ReturnType<typeof readDomainEntry>) => boolean,
+  ): string[] => entries.filter((entry) => test(readDomainEntry(entry)));
   const entries = entriesInUse(domains);
   return [
     ...noteFor(
       'security.domains',
-      where(entries, (entry) => entry.kind !== 'word'),
+      filterEntries(entries, (entry) => entry.kind !== 'word'),
       'matched anywhere in a URL, for browsing and API writes only. It now matches that host and its subdomains, for every action, purchases and commands included.',
     ),
     ...noteFor(
       'security.domains',
-      where(entries, (entry) => entry.kind === 'domain' && entry.hasPath),
+      filterEntries(entries, (entry) => entry.kind === 'domain' && entry.hasPath),
       'the path is ignored, so this covers the whole host. To match a path, write a custom rule on "target".',
     ),
     ...noteFor(
       'security.domains.blocked',
-      where(domains.blocked, (entry) => entry.kind === 'word'),
+      filterEntries(domains.blocked, (entry) => entry.kind === 'word'),
       'a word now matches inside host names only, not in paths.',
     ),
     ...noteFor(
       'security.domains.allowed',
-      where(domains.mode === 'allowlist' ? domains.allowed : [], (entry) => entry.kind === 'word'),
+      filterEntries(domains.mode === 'allowlist' ? domains.allowed : [], (entry) => entry.kind === 'word'),
       'a word allowed every URL that contained it, and now allows only a host of exactly that name. Write the full domain.',
     ),
   ];

@@ -4,15 +4,17 @@ import { Refusal } from '../core/text/refusal.ts';
 export const BACKEND_NAMES = ['docker', 'podman', 'native', 'host'] as const;
 export type BackendName = (typeof BACKEND_NAMES)[number];
 
-/** A file or folder, with links followed. */
+/** A file or folder, with symbolic links resolved. */
 export interface Entry {
   readonly path: string;
   readonly isFolder: boolean;
-  /** Changes when it is replaced. A mount does not outlive the file that it covers. */
+  /**
+   * Changes when the file is replaced. A mount over the old file does not cover the new one, so it must be made again.
+   */
   readonly identity: string;
 }
 
-/** What commands may see and do. Every path is absolute, and the host's. */
+/** What commands may see and do. Every path is an absolute path on the host. */
 export interface Confinement {
   readonly workspace: string;
   readonly userHome: string;
@@ -22,7 +24,7 @@ export interface Confinement {
   readonly readOnly: readonly Entry[];
   readonly mounts: readonly { readonly path: string; readonly isWritable: boolean }[];
   readonly network: 'none' | 'open';
-  /** With no open network, these can still be reached. */
+  /** Domains that stay reachable when `network` is `none`. */
   readonly allowedDomains: readonly string[];
   readonly limits: { readonly cpus: number; readonly memoryMB: number; readonly processes: number };
   readonly image: { readonly name: string; readonly isDefault: boolean };
@@ -31,31 +33,40 @@ export interface Confinement {
   readonly runtime: string;
 }
 
-/** A way into one confinement. */
-export interface Entrance {
-  /** Starts `sh -c script` inside. */
+/** A prepared sandbox, in which processes can be started. */
+export interface SandboxHandle {
+  /** Starts `sh -c script` in the sandbox. */
   start(script: string): ChildProcessWithoutNullStreams;
-  /** Where the workspace is, inside. */
+  /** The workspace's path as seen from inside the sandbox. */
   readonly workspace: string;
-  /** Commands see only their own processes in /proc, so those that slip out of their group can be hunted there. */
+  /**
+   * Whether /proc lists only the sandbox's processes. If so, those that leave their process group can be found and
+   * killed.
+   */
   readonly hasOwnProcesses: boolean;
-  /** Several shells share one inside, and ending a shell's client does not end what it runs. */
+  /** Whether all shells run in one container. If so, killing a shell's client process does not stop its command. */
   readonly isShared: boolean;
 }
 
-/** The fault is in the workspace, which commands can change. So it must never lead to a weaker backend. */
+/**
+ * The workspace's contents cannot be confined. Commands can cause this, so it must never trigger a fallback to a weaker
+ * backend.
+ */
 export class CannotConfine extends Refusal {}
 
 export interface Backend {
   readonly name: BackendName;
-  /** Gives the settings that it cannot enforce here. Throws, saying why, if it does not work on this machine. */
+  /**
+   * Returns the names of the settings that it cannot enforce. Throws with the reason if it does not work on this
+   * machine.
+   */
   probe(confinement: Confinement): Promise<string[]>;
-  /** Call after `probe`. `progress` is told of slow steps. */
-  enter(confinement: Confinement, progress: (line: string) => void): Promise<Entrance>;
+  /** Prepares the sandbox, and reports slow steps to `progress`. `probe` must be called first. */
+  enter(confinement: Confinement, progress: (line: string) => void): Promise<SandboxHandle>;
 }
 
-/** The settings that only a container has, by name, where they are set. */
-export function containerSettingsIn({ seccompProfile, apparmorProfile, runtime }: Confinement): string[] {
+/** The names of the settings in use that only a container can enforce. */
+export function containerOnlySettings({ seccompProfile, apparmorProfile, runtime }: Confinement): string[] {
   const set = Object.entries({ seccompProfile, apparmorProfile, runtime }).filter(([, value]) => value !== '');
   return ['cpus', 'memoryMB', 'processes', ...set.map(([name]) => name)];
 }

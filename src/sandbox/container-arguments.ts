@@ -4,14 +4,14 @@ import { isWithin } from '../core/actions/context.ts';
 import type { Confinement } from './backend.ts';
 import { PROXY_VARIABLES } from './shell-script.ts';
 
-export const INSIDE = '/workspace';
+export const CONTAINER_WORKSPACE = '/workspace';
 
-/** What an engine says of itself that changes how a container is made. */
+/** What a container engine reports about itself that affects how a container is created. */
 export interface EngineFacts {
   readonly name: 'docker' | 'podman';
   readonly isRootless: boolean;
   readonly cpus: number;
-  /** Among `cpus`, `memoryMB` and `processes`. */
+  /** Which of the limits `cpus`, `memoryMB` and `processes` the engine cannot enforce. */
   readonly unenforced: readonly string[];
 }
 
@@ -25,8 +25,11 @@ export function containerName(workspace: string): string {
   return `carapace-sandbox-${folder || 'folder'}-${digestOf(workspace).slice(0, 12)}`;
 }
 
-/** Unreadable stand-ins. An empty file would read as a success, and could be committed in the real one's place. */
-export function sealsIn(stateDir: string): { file: string; folder: string } {
+/**
+ * The unreadable file and folder that are mounted over hidden paths. An empty file would be read without error, and
+ * could be committed in place of the real one.
+ */
+export function placeholderPaths(stateDir: string): { file: string; folder: string } {
   return { file: join(stateDir, 'sealed-file'), folder: join(stateDir, 'sealed-folder') };
 }
 
@@ -35,19 +38,19 @@ export function imageFor(engine: EngineFacts['name'], { image }: Confinement): s
   return engine === 'podman' && image.isDefault ? `docker.io/library/${image.name}` : image.name;
 }
 
-/** As the first process, a shell reaps orphans and cannot be killed from inside. */
+/** The container's first process. A shell in that role reaps orphans and cannot be killed from inside. */
 const KEEP_ALIVE = 'trap exit TERM; while :; do sleep 2147483647 & wait; done';
 
-/** Docker otherwise copies the proxies of its own config, passwords and all, into the first process. */
+/** Without these, Docker copies the proxy settings from its own config, passwords included, into the first process. */
 const NO_PROXIES = `${PROXY_VARIABLES} ${PROXY_VARIABLES.toLowerCase()}`
   .split(' ')
   .flatMap((name) => ['--env', `${name}=`]);
 
-/** The arguments that create the container, and a digest of all that would call for making it again. */
-export function creation(confinement: Confinement, engine: EngineFacts): { args: string[]; settings: string } {
+/** The arguments that create the container, and a digest that changes whenever the container must be recreated. */
+export function createArguments(confinement: Confinement, engine: EngineFacts): { args: string[]; settings: string } {
   const { workspace, hidden, readOnly, network } = confinement;
   const args = [
-    ...['--name', containerName(workspace), '--restart', 'unless-stopped', '--workdir', INSIDE],
+    ...['--name', containerName(workspace), '--restart', 'unless-stopped', '--workdir', CONTAINER_WORKSPACE],
     ...userArguments(engine),
     ...['--cap-drop', 'ALL', '--security-opt', 'no-new-privileges', '--read-only'],
     ...['--tmpfs', '/tmp:rw,exec,nosuid,nodev,mode=1777'],
@@ -61,7 +64,7 @@ export function creation(confinement: Confinement, engine: EngineFacts): { args:
   return { args, settings: digestOf(JSON.stringify([args, hidden, readOnly])).slice(0, 32) };
 }
 
-/** New files must belong to the caller. Under rootless Docker, that is who root is. */
+/** New files must belong to the calling user. Under rootless Docker, the container's root is that user. */
 function userArguments({ name, isRootless }: EngineFacts): string[] {
   if (isRootless && name === 'docker') return ['--user', '0:0'];
   return ['--user', `${process.getuid?.()}:${process.getgid?.()}`, ...(isRootless ? ['--userns', 'keep-id'] : [])];
@@ -87,24 +90,28 @@ function profileArguments({ seccompProfile, apparmorProfile, runtime }: Confinem
 
 function mountsOf({ workspace, mounts, hidden, readOnly, stateDir }: Confinement): string[][] {
   const roots = [
-    { path: workspace, inside: INSIDE, isWritable: true },
+    { path: workspace, inside: CONTAINER_WORKSPACE, isWritable: true },
     ...mounts.map((mount) => ({ ...mount, inside: mount.path })),
   ];
-  const seals = sealsIn(stateDir);
-  const covers = [
+  const placeholders = placeholderPaths(stateDir);
+  const overlays = [
     ...readOnly.map(({ path }) => ({ path, source: path })),
-    ...hidden.map(({ path, isFolder }) => ({ path, source: isFolder ? seals.folder : seals.file })),
+    ...hidden.map(({ path, isFolder }) => ({ path, source: isFolder ? placeholders.folder : placeholders.file })),
   ];
   const binds = new Map<string, { source: string; isWritable: boolean }>();
   for (const { path: root, inside, isWritable } of roots) {
     binds.set(inside, { source: root, isWritable });
-    const there = (path: string): string => inside + path.slice(root.length);
-    for (const { path, source } of covers.filter((one) => isWithin(one.path, root))) {
-      // A mount point cannot be renamed. Otherwise `.git` could be moved aside, and another put in its place.
+    const containerPath = (path: string): string => inside + path.slice(root.length);
+    for (const { path, source } of overlays.filter((other) => isWithin(other.path, root))) {
+      // Each parent folder is mounted too, because a mount point cannot be renamed. Otherwise a command could move
+      // `.git` aside and put another in its place.
       for (let parent = dirname(path); isWritable && parent.length > root.length; parent = dirname(parent))
-        if (!binds.has(there(parent)))
-          binds.set(there(parent), { source: parent, isWritable: !readOnly.some((one) => isWithin(parent, one.path)) });
-      binds.set(there(path), { source, isWritable: false });
+        if (!binds.has(containerPath(parent)))
+          binds.set(containerPath(parent), {
+            source: parent,
+            isWritable: !readOnly.some((other) => isWithin(parent, other.path)),
+          });
+      binds.set(containerPath(path), { source, isWritable: false });
     }
   }
   return [...binds].map(([target, { source, isWritable }]) => [
@@ -115,7 +122,7 @@ function mountsOf({ workspace, mounts, hidden, readOnly, stateDir }: Confinement
   ]);
 }
 
-/** `--mount` is a line of CSV, which is how a path may hold commas and colons. */
+/** The value of `--mount` is a line of CSV, so a path that contains a comma must be quoted. */
 function asCsv(field: string): string {
   return /[",\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field;
 }

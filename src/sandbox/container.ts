@@ -1,27 +1,37 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../core/text/refusal.ts';
-import type { Backend, Confinement, Entrance } from './backend.ts';
-import { containerName, creation, type EngineFacts, INSIDE, imageFor, sealsIn } from './container-arguments.ts';
-import { type Finished, finished, startProgram, trustedPath } from './programs.ts';
+import type { Backend, Confinement, SandboxHandle } from './backend.ts';
+import {
+  CONTAINER_WORKSPACE,
+  containerName,
+  createArguments,
+  type EngineFacts,
+  imageFor,
+  placeholderPaths,
+} from './container-arguments.ts';
+import { type ProgramResult, startProgram, trustedPath, waitForProgram } from './programs.ts';
 
-type Where = Pick<Confinement, 'workspace' | 'mounts'>;
+type WorkspaceMounts = Pick<Confinement, 'workspace' | 'mounts'>;
 
 export interface Container {
   readonly id: string;
   readonly name: string;
-  /** As the engine says it: `running`, `exited` and so on. */
+  /** The engine's own word for it, such as `running` or `exited`. */
   readonly state: string;
   readonly settings: string | undefined;
 }
 
 const SETTINGS_LABEL = 'carapace.settings';
-const ANSWER_SECONDS = 60;
-const PROBE_SECONDS = 15;
-/** Each is a step of making the container, or a wait for another process that is making it. */
+const COMMAND_TIMEOUT_SECONDS = 60;
+const PROBE_TIMEOUT_SECONDS = 15;
+/**
+ * Limits the attempts to get a running container. Each one creates, starts or removes it, or waits for another process
+ * that is doing so.
+ */
 const MAX_STEPS = 40;
 
-/** Docker or Podman, through its own command line, which honours contexts and Docker Desktop. */
+/** Drives Docker or Podman through its command line, which honours contexts and Docker Desktop. */
 export class ContainerEngine implements Backend {
   readonly name: EngineFacts['name'];
   #facts: EngineFacts | undefined;
@@ -31,30 +41,34 @@ export class ContainerEngine implements Backend {
   }
 
   async probe(confinement: Confinement): Promise<string[]> {
-    const { isOk, stdout, complaint } = await this.#ask(confinement, ['info', '--format', '{{json .}}'], PROBE_SECONDS);
+    const { isOk, stdout, errorMessage } = await this.#run(
+      confinement,
+      ['info', '--format', '{{json .}}'],
+      PROBE_TIMEOUT_SECONDS,
+    );
     const info = isOk ? JSON.parse(stdout) : undefined;
-    // Docker's client answers by itself when no engine does.
-    if (!info || info.ServerErrors) throw new Refusal(info?.ServerErrors?.[0] ?? complaint);
+    // Docker's client can succeed with no daemon running. It then lists the failure in `ServerErrors`.
+    if (!info || info.ServerErrors) throw new Refusal(info?.ServerErrors?.[0] ?? errorMessage);
     if (this.name === 'docker' && info.host) throw new Refusal('it is Podman under that name');
     this.#facts = this.name === 'docker' ? dockerFacts(info) : podmanFacts(info);
     const hasAllowlist = confinement.network === 'none' && confinement.allowedDomains.length > 0;
     return [...this.#facts.unenforced, ...(hasAllowlist ? ['allowedDomains'] : [])];
   }
 
-  async enter(confinement: Confinement, progress: (line: string) => void): Promise<Entrance> {
-    const id = await this.#runningContainer(confinement, progress);
+  async enter(confinement: Confinement, progress: (line: string) => void): Promise<SandboxHandle> {
+    const id = await this.#ensureRunning(confinement, progress);
     return {
       start: (script) => this.#start(confinement, ['exec', '--interactive', id, 'sh', '-c', script]),
-      workspace: INSIDE,
+      workspace: CONTAINER_WORKSPACE,
       hasOwnProcesses: true,
       isShared: true,
     };
   }
 
   /** The workspace's container. Undefined if it has none, or the engine does not answer. */
-  async find(where: Where): Promise<Container | undefined> {
-    const name = containerName(where.workspace);
-    const { isOk, stdout } = await this.#ask(where, ['container', 'inspect', name], PROBE_SECONDS);
+  async find(paths: WorkspaceMounts): Promise<Container | undefined> {
+    const name = containerName(paths.workspace);
+    const { isOk, stdout } = await this.#run(paths, ['container', 'inspect', name], PROBE_TIMEOUT_SECONDS);
     const [found] = isOk ? JSON.parse(stdout) : [];
     return (
       found && {
@@ -66,21 +80,24 @@ export class ContainerEngine implements Backend {
     );
   }
 
-  async end(where: Where, how: 'stop' | 'rm', { id, name }: Container): Promise<void> {
-    const { isOk, complaint } = await this.#ask(where, how === 'stop' ? ['stop', id] : ['rm', '--force', id]);
-    if (!isOk) throw new Refusal(`${this.name} could not ${how === 'stop' ? 'stop' : 'remove'} ${name}: ${complaint}.`);
+  async end(paths: WorkspaceMounts, how: 'stop' | 'rm', { id, name }: Container): Promise<void> {
+    const { isOk, errorMessage } = await this.#run(paths, how === 'stop' ? ['stop', id] : ['rm', '--force', id]);
+    if (!isOk)
+      throw new Refusal(`${this.name} could not ${how === 'stop' ? 'stop' : 'remove'} ${name}: ${errorMessage}.`);
   }
 
-  /** The engine lets only one container have the name, so processes that race here all end up with the same one. */
-  async #runningContainer(confinement: Confinement, progress: (line: string) => void): Promise<string> {
-    const { args, settings } = creation(confinement, this.#facts as EngineFacts);
+  /**
+   * Returns the container's id. Container names are unique, so processes that race here all end up with the same one.
+   */
+  async #ensureRunning(confinement: Confinement, progress: (line: string) => void): Promise<string> {
+    const { args, settings } = createArguments(confinement, this.#facts as EngineFacts);
     let failure = 'it keeps stopping. Its image needs `sh` and `sleep`';
     for (let step = 0; step < MAX_STEPS; step++) {
       const found = await this.find(confinement);
       if (found?.settings === settings && found.state === 'running') return found.id;
       if (!found) {
-        await this.#fetchImage(confinement, progress);
-        makeSeals(confinement.stateDir);
+        await this.#ensureImage(confinement, progress);
+        createPlaceholders(confinement.stateDir);
       }
       const labels = [
         '--label',
@@ -94,32 +111,34 @@ export class ContainerEngine implements Backend {
         : found.settings === settings
           ? [resume, found.id]
           : ['rm', '--force', found.id];
-      const { isOk, complaint } = await this.#ask(confinement, next);
+      const { isOk, errorMessage } = await this.#run(confinement, next);
       if (isOk) continue;
-      failure = complaint;
-      if (!/already|in progress|no such container|marked for removal|state improper/i.test(complaint)) break;
+      failure = errorMessage;
+      if (!/already|in progress|no such container|marked for removal|state improper/i.test(errorMessage)) break;
       await sleep(100);
     }
     throw new Refusal(`${this.name} could not start the sandbox: ${failure}.`);
   }
 
-  async #fetchImage(confinement: Confinement, progress: (line: string) => void): Promise<void> {
+  async #ensureImage(confinement: Confinement, progress: (line: string) => void): Promise<void> {
     const image = imageFor(this.name, confinement);
-    if ((await this.#ask(confinement, ['image', 'inspect', '--', image])).isOk) return;
+    if ((await this.#run(confinement, ['image', 'inspect', '--', image])).isOk) return;
     progress(`Pulling ${image}…`);
-    const { isOk, complaint } = await finished(this.#start(confinement, ['pull', '--', image]), { onLine: progress });
+    const { isOk, errorMessage } = await waitForProgram(this.#start(confinement, ['pull', '--', image]), {
+      onLine: progress,
+    });
     if (!isOk)
       throw new Refusal(
-        `${this.name} has no image ${image}, and could not pull it: ${complaint}. Set sandbox.image to one that it has.`,
+        `${this.name} has no image ${image}, and could not pull it: ${errorMessage}. Set sandbox.image to one that it has.`,
       );
   }
 
-  #start(where: Where, args: readonly string[]): ReturnType<typeof startProgram> {
-    return startProgram(this.name, args, { ...process.env, PATH: trustedPath(where) });
+  #start(paths: WorkspaceMounts, args: readonly string[]): ReturnType<typeof startProgram> {
+    return startProgram(this.name, args, { ...process.env, PATH: trustedPath(paths) });
   }
 
-  #ask(where: Where, args: readonly string[], seconds = ANSWER_SECONDS): Promise<Finished> {
-    return finished(this.#start(where, args), { seconds });
+  #run(paths: WorkspaceMounts, args: readonly string[], seconds = COMMAND_TIMEOUT_SECONDS): Promise<ProgramResult> {
+    return waitForProgram(this.#start(paths, args), { seconds });
   }
 }
 
@@ -156,8 +175,8 @@ function podmanFacts({
   };
 }
 
-function makeSeals(stateDir: string): void {
-  const { file, folder } = sealsIn(stateDir);
+function createPlaceholders(stateDir: string): void {
+  const { file, folder } = placeholderPaths(stateDir);
   mkdirSync(stateDir, { recursive: true, mode: 0o700 });
   mkdirSync(folder, { recursive: true, mode: 0 });
   if (!existsSync(file)) writeFileSync(file, '', { mode: 0 });

@@ -1,10 +1,13 @@
-import { type Backend, containerSettingsIn } from './backend.ts';
+import { type Backend, containerOnlySettings } from './backend.ts';
 import { startProgram } from './programs.ts';
 
-/** No sandbox at all. Commands still get a bare environment, a time limit and an end. */
+/**
+ * Runs commands with no isolation. They still get a minimal environment and a time limit, and are killed when they are
+ * done.
+ */
 export const HOST: Backend = {
   name: 'host',
-  probe: async (confinement) => ['files', 'network', ...containerSettingsIn(confinement)],
+  probe: async (confinement) => ['files', 'network', ...containerOnlySettings(confinement)],
   enter: async ({ workspace, userHome }) => ({
     start: (script) => startProgram('/bin/sh', ['-c', script], { PATH: process.env.PATH, HOME: userHome }),
     workspace,

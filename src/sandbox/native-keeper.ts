@@ -1,5 +1,6 @@
-// A process of its own, which runs one script in the native sandbox. The sandbox runtime keeps its state in module
-// variables, reads this process's folder and environment, and serves the domain filter for as long as the script runs.
+// A helper process that runs one script in the native sandbox. It is separate because the sandbox runtime keeps its
+// state in module variables, reads the process's working folder and environment, and must serve the domain filter for
+// as long as the script runs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
@@ -9,7 +10,7 @@ import { SandboxManager, type SandboxRuntimeConfig } from '@anthropic-ai/sandbox
 import { messageOf } from '../core/text/display.ts';
 import { shellQuote } from '../core/text/shell-quote.ts';
 
-export interface Order {
+export interface NativeJob {
   readonly script: string;
   /** Undefined leaves the network open. */
   readonly allowedDomains: string[] | undefined;
@@ -17,10 +18,10 @@ export interface Order {
 }
 
 const PARENT_POLL_MS = 500;
-/** The build copies this from the runtime's package. It keeps commands from Unix sockets, such as Docker's. */
+/** Stops commands from using Unix sockets, such as Docker's. The build copies it from the runtime's package. */
 const SECCOMP_HELPER = join(dirname(import.meta.filename), 'seccomp', process.arch, 'apply-seccomp');
 
-async function keep({ script, allowedDomains, filesystem }: Order): Promise<number> {
+async function runJob({ script, allowedDomains, filesystem }: NativeJob): Promise<number> {
   const isLinux = process.platform === 'linux';
   // On Linux, hiding /tmp puts an empty, private one in its place.
   const temp = isLinux ? '/tmp' : realpathSync(mkdtempSync(join(tmpdir(), 'carapace-sandbox-')));
@@ -57,7 +58,7 @@ async function keep({ script, allowedDomains, filesystem }: Order): Promise<numb
 }
 
 try {
-  process.exit(await keep(JSON.parse(process.argv[2] ?? '')));
+  process.exit(await runJob(JSON.parse(process.argv[2] ?? '')));
 } catch (error) {
   console.error(messageOf(error).replace(/\s+/g, ' '));
   process.exit(1);

@@ -6,43 +6,54 @@ import {
   type Backend,
   CannotConfine,
   type Confinement,
-  containerSettingsIn,
-  type Entrance,
+  containerOnlySettings,
+  type SandboxHandle,
   writableIn,
 } from './backend.ts';
-import type { Order } from './native-keeper.ts';
-import { finished, startProgram, trustedPath } from './programs.ts';
+import type { NativeJob } from './native-keeper.ts';
+import { startProgram, trustedPath, waitForProgram } from './programs.ts';
 import { entryAt } from './tree-scan.ts';
 
-/** What lies beside a `bin` folder that its programs need. A whole parent, such as ~/.cargo, may hold tokens. */
+/**
+ * The siblings of a `bin` folder that its programs need. The whole parent is not exposed, because one such as ~/.cargo
+ * may hold tokens.
+ */
 const TOOLCHAIN_PARTS = ['lib', 'lib64', 'libexec', 'include', 'versions', 'installs', 'pkg'];
 
 /** bubblewrap on Linux and Seatbelt on macOS, through the sandbox runtime. */
 export class NativeSandbox implements Backend {
   readonly name = 'native';
-  readonly #keeper: string;
+  readonly #helperPath: string;
 
-  /** `keeper` is the built file of native-keeper.ts. */
-  constructor(keeper: string) {
-    this.#keeper = keeper;
+  /** `helperPath` is the path of the built native-keeper.ts. */
+  constructor(helperPath: string) {
+    this.#helperPath = helperPath;
   }
 
   async probe(confinement: Confinement): Promise<string[]> {
-    // Having the programs is not enough: a kernel may forbid the namespaces.
-    const { isOk, complaint } = await finished((await this.enter(confinement)).start('true'), { seconds: 30 });
-    if (!isOk) throw new Refusal(complaint);
-    return containerSettingsIn(confinement);
+    // A real command is run, because the kernel may forbid namespaces even when the programs are installed.
+    const { isOk, errorMessage } = await waitForProgram((await this.enter(confinement)).start('true'), {
+      seconds: 30,
+    });
+    if (!isOk) throw new Refusal(errorMessage);
+    return containerOnlySettings(confinement);
   }
 
-  async enter(confinement: Confinement): Promise<Entrance> {
+  async enter(confinement: Confinement): Promise<SandboxHandle> {
     const { stateDir, userHome, workspace } = confinement;
-    // The runtime guards files under its own folder by putting stand-ins there, which would break `git add` in the workspace.
+    // The runtime protects files in its working folder by creating placeholders there. In the workspace those would
+    // break `git add`, so it runs in an empty folder.
     const emptyFolder = join(stateDir, 'empty');
     mkdirSync(emptyFolder, { recursive: true, mode: 0o700 });
     const env = { PATH: trustedPath(confinement), HOME: userHome };
     return {
       start: (script) =>
-        startProgram(process.execPath, [this.#keeper, JSON.stringify(orderFor(confinement, script))], env, emptyFolder),
+        startProgram(
+          process.execPath,
+          [this.#helperPath, JSON.stringify(jobFor(confinement, script))],
+          env,
+          emptyFolder,
+        ),
       workspace,
       hasOwnProcesses: process.platform === 'linux',
       isShared: false,
@@ -50,13 +61,13 @@ export class NativeSandbox implements Backend {
   }
 }
 
-function orderFor(
+function jobFor(
   { workspace, userHome, hidden, readOnly, mounts, network, allowedDomains }: Confinement,
   script: string,
-): Order {
+): NativeJob {
   const readable = [workspace, ...mounts.map(({ path }) => path), ...toolchainsIn(userHome)];
   const denied = [userHome, ...hidden.map(({ path }) => path)];
-  // The runtime reads these as wildcards, and would skip the path or cover another.
+  // The runtime treats these characters as wildcards, so it would skip the path or match a different one.
   const unsupported = [...readable, ...denied, ...readOnly.map(({ path }) => path)].find((path) =>
     /[*?[\]]/.test(path),
   );
@@ -76,7 +87,7 @@ function orderFor(
   };
 }
 
-/** The home is hidden, but for the programs on PATH that are installed in it. */
+/** The user's home is hidden, except for these folders, which hold programs on PATH and what they need. */
 function toolchainsIn(userHome: string): string[] {
   const folders = (process.env.PATH ?? '')
     .split(delimiter)

@@ -1,13 +1,14 @@
 import { shellQuote } from '../core/text/shell-quote.ts';
-import type { Entrance } from './backend.ts';
+import type { SandboxHandle } from './backend.ts';
 
-// The shell inside the sandbox, in POSIX sh, since an image may have nothing else. It reads a line at a time.
+// The script that runs inside the sandbox. It is POSIX sh, because an image may have nothing else, and it evaluates one
+// line of input at a time.
 
 /**
- * Ends processes that have left their command's group: orphans that lead a session, or whose leader has gone. Orphans of
- * a command that is still running are spared. It uses only built-ins, so it works when no process can be started.
- * Orphans go to process 1, or in the native sandbox to the helper that started this shell. There /proc may be
- * that of an outer namespace, so a process is killed by its innermost id.
+ * Kills processes that have left their command's process group: orphans that lead a session, or whose session leader
+ * has exited. Orphans of a command that is still running are spared. Only built-ins are used, so it works even at the
+ * process limit. Orphans are adopted by process 1, or in the native sandbox by the helper that started this shell.
+ * There /proc may belong to an outer namespace, so each process is killed by its innermost id.
  */
 const SWEEP = `sweep() {
   again=1 rounds=0
@@ -37,10 +38,13 @@ read -r stat </proc/self/stat; set -- \${stat##*) }; own=$4 adopter=$(($2 > 1 ? 
 export const PROXY_VARIABLES = 'HTTP_PROXY HTTPS_PROXY FTP_PROXY ALL_PROXY NO_PROXY';
 
 /**
- * A shell reads its input a byte at a time, so all that jobs share is here, and their lines are short. It starts
- * background jobs deaf to SIGINT, which only GNU `env` can undo.
+ * A shell reads its input one byte at a time, so the code that jobs share is defined here to keep each job's line
+ * short. A shell also starts background jobs with SIGINT ignored, which only GNU `env` can undo.
  */
-export function shellScript({ hasOwnProcesses, isShared }: Pick<Entrance, 'hasOwnProcesses' | 'isShared'>): string {
+export function shellScript({
+  hasOwnProcesses,
+  isShared,
+}: Pick<SandboxHandle, 'hasOwnProcesses' | 'isShared'>): string {
   return `nl='
 '
 ${hasOwnProcesses ? SWEEP : 'sweep() { :; }'}
@@ -70,32 +74,32 @@ while IFS= read -r line; do eval "$line"; done`;
 
 export interface Job {
   readonly command: string;
-  /** Inside the sandbox. */
+  /** The working folder, as a path inside the sandbox. */
   readonly folder: string;
-  /** Never empty. */
+  /** Must not be empty, because `export` with no arguments prints the environment. */
   readonly env: Readonly<Record<string, string>>;
-  /** Text for its stdin. With `true`, it takes over the shell's own, and the shell ends with it. */
+  /** Text for the job's stdin. With `true`, the job takes over the shell's own stdin, and the shell exits with it. */
   readonly input: string | true;
-  /** Its stderr goes to its stdout, since two pipes do not keep the order of what was written. */
+  /** Whether stderr is sent to stdout. Two separate pipes do not preserve the order of the output. */
   readonly isMerged: boolean;
 }
 
-const word = (text: string): string => shellQuote(text).replaceAll('\n', `'"$nl"'`);
+const quoteOnOneLine = (text: string): string => shellQuote(text).replaceAll('\n', `'"$nl"'`);
 
 /**
- * The line that runs a job. Both outputs end with `MARK exit CODE`, and stderr starts with `MARK pid PID`. The variables
- * travel in it too, so that they show neither in `ps` nor in the container's settings.
+ * The line that runs a job. Both outputs end with `MARKER exit CODE`, and stderr starts with `MARKER pid PID`. The
+ * environment is passed in this line, so that it shows neither in `ps` nor in the container's settings.
  */
-export function jobLine({ command, folder, env, input, isMerged }: Job, mark: string): string {
+export function jobLine({ command, folder, env, input, isMerged }: Job, marker: string): string {
   const pairs = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const begin = `begin ${[folder, command, ...pairs].map(word).join(' ')}${isMerged ? ' 2>&1' : ''}`;
-  if (input === true) return `exec 3<&0; ${begin} <&3 3<&- & follow ${mark}; job=; exit\n`;
-  const fed = input === '' ? `${begin} </dev/null` : `printf %s ${word(input)} | ${begin}`;
-  return `(${fed} & follow ${mark}) &\n`;
+  const begin = `begin ${[folder, command, ...pairs].map(quoteOnOneLine).join(' ')}${isMerged ? ' 2>&1' : ''}`;
+  if (input === true) return `exec 3<&0; ${begin} <&3 3<&- & follow ${marker}; job=; exit\n`;
+  const withInput = input === '' ? `${begin} </dev/null` : `printf %s ${quoteOnOneLine(input)} | ${begin}`;
+  return `(${withInput} & follow ${marker}) &\n`;
 }
 
-/** Ends a job, whichever shell of that sandbox started it. */
-export const endLine = (pid: number): string => `end ${pid} 2\n`;
+/** The line that kills a job, whichever shell in the sandbox started it. */
+export const killLine = (pid: number): string => `end ${pid} 2\n`;
 
-/** Names the job that is to end if the shell's input closes, as it does however Carapace dies. */
+/** The line that names the job to kill when the shell's input closes, which happens however Carapace exits. */
 export const watchLine = (pid: number | undefined): string => (pid === undefined ? 'job=; wait\n' : `job=${pid}\n`);

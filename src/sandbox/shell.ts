@@ -2,40 +2,43 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Entrance } from './backend.ts';
+import type { SandboxHandle } from './backend.ts';
 import { signalGroup } from './process-group.ts';
-import { lastComplaintIn } from './programs.ts';
-import { endLine, type Job, jobLine, shellScript, watchLine } from './shell-script.ts';
+import { lastErrorLine } from './programs.ts';
+import { type Job, jobLine, killLine, shellScript, watchLine } from './shell-script.ts';
 
 export type Channel = 'stdout' | 'stderr';
 
 export interface Listener {
-  /** If it returns a promise, that stream waits for it. */
+  /** If this returns a promise, the stream is paused until the promise settles. */
   output(channel: Channel, chunk: Buffer): Promise<unknown> | undefined;
   started(pid: number): void;
 }
 
-/** Its exit code, or why the sandbox went away under it. */
-export type Ending = { readonly code: number } | { readonly lost: string };
+/** The job's exit code, or the reason that the sandbox was lost while it ran. */
+export type JobResult = { readonly code: number } | { readonly lost: string };
 
 const GRACE_MS = 3000;
 
-/** A shell that is held open in the sandbox, since entering takes thirty times as long as a command. One job at a time. */
+/**
+ * A shell that stays open in the sandbox and runs one job at a time. Entering the sandbox takes thirty times as long as
+ * running a command in an open shell.
+ */
 export class Shell {
   readonly closed: Promise<void>;
   isOpen = true;
   readonly #child: ChildProcessWithoutNullStreams;
   #onData: ((channel: Channel, chunk: Buffer) => void) | undefined;
   #onClose: (() => void) | undefined;
-  #lastWords = '';
+  #stderrTail = '';
 
-  constructor(entrance: Entrance) {
-    this.#child = entrance.start(shellScript(entrance));
+  constructor(handle: SandboxHandle) {
+    this.#child = handle.start(shellScript(handle));
     for (const channel of ['stdout', 'stderr'] as const)
       this.#child[channel].on('data', (chunk: Buffer) => this.#onData?.(channel, chunk));
     this.closed = new Promise((resolve) => {
       const close = (error?: unknown): void => {
-        if (error instanceof Error) this.#lastWords = error.message;
+        if (error instanceof Error) this.#stderrTail = error.message;
         this.isOpen = false;
         this.#onClose?.();
         resolve();
@@ -47,20 +50,20 @@ export class Shell {
     });
   }
 
-  run(job: Omit<Job, 'input'>, input: string | Readable, listener: Listener): Promise<Ending> {
-    const mark = `\u001e${randomBytes(12).toString('hex')}`;
+  run(job: Omit<Job, 'input'>, input: string | Readable, listener: Listener): Promise<JobResult> {
+    const marker = `\u001e${randomBytes(12).toString('hex')}`;
     let hasStarted = false;
     return new Promise((resolve) => {
       const codes: number[] = [];
-      const finish = (ending: Ending): void => {
+      const finish = (result: JobResult): void => {
         this.#onData = this.#onClose = undefined;
         if (typeof input !== 'string') input.unpipe(this.#child.stdin);
-        resolve(ending);
+        resolve(result);
       };
-      const readerOf = (channel: Channel): MarkReader =>
-        new MarkReader(
-          mark,
-          (chunk) => this.#pass(channel, chunk, listener),
+      const readerOf = (channel: Channel): MarkerReader =>
+        new MarkerReader(
+          marker,
+          (chunk) => this.#forward(channel, chunk, listener),
           (kind, number) => {
             if (kind === 'pid') {
               hasStarted = true;
@@ -69,36 +72,37 @@ export class Shell {
           },
         );
       const readers = { stdout: readerOf('stdout'), stderr: readerOf('stderr') };
-      this.#onData = (channel, chunk) => readers[channel].take(chunk);
+      this.#onData = (channel, chunk) => readers[channel].push(chunk);
       this.#onClose = () => {
         for (const reader of Object.values(readers)) reader.flush();
         finish({
           lost: hasStarted
             ? 'it was stopped, or made again for other settings or protected files, or its engine died'
-            : lastComplaintIn(this.#lastWords),
+            : lastErrorLine(this.#stderrTail),
         });
       };
-      this.#lastWords = '';
-      this.#child.stdin.write(jobLine({ ...job, input: typeof input === 'string' ? input : true }, mark));
+      this.#stderrTail = '';
+      this.#child.stdin.write(jobLine({ ...job, input: typeof input === 'string' ? input : true }, marker));
       if (typeof input !== 'string') input.pipe(this.#child.stdin);
     });
   }
 
+  /** Has the shell kill this job if Carapace exits. Undefined cancels that. */
   watch(pid: number | undefined): void {
     this.#child.stdin.write(watchLine(pid));
   }
 
-  end(pid: number): void {
-    this.#child.stdin.write(endLine(pid));
+  kill(pid: number): void {
+    this.#child.stdin.write(killLine(pid));
   }
 
-  /** Lets a job's last output through, whoever was holding it up. */
+  /** Resumes any paused stream, so that a job's last output gets through. */
   drain(): void {
     this.#child.stdout.resume();
     this.#child.stderr.resume();
   }
 
-  /** For a shell that is not reading its input. */
+  /** Stops a shell whose input has been taken over by a job, and which therefore cannot be sent a line. */
   terminate(): void {
     this.#child.kill('SIGTERM');
   }
@@ -114,52 +118,52 @@ export class Shell {
     this.#child.stderr.destroy();
   }
 
-  #pass(channel: Channel, chunk: Buffer, listener: Listener): void {
-    if (channel === 'stderr') this.#lastWords = (this.#lastWords + chunk.subarray(-1000)).slice(-1000);
-    const congestion = listener.output(channel, chunk);
-    if (!congestion) return;
+  #forward(channel: Channel, chunk: Buffer, listener: Listener): void {
+    if (channel === 'stderr') this.#stderrTail = (this.#stderrTail + chunk.subarray(-1000)).slice(-1000);
+    const backpressure = listener.output(channel, chunk);
+    if (!backpressure) return;
     const stream = this.#child[channel].pause();
     const resume = (): void => void stream.resume();
-    congestion.then(resume, resume);
+    backpressure.then(resume, resume);
   }
 }
 
-/** Takes the shell's own lines out of a stream of any bytes. */
-class MarkReader {
-  readonly #mark: Buffer;
+/** Separates the shell's marker lines from the job's output, which may be any bytes. */
+class MarkerReader {
+  readonly #marker: Buffer;
   readonly #onBytes: (chunk: Buffer) => void;
-  readonly #onMark: (kind: string, number: number) => void;
-  #held: Buffer = Buffer.alloc(0);
+  readonly #onMarker: (kind: string, number: number) => void;
+  #buffered: Buffer = Buffer.alloc(0);
 
-  constructor(mark: string, onBytes: (chunk: Buffer) => void, onMark: (kind: string, number: number) => void) {
-    this.#mark = Buffer.from(mark);
+  constructor(marker: string, onBytes: (chunk: Buffer) => void, onMarker: (kind: string, number: number) => void) {
+    this.#marker = Buffer.from(marker);
     this.#onBytes = onBytes;
-    this.#onMark = onMark;
+    this.#onMarker = onMarker;
   }
 
-  take(chunk: Buffer): void {
-    this.#held = this.#held.length > 0 ? Buffer.concat([this.#held, chunk]) : chunk;
-    for (let at = this.#held.indexOf(this.#mark); at >= 0; at = this.#held.indexOf(this.#mark)) {
-      this.#release(at);
-      const end = this.#held.indexOf('\n');
+  push(chunk: Buffer): void {
+    this.#buffered = this.#buffered.length > 0 ? Buffer.concat([this.#buffered, chunk]) : chunk;
+    for (let at = this.#buffered.indexOf(this.#marker); at >= 0; at = this.#buffered.indexOf(this.#marker)) {
+      this.#emit(at);
+      const end = this.#buffered.indexOf('\n');
       if (end < 0) return;
-      const [, kind = '', number] = this.#held.subarray(0, end).toString().split(' ');
-      this.#held = this.#held.subarray(end + 1);
-      this.#onMark(kind, Number(number));
+      const [, kind = '', number] = this.#buffered.subarray(0, end).toString().split(' ');
+      this.#buffered = this.#buffered.subarray(end + 1);
+      this.#onMarker(kind, Number(number));
     }
-    // The end may be the start of a mark.
-    const last = this.#held.lastIndexOf(this.#mark[0] as number);
-    const tail = this.#held.subarray(last);
-    this.#release(last >= 0 && this.#mark.subarray(0, tail.length).equals(tail) ? last : this.#held.length);
+    // The last bytes are held back if they could be the start of a marker.
+    const last = this.#buffered.lastIndexOf(this.#marker[0] as number);
+    const tail = this.#buffered.subarray(last);
+    this.#emit(last >= 0 && this.#marker.subarray(0, tail.length).equals(tail) ? last : this.#buffered.length);
   }
 
   flush(): void {
-    this.#release(this.#held.length);
+    this.#emit(this.#buffered.length);
   }
 
-  #release(length: number): void {
-    const bytes = this.#held.subarray(0, length);
-    this.#held = this.#held.subarray(length);
+  #emit(length: number): void {
+    const bytes = this.#buffered.subarray(0, length);
+    this.#buffered = this.#buffered.subarray(length);
     if (length > 0) this.#onBytes(bytes);
   }
 }

@@ -8,7 +8,7 @@ import { isSame, isTable, type Table } from './tree.ts';
 
 export type Format = JsonMode | 'toml';
 
-/** A host's settings file. One that is missing or blank holds no settings. */
+/** A host's settings file. A missing or blank file is read as empty settings. */
 export interface Document {
   readonly path: string;
   readonly format: Format;
@@ -42,7 +42,8 @@ export function parseDocument(path: string, format: Format, bytes: Buffer | unde
   try {
     value = format === 'toml' ? parseToml(text) : parseJson(text, format);
   } catch (error) {
-    // The TOML parser quotes the line above its reason, and the line may hold a key.
+    // Only the last line of the message is kept. The TOML parser quotes the source above it, which may contain a
+    // secret.
     const reason = messageOf(error)
       .split('\n')
       .at(-1)
@@ -53,7 +54,10 @@ export function parseDocument(path: string, format: Format, bytes: Buffer | unde
   return { path, format, bytes, value };
 }
 
-/** The file's bytes once it holds `value`. The result is read back, since a faulty edit could lose the user's settings. */
+/**
+ * The file's bytes, edited to hold `value`. The result is parsed and compared, because a faulty edit could lose
+ * settings.
+ */
 export function rewrite({ path, format, bytes }: Document, value: Table): Buffer {
   const decoded = decodeText(bytes ?? Buffer.alloc(0));
   if (bytes && !encodeText(decoded).equals(bytes)) {

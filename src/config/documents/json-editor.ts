@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Node } from 'jsonc-parser';
 import { type EntryChange, lineBreakAt, rewriteEntries, type Source, textOf } from './json-layout.ts';
-import { isSame, isTable, own, type Table } from './tree.ts';
+import { isSame, isTable, ownValue, type Table } from './tree.ts';
 
 /** Finds the property that stands for `key`. A file's reader decides how keys may be spelt, and which duplicate counts. */
 export type PropertyFinder = (object: Node, key: string) => Node | undefined;
@@ -50,7 +50,7 @@ function objectChanges(context: Context, object: Node, before: Table, after: Tab
   const changed = new Map<Node, EntryChange>();
   const added: EntryChange[] = [];
   for (const key of Object.keys({ ...before, ...after })) {
-    const [old, value] = [own(before, key), own(after, key)];
+    const [old, value] = [ownValue(before, key), ownValue(after, key)];
     if (isSame(old, value)) continue;
     const property = context.findProperty(object, key);
     const node = property?.children?.[1];

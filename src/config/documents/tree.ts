@@ -1,13 +1,13 @@
-/** Settings as plain data, whatever the format of their file. Nothing here changes its argument. */
+/** Settings as plain data, whatever the format of their file. No function in this module mutates its arguments. */
 export type Table = Readonly<Record<string, unknown>>;
 export type Path = readonly (string | number)[];
 
-/** One step from one tree to another. No `before` is an addition, and no `after` is a removal. */
+/** One change between two trees. An addition has no `before`, and a removal has no `after`. */
 export interface Difference {
   readonly path: Path;
   readonly before?: unknown;
   readonly after?: unknown;
-  /** The value is a run of items that comes or goes at the front of the list at `path`. */
+  /** Set when the value is a run of items that is added to, or removed from, the front of the list at `path`. */
   readonly atFront?: true;
 }
 
@@ -30,7 +30,7 @@ export function withValue(tree: unknown, [key, ...rest]: readonly string[], valu
   return { ...table, [key]: rest.length > 0 ? withValue(table[key], rest, value) : value };
 }
 
-/** Removes a key, and each table that this empties unless `original` had it. */
+/** Removes a key. Any table that this leaves empty is removed too, unless it exists in `original`. */
 export function without(tree: Table, [key = '', ...rest]: readonly string[], original: unknown): Table {
   const { [key]: inner, ...others } = tree;
   if (rest.length === 0) return others;
@@ -43,19 +43,21 @@ export function isSame(a: unknown, b: unknown): boolean {
   return differences(a, b).length === 0;
 }
 
-/** The steps in order: a list index counts the steps before it as done. */
+/**
+ * The changes that turn `before` into `after`, in order. Each list index assumes that the earlier changes are applied.
+ */
 export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
   if (Object.is(before, after)) return [];
   if (before instanceof Date && after instanceof Date && before.getTime() === after.getTime()) return [];
   if (Array.isArray(before) && Array.isArray(after)) return listDifferences(before, after, path);
   if (!isTable(before) || !isTable(after)) return [{ path, before, after }];
   return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
-    differences(own(before, key), own(after, key), [...path, key]),
+    differences(ownValue(before, key), ownValue(after, key), [...path, key]),
   );
 }
 
-/** Every object inherits keys such as `toString`, which a file may also use. */
-export function own(table: Readonly<Record<string, unknown>>, key: string): unknown {
+/** Ignores inherited properties, because a file may use a key such as `toString`. */
+export function ownValue(table: Readonly<Record<string, unknown>>, key: string): unknown {
   return Object.hasOwn(table, key) ? table[key] : undefined;
 }
 

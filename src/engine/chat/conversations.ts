@@ -11,17 +11,20 @@ import type { AgentSession } from '../session.ts';
 
 export type { SavedConversation };
 
-/** Those that were held in this folder, the latest first. */
+/** The saved conversations of this folder, newest first. */
 export function conversationsIn({ home }: Runtime, folder: string): SavedConversation[] {
   return savedConversations(home).filter((saved) => saved.folder === folder);
 }
 
-/** With no id, the folder's latest. One from another folder is refused, since its session's workspace is there. */
+/**
+ * Finds a conversation by id, or the folder's latest. One from another folder is refused, because its session is tied
+ * to that workspace.
+ */
 export function findConversation(runtime: Runtime, folder: string, id: string | undefined): SavedConversation {
   const saved =
     id === undefined
       ? conversationsIn(runtime, folder)[0]
-      : savedConversations(runtime.home).find((one) => one.id === id);
+      : savedConversations(runtime.home).find((conversation) => conversation.id === id);
   if (!saved)
     throw new Refusal(
       id === undefined
@@ -37,7 +40,7 @@ export function entriesOf({ home }: Runtime, { id }: SavedConversation): { entri
   return new ConversationFile(home, id).read();
 }
 
-/** Saves a session's conversation as it goes, without the model's key. */
+/** Appends a session's conversation to its file as it happens, with API keys removed. */
 export class ConversationWriter {
   readonly #session: AgentSession;
   readonly #file: ConversationFile;

@@ -8,21 +8,27 @@ import { projectOfSession } from './in-force.ts';
 
 const RECENT_SESSIONS = 10;
 
-/** What this session's anchor says of earlier ones. */
+/** The lessons from earlier sessions that are recited to this session along with its goals. */
 export function lessonsOf(runtime: Runtime, session: string): string[] {
   const { text } = readInsights(runtime);
   if (text === '') return [];
   const { scorecards } = runtime.store;
-  const ours = scorecards.recentInsights();
+  const generatedLessons = scorecards.recentInsights();
   const inForce = lessonsFor(projectOfSession(runtime, session), scorecards.taught(RECENT_SESSIONS));
-  return lessonsIn(text, inForce, (line) => ours.has(line));
+  return lessonsIn(text, inForce, (line) => generatedLessons.has(line));
 }
 
-/** `ours` are the lessons that reviews had written before this one. */
-export function writeInsights(runtime: Runtime, block: Omit<Block, 'lessons'>, ours: ReadonlySet<string>): void {
+/**
+ * Adds a review to insights.md. `generatedLessons` are the lines that earlier reviews wrote; all others are the user's.
+ */
+export function writeInsights(
+  runtime: Runtime,
+  block: Omit<Block, 'lessons'>,
+  generatedLessons: ReadonlySet<string>,
+): void {
   const file = readInsights(runtime);
   const lessons = allLessons(runtime.store.scorecards.taught(RECENT_SESSIONS));
-  const text = withNewBlock(file.text, { ...block, lessons }, (line) => ours.has(line));
+  const text = withNewBlock(file.text, { ...block, lessons }, (line) => generatedLessons.has(line));
   writeFileAtomic.sync(runtime.home.insights, encodeText({ ...file, text }), { mode: 0o600 });
 }
 

@@ -19,15 +19,15 @@ import { recordAdmin } from '../history/log.ts';
 import type { Runtime } from '../runtime.ts';
 import { setSettings, writeConfig } from './settings.ts';
 
-// The config as a form edits it: read at one moment, changed for a while, and saved at another.
+// Backs the dashboard's forms. A form is saved some time after it was loaded, so each save checks the file's version.
 
-/** New values, by their dotted keys. */
+/** New values, keyed by dotted config key. */
 export type Changes = Readonly<Record<string, unknown>>;
 
 export class ConcurrentEdit extends Refusal {}
 
 export class FaultyChanges extends Refusal {
-  /** By key. */
+  /** The error message for each invalid change, keyed by dotted config key. */
   readonly faults: Readonly<Record<string, string>>;
 
   constructor(faults: Readonly<Record<string, string>>) {
@@ -38,9 +38,9 @@ export class FaultyChanges extends Refusal {
 
 export interface ConfigForm extends Pick<ConfigInForce, 'source' | 'problems'> {
   readonly path: string;
-  /** Names the file's content. A save that gives another is refused. */
+  /** A hash of the file's content. A save that carries a different version is refused. */
   readonly version: string;
-  /** What is in force, and what each key means. */
+  /** The value in force and the description of each key. */
   readonly fields: Readonly<Record<string, { value: unknown; about: string; choices?: readonly string[] | undefined }>>;
   readonly action_types: readonly string[];
   readonly categories: readonly string[];
@@ -48,7 +48,7 @@ export interface ConfigForm extends Pick<ConfigInForce, 'source' | 'problems'> {
   readonly optional_rules: readonly { id: string; about: string }[];
 }
 
-/** Servers' entries may hold credentials. */
+/** `chat.mcpServers` is left out because its entries may hold credentials. */
 const FORM_KEYS = KEYS.filter((key) => !findKey(key).field.children && key !== 'chat.mcpServers');
 
 export function configVersion({ home }: Runtime): string {
@@ -60,7 +60,8 @@ function versionOf(bytes: Buffer | string): string {
 }
 
 export function configForm(runtime: Runtime): ConfigForm {
-  // Taken first: if the file changes in between, the form's save is refused rather than made on stale values.
+  // The version is read first. If the file changes in between, the form's save is refused and cannot apply stale
+  // values.
   const version = configVersion(runtime);
   const { config, source, problems } = runtime.config();
   const fields = FORM_KEYS.map((key) => {
@@ -85,7 +86,7 @@ export function configForm(runtime: Runtime): ConfigForm {
 /** The runtime as it would be with these changes saved. Nothing is written. */
 export function withChanges(runtime: Runtime, changes: Changes): Runtime {
   if (Object.keys(changes).length === 0) return runtime;
-  const { config, guessed, problems } = parseConfig(edited(usableBytes(runtime), changes));
+  const { config, guessed, problems } = parseConfig(applyChanges(usableBytes(runtime), changes));
   if (!config) throw new Refusal(`${problems.map(describeProblem).join(' ')}.`);
   const inForce: ConfigInForce = { config, rules: rulesOf(config, guessed), source: 'file', problems };
   return { ...runtime, config: () => inForce };
@@ -112,7 +113,7 @@ function usableBytes(runtime: Runtime): Buffer {
   return bytes;
 }
 
-function edited(bytes: Buffer, changes: Changes): Buffer {
+function applyChanges(bytes: Buffer, changes: Changes): Buffer {
   const faults: Record<string, string> = {};
   let result = bytes;
   for (const [key, value] of Object.entries(changes)) {
@@ -126,7 +127,7 @@ function edited(bytes: Buffer, changes: Changes): Buffer {
   return result;
 }
 
-/** Dollars as a person types them, read as the config reads its limits. */
+/** Parses an amount in dollars, accepting the same forms as the config's spending limits. */
 export function readAmount(written: string): number {
   const amount = toNumber(written);
   if (amount === undefined) throw new Refusal('The amount must be a number of US dollars.');
@@ -137,7 +138,7 @@ export interface ConfigText {
   readonly version: string;
   /** Empty if the file cannot be read. */
   readonly text: string;
-  /** What stands in for it: the last good config, or else the defaults. */
+  /** The text that the user can restore: the last good config, or the defaults if there is none. */
   readonly fallback: string;
   readonly has_last_good: boolean;
 }
@@ -153,7 +154,7 @@ export function configText({ home }: Runtime): ConfigText {
   };
 }
 
-/** Replaces the whole file, after a copy of it. Returns the problems of the new text; with an error among them, nothing is saved. */
+/** Backs up the file and replaces it. Returns the problems in the new text, and saves nothing if any is an error. */
 export function saveConfigText(runtime: Runtime, text: string, version: string): readonly Problem[] {
   const { problems } = parseConfig(Buffer.from(text));
   if (problems.some(isError)) return problems;
@@ -171,7 +172,7 @@ export function saveConfigText(runtime: Runtime, text: string, version: string):
       existsSync(backup) ? `The old file is at ${backup}.` : 'It was missing.',
     );
     const old = decodeText(typeof before === 'string' ? Buffer.alloc(0) : before);
-    // A browser's text box gives every line end as a line feed.
+    // A browser's text area turns every line ending into a line feed, so CRLF is restored here.
     writeConfig(
       runtime,
       encodeText({ ...old, text: old.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text }),

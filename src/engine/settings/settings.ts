@@ -26,21 +26,27 @@ export function validateConfig(path: string): { valid: boolean; problems: readon
   return { valid: !problems.some(isError), problems };
 }
 
-/** The value in force, with defaults filled in. With no key, the whole config. Agents may ask, so servers' keys are hidden. */
-export function getSetting(runtime: Runtime, dotted?: string): unknown {
+/**
+ * The value in force, with defaults filled in, or the whole config if no key is given. Agents can run this, so the
+ * credentials of MCP servers are hidden.
+ */
+export function getSetting(runtime: Runtime, dottedKey?: string): unknown {
   const { config } = runtime.config();
   const chat = { ...config.chat, mcpServers: withoutSecrets(config.chat.mcpServers, []) };
-  return valueAt({ ...config, chat } as Config, dotted === undefined ? [] : findKey(dotted).path);
+  return valueAt({ ...config, chat } as Config, dottedKey === undefined ? [] : findKey(dottedKey).path);
 }
 
-/** `written` is JSON, or bare text. Returns the key's proper name. */
-export function setSetting(runtime: Runtime, dotted: string, written: string): string {
-  const key = findKey(dotted).path.join('.');
-  setSettings(runtime, () => [[key, written]]);
+/** `input` is JSON or bare text. Returns the key's canonical name. */
+export function setSetting(runtime: Runtime, dottedKey: string, input: string): string {
+  const key = findKey(dottedKey).path.join('.');
+  setSettings(runtime, () => [[key, input]]);
   return key;
 }
 
-/** Sets several keys at once, or none. `changes` gets the config as it is under the lock, so two edits cannot lose one another. */
+/**
+ * Sets all of the keys or none. `changes` is called under the write lock, so concurrent edits cannot overwrite each
+ * other.
+ */
 export function setSettings(
   runtime: Runtime,
   changes: (config: Config, bytes: Buffer) => [key: string, written: string][],
@@ -48,9 +54,9 @@ export function setSettings(
   runtime.store.db.write(() => {
     let bytes = readConfigFile(runtime.home.config);
     if (typeof bytes === 'string') throw new Refusal(`config.json: ${bytes}.`);
-    for (const [key, written] of changes(parseConfig(bytes).config ?? runtime.config().config, bytes)) {
-      bytes = withValue(bytes, key, written);
-      recordAdmin(runtime, 'config_set', key, /^chat(?:\.mcpServers)?$/.test(key) ? 'Changed.' : `Set to ${written}`);
+    for (const [key, input] of changes(parseConfig(bytes).config ?? runtime.config().config, bytes)) {
+      bytes = withValue(bytes, key, input);
+      recordAdmin(runtime, 'config_set', key, /^chat(?:\.mcpServers)?$/.test(key) ? 'Changed.' : `Set to ${input}`);
     }
     writeConfig(runtime, bytes);
   });
@@ -65,7 +71,7 @@ export function writeConfig({ home }: Runtime, bytes: Buffer): void {
   }
 }
 
-/** Puts back whatever is missing from the home, and makes it private. It replaces nothing of the user's. */
+/** Restores any missing files in Carapace's home and makes them private. It never overwrites the user's files. */
 export function repairHome({ home }: Runtime): { restoredConfig: boolean } {
   const restoredConfig = !existsSync(home.config);
   createOnce(home.config, () => readIfPresent(home.lastGoodConfig) ?? defaultConfigText());
