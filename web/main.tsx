@@ -5,11 +5,11 @@ import './styles/log.css';
 import './styles/charts.css';
 import { render } from 'preact';
 import { Shell } from './shell.tsx';
-import { takeKey } from './state/api.ts';
-import { followConfig } from './state/draft.ts';
-import { startListening } from './state/live.ts';
+import { storeWriteKey } from './state/api.ts';
+import { syncDraftWithConfig } from './state/draft.ts';
+import { connectLiveState } from './state/live.ts';
 
-takeKey();
-followConfig();
-startListening();
+storeWriteKey();
+syncDraftWithConfig();
+connectLiveState();
 render(<Shell />, document.getElementById('app') as HTMLElement);

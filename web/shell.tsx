@@ -1,17 +1,17 @@
 import type { VNode } from 'preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { messageOf, plural } from '../src/core/text/display.ts';
-import type { Pulse } from '../src/doors/dashboard/pulse.ts';
+import type { LiveState } from '../src/doors/dashboard/state-watcher.ts';
 import { Activity } from './pages/activity.tsx';
 import { Approvals } from './pages/approvals.tsx';
+import { ConfigFileEditor } from './pages/config-file.tsx';
 import { Goals } from './pages/goals.tsx';
-import { Mend } from './pages/mend.tsx';
 import { Overview } from './pages/overview.tsx';
 import { Rules } from './pages/rules.tsx';
 import { Sessions } from './pages/sessions.tsx';
 import { StopButton } from './parts/stop.tsx';
-import { Failure, Notice } from './parts/text.tsx';
-import { pulse } from './state/live.ts';
+import { Banner, ErrorNotice } from './parts/text.tsx';
+import { liveState } from './state/live.ts';
 import { linkTo, route } from './state/route.ts';
 import { useStore } from './state/store.ts';
 
@@ -23,24 +23,24 @@ const PAGES = [
   { name: 'goals', title: 'Goals', Page: Goals },
   { name: 'sessions', title: 'Sessions', Page: Sessions },
 ] as const;
-const FILE = { name: 'file', title: 'Config file', Page: Mend };
+const CONFIG_FILE_PAGE = { name: 'file', title: 'Config file', Page: ConfigFileEditor };
 
 export function Shell(): VNode {
   const { page, params } = useStore(route);
-  const now = useStore(pulse);
-  const live = typeof now === 'object' ? now : undefined;
+  const latest = useStore(liveState);
+  const live = typeof latest === 'object' ? latest : undefined;
   const waiting = live?.waiting.length ?? 0;
-  const { name, title, Page } = [...PAGES, FILE].find((one) => one.name === page) ?? PAGES[0];
+  const { name, title, Page } = [...PAGES, CONFIG_FILE_PAGE].find((candidate) => candidate.name === page) ?? PAGES[0];
   const heading = useRef<HTMLHeadingElement>(null);
-  const place = `${name} ${params.id} ${params.before}`;
-  const shownPlace = useRef(place);
+  const viewKey = `${name} ${params.id} ${params.before}`;
+  const shownViewKey = useRef(viewKey);
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${title} · Carapace`;
-    if (shownPlace.current === place) return;
-    shownPlace.current = place;
+    if (shownViewKey.current === viewKey) return;
+    shownViewKey.current = viewKey;
     scrollTo(0, 0);
     if (!document.activeElement?.matches('input, select')) heading.current?.focus({ preventScroll: true });
-  }, [title, waiting, place]);
+  }, [title, waiting, viewKey]);
   return (
     <>
       <header class="bar">
@@ -48,60 +48,64 @@ export function Shell(): VNode {
           <img src="/icon.svg" alt="" width="24" height="24" /> Carapace
         </span>
         <nav aria-label="Pages">
-          {PAGES.map((one) => (
-            <a key={one.name} href={linkTo(one.name)} aria-current={one.name === name ? 'page' : undefined}>
-              {one.title} {one.name === 'approvals' && waiting > 0 && <span class="count">{waiting}</span>}
+          {PAGES.map((candidate) => (
+            <a
+              key={candidate.name}
+              href={linkTo(candidate.name)}
+              aria-current={candidate.name === name ? 'page' : undefined}
+            >
+              {candidate.title} {candidate.name === 'approvals' && waiting > 0 && <span class="count">{waiting}</span>}
             </a>
           ))}
         </nav>
-        <StopButton stops isDone={live?.is_stopped ?? false} />
+        <StopButton stops isStopped={live?.is_stopped ?? false} />
       </header>
       <main class="stack">
         <h1 ref={heading} tabIndex={-1}>
           {title}
         </h1>
-        <Failure
+        <ErrorNotice
           error={
-            now === 'lost'
+            latest === 'lost'
               ? 'The connection is lost, so this page is out of date. Start `carapace dashboard` again, and open its new link.'
               : live?.error
           }
         />
-        {live && <Banners pulse={live} page={name} />}
-        <Contained key={name} Page={Page} />
+        {live && <Banners state={live} page={name} />}
+        <PageErrorBoundary key={name} Page={Page} />
       </main>
     </>
   );
 }
 
-function Banners({ pulse: { is_stopped, config, waiting }, page }: { pulse: Pulse; page: string }): VNode {
+function Banners({ state: { is_stopped, config, waiting }, page }: { state: LiveState; page: string }): VNode {
   return (
     <>
       {is_stopped && (
-        <Notice tone="bad">
+        <Banner tone="bad">
           <div class="inline wraps">
             <strong class="grows">The emergency stop is on. Every agent's next action is blocked.</strong>
             <StopButton stops={false} />
           </div>
-        </Notice>
+        </Banner>
       )}
       {!config.is_usable && !/rules|goals|file/.test(page) && (
-        <Notice tone="bad">
+        <Banner tone="bad">
           config.json cannot be used. <a href={linkTo('rules')}>See the problem and mend it</a>
-        </Notice>
+        </Banner>
       )}
       {waiting.length > 0 && page === 'overview' && (
-        <Notice tone="warn">
+        <Banner tone="warn">
           {plural(waiting.length, 'request')} {waiting.length === 1 ? 'is' : 'are'} waiting for you.{' '}
           <a href={linkTo('approvals')}>Answer</a>
-        </Notice>
+        </Banner>
       )}
     </>
   );
 }
 
-/** A fault in one page leaves the others, and the emergency stop, in reach. */
-function Contained({ Page }: { Page: () => VNode }): VNode {
+/** Contains an error to its page, so that the other pages and the emergency stop remain usable. */
+function PageErrorBoundary({ Page }: { Page: () => VNode }): VNode {
   const [error] = useErrorBoundary();
-  return error ? <Failure error={`This page could not be drawn: ${messageOf(error)}`} /> : <Page />;
+  return error ? <ErrorNotice error={`This page could not be drawn: ${messageOf(error)}`} /> : <Page />;
 }

@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { printable } from '../../src/core/text/display.ts';
 import { Loaded } from '../parts/card.tsx';
-import { Check, Select, Text } from '../parts/controls.tsx';
+import { Checkbox, Select, TextField } from '../parts/controls.tsx';
 import { queryOf } from '../state/api.ts';
-import { useData, useSettled } from '../state/live.ts';
+import { useData, useDebounced } from '../state/live.ts';
 import { linkTo, type Route, route, setParams } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
-import { Chain } from './activity/chain.tsx';
+import { AuditChainStatus } from './activity/chain.tsx';
 import { EntryList } from './activity/entries.tsx';
 
 const VERDICTS = ['pass', 'ask', 'block', 'approved', 'rejected', 'success', 'partial', 'failure'];
@@ -25,7 +25,7 @@ function timeSpan({ hours, day }: Route['params']): { since?: number; until?: nu
   const start = new Date(`${day}T00:00`);
   if (hours === 'day')
     return start.getTime() > 0 ? { since: start.getTime(), until: start.setDate(start.getDate() + 1) } : {};
-  // To the minute, so that it is not another question each time the page is drawn.
+  // The time is rounded to the minute, so that each render does not produce a new query.
   return Number(hours) > 0
     ? { since: Math.max(0, Math.floor(Date.now() / MINUTE_MS - Number(hours) * 60) * MINUTE_MS) }
     : {};
@@ -35,22 +35,22 @@ export function Activity(): VNode {
   const { params } = useStore(route);
   const { verdict, level, agent, session, all, before } = params;
   const [openId, setOpenId] = useState<number>();
-  const filter = { search: useSettled(params.search, 200), verdict, level, agent, session, ...timeSpan(params) };
+  const filter = { search: useDebounced(params.search, 200), verdict, level, agent, session, ...timeSpan(params) };
   const fetched = useData('activity', { ...filter, all, before });
-  const [held, setHeld] = useState(fetched.data);
-  const entries = (openId === undefined ? fetched.data : held)?.entries;
-  const go = (changed: Route['params']): void => {
+  const [frozenData, setFrozenData] = useState(fetched.data);
+  const entries = (openId === undefined ? fetched.data : frozenData)?.entries;
+  const applyFilters = (changed: Route['params']): void => {
     setOpenId(undefined);
     setParams({ before: undefined, ...changed });
   };
   const isFiltered = queryOf(filter) !== '';
   return (
     <>
-      <Filters params={params} agents={fetched.data?.agents ?? []} onChange={go} />
+      <Filters params={params} agents={fetched.data?.agents ?? []} onChange={applyFilters} />
       <div class="inline wraps">
-        <Check isOn={Boolean(all)} onChange={(isOn) => go({ all: isOn ? 'yes' : undefined })}>
+        <Checkbox isOn={Boolean(all)} onChange={(isOn) => applyFilters({ all: isOn ? 'yes' : undefined })}>
           List answers and outcomes separately
-        </Check>
+        </Checkbox>
         <span class="muted grows" role="status">
           {openId !== undefined ? 'Paused while a row is open' : before ? 'Older entries' : ''}
         </span>
@@ -82,8 +82,8 @@ export function Activity(): VNode {
               entries={shown}
               openId={openId}
               onOpen={(id) => {
-                // Rows must not move from under someone who is reading one.
-                if (openId === undefined) setHeld(fetched.data);
+                // The list is frozen while a row is open, so that new entries do not move it.
+                if (openId === undefined) setFrozenData(fetched.data);
                 setOpenId(id);
               }}
             />
@@ -92,7 +92,7 @@ export function Activity(): VNode {
       </Loaded>
       <div class="inline wraps">
         {before && (
-          <button type="button" onClick={() => go({})}>
+          <button type="button" onClick={() => applyFilters({})}>
             Newest
           </button>
         )}
@@ -119,25 +119,25 @@ function Filters({
   agents: string[];
   onChange(params: Route['params']): void;
 }): VNode {
-  const bound = (name: string): { value: string; onChange(value: string): void } => ({
+  const bind = (name: string): { value: string; onChange(value: string): void } => ({
     value: params[name] ?? '',
     onChange: (value) => onChange({ [name]: value }),
   });
   const any = ['', 'any'] as const;
   return (
     <>
-      <Chain />
+      <AuditChainStatus />
       <search class="filters">
-        <Text label="Search" placeholder="A command, address, path or reason" {...bound('search')} />
-        <Select label="Verdict" options={[any, ...VERDICTS]} {...bound('verdict')} />
-        <Select label="Level" options={[any, 'safe', 'warning', 'danger']} {...bound('level')} />
+        <TextField label="Search" placeholder="A command, address, path or reason" {...bind('search')} />
+        <Select label="Verdict" options={[any, ...VERDICTS]} {...bind('verdict')} />
+        <Select label="Level" options={[any, 'safe', 'warning', 'danger']} {...bind('level')} />
         <Select
           label="Agent"
           options={[any, ...agents.map((name) => [name, printable(name)] as const)]}
-          {...bound('agent')}
+          {...bind('agent')}
         />
-        <Text label="Session" placeholder="Its id" {...bound('session')} />
-        <Select label="Time" options={TIMES} {...bound('hours')} />
+        <TextField label="Session" placeholder="Its id" {...bind('session')} />
+        <Select label="Time" options={TIMES} {...bind('hours')} />
         {params.hours === 'day' && (
           <label class="field">
             Day

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Card, Loaded } from '../parts/card.tsx';
-import { Failure, Inert, Sentence, Time } from '../parts/text.tsx';
+import { ErrorNotice, Sentence, Time, UntrustedText } from '../parts/text.tsx';
 import { type Output, post } from '../state/api.ts';
 import { useData, useTask } from '../state/live.ts';
 import { RequestCard } from './approvals/request.tsx';
@@ -16,8 +16,8 @@ export function Approvals(): VNode {
               <p class="muted">While the dashboard is open, an agent that needs approval waits for your answer here.</p>
             </div>
           )}
-          {requests.map((request, place) => (
-            <RequestCard key={request.id} request={request} place={place} durations={durations} />
+          {requests.map((request, position) => (
+            <RequestCard key={request.id} request={request} position={position} durations={durations} />
           ))}
           <Grants grants={grants} />
         </>
@@ -41,7 +41,7 @@ function Grants({ grants }: Pick<Output<'approvals'>, 'grants'>): VNode {
               <span class="rule">{rules.join(', ')}</span>
               <small class="muted">
                 {workspace === null ? 'In session ' : 'In '}
-                <Inert text={workspace ?? session_id ?? ''} />
+                <UntrustedText text={workspace ?? session_id ?? ''} />
                 {expires && (
                   <>
                     , until <Time at={expires} />
@@ -55,7 +55,7 @@ function Grants({ grants }: Pick<Output<'approvals'>, 'grants'>): VNode {
           </li>
         ))}
       </ul>
-      <Failure error={task.error} />
+      <ErrorNotice error={task.error} />
     </Card>
   );
 }

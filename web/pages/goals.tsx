@@ -3,26 +3,26 @@ import { useState } from 'preact/hooks';
 import type { GoalSettings, OwnCategory, Project } from '../../src/core/focus/goals.ts';
 import { Card } from '../parts/card.tsx';
 import { ConfigPage } from '../parts/config-page.tsx';
-import { Checks, Labelled, Select, SettingField, Text } from '../parts/controls.tsx';
+import { CheckboxGroup, LabelledField, Select, SettingField, TextField } from '../parts/controls.tsx';
 import { ListEditor } from '../parts/lists.tsx';
 import { RowList } from '../parts/row-list.tsx';
-import { Notice } from '../parts/text.tsx';
-import { change, draft, useSetting } from '../state/draft.ts';
+import { Banner } from '../parts/text.tsx';
+import { changeSetting, draft, useSetting } from '../state/draft.ts';
 import { linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 
-const NONE: GoalSettings = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
+const NO_GOALS: GoalSettings = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
 
 export function Goals(): VNode {
   return (
     <ConfigPage>
       {({ categories }) => (
         <div class="stack">
-          <Notice tone="plain">
+          <Banner tone="plain">
             Goals, priorities and constraints are recited to the agent and graded. They are not enforced: to forbid
             something, make it a <a href={linkTo('rules')}>rule</a>.
-          </Notice>
-          <WishesByFolder categories={categories} />
+          </Banner>
+          <GoalsByFolder categories={categories} />
           <Card title="Reminders">
             <div class="fields">
               <SettingField name="anchor.refreshIntervalMinutes" label="Interval (minutes)" />
@@ -39,7 +39,7 @@ export function Goals(): VNode {
           >
             {({ name, kind, words, sites }, set) => (
               <>
-                <Text label="Name" value={name} onChange={(next) => set({ name: next })} />
+                <TextField label="Name" value={name} onChange={(next) => set({ name: next })} />
                 <Select
                   label="Kind"
                   options={['work', 'leisure']}
@@ -57,22 +57,24 @@ export function Goals(): VNode {
   );
 }
 
-function WishesByFolder({ categories }: { categories: readonly string[] }): VNode {
+function GoalsByFolder({ categories }: { categories: readonly string[] }): VNode {
   const { form, changes } = useStore(draft);
   const projects = useSetting<Project[]>('anchor.projects');
   const [index, setIndex] = useState(-1);
   const project = projects.value[index];
   const general = Object.fromEntries(
-    Object.keys(NONE).map((key) => [key, changes[`anchor.${key}`] ?? form?.fields[`anchor.${key}`]?.value]),
+    Object.keys(NO_GOALS).map((key) => [key, changes[`anchor.${key}`] ?? form?.fields[`anchor.${key}`]?.value]),
   );
   const set = (key: keyof Project, value: unknown): void =>
-    project ? projects.set(projects.value.with(index, { ...project, [key]: value })) : change(`anchor.${key}`, value);
+    project
+      ? projects.set(projects.value.with(index, { ...project, [key]: value }))
+      : changeSetting(`anchor.${key}`, value);
   const { goals, priorities, constraints, context, goalCategories } = project ?? (general as unknown as GoalSettings);
   const choose = (choice: string): void => {
-    if (choice === 'new') projects.set([...projects.value, { folder: '', ...NONE }]);
+    if (choice === 'new') projects.set([...projects.value, { folder: '', ...NO_GOALS }]);
     setIndex(choice === 'new' ? projects.value.length : Number(choice));
   };
-  const folders = projects.value.map(({ folder }, at) => [`${at}`, folder || 'a new folder'] as const);
+  const folders = projects.value.map(({ folder }, position) => [`${position}`, folder || 'a new folder'] as const);
   return (
     <>
       <Card title="What agents are for">
@@ -85,7 +87,7 @@ function WishesByFolder({ categories }: { categories: readonly string[] }): VNod
             hint={project && "A folder's goals replace the general ones. Its constraints are added to them."}
           />
           {project && (
-            <Text
+            <TextField
               label="Folder"
               placeholder="~/work/project"
               value={project.folder}
@@ -96,41 +98,41 @@ function WishesByFolder({ categories }: { categories: readonly string[] }): VNod
         </div>
         <ListEditor
           label="Goals"
-          look="lines"
+          variant="lines"
           placeholder="Add a goal"
           value={goals}
           onChange={(next) => set('goals', next)}
         />
         <ListEditor
           label="Priorities"
-          look="ranked"
+          variant="ranked"
           hint="The first is the highest."
           placeholder="Add a priority"
           value={priorities.toSorted((a, b) => a.rank - b.rank).map(({ text }) => text)}
           onChange={(texts) =>
             set(
               'priorities',
-              texts.map((text, at) => ({ rank: at + 1, text })),
+              texts.map((text, position) => ({ rank: position + 1, text })),
             )
           }
         />
         <ListEditor
           label="Constraints"
-          look="lines"
+          variant="lines"
           placeholder="Add something that the agent should never do"
           value={constraints}
           onChange={(next) => set('constraints', next)}
         />
-        <Labelled label="Background">
-          {(described) => (
+        <LabelledField label="Background">
+          {(ariaProps) => (
             <textarea
-              {...described}
+              {...ariaProps}
               rows={2}
               value={context}
               onInput={({ currentTarget }) => set('context', currentTarget.value)}
             />
           )}
-        </Labelled>
+        </LabelledField>
         {project && (
           <div>
             <button type="button" onClick={() => projects.set(projects.value.toSpliced(index, 1))}>
@@ -143,7 +145,7 @@ function WishesByFolder({ categories }: { categories: readonly string[] }): VNod
         title="Topics that are on goal"
         about="Carapace reads the topics from your goals. Tick any more that should never count as drift."
       >
-        <Checks
+        <CheckboxGroup
           legend="Topics that are on goal"
           options={[...new Set([...categories, ...goalCategories])].sort()}
           value={goalCategories}

@@ -3,7 +3,18 @@ import { useState } from 'preact/hooks';
 import { plural } from '../../src/core/text/display.ts';
 import { Card, Loaded, Meter } from '../parts/card.tsx';
 import { ActivityChart } from '../parts/charts.tsx';
-import { Badge, dayOf, dollars, Failure, hourOf, Inert, Sentence, Time, type Tone, toneOf } from '../parts/text.tsx';
+import {
+  Badge,
+  dayOf,
+  dollars,
+  ErrorNotice,
+  hourOf,
+  Sentence,
+  Time,
+  type Tone,
+  toneOf,
+  UntrustedText,
+} from '../parts/text.tsx';
 import { type Output, post } from '../state/api.ts';
 import { useData, useTask } from '../state/live.ts';
 import { linkTo } from '../state/route.ts';
@@ -22,7 +33,7 @@ export function Overview(): VNode {
     <Loaded from={useData('overview', {})}>
       {(data) => (
         <>
-          {data.latest_agent === null && <SetUp data={data} />}
+          {data.latest_agent === null && <GetStarted data={data} />}
           <Tiles data={data} />
           {data.latest_agent !== null && <Activity data={data} />}
           <div class="pair">
@@ -38,16 +49,16 @@ export function Overview(): VNode {
   );
 }
 
-function SetUp({ data: { agents, status } }: { data: Data }): VNode {
-  const done = (isDone: boolean): VNode | false => isDone && <Badge word="done" tone="good" />;
+function GetStarted({ data: { agents, status } }: { data: Data }): VNode {
+  const done = (isDone: boolean): VNode | false => isDone && <Badge label="done" tone="good" />;
   return (
     <Card title="Get started" about="No agent has called yet. Its first action will show here as it happens.">
       <ol class="steps">
         <li>
           <strong>Connect an agent.</strong> {done(agents.some(({ guard }) => guard === 'enforced'))}
           <p>
-            In a terminal, <code>carapace init</code> finds Claude Code, Codex, Gemini CLI and OpenClaw, and asks before
-            it changes anything. Then restart the agent. With none of them, try <code>carapace chat</code>.
+            In a terminal, <code>carapace init</code> finds the supported agents on this machine, and asks before it
+            changes anything. Then restart the agent. If it finds none, try <code>carapace chat</code>.
           </p>
         </li>
         <li>
@@ -124,7 +135,7 @@ function Tiles({ data: { status, spending, latest_agent } }: { data: Data }): VN
             'No session yet'
           ) : (
             <a href={linkTo('sessions', { id: session.session_start })}>
-              Latest session, <Inert text={latest_agent} />
+              Latest session, <UntrustedText text={latest_agent} />
             </a>
           )}
         </p>
@@ -170,7 +181,7 @@ function LatestBlocks({ entries }: { entries: Data['stopped'] }): VNode {
         {entries.map(({ id, target, timestamp, reason }) => (
           <li key={id}>
             <span class="mono clipped grows">
-              <Inert text={target} />
+              <UntrustedText text={target} />
             </span>
             <span class="muted">
               <Time at={timestamp} />
@@ -194,9 +205,9 @@ function Charges({ charges }: { charges: Data['spending']['charges'] }): VNode {
           <li key={id}>
             <strong>{dollars(amount)}</strong>
             <span class="clipped grows">
-              <Inert text={target} />
+              <UntrustedText text={target} />
             </span>
-            <Badge word={state} />
+            <Badge label={state} />
             {state === 'reserved' && (
               <button
                 type="button"
@@ -209,7 +220,7 @@ function Charges({ charges }: { charges: Data['spending']['charges'] }): VNode {
           </li>
         ))}
       </ul>
-      <Failure error={task.error} />
+      <ErrorNotice error={task.error} />
     </Card>
   );
 }

@@ -2,22 +2,22 @@ import type { VNode } from 'preact';
 import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
 import { Card } from '../parts/card.tsx';
 import { ConfigPage } from '../parts/config-page.tsx';
-import { Checks, type Options, SettingField } from '../parts/controls.tsx';
+import { CheckboxGroup, type Options, SettingField } from '../parts/controls.tsx';
 import { SettingList } from '../parts/lists.tsx';
-import { Flips, flipsInWords, usePreview } from '../parts/preview.tsx';
-import { Notice } from '../parts/text.tsx';
+import { describeVerdictChanges, usePreview, VerdictChanges } from '../parts/preview.tsx';
+import { Banner } from '../parts/text.tsx';
 import { draft, isDirty, showFaults, useSetting } from '../state/draft.ts';
-import { useSettled } from '../state/live.ts';
+import { useDebounced } from '../state/live.ts';
 import { linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { CustomRules, ScopedRules } from './rules/rule-lists.tsx';
 import { TryBox } from './rules/try-box.tsx';
 
 export function Rules(): VNode {
-  const changes = useSettled(useStore(draft).changes, 300);
+  const changes = useDebounced(useStore(draft).changes, 300);
   const preview = usePreview(changes, showFaults);
   return (
-    <ConfigPage note={preview.data && flipsInWords(preview.data)}>
+    <ConfigPage note={preview.data && describeVerdictChanges(preview.data)}>
       {(form) => (
         <div class="with-side">
           <div class="stack side">
@@ -26,7 +26,7 @@ export function Rules(): VNode {
               title="What would change"
               about={isDirty() ? undefined : 'Change a rule to see which recent decisions it would flip.'}
             >
-              {isDirty() && <Flips preview={preview} />}
+              {isDirty() && <VerdictChanges preview={preview} />}
             </Card>
           </div>
           <Sections form={form} />
@@ -84,7 +84,7 @@ function Sections({ form }: { form: ConfigForm }): VNode {
 
 function SettingChecks({ name, ...props }: { name: string; legend: string; options: Options }): VNode {
   const { value, set } = useSetting<string[]>(name);
-  return <Checks {...props} value={value} onChange={set} />;
+  return <CheckboxGroup {...props} value={value} onChange={set} />;
 }
 
 function AccessList({ name, title, example }: { name: string; title: string; example: string }): VNode {
@@ -99,7 +99,7 @@ function AccessList({ name, title, example }: { name: string; title: string; exa
         <SettingList name={`${key}.allowed`} label={`Allowed ${name}`} placeholder={example} />
       )}
       {isAllowlist && allowed.length === 0 && (
-        <Notice tone="warn">The allowlist is empty, so all {name} are blocked.</Notice>
+        <Banner tone="warn">The allowlist is empty, so all {name} are blocked.</Banner>
       )}
     </Card>
   );

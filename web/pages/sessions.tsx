@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { plural } from '../../src/core/text/display.ts';
 import { Card, Loaded } from '../parts/card.tsx';
-import { ActivityChart, Columns, Line } from '../parts/charts.tsx';
-import { Badge, dayOf, dollars, Inert, Sentence, Time } from '../parts/text.tsx';
+import { ActivityChart, ColumnChart, LineChart } from '../parts/charts.tsx';
+import { Badge, dayOf, dollars, Sentence, Time, UntrustedText } from '../parts/text.tsx';
 import type { Output } from '../state/api.ts';
 import { useData } from '../state/live.ts';
 import { linkTo, route } from '../state/route.ts';
@@ -12,8 +12,8 @@ import { Session } from './sessions/session.tsx';
 
 type Data = Output<'sessions'>;
 
-const PAGE = 30;
-const MOST_LISTED = 1000;
+const PAGE_SIZE = 30;
+const MAX_LISTED = 1000;
 
 export function Sessions(): VNode {
   const { id } = useStore(route).params;
@@ -21,9 +21,9 @@ export function Sessions(): VNode {
 }
 
 function AllSessions(): VNode {
-  const [most, setMost] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE_SIZE);
   return (
-    <Loaded from={useData('sessions', { most })}>
+    <Loaded from={useData('sessions', { most: limit })}>
       {(data) =>
         data.sessions.length === 0 ? (
           <div class="card empty">
@@ -47,9 +47,9 @@ function AllSessions(): VNode {
               </Card>
             )}
             <SessionList sessions={data.sessions} />
-            {data.has_more && most + PAGE <= MOST_LISTED && (
+            {data.has_more && limit + PAGE_SIZE <= MAX_LISTED && (
               <div>
-                <button type="button" onClick={() => setMost(most + PAGE)}>
+                <button type="button" onClick={() => setLimit(limit + PAGE_SIZE)}>
                   More sessions
                 </button>
               </div>
@@ -64,21 +64,21 @@ function AllSessions(): VNode {
 function Trends({ data: { days, trend } }: { data: Data }): VNode {
   const scores = days.map(({ start, score }) => ({ label: dayOf(start), value: score }));
   const spent = days.map(({ start, spent }) => ({ label: dayOf(start), parts: [['spent', spent] as const] }));
-  const told = (what: string, values: string[]): string => `${what}: ${values.join('; ') || 'none'}`;
+  const describeChart = (what: string, values: string[]): string => `${what}: ${values.join('; ') || 'none'}`;
   return (
     <div class="trio">
       <Card
         title="Score, 30 days"
         aside={
           trend && (
-            <Badge word={trend} tone={trend === 'improving' ? 'good' : trend === 'declining' ? 'warn' : 'plain'} />
+            <Badge label={trend} tone={trend === 'improving' ? 'good' : trend === 'declining' ? 'warn' : 'plain'} />
           )
         }
       >
-        <Line
+        <LineChart
           points={scores}
           top={100}
-          summary={told(
+          summary={describeChart(
             'The mean score by day',
             scores.flatMap(({ label, value }) => (value === null ? [] : `${label} ${value}`)),
           )}
@@ -88,10 +88,10 @@ function Trends({ data: { days, trend } }: { data: Data }): VNode {
         <ActivityChart periods={days} labelOf={dayOf} />
       </Card>
       <Card title="Spending, 30 days">
-        <Columns
+        <ColumnChart
           columns={spent}
           format={dollars}
-          summary={told(
+          summary={describeChart(
             'Spending by day',
             days.flatMap(({ start, spent }) => (spent > 0 ? `${dayOf(start)} ${dollars(spent)}` : [])),
           )}
@@ -114,22 +114,22 @@ function SessionList({ sessions }: Pick<Data, 'sessions'>): VNode {
               <span class="verdict">
                 {overall_grade && is_graded ? (
                   <>
-                    <Badge word={overall_grade} /> {overall_score}
+                    <Badge label={overall_grade} /> {overall_score}
                   </>
                 ) : (
-                  <Badge word="no grade" />
+                  <Badge label="no grade" />
                 )}
               </span>
               <strong class="who clipped">
-                <Inert text={agent} />
+                <UntrustedText text={agent} />
               </strong>
               <span class="tool muted">{plural(actions, 'action')}</span>
               <span class="what mono clipped muted">
-                <Inert text={folder ?? ''} />
+                <UntrustedText text={folder ?? ''} />
               </span>
               <span class="sequel">
-                {(drift === 'medium' || drift === 'high') && <Badge word={`${drift} drift`} tone="warn" />}{' '}
-                {blocked > 0 && <Badge word={`${blocked} blocked`} tone="bad" />}
+                {(drift === 'medium' || drift === 'high') && <Badge label={`${drift} drift`} tone="warn" />}{' '}
+                {blocked > 0 && <Badge label={`${blocked} blocked`} tone="bad" />}
               </span>
             </a>
           </li>

@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Fetched } from '../state/live.ts';
-import { Failure, Sentence } from './text.tsx';
+import { ErrorNotice, Sentence } from './text.tsx';
 
 interface CardProps {
   title: string;
   about?: string | undefined;
-  /** Beside the title. */
+  /** Content shown beside the title. */
   aside?: ComponentChildren;
   children: ComponentChildren;
 }
@@ -27,7 +27,7 @@ export function Card({ title, about, aside, children }: CardProps): VNode {
   );
 }
 
-/** The data when there is some, and never a blank. */
+/** Shows the data once it has arrived, and until then the error or a loading message. */
 export function Loaded<Data>({
   from: { data, error },
   children,
@@ -37,7 +37,7 @@ export function Loaded<Data>({
 }): VNode {
   return (
     <>
-      <Failure error={error} />
+      <ErrorNotice error={error} />
       {data !== undefined ? children(data) : !error && <p class="muted">Loading…</p>}
     </>
   );

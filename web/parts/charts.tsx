@@ -13,16 +13,16 @@ export interface Point {
   readonly note?: string;
 }
 
-interface Frame {
-  /** What a reader who cannot see it is told. */
+interface ChartOptions {
+  /** The chart's text alternative, for screen readers. */
   readonly summary: string;
   readonly format?: (value: number) => string;
 }
 
-const plain = (value: number): string => value.toLocaleString();
+const formatNumber = (value: number): string => value.toLocaleString();
 
-/** A round number that halves well. */
-function ceilingOf(value: number): number {
+/** Rounds up to a number whose half is also round, since the axis is labelled at its midpoint. */
+function axisMaximum(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(2, value)));
   return ([2, 4, 6, 8, 10].find((times) => times * unit >= value) ?? 10) * unit;
 }
@@ -31,9 +31,9 @@ function Axes({
   summary,
   top,
   labels,
-  format = plain,
+  format = formatNumber,
   children,
-}: Frame & { top: number; labels: readonly string[]; children: VNode | VNode[] }): VNode {
+}: ChartOptions & { top: number; labels: readonly string[]; children: VNode | VNode[] }): VNode {
   const ticks = [...new Set([0, Math.floor((labels.length - 1) / 2), labels.length - 1])];
   return (
     <div class="chart" role="img" aria-label={summary}>
@@ -52,11 +52,11 @@ function Axes({
   );
 }
 
-export function Columns({ columns, ...frame }: Frame & { columns: readonly Column[] }): VNode {
-  const { format = plain } = frame;
-  const top = ceilingOf(Math.max(...columns.map(({ parts }) => parts.reduce((sum, [, value]) => sum + value, 0))));
+export function ColumnChart({ columns, ...options }: ChartOptions & { columns: readonly Column[] }): VNode {
+  const { format = formatNumber } = options;
+  const top = axisMaximum(Math.max(...columns.map(({ parts }) => parts.reduce((sum, [, value]) => sum + value, 0))));
   return (
-    <Axes {...frame} top={top} labels={columns.map(({ label }) => label)}>
+    <Axes {...options} top={top} labels={columns.map(({ label }) => label)}>
       {columns.map(({ label, parts }, index) => {
         const shown = parts.filter(([, value]) => value > 0);
         return (
@@ -76,13 +76,17 @@ export function Columns({ columns, ...frame }: Frame & { columns: readonly Colum
 }
 
 /** The line goes straight across a point that has no value. */
-export function Line({ points, top, ...frame }: Frame & { points: readonly Point[]; top: number }): VNode {
-  const { format = plain } = frame;
+export function LineChart({
+  points,
+  top,
+  ...options
+}: ChartOptions & { points: readonly Point[]; top: number }): VNode {
+  const { format = formatNumber } = options;
   const placed = points.flatMap(({ value, ...point }, index) =>
     value === null ? [] : { ...point, value, x: ((index + 0.5) / points.length) * 100, y: 100 - (value / top) * 100 },
   );
   return (
-    <Axes {...frame} top={top} labels={points.map(({ label }) => label)}>
+    <Axes {...options} top={top} labels={points.map(({ label }) => label)}>
       {[
         <svg key="line" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
           <polyline points={placed.map(({ x, y }) => `${x},${y}`).join(' ')} />
@@ -119,11 +123,11 @@ export function ActivityChart({
   }));
   return (
     <>
-      <Columns columns={columns} summary="Actions over time, by verdict. The totals follow." />
+      <ColumnChart columns={columns} summary="Actions over time, by verdict. The totals follow." />
       <ul class="legend">
         {totals.map(({ kind, total }) => (
           <li key={kind}>
-            <span class={`fill ${SERIES[kind]}`} /> <strong>{plain(total)}</strong> {SERIES[kind]}
+            <span class={`fill ${SERIES[kind]}`} /> <strong>{formatNumber(total)}</strong> {SERIES[kind]}
           </li>
         ))}
       </ul>

@@ -1,15 +1,17 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { plural } from '../../src/core/text/display.ts';
 import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
-import { Mend } from '../pages/mend.tsx';
-import { discard, draft, save } from '../state/draft.ts';
-import { pulse, useTask } from '../state/live.ts';
+import { ConfigFileEditor } from '../pages/config-file.tsx';
+import { discardChanges, draft, saveDraft } from '../state/draft.ts';
+import { liveState, useTask } from '../state/live.ts';
 import { linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { Loaded } from './card.tsx';
-import { Notice, Sentence } from './text.tsx';
+import { Banner, Sentence } from './text.tsx';
 
-/** A page of forms over the config. While the file is unusable, it offers the way to mend it instead. */
+/**
+ * A page of config forms. While the file is unusable, it shows the text editor instead, so that the user can fix it.
+ */
 export function ConfigPage({
   note,
   children,
@@ -18,21 +20,21 @@ export function ConfigPage({
   children: (form: ConfigForm) => ComponentChildren;
 }): VNode {
   const { form, outcome } = useStore(draft);
-  const now = useStore(pulse);
-  if (typeof now === 'object' && !now.config.is_usable) return <Mend />;
+  const latest = useStore(liveState);
+  if (typeof latest === 'object' && !latest.config.is_usable) return <ConfigFileEditor />;
   return (
     <Loaded from={{ data: form, error: form ? undefined : outcome?.text }}>
       {(loaded) => (
         <>
           {loaded.problems.length > 0 && (
-            <Notice tone="warn">
+            <Banner tone="warn">
               {loaded.problems.slice(0, 5).map(({ key, line, message }) => (
                 <p key={key + message}>
                   <Sentence text={`${line === undefined ? '' : `Line ${line}, `}\`${key}\`: ${message}.`} />
                 </p>
               ))}
               <a href={linkTo('file')}>Edit config.json as text</a>
-            </Notice>
+            </Banner>
           )}
           {children(loaded)}
           <SaveBar note={note} />
@@ -52,10 +54,10 @@ function SaveBar({ note = '' }: { note?: string | undefined }): VNode {
       <p role="status" class={outcome ? (outcome.isSaved ? 'good' : 'bad') : count > 0 ? '' : 'muted'}>
         <Sentence text={outcome?.text ?? state} />
       </p>
-      <button type="button" aria-disabled={count === 0} onClick={discard}>
+      <button type="button" aria-disabled={count === 0} onClick={discardChanges}>
         Discard
       </button>
-      <button type="button" class="primary" aria-disabled={task.isBusy} onClick={() => task.run(save)}>
+      <button type="button" class="primary" aria-disabled={task.isBusy} onClick={() => task.run(saveDraft)}>
         Save
       </button>
     </div>

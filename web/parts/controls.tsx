@@ -14,18 +14,18 @@ interface ControlProps {
   fault?: string | undefined;
 }
 
-interface Described {
+interface AriaProps {
   id: string;
   'aria-describedby': string;
   'aria-invalid': boolean;
 }
 
-export function Labelled({
+export function LabelledField({
   label,
   hint,
   fault,
   children,
-}: Omit<ControlProps, 'value' | 'onChange'> & { children: (described: Described) => ComponentChildren }): VNode {
+}: Omit<ControlProps, 'value' | 'onChange'> & { children: (ariaProps: AriaProps) => ComponentChildren }): VNode {
   const id = useId();
   return (
     <div class="field">
@@ -38,7 +38,7 @@ export function Labelled({
   );
 }
 
-export function Text({
+export function TextField({
   value,
   onChange,
   placeholder,
@@ -46,10 +46,10 @@ export function Text({
   ...label
 }: ControlProps & { placeholder?: string | undefined; isNumber?: boolean }): VNode {
   return (
-    <Labelled {...label}>
-      {(described) => (
+    <LabelledField {...label}>
+      {(ariaProps) => (
         <input
-          {...described}
+          {...ariaProps}
           type="text"
           value={value}
           placeholder={placeholder}
@@ -59,16 +59,16 @@ export function Text({
           onInput={({ currentTarget }) => onChange(currentTarget.value)}
         />
       )}
-    </Labelled>
+    </LabelledField>
   );
 }
 
 export function Select({ value, onChange, options, ...label }: ControlProps & { options: Options }): VNode {
   const pairs = options.map((option) => (typeof option === 'string' ? ([option, option] as const) : option));
   return (
-    <Labelled {...label}>
-      {(described) => (
-        <select {...described} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+    <LabelledField {...label}>
+      {(ariaProps) => (
+        <select {...ariaProps} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
           {[...pairs, ...(pairs.some(([known]) => known === value) ? [] : [[value, value]])].map(([option, text]) => (
             <option key={option} value={option}>
               {text}
@@ -76,11 +76,11 @@ export function Select({ value, onChange, options, ...label }: ControlProps & { 
           ))}
         </select>
       )}
-    </Labelled>
+    </LabelledField>
   );
 }
 
-export function Check({
+export function Checkbox({
   isOn,
   onChange,
   children,
@@ -97,7 +97,7 @@ export function Check({
   );
 }
 
-export function Checks({
+export function CheckboxGroup({
   legend,
   options,
   value,
@@ -114,35 +114,35 @@ export function Checks({
       {options.map((option) => {
         const [name, label] = typeof option === 'string' ? [option, option.replaceAll('_', ' ')] : option;
         return (
-          <Check
+          <Checkbox
             key={name}
             isOn={value.includes(name)}
-            onChange={(isOn) => onChange(isOn ? [...value, name] : value.filter((one) => one !== name))}
+            onChange={(isOn) => onChange(isOn ? [...value, name] : value.filter((other) => other !== name))}
           >
             <Sentence text={label} />
-          </Check>
+          </Checkbox>
         );
       })}
     </fieldset>
   );
 }
 
-/** One key of the config, as the control that its value calls for. Its hint is the config's own description. */
+/** The control for one config key, chosen by the type of its value. The hint is the key's description in the schema. */
 export function SettingField({ name, label }: { name: string; label: string }): VNode {
   const { value, set, about, choices, fault } = useSetting<string | number | boolean>(name);
   if (typeof value === 'boolean')
     return (
-      <Check isOn={value} onChange={set}>
+      <Checkbox isOn={value} onChange={set}>
         {label}
         <small class="muted">
           <Sentence text={about} />
         </small>
-      </Check>
+      </Checkbox>
     );
   const props = { label, hint: about, fault, value: String(value), onChange: set };
   return choices.length > 0 ? (
     <Select {...props} options={choices} />
   ) : (
-    <Text {...props} isNumber={/^[\d.]+$/.test(props.value)} />
+    <TextField {...props} isNumber={/^[\d.]+$/.test(props.value)} />
   );
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { useSetting } from '../state/draft.ts';
-import { Labelled } from './controls.tsx';
-import { Inert } from './text.tsx';
+import { LabelledField } from './controls.tsx';
+import { UntrustedText } from './text.tsx';
 
 interface ListProps {
   label: string;
@@ -11,16 +11,16 @@ interface ListProps {
   hint?: string | undefined;
   fault?: string | undefined;
   placeholder?: string | undefined;
-  /** `lines` is for sentences, and `ranked` lets them be put in order. */
-  look?: 'chips' | 'lines' | 'ranked';
+  /** `chips` suits short entries and `lines` suits sentences. `ranked` adds buttons to reorder them. */
+  variant?: 'chips' | 'lines' | 'ranked';
 }
 
-const MOST_SHOWN = 60;
+const MAX_SHOWN = 60;
 
-/** What is typed and not yet added is added on leaving the box, so that a save cannot miss it. */
-export function ListEditor({ value, onChange, placeholder, look = 'chips', ...label }: ListProps): VNode {
+/** Text that is typed but not yet added is added when the input loses focus, so that a save cannot miss it. */
+export function ListEditor({ value, onChange, placeholder, variant = 'chips', ...label }: ListProps): VNode {
   const [typed, setTyped] = useState('');
-  const [sought, setSought] = useState('');
+  const [search, setSearch] = useState('');
   const input = useRef<HTMLInputElement>(null);
   const add = (text: string): void => {
     const entries = text
@@ -31,26 +31,26 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
     setTyped('');
   };
   const remove = (entry: string): void => {
-    onChange(value.filter((one) => one !== entry));
+    onChange(value.filter((other) => other !== entry));
     input.current?.focus();
   };
   const move = (index: number, to: number): void => {
     if (to >= 0 && to < value.length) onChange(value.toSpliced(index, 1).toSpliced(to, 0, value[index] as string));
   };
   const found =
-    value.length > MOST_SHOWN
-      ? value.filter((entry) => entry.toLowerCase().includes(sought.trim().toLowerCase()))
+    value.length > MAX_SHOWN
+      ? value.filter((entry) => entry.toLowerCase().includes(search.trim().toLowerCase()))
       : value;
   return (
-    <Labelled {...label}>
-      {(described) => (
+    <LabelledField {...label}>
+      {(ariaProps) => (
         <>
           {found.length > 0 && (
-            <ol class={look}>
-              {[...new Set(found.slice(-MOST_SHOWN))].map((entry, index) => (
+            <ol class={variant}>
+              {[...new Set(found.slice(-MAX_SHOWN))].map((entry, index) => (
                 <li key={entry}>
-                  <Inert text={entry} />
-                  {look === 'ranked' && (
+                  <UntrustedText text={entry} />
+                  {variant === 'ranked' && (
                     <>
                       <button
                         type="button"
@@ -79,21 +79,21 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
               ))}
             </ol>
           )}
-          {found.length > MOST_SHOWN && (
-            <small class="muted">And {(found.length - MOST_SHOWN).toLocaleString()} more.</small>
+          {found.length > MAX_SHOWN && (
+            <small class="muted">And {(found.length - MAX_SHOWN).toLocaleString()} more.</small>
           )}
-          {value.length > MOST_SHOWN && (
+          {value.length > MAX_SHOWN && (
             <input
               type="search"
               aria-label={`Find in ${label.label}`}
               placeholder="Find in this list"
-              value={sought}
-              onInput={({ currentTarget }) => setSought(currentTarget.value)}
+              value={search}
+              onInput={({ currentTarget }) => setSearch(currentTarget.value)}
             />
           )}
           <div class="inline">
             <input
-              {...described}
+              {...ariaProps}
               ref={input}
               type="text"
               value={typed}
@@ -101,7 +101,7 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
               autocomplete="off"
               onInput={({ currentTarget }) => setTyped(currentTarget.value)}
               onBlur={({ currentTarget }) => add(currentTarget.value)}
-              // An input method's Enter ends a word, and not the entry.
+              // With an input method, Enter confirms the composed word and must not add the entry.
               onKeyDown={({ key, isComposing, keyCode, currentTarget }) =>
                 key === 'Enter' && !isComposing && keyCode !== 229 && add(currentTarget.value)
               }
@@ -123,7 +123,7 @@ export function ListEditor({ value, onChange, placeholder, look = 'chips', ...la
           </div>
         </>
       )}
-    </Labelled>
+    </LabelledField>
   );
 }
 

@@ -6,9 +6,9 @@ import type { Changes } from '../../src/engine/settings/config-form.ts';
 import { ApiError, post } from '../state/api.ts';
 import type { Fetched } from '../state/live.ts';
 import { Loaded } from './card.tsx';
-import { Badge, Inert, Notice, Sentence, Time } from './text.tsx';
+import { Badge, Banner, Sentence, Time, UntrustedText } from './text.tsx';
 
-const MOST_SHOWN = 8;
+const MAX_SHOWN = 8;
 
 export function usePreview(changes: Changes, onFaults?: (faults: ApiError['faults']) => void): Fetched<Preview> {
   const [state, setState] = useState<Fetched<Preview>>({});
@@ -30,40 +30,40 @@ export function usePreview(changes: Changes, onFaults?: (faults: ApiError['fault
   return state;
 }
 
-export function flipsInWords({ flips, considered }: Preview): string {
+export function describeVerdictChanges({ flips, considered }: Preview): string {
   if (considered === 0) return 'There are no decisions yet to try this on.';
   return `This would flip ${flips.length || 'none'} of the last ${plural(considered, 'decision')}.`;
 }
 
-export function Flips({ preview }: { preview: Fetched<Preview> }): VNode {
+export function VerdictChanges({ preview }: { preview: Fetched<Preview> }): VNode {
   return (
     <Loaded from={preview}>
       {(data) => (
         <>
           {data.warnings.map(({ key, message }) => (
-            <Notice key={key + message} tone="warn">
+            <Banner key={key + message} tone="warn">
               <Sentence text={`\`${key}\`: ${message}.`} />
-            </Notice>
+            </Banner>
           ))}
-          <p>{flipsInWords(data)}</p>
+          <p>{describeVerdictChanges(data)}</p>
           {data.flips.length > 0 && (
             <ul class="rows flips">
-              {data.flips.slice(0, MOST_SHOWN).map(({ id, from, to, target, timestamp }) => (
+              {data.flips.slice(0, MAX_SHOWN).map(({ id, from, to, target, timestamp }) => (
                 <li key={id}>
                   <span class="nowrap">
-                    <Badge word={from} /> → <Badge word={to} />
+                    <Badge label={from} /> → <Badge label={to} />
                   </span>
                   <span class="muted">
                     <Time at={timestamp} />
                   </span>
                   <span class="mono clipped">
-                    <Inert text={target} />
+                    <UntrustedText text={target} />
                   </span>
                 </li>
               ))}
             </ul>
           )}
-          {data.flips.length > MOST_SHOWN && <p class="muted">And {data.flips.length - MOST_SHOWN} more.</p>}
+          {data.flips.length > MAX_SHOWN && <p class="muted">And {data.flips.length - MAX_SHOWN} more.</p>}
         </>
       )}
     </Loaded>

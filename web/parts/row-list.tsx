@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { useSetting } from '../state/draft.ts';
 import { Card } from './card.tsx';
-import { Failure } from './text.tsx';
+import { ErrorNotice } from './text.tsx';
 
 interface Props<Item> {
   /** The config key. */
@@ -42,7 +42,9 @@ export function RowList<Item>({ name, title, about, noun, blank, children }: Pro
             </button>
           </fieldset>
         ))}
-        <Failure error={fault?.replace(/[\w.]+\[(\d+)\][\w.]*: /g, (_, index) => `${noun} ${Number(index) + 1}: `)} />
+        <ErrorNotice
+          error={fault?.replace(/[\w.]+\[(\d+)\][\w.]*: /g, (_, index) => `${noun} ${Number(index) + 1}: `)}
+        />
         <div>
           <button
             type="button"

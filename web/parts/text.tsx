@@ -2,17 +2,20 @@ import type { ComponentChildren, VNode } from 'preact';
 import { printable, printableLines } from '../../src/core/text/display.ts';
 import { formatDollars } from '../../src/core/text/money.ts';
 
-/** An agent's text on one line, with whatever is hidden in it spelt out, and unable to reorder its neighbours. */
-export function Inert({ text }: { text: string }): VNode {
+/**
+ * Untrusted text on one line. Hidden characters are made visible, and `bdi` stops it from reordering the text around
+ * it.
+ */
+export function UntrustedText({ text }: { text: string }): VNode {
   return <bdi>{printable(text)}</bdi>;
 }
 
-/** An agent's text in full. */
-export function Block({ text }: { text: string }): VNode {
+/** Untrusted text on several lines, with hidden characters made visible. */
+export function UntrustedBlock({ text }: { text: string }): VNode {
   return <pre class="block">{printableLines(text).join('\n')}</pre>;
 }
 
-/** One of Carapace's sentences. It marks code with backticks, and may quote an agent. */
+/** A message from Carapace, with backticks rendered as code. It is escaped, because it may quote an agent. */
 export function Sentence({ text }: { text: string }): VNode {
   const pieces = printable(text).split(/`([^`]+)`/);
   return <>{pieces.map((piece, index) => (index % 2 === 1 ? <code key={piece}>{piece}</code> : piece))}</>;
@@ -40,12 +43,12 @@ const TONES: Readonly<Record<string, Tone>> = {
   F: 'bad',
 };
 
-export function toneOf(word: string): Tone {
-  return Object.hasOwn(TONES, word) ? (TONES[word] as Tone) : 'plain';
+export function toneOf(label: string): Tone {
+  return Object.hasOwn(TONES, label) ? (TONES[label] as Tone) : 'plain';
 }
 
-export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: Tone }): VNode {
-  return <span class={`badge ${tone}`}>{printable(word)}</span>;
+export function Badge({ label, tone = toneOf(label) }: { label: string; tone?: Tone }): VNode {
+  return <span class={`badge ${tone}`}>{printable(label)}</span>;
 }
 
 export function dollars(amount: number): string {
@@ -64,7 +67,7 @@ const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' 
 export const dayOf = (time: number): string => DAY.format(time);
 export const hourOf = (time: number): string => SHORT_CLOCK.format(time);
 
-/** Today's times are to the second, and others have their day. */
+/** Shows today's times to the second, and earlier ones with their date. */
 export function Time({ at }: { at: string }): VNode {
   const time = new Date(at);
   const isToday = time.toDateString() === new Date().toDateString();
@@ -79,7 +82,7 @@ export function Time({ at }: { at: string }): VNode {
   );
 }
 
-export function Notice({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
+export function Banner({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
   return (
     <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       {children}
@@ -87,10 +90,10 @@ export function Notice({ tone, children }: { tone: Tone; children: ComponentChil
   );
 }
 
-export function Failure({ error }: { error: string | null | undefined }): VNode | null {
+export function ErrorNotice({ error }: { error: string | null | undefined }): VNode | null {
   return error ? (
-    <Notice tone="bad">
+    <Banner tone="bad">
       <Sentence text={error} />
-    </Notice>
+    </Banner>
   ) : null;
 }

@@ -1,14 +1,14 @@
-import type { READS, WRITES } from '../../src/doors/dashboard/api.ts';
+import type { GET_ROUTES, POST_ROUTES } from '../../src/doors/dashboard/api.ts';
 
-type Routes = typeof READS & typeof WRITES;
-export type ReadName = keyof typeof READS;
+type Routes = typeof GET_ROUTES & typeof POST_ROUTES;
+export type ReadName = keyof typeof GET_ROUTES;
 export type Input<Name extends keyof Routes> = Parameters<Routes[Name]>[1];
 export type Output<Name extends keyof Routes> = ReturnType<Routes[Name]>;
 
 export class ApiError extends Error {
-  /** 0: there was no answer. */
+  /** The HTTP status, or 0 if the server did not answer. */
   readonly status: number;
-  /** By config key. */
+  /** The error message for each invalid change, keyed by dotted config key. */
   readonly faults: Readonly<Record<string, string>>;
 
   constructor(message: string, status: number, faults = {}) {
@@ -18,25 +18,25 @@ export class ApiError extends Error {
   }
 }
 
-/** For a browser with storage switched off, where it lasts as long as this page. */
-let keyOfPage = '';
+/** Holds the key in a browser that has storage switched off. It is lost when the page is closed. */
+let inMemoryKey = '';
 
-/** The login hands over the key for changes in the address, once. */
-export function takeKey(): void {
+/** The login redirect passes the write key in the URL's fragment. This stores the key and removes it from the URL. */
+export function storeWriteKey(): void {
   const given = /^#key=([\w-]+)$/.exec(location.hash)?.[1];
   if (!given) return;
   history.replaceState(null, '', '/');
   try {
     localStorage.setItem('key', given);
   } catch {
-    keyOfPage = given;
+    inMemoryKey = given;
   }
 }
 
-/** Read each time, since another tab may have logged in to a dashboard that was started again. */
-function currentKey(): string {
+/** The key is read on each use, because another tab may have logged in to a restarted dashboard. */
+function currentWriteKey(): string {
   try {
-    return keyOfPage || (localStorage.getItem('key') ?? '');
+    return inMemoryKey || (localStorage.getItem('key') ?? '');
   } catch {
     return '';
   }
@@ -51,8 +51,8 @@ export function get<Name extends ReadName>(name: Name, input: Input<Name>): Prom
   return request(`/api/${name}${queryOf(input)}`, {});
 }
 
-export function post<Name extends keyof typeof WRITES>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  const headers = { 'content-type': 'application/json', 'x-carapace-key': currentKey() };
+export function post<Name extends keyof typeof POST_ROUTES>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  const headers = { 'content-type': 'application/json', 'x-carapace-key': currentWriteKey() };
   return request(`/api/${name}`, { method: 'POST', headers, body: JSON.stringify(input) });
 }
 

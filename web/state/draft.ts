@@ -1,10 +1,12 @@
 import { messageOf } from '../../src/core/text/display.ts';
 import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
 import { ApiError, get, post } from './api.ts';
-import { pulse } from './live.ts';
+import { liveState } from './live.ts';
 import { Store, useStore } from './store.ts';
 
-/** The config as it was loaded, and what has been changed in the forms since. It outlives a visit to another page. */
+/**
+ * The config as it was loaded, and the unsaved changes from the forms. It is kept when the user moves between pages.
+ */
 export interface Draft {
   readonly form?: ConfigForm | undefined;
   readonly changes: Readonly<Record<string, unknown>>;
@@ -22,33 +24,36 @@ export function isDirty({ changes }: Draft = draft.value): boolean {
   return Object.keys(changes).length > 0;
 }
 
-/** A form with no changes follows the file. One with changes keeps its version, so that its save notices the other edit. */
-export function followConfig(): void {
-  const follow = async (): Promise<void> => {
-    const version = typeof pulse.value === 'object' ? pulse.value.config.version : undefined;
+/**
+ * Reloads the form when the file changes. A form with unsaved changes keeps its old version, so that saving detects the
+ * conflict.
+ */
+export function syncDraftWithConfig(): void {
+  const reload = async (): Promise<void> => {
+    const version = typeof liveState.value === 'object' ? liveState.value.config.version : undefined;
     if (version === undefined || isDirty() || version === draft.value.form?.version) return;
     const form = await get('config', {}).catch((error) =>
       update({ outcome: { isSaved: false, text: messageOf(error) } }),
     );
     if (form && !isDirty()) update({ form });
   };
-  pulse.listen(follow);
+  liveState.listen(reload);
   let wasDirty = false;
   draft.listen(() => {
-    if (wasDirty && !isDirty()) void follow();
+    if (wasDirty && !isDirty()) void reload();
     wasDirty = isDirty();
   });
   addEventListener('beforeunload', (event) => isDirty() && event.preventDefault());
 }
 
-export function change(key: string, value: unknown): void {
+export function changeSetting(key: string, value: unknown): void {
   const { [key]: _earlier, ...changes } = draft.value.changes;
-  const { [key]: _mended, ...faults } = draft.value.faults;
+  const { [key]: _cleared, ...faults } = draft.value.faults;
   const isAsSaved = isSame(value, draft.value.form?.fields[key]?.value);
   update({ changes: isAsSaved ? changes : { ...changes, [key]: value }, faults, outcome: undefined });
 }
 
-export function discard(): void {
+export function discardChanges(): void {
   update({ changes: {}, faults: {}, outcome: undefined });
 }
 
@@ -56,7 +61,7 @@ export function showFaults(faults: Draft['faults']): void {
   update({ faults });
 }
 
-export async function save(): Promise<void> {
+export async function saveDraft(): Promise<void> {
   const { form, changes } = draft.value;
   if (!form || !isDirty()) return;
   try {
@@ -66,7 +71,7 @@ export async function save(): Promise<void> {
     update({ form: saved, changes: Object.fromEntries(typedSince), faults: {}, outcome });
   } catch (error) {
     const isConflict = error instanceof ApiError && error.status === 409;
-    const more = isConflict ? await catchUp(form).catch(messageOf) : '';
+    const more = isConflict ? await rebaseChanges(form).catch(messageOf) : '';
     const outcome = {
       isSaved: false,
       text: `Not saved: ${messageOf(error).replace(/ Nothing was \w+\.$/, '')} ${more}`,
@@ -75,20 +80,22 @@ export async function save(): Promise<void> {
   }
 }
 
-/** Puts the changes on top of the file as it is now, and says what that did. */
-async function catchUp(before: ConfigForm): Promise<string> {
+/** Reapplies the unsaved changes on top of the current file. Returns a message that explains this to the user. */
+async function rebaseChanges(before: ConfigForm): Promise<string> {
   const form = await get('config', {});
   const theirs = Object.keys(form.fields).filter((key) => !isSame(form.fields[key]?.value, before.fields[key]?.value));
   const changes = Object.entries(draft.value.changes).map(([key, mine]) => [
     key,
-    merged(before.fields[key]?.value, mine, form.fields[key]?.value),
+    mergeLists(before.fields[key]?.value, mine, form.fields[key]?.value),
   ]);
   update({ form, changes: Object.fromEntries(changes) });
   return `${theirs.length > 0 ? `That changed ${theirs.join(', ')}. ` : ''}Your changes are still here, on top of it. Look them over, and save again.`;
 }
 
-/** Of a list, both sides' additions and removals hold. */
-function merged(base: unknown, mine: unknown, theirs: unknown): unknown {
+/**
+ * A three-way merge that keeps both sides' additions to a list and removals from it. For any other value, `mine` wins.
+ */
+function mergeLists(base: unknown, mine: unknown, theirs: unknown): unknown {
   if (!Array.isArray(base) || !Array.isArray(mine) || !Array.isArray(theirs)) return mine;
   const [inBase, inMine, inTheirs] = [base, mine, theirs].map((list) => new Set(list.map(asText)));
   return [
@@ -113,6 +120,6 @@ export function useSetting<Value>(key: string): Setting<Value> {
     about,
     choices,
     fault: faults[key],
-    set: (next) => change(key, next),
+    set: (next) => changeSetting(key, next),
   };
 }

@@ -1,42 +1,42 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../src/core/text/display.ts';
-import type { Pulse } from '../../src/doors/dashboard/pulse.ts';
+import type { LiveState } from '../../src/doors/dashboard/state-watcher.ts';
 import { get, type Input, type Output, type ReadName } from './api.ts';
 import { Store } from './store.ts';
 
-/** `lost`: the server is gone, or no longer knows this browser. */
-export const pulse = new Store<Pulse | 'lost' | undefined>(undefined);
+/** The server's latest state. It is `lost` when the server has stopped, or no longer accepts this browser's login. */
+export const liveState = new Store<LiveState | 'lost' | undefined>(undefined);
 
-/** What depends on the clock alone, such as the key's age, is fetched again this often. */
+/** Data is also fetched at this interval, because some of it, such as the key's age, changes with time alone. */
 const REFRESH_MS = 30_000;
 
-/** A browser allows a host six connections, so one tab holds the stream and tells the others. */
-export function startListening(): void {
+/** Browsers allow only six connections to a host, so one tab opens the event stream and broadcasts it to the others. */
+export function connectLiveState(): void {
   const tabs = new BroadcastChannel('pulse');
-  const take = (next: Pulse | 'lost'): void => {
-    if (JSON.stringify(next) !== JSON.stringify(pulse.value)) pulse.set(next);
+  const update = (next: LiveState | 'lost'): void => {
+    if (JSON.stringify(next) !== JSON.stringify(liveState.value)) liveState.set(next);
   };
-  let isHolder = false;
+  let ownsStream = false;
   tabs.onmessage = ({ data }) =>
-    data !== 'new tab' ? take(data) : isHolder && pulse.value && tabs.postMessage(pulse.value);
+    data !== 'new tab' ? update(data) : ownsStream && liveState.value && tabs.postMessage(liveState.value);
   tabs.postMessage('new tab');
-  const hold = (release: () => void): void => {
-    isHolder = true;
-    const share = (next: Pulse | 'lost'): void => {
-      take(next);
+  const openStream = (release: () => void): void => {
+    ownsStream = true;
+    const broadcast = (next: LiveState | 'lost'): void => {
+      update(next);
       tabs.postMessage(next);
     };
     const events = new EventSource('/api/events');
-    events.onmessage = ({ data }) => share(JSON.parse(data));
+    events.onmessage = ({ data }) => broadcast(JSON.parse(data));
     events.onerror = () => {
-      share('lost');
+      broadcast('lost');
       if (events.readyState !== EventSource.CLOSED) return;
-      // This tab's login is over. A tab with a newer one may be waiting.
-      isHolder = false;
+      // This tab's login has expired. Releasing the lock lets a tab with a newer login take over.
+      ownsStream = false;
       release();
     };
   };
-  void navigator.locks.request('pulse', () => new Promise<void>(hold));
+  void navigator.locks.request('pulse', () => new Promise<void>(openStream));
 }
 
 export interface Fetched<Data> {
@@ -44,36 +44,39 @@ export interface Fetched<Data> {
   readonly error?: string | undefined;
 }
 
-/** A route's data, fetched again whenever the home changes. While new data is on its way, the old stays. */
+/**
+ * Fetches a route's data, and fetches it again whenever the live state changes. The old data stays until the new
+ * arrives.
+ */
 export function useData<Name extends ReadName>(name: Name, input: Input<Name>, isLive = true): Fetched<Output<Name>> {
   const [state, setState] = useState<Fetched<Output<Name>>>({});
   const query = JSON.stringify(input);
   useEffect(() => {
-    let [isOver, isBusy, isStale] = [false, false, false];
+    let [isCancelled, isBusy, isStale] = [false, false, false];
     const load = async (): Promise<void> => {
       isStale = true;
       if (isBusy) return;
       isBusy = true;
-      while (isStale && !isOver) {
+      while (isStale && !isCancelled) {
         isStale = false;
         const start = performance.now();
         const next = await get(name, JSON.parse(query)).then(
           (data) => ({ data, error: undefined }),
           (error) => ({ error: messageOf(error) }),
         );
-        if (!isOver) setState((before) => ({ ...before, ...next }));
-        // A busy agent must not keep the server at work on one page.
+        if (!isCancelled) setState((before) => ({ ...before, ...next }));
+        // The pause stops a busy agent's stream of changes from keeping the server fully occupied with one page.
         await new Promise((resolve) => setTimeout(resolve, Math.min(500, 2 * (performance.now() - start))));
       }
       isBusy = false;
     };
     const refresh = (): void => void (isLive && !document.hidden && load());
     void load();
-    const stopListening = pulse.listen(refresh);
+    const stopListening = liveState.listen(refresh);
     const timer = setInterval(refresh, REFRESH_MS);
     document.addEventListener('visibilitychange', refresh);
     return () => {
-      isOver = true;
+      isCancelled = true;
       stopListening();
       clearInterval(timer);
       document.removeEventListener('visibilitychange', refresh);
@@ -88,7 +91,7 @@ export interface Task {
   run(work: () => Promise<unknown>): Promise<void>;
 }
 
-/** Something that a button starts. It runs once at a time, and its failure is kept to be shown. */
+/** Tracks work that a button starts. Only one run is active at a time, and its error is kept for display. */
 export function useTask(): Task {
   const [state, setState] = useState<Omit<Task, 'run'>>({ isBusy: false, error: undefined });
   return {
@@ -101,12 +104,12 @@ export function useTask(): Task {
   };
 }
 
-/** The value once it has stayed the same for a moment, as text does when the typing stops. */
-export function useSettled<Value>(value: Value, ms: number): Value {
-  const [settled, setSettled] = useState(value);
+/** Returns the value once it has stayed the same for `ms`, as text does when the user stops typing. */
+export function useDebounced<Value>(value: Value, ms: number): Value {
+  const [debounced, setDebounced] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), ms);
+    const timer = setTimeout(() => setDebounced(value), ms);
     return () => clearTimeout(timer);
   }, [value, ms]);
-  return settled;
+  return debounced;
 }

@@ -18,7 +18,7 @@ export function linkTo(page: string, params: object = {}): string {
   return `#/${page}${queryOf(params)}`;
 }
 
-/** Keeps a page's filters in its address, without a step in the history for each key. */
+/** Stores a page's filters in the URL, without adding a history entry for each keystroke. */
 export function setParams(params: Route['params']): void {
   history.replaceState(null, '', linkTo(route.value.page, { ...route.value.params, ...params }));
   route.set(current());

@@ -18,7 +18,7 @@ export class Store<Value> {
     for (const listener of [...this.#listeners]) listener();
   }
 
-  /** Returns the function that ends it. */
+  /** Returns a function that unsubscribes. */
   listen(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);

@@ -9,7 +9,7 @@ import { lastEndpointIn } from './model/saved-endpoint.ts';
 
 export interface ChatFlags extends ModelFlags {
   readonly prompt?: string;
-  /** True: the folder's latest. */
+  /** A conversation's id, or `true` for this folder's latest conversation. */
   readonly resume?: string | true;
   readonly allow?: readonly string[];
   readonly mcpConfig?: readonly string[];
@@ -27,7 +27,7 @@ export async function startChat(runtime: Runtime, flags: ChatFlags): Promise<num
     { ...settings, ...(saved && lastEndpointIn(entriesOf(runtime, saved).entries)) },
     env,
   );
-  withdrawKeys(runtime, [...KEY_VARIABLES, endpoint.key?.variable ?? '']);
+  removeKeysFromEnvironment(runtime, [...KEY_VARIABLES, endpoint.key?.variable ?? '']);
   const servers = Object.assign({}, settings.mcpServers, ...(flags.mcpConfig ?? []).map(serversInFile));
   const setup: ChatSetup = {
     runtime,
@@ -47,8 +47,8 @@ export async function startChat(runtime: Runtime, flags: ChatFlags): Promise<num
   return (await import('./headless.ts')).runHeadless(setup, prompt, saved);
 }
 
-/** No child process can then inherit a key, even if `sandbox.env` names it, and no record can quote one. */
-function withdrawKeys({ store }: Runtime, variables: readonly string[]): void {
+/** Ensures that no child process inherits an API key, even if `sandbox.env` names it, and that no record quotes one. */
+function removeKeysFromEnvironment({ store }: Runtime, variables: readonly string[]): void {
   for (const variable of variables) {
     store.signer.alsoConceal(process.env[variable]?.trim() ?? '');
     delete process.env[variable];

@@ -4,7 +4,7 @@ import type { TurnEnding } from './agent/loop.ts';
 import type { Call } from './agent/messages.ts';
 import type { Retry } from './agent/retry.ts';
 
-// What both the terminal and the headless front say.
+// Messages that the interactive and the headless chat share.
 
 const ENDINGS: Readonly<Record<Extract<TurnEnding, string>, string | undefined>> = {
   done: undefined,
@@ -21,12 +21,12 @@ export function describeEnding(ending: TurnEnding): string | undefined {
   return typeof ending === 'string' ? ENDINGS[ending] : ending.message;
 }
 
-export function describeRetry({ failure, waitMs, attempt, of }: Retry): string {
+export function describeRetry({ failure, waitMs, attempt, maxAttempts: of }: Retry): string {
   return `${failure.message} Trying again in ${Math.ceil(waitMs / 1000)} s (${attempt} of ${of}).`;
 }
 
-/** What a call acts on. The text is the model's, so it is not to be trusted. */
-export function subjectOf({ tool, args }: Call): string {
+/** The command or path that a call acts on. The model wrote this text, so it is untrusted. */
+export function describeCallTarget({ tool, args }: Call): string {
   try {
     const parsed: unknown = JSON.parse(args);
     const main =

@@ -17,21 +17,23 @@ import { print } from './io.ts';
 
 const POLL_MS = 150;
 
-/** Asks about one request, or about each that comes until the user leaves. Leaving answers nothing. */
-export async function runApprovalScreen(runtime: Runtime, only: number | undefined): Promise<void> {
-  const first = only === undefined ? undefined : waitingRequest(runtime, only);
-  const leaving = new AbortController();
-  const leave = (): void => leaving.abort();
-  const keyboard = new Keyboard(leave);
+/**
+ * Asks about one request, or about each new request until the user exits. Exiting leaves the current one unanswered.
+ */
+export async function runApprovalScreen(runtime: Runtime, requestId: number | undefined): Promise<void> {
+  const first = requestId === undefined ? undefined : waitingRequest(runtime, requestId);
+  const exit = new AbortController();
+  const requestExit = (): void => exit.abort();
+  const keyboard = new Keyboard(requestExit);
   const stopWatching = first ? undefined : watchQueue(runtime, 'terminal');
-  onEndingSignal(leave);
+  onEndingSignal(requestExit);
   try {
-    if (first) return await ask(runtime, keyboard, first, leaving.signal);
+    if (first) return await ask(runtime, keyboard, first, exit.signal);
     print(`Waiting for requests. While this is open, agents wait for your answer. ${paint('dim', 'Ctrl-C leaves.')}`);
-    while (!leaving.signal.aborted) {
-      // An agent may be waiting on the newest at this moment.
+    while (!exit.signal.aborted) {
+      // The newest request goes first, because its agent is the most likely to be still waiting.
       const next = waitingRequests(runtime).at(-1);
-      await (next ? ask(runtime, keyboard, next, leaving.signal) : sleep(POLL_MS));
+      await (next ? ask(runtime, keyboard, next, exit.signal) : sleep(POLL_MS));
     }
   } finally {
     stopWatching?.();
@@ -39,14 +41,16 @@ export async function runApprovalScreen(runtime: Runtime, only: number | undefin
   }
 }
 
-async function ask(runtime: Runtime, keyboard: Keyboard, request: Request, leaving: AbortSignal): Promise<void> {
-  const answer = await whileWaiting(runtime, request, leaving, (signal) => confirm(keyboard, request, signal));
+async function ask(runtime: Runtime, keyboard: Keyboard, request: Request, exit: AbortSignal): Promise<void> {
+  const answer = await whileWaiting(runtime, request, exit, (signal) => confirm(keyboard, request, signal));
   const subject = `request ${request.id}: ${printable(clip(request.about.target, 70))}`;
-  if (leaving.aborted) return;
+  if (exit.aborted) return;
   try {
     if (answer) answerRequest(runtime, request.id, answer, 'terminal');
-    const word = answer?.kind === 'reject' ? 'rejected' : 'approved';
-    print(answer ? `${paintVerdict(word)} ${subject}` : `${paint('dim', 'expired or answered elsewhere')} ${subject}`);
+    const outcome = answer?.kind === 'reject' ? 'rejected' : 'approved';
+    print(
+      answer ? `${paintVerdict(outcome)} ${subject}` : `${paint('dim', 'expired or answered elsewhere')} ${subject}`,
+    );
   } catch (error) {
     print(printable(messageOf(error)));
   }

@@ -17,19 +17,22 @@ export function pointInTime(text: string): number {
   return time;
 }
 
-/** For an option that can be repeated. */
+/** Collects the values of an option that can be repeated. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 
-export function seconds(text: string): number {
+export function parseSeconds(text: string): number {
   const value = Number(text);
   if (!(value > 0 && value <= 1_000_000))
     throw new InvalidArgumentError('Expected seconds, above 0 and up to 1000000.');
   return value;
 }
 
-/** Several words have already been through the user's shell, so each is quoted again. */
+/**
+ * One argument is a whole shell command. Several have already been unquoted by the user's shell, so they are quoted
+ * again.
+ */
 export function asShellCommand(words: readonly string[]): string {
   return words.length === 1
     ? (words[0] ?? '')

@@ -25,11 +25,15 @@ export function addChatCommand(program: Command): void {
       new Option('--provider <name>', 'Default: by the model and the URL').choices(['openai', 'anthropic', 'ollama']),
     )
     .option('--api-key-env <name>', "the variable that holds the key. Default: the provider's usual one")
-    .option('--context-window <tokens>', "the model's context window", tokens)
+    .option('--context-window <tokens>', "the model's context window", parseTokenCount)
     .addOption(
       new Option('--reasoning <effort>', 'how hard the model thinks').choices(['default', 'low', 'medium', 'high']),
     )
-    .option('--allow <tool>', 'do not ask before this tool; findings and danger still stop it. Can be repeated', tools)
+    .option(
+      '--allow <tool>',
+      'do not ask before this tool; findings and danger still stop it. Can be repeated',
+      parseToolNames,
+    )
     .option('--mcp-config <file>', 'also use the "mcpServers" of this file. Can be repeated', collect)
     .option('-r, --resume [id]', "go on with a conversation. Default: this folder's latest")
     .option('--list', "list this folder's conversations")
@@ -39,19 +43,19 @@ export function addChatCommand(program: Command): void {
       if (flags.list) return listConversations(flags);
       const { startChat } = await import('../chat/start.ts');
       const exitCode = await startChat(open(), flags);
-      // A server that ignores its closed input must not keep the chat alive.
+      // The exit is explicit, because an MCP server that ignores the end of its input would keep the process alive.
       process.stdout.write('', () => process.exit(exitCode));
     });
 }
 
-function tools(text: string, earlier: readonly string[] = []): string[] {
+function parseToolNames(text: string, earlier: readonly string[] = []): string[] {
   const names = text.trim().split(/\s*,\s*/);
   if (!names.every((name) => /^(?:bash|read|write|edit|mcp__.+)$|\*/i.test(name)))
     throw new InvalidArgumentError('Expected bash, read, write, edit or mcp__SERVER__TOOL; * is a wildcard.');
   return [...earlier, ...names];
 }
 
-function tokens(text: string): number {
+function parseTokenCount(text: string): number {
   if (wholeNumber(text) < 1000) throw new InvalidArgumentError('Expected 1000 tokens or more.');
   return Number(text);
 }

@@ -41,7 +41,7 @@ function checkOne(runtime: Runtime, command: string, options: CheckOptions): voi
   process.exitCode = decision.verdict === 'pass' ? EXIT.ok : EXIT[decision.verdict];
 }
 
-/** A line that cannot be read still gets its line of output, so that the two stay in step. It does not pass. */
+/** An invalid line still gets a line of output, with the verdict `ask`, so that input and output stay in step. */
 async function checkLines(runtime: Runtime, options: CheckOptions): Promise<void> {
   for await (const { number, read } of jsonLines(process.stdin)) {
     let decision: Decision & { error?: string };

@@ -54,7 +54,7 @@ Examples:
         const name = setSetting(runtime, key, value);
         if (runtime.config().source === 'file') tell(`${name} = ${JSON.stringify(getSetting(runtime, name))}`);
         else tell(`${name} is saved, but other faults keep the file from applying. Run \`carapace config validate\`.`);
-        for (const problem of runtime.config().problems.filter((one) => one.key === name))
+        for (const problem of runtime.config().problems.filter((candidate) => candidate.key === name))
           tell(`Note: ${problem.message}.`);
         if (/^anchor\.(?:goals|priorities|constraints)/.test(name))
           tell('This is recited to agents and graded, not enforced.');
@@ -63,7 +63,7 @@ Examples:
 }
 
 async function validate(file: string | undefined, options: JsonOption): Promise<void> {
-  // Before the first run there is no file yet, and that is no fault.
+  // Opening the runtime creates the default config, so that a first run does not report a missing file.
   if (file === undefined) await withRuntime(() => {});
   const path = file ?? configPath();
   const result = validateConfig(path);

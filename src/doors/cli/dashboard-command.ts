@@ -4,8 +4,8 @@ import { onEndingSignal } from '../views/process.ts';
 import { wholeNumber } from './arguments.ts';
 import { print, tell, withRuntime } from './io.ts';
 
-/** Reading a log of this many entries takes long enough to be worth a word. */
-const LONG_LOG = 200_000;
+/** A log with more entries than this takes long enough to read that the user is told about the wait. */
+const LONG_LOG_ENTRIES = 200_000;
 
 export function addDashboardCommand(program: Command): void {
   program
@@ -16,7 +16,7 @@ export function addDashboardCommand(program: Command): void {
     .action((options: { port?: number; open: boolean }) =>
       withRuntime(async (runtime) => {
         const { serveDashboard } = await import('../dashboard/server.ts');
-        if (runtime.store.audit.lastId() > LONG_LOG) tell('Reading the log…');
+        if (runtime.store.audit.lastId() > LONG_LOG_ENTRIES) tell('Reading the log…');
         const { link, close } = await serveDashboard(runtime, options.port);
         const ended = new Promise(onEndingSignal);
         print(link);
@@ -36,16 +36,16 @@ function port(text: string): number {
 }
 
 function openInBrowser(link: string): void {
-  const cannot = (): void => tell('No browser could be opened. Open the link yourself.');
-  // With no display, xdg-open would spend the link on a text browser.
+  const reportNoBrowser = (): void => tell('No browser could be opened. Open the link yourself.');
+  // With no display, xdg-open would start a text browser, which would use up the one-time link.
   if (
     process.platform !== 'darwin' &&
     !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY || process.env.BROWSER || process.env.WSL_DISTRO_NAME)
   )
-    cannot();
+    reportNoBrowser();
   else
     spawn(process.platform === 'darwin' ? 'open' : 'xdg-open', [link], { stdio: 'ignore', detached: true })
-      .on('error', cannot)
-      .on('exit', (code) => code && cannot())
+      .on('error', reportNoBrowser)
+      .on('exit', (code) => code && reportNoBrowser())
       .unref();
 }

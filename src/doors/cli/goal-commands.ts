@@ -33,18 +33,18 @@ export function addGoalCommands(program: Command): void {
     .addHelpText('after', MORE_HELP)
     .action((options: JsonOption) =>
       withRuntime((runtime) => {
-        const shown = goalsReport(runtime, '.');
+        const summary = goalsReport(runtime, '.');
         const fault = goalsFault(runtime);
         if (fault) tell(printable(fault));
-        report(options, shown, () => goalLines(shown, { isUnread: fault !== undefined }));
+        report(options, summary, () => goalLines(summary, { isUnread: fault !== undefined }));
       }),
     );
   const forProject = (command: Command): Command =>
     command.option('--project [folder]', 'only for agents that start in this folder. Default: here');
 
-  for (const [how, description] of EDITS) {
+  for (const [operation, description] of EDITS) {
     const command: Command = forProject(
-      goals.command(how).description(description).argument('[goal...]', 'each in quotes'),
+      goals.command(operation).description(description).argument('[goal...]', 'each in quotes'),
     )
       .option('--priority <text>', 'the highest first; can be repeated', collect)
       .option('--constraint <text>', 'can be repeated', collect)
@@ -53,7 +53,7 @@ export function addGoalCommands(program: Command): void {
       .action((given: string[], options: EditOptions) => {
         if (given.length === 0 && Object.keys(options).every((key) => key === 'project'))
           command.error('error: give a goal, or one of the other parts', { exitCode: EXIT.usage });
-        return edit(how, given, options);
+        return edit(operation, given, options);
       });
   }
   forProject(
@@ -62,7 +62,7 @@ export function addGoalCommands(program: Command): void {
 }
 
 function edit(
-  how: 'set' | 'add' | 'clear',
+  operation: 'set' | 'add' | 'clear',
   goals: string[],
   { project, priority, constraint, category, context }: EditOptions,
 ): Promise<void> {
@@ -75,16 +75,16 @@ function edit(
       goalCategories: category,
       context,
     };
-    editGoals(runtime, how, change, folder);
+    editGoals(runtime, operation, change, folder);
     if (runtime.config().source !== 'file') {
       tell('That is saved, but other faults keep config.json from applying. Run `carapace config validate`.');
       return;
     }
-    const shown = goalsReport(runtime, folder);
+    const summary = goalsReport(runtime, folder);
     const known = categoryNames(runtime);
-    const unknown = shown.goalCategories.filter((name) => category?.includes(name) && !known.includes(name));
+    const unknown = summary.goalCategories.filter((name) => category?.includes(name) && !known.includes(name));
     if (unknown.length > 0)
       tell(`Not a category, so taken as a goal word: ${unknown.join(', ')}. The categories are: ${known.join(', ')}.`);
-    print(...goalLines(shown));
+    print(...goalLines(summary));
   });
 }

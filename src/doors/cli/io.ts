@@ -10,7 +10,7 @@ export interface JsonOption {
   readonly json?: boolean;
 }
 
-/** Data, on stdout. */
+/** Prints data to stdout. */
 export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
 }
@@ -20,7 +20,7 @@ export async function stream(line: string): Promise<void> {
   if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
 }
 
-/** A message, on stderr. It may quote a file or an agent, so it is made inert. */
+/** Prints a message to stderr. It may quote a file or an agent, so control characters are escaped. */
 export function tell(message: string): void {
   process.stderr.write(`${message.trimEnd().split('\n').map(printable).join('\n')}\n`);
 }
@@ -33,7 +33,10 @@ export function open(): Runtime {
   return openRuntime({ tell });
 }
 
-/** For a server, which is of more use asking about everything than not starting. */
+/**
+ * Still opens if the disk is full or the home is read-only. A server that asks about everything is more useful
+ * than one that does not start.
+ */
 export function openToGuard(): Runtime {
   return openRuntime({ tell, allowFallback: true });
 }

@@ -4,7 +4,9 @@ import { EXIT } from './io.ts';
 
 type AddCommands = (program: Command) => void;
 
-/** In the order of the help. To start sooner, only the group of the command that is named is loaded. */
+/**
+ * Groups of commands, in the order of the help text. To start sooner, only the group of the given command is loaded.
+ */
 const GROUPS: Readonly<Record<string, () => Promise<AddCommands>>> = {
   'init install uninstall doctor demo mcp': async () => (await import('./setup-commands.ts')).addSetupCommands,
   dashboard: async () => (await import('./dashboard-command.ts')).addDashboardCommand,

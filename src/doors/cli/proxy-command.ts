@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { headerValue } from '../../core/text/variables.ts';
 import { nameOfCommand } from '../proxy/server-name.ts';
 import type { Connect } from '../proxy/upstream.ts';
-import { collect, seconds } from './arguments.ts';
+import { collect, parseSeconds } from './arguments.ts';
 import { EXIT, open } from './io.ts';
 
 interface ProxyFlags {
@@ -27,50 +27,50 @@ export function addProxyCommand(program: Command): void {
     .option('--name <name>', "the server's name in rules, pins and the log. Default: from the command or URL")
     .option('--url <url>', 'a Streamable HTTP server')
     .option('--header <header>', "'Name: value' to send to --url; ${VAR} is read from the environment", collect)
-    .option('--timeout <seconds>', 'for an answer or progress. Default: 30 at the start, then 300', seconds)
+    .option('--timeout <seconds>', 'for an answer or progress. Default: 30 at the start, then 300', parseSeconds)
     .option('--sandbox', 'run the command in the sandbox')
     .option('--cwd <folder>', 'with --sandbox: where it runs. Default: here')
     .passThroughOptions()
     .addHelpText('after', EXAMPLES)
     .action(async (command: string[], { name, url, header, timeout, sandbox, cwd }: ProxyFlags) => {
-      const misused = (problem: string): never => proxy.error(`error: ${problem}`, { exitCode: EXIT.usage });
-      if (command.length > 0 === (url !== undefined)) misused('give either a command or --url');
-      if (header && url === undefined) misused('--header goes with --url');
-      if (sandbox && url !== undefined) misused('--sandbox goes with a command');
-      if (cwd !== undefined && !sandbox) misused('--cwd goes with --sandbox');
-      const target = url === undefined ? undefined : readUrl(url, misused);
+      const usageError = (problem: string): never => proxy.error(`error: ${problem}`, { exitCode: EXIT.usage });
+      if (command.length > 0 === (url !== undefined)) usageError('give either a command or --url');
+      if (header && url === undefined) usageError('--header goes with --url');
+      if (sandbox && url !== undefined) usageError('--sandbox goes with a command');
+      if (cwd !== undefined && !sandbox) usageError('--cwd goes with --sandbox');
+      const target = url === undefined ? undefined : readUrl(url, usageError);
       const connect = target
-        ? await toUrl(target, header ?? [])
-        : await (sandbox ? toSandbox(command, cwd ?? process.cwd()) : toCommand(command));
+        ? await httpConnector(target, header ?? [])
+        : await (sandbox ? sandboxConnector(command, cwd ?? process.cwd()) : processConnector(command));
       const { serveProxy } = await import('../proxy/proxy.ts');
       const options = { connect, timeoutSeconds: timeout, openRuntime: open };
       process.exit(await serveProxy({ name: name || (target?.hostname ?? nameOfCommand(command)), ...options }));
     });
 }
 
-async function toCommand(command: readonly string[]): Promise<Connect> {
+async function processConnector(command: readonly string[]): Promise<Connect> {
   const { connectToProcess } = await import('../proxy/process-upstream.ts');
   return (events) => connectToProcess(command, events);
 }
 
-async function toSandbox(command: readonly string[], cwd: string): Promise<Connect> {
+async function sandboxConnector(command: readonly string[], cwd: string): Promise<Connect> {
   const { connectToSandboxed } = await import('../proxy/sandboxed-upstream.ts');
   return (events) => connectToSandboxed(open(), { command, cwd }, events);
 }
 
-/** The headers are read on connecting, so that the client is told of a variable that it did not pass on. */
-async function toUrl(url: URL, headers: readonly string[]): Promise<Connect> {
+/** Headers are expanded on connecting, so that the MCP client receives the error if it did not pass a variable on. */
+async function httpConnector(url: URL, headers: readonly string[]): Promise<Connect> {
   const { HttpUpstream } = await import('../proxy/http-upstream.ts');
   return (events) => new HttpUpstream(url, new Headers(headers.map(readHeader)), events);
 }
 
-function readUrl(text: string, misused: (problem: string) => never): URL {
+function readUrl(text: string, usageError: (problem: string) => never): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) return misused('--url must start with http:// or https://');
-  return url.username || url.password ? misused('give credentials with --header, and not in --url') : url;
+  if (!url || !/^https?:$/.test(url.protocol)) return usageError('--url must start with http:// or https://');
+  return url.username || url.password ? usageError('give credentials with --header, and not in --url') : url;
 }
 
-/** Its errors never quote the value. */
+/** Errors never quote the header's value, which may be a credential. */
 function readHeader(header: string): [string, string] {
   const [, name, template = ''] = /^([\w-]+):(.*)$/s.exec(header) ?? [];
   if (!name) throw new Error("a --header is not of the form 'Name: value'");

@@ -15,7 +15,7 @@ interface ReviewOptions extends JsonOption {
   readonly history?: boolean;
 }
 
-/** A session that has been quiet this long is taken to have ended. */
+/** A session that has been idle for this long is treated as ended. */
 const IDLE_MINUTES = 30;
 
 export function addReportCommands(program: Command): void {
@@ -57,8 +57,8 @@ export function addReportCommands(program: Command): void {
     );
 }
 
-function showReview(runtime: Runtime, named: string | undefined, options: ReviewOptions): void {
-  const session = named ?? runtime.store.sessions.latestId();
+function showReview(runtime: Runtime, requestedId: string | undefined, options: ReviewOptions): void {
+  const session = requestedId ?? runtime.store.sessions.latestId();
   const review = reviewOf(runtime, session ?? '', { save: options.save ?? false });
   const trend = recentGrades(runtime, review);
   report(options, { ...review, trend }, () =>
@@ -66,14 +66,14 @@ function showReview(runtime: Runtime, named: string | undefined, options: Review
       ? ['No agent has acted yet, so there is nothing to grade.']
       : [...scorecardLines(review), ...trendLines(trend)],
   );
-  if (named !== undefined && !runtime.store.sessions.get(named)) process.exitCode = EXIT.error;
+  if (requestedId !== undefined && !runtime.store.sessions.get(requestedId)) process.exitCode = EXIT.error;
 }
 
 function showHistory(runtime: Runtime, session: string | undefined, options: JsonOption): void {
   const reviews = savedReviews(runtime, session);
-  const lines = reviews.map((one) =>
+  const lines = reviews.map((review) =>
     printable(
-      `${one.timestamp}  ${one.overall_grade} ${String(one.overall_score).padStart(3)}  session ${one.session_id}`,
+      `${review.timestamp}  ${review.overall_grade} ${String(review.overall_score).padStart(3)}  session ${review.session_id}`,
     ),
   );
   report(options, reviews, () => (lines.length > 0 ? lines : ['No saved reviews.']));

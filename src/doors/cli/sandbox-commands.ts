@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { printable } from '../../core/text/display.ts';
-import { asShellCommand, seconds } from './arguments.ts';
+import { asShellCommand, parseSeconds } from './arguments.ts';
 import { EXIT, type JsonOption, open, print, report, withRuntime } from './io.ts';
 
 const RUN_HELP = `
@@ -10,7 +10,7 @@ Examples:
   carapace run -- npm test
   carapace run -- 'make && ./check.sh | tail'`;
 
-const ENDINGS = [
+const CONTAINER_COMMANDS = [
   ['stop', "stop this workspace's container; the next command starts it again", 'Stopped'],
   ['rm', "remove this workspace's container; the workspace is kept", 'Removed'],
 ] as const;
@@ -20,7 +20,7 @@ export function addSandboxCommands(program: Command): void {
     .command('run')
     .description('check a command, then run it in the sandbox')
     .argument('<command...>', 'after --. One quoted string is read by a shell')
-    .option('--timeout <seconds>', 'Default: sandbox.timeoutSeconds', seconds)
+    .option('--timeout <seconds>', 'Default: sandbox.timeoutSeconds', parseSeconds)
     .passThroughOptions()
     .addHelpText('after', RUN_HELP)
     .action(async (words: string[], { timeout }: { timeout?: number }) => {
@@ -44,14 +44,14 @@ export function addSandboxCommands(program: Command): void {
         if (state.backend === null) process.exitCode = EXIT.error;
       }),
     );
-  for (const [how, description, done] of ENDINGS) {
+  for (const [operation, description, done] of CONTAINER_COMMANDS) {
     sandbox
-      .command(how)
+      .command(operation)
       .description(description)
       .action(() =>
         withRuntime(async (runtime) => {
           const { endContainers } = await import('../../engine/commands/sandbox-control.ts');
-          const names = await endContainers(runtime, '.', how);
+          const names = await endContainers(runtime, '.', operation);
           print(
             names.length > 0 ? `${done} ${printable(names.join(', '))}.` : 'No container of this workspace was found.',
           );

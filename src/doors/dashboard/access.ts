@@ -18,9 +18,9 @@ const LINK_MINUTES = 15;
 const COOKIE_SECONDS = 30 * 86_400;
 const START_AGAIN = 'Stop `carapace dashboard` with Ctrl-C and start it again for a new link.';
 
-const secret = (): string => randomBytes(32).toString('base64url');
+const randomSecret = (): string => randomBytes(32).toString('base64url');
 
-function isSame(given: string | undefined, wanted: string | undefined): boolean {
+function secretsMatch(given: string | undefined, wanted: string | undefined): boolean {
   return (
     given !== undefined &&
     wanted !== undefined &&
@@ -28,17 +28,20 @@ function isSame(given: string | undefined, wanted: string | undefined): boolean 
   );
 }
 
-/** Who may use the dashboard. Its secrets are only ever in this process's memory and in the browser, and die with the process. */
-export class Access {
+/**
+ * Authenticates the dashboard's requests. Its secrets exist only in this process's memory and in the browser, and stop
+ * working when the process exits.
+ */
+export class AccessControl {
   readonly #port: number;
-  readonly #cookie = secret();
+  readonly #cookie = randomSecret();
   /**
-   * A browser sends a cookie to every port of its host, and so to any server that an agent runs and the user visits. So a
-   * change also takes this key, which the page gets once, and keeps where only its own origin can read.
+   * Browsers send a cookie to every port of its host, including any server that an agent runs and the user visits.
+   * Writes therefore also need this key, which the page receives once and stores where only its own origin can read it.
    */
-  readonly #key = secret();
+  readonly #writeKey = randomSecret();
   readonly #linkExpires = Date.now() + LINK_MINUTES * 60_000;
-  #token: string | undefined = secret();
+  #token: string | undefined = randomSecret();
 
   constructor(port: number) {
     this.#port = port;
@@ -48,20 +51,20 @@ export class Access {
     return `http://127.0.0.1:${this.#port}/login?token=${this.#token}`;
   }
 
-  /** Every request goes through this, and only a login's own gets past it without the cookie. */
-  readonly guard: MiddlewareHandler = async (context, next) => {
+  /** Checks every request. Only the login request is let through without the cookie. */
+  readonly middleware: MiddlewareHandler = async (context, next) => {
     for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
     const { req } = context;
     const host = req.header('host');
     const origin = req.header('origin');
-    const isChange = req.method !== 'GET' && req.method !== 'HEAD';
+    const isWrite = req.method !== 'GET' && req.method !== 'HEAD';
     const refuse = (status: 401 | 403, error: string): Response =>
       req.path.startsWith('/api/') ? context.json({ error }, status) : context.text(`Carapace: ${error}\n`, status);
-    // A page whose name has been pointed at this machine still says its own name.
+    // This stops DNS rebinding: a foreign name that resolves to this machine still appears in the Host header.
     if (host !== `127.0.0.1:${this.#port}` && host !== `localhost:${this.#port}`)
       return refuse(403, 'This host name is not allowed.');
     const isForeignFetch = /-site$/.test(req.header('sec-fetch-site') ?? '') && req.path.startsWith('/api/');
-    if (isForeignFetch || (origin === undefined ? isChange : origin !== `http://${host}`))
+    if (isForeignFetch || (origin === undefined ? isWrite : origin !== `http://${host}`))
       return refuse(403, 'This origin is not allowed.');
     if (req.path === '/login' && req.method === 'GET') {
       const response = this.#logIn(context);
@@ -74,13 +77,13 @@ export class Access {
         401,
         `You are not logged in. Open the link that \`carapace dashboard\` printed. If it has been used: ${START_AGAIN}`,
       );
-    if (isChange && !isSame(req.header('x-carapace-key'), this.#key))
+    if (isWrite && !secretsMatch(req.header('x-carapace-key'), this.#writeKey))
       return refuse(403, `This browser has lost its key. ${START_AGAIN}`);
     return next();
   };
 
   #logIn(context: Context): Response | undefined {
-    if (!isSame(context.req.query('token'), this.#token) || Date.now() > this.#linkExpires)
+    if (!secretsMatch(context.req.query('token'), this.#token) || Date.now() > this.#linkExpires)
       return this.#hasCookie(context) ? context.redirect('/', 303) : undefined;
     this.#token = undefined;
     setCookie(context, this.#cookieName, this.#cookie, {
@@ -89,11 +92,11 @@ export class Access {
       path: '/',
       maxAge: COOKIE_SECONDS,
     });
-    return context.redirect(`/#key=${this.#key}`, 303);
+    return context.redirect(`/#key=${this.#writeKey}`, 303);
   }
 
   #hasCookie(context: Context): boolean {
-    return isSame(getCookie(context, this.#cookieName), this.#cookie);
+    return secretsMatch(getCookie(context, this.#cookieName), this.#cookie);
   }
 
   get #cookieName(): string {

@@ -37,13 +37,14 @@ import { statusOf } from '../../engine/status.ts';
 import { coverageOf } from '../../setup/coverage.ts';
 import type { DoctorReport } from '../../setup/doctor.ts';
 import { grantAsJson, requestAsJson } from '../views/approval-json.ts';
-import { SlowReport } from './slow-report.ts';
+import { BackgroundReport } from './background-report.ts';
 
-export class Sources {
+/** Everything that the routes read from. */
+export class DataSources {
   readonly runtime: Runtime;
   readonly log: LogReader;
-  readonly doctor = new SlowReport<DoctorReport>('doctor');
-  readonly chain = new SlowReport<ReturnType<typeof verifyLog>>('audit', 'verify');
+  readonly doctor = new BackgroundReport<DoctorReport>('doctor');
+  readonly chain = new BackgroundReport<ReturnType<typeof verifyLog>>('audit', 'verify');
 
   constructor(runtime: Runtime) {
     this.runtime = runtime;
@@ -51,45 +52,45 @@ export class Sources {
   }
 }
 
-const DOCTOR_FRESH_MS = 5 * 60_000;
-const CHAIN_FRESH_MS = 60 * 60_000;
+const DOCTOR_MAX_AGE_MS = 5 * 60_000;
+const CHAIN_MAX_AGE_MS = 60 * 60_000;
 const AGENTS_SEEN_MS = 30 * 86_400_000;
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
 const text = v.optional(v.string());
-const whole = v.pipe(v.union([v.number(), v.pipe(v.string(), v.digits(), v.transform(Number))]), v.safeInteger());
-const most = v.optional(v.pipe(whole, v.minValue(1), v.maxValue(1000)), PAGE);
+const wholeNumber = v.pipe(v.union([v.number(), v.pipe(v.string(), v.digits(), v.transform(Number))]), v.safeInteger());
+const limit = v.optional(v.pipe(wholeNumber, v.minValue(1), v.maxValue(1000)), PAGE_SIZE);
 const changes = v.record(v.string(), v.unknown());
 
-export const FILTER = v.object({
+export const LOG_FILTER = v.object({
   search: text,
   verdict: text,
   level: text,
   agent: text,
   session: text,
-  since: v.optional(whole),
-  until: v.optional(whole),
+  since: v.optional(wholeNumber),
+  until: v.optional(wholeNumber),
 });
 
 function route<Entries extends v.ObjectEntries, Result>(
   entries: Entries,
-  answer: (sources: Sources, input: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Result,
-): (sources: Sources, input: v.InferInput<v.ObjectSchema<Entries, undefined>>) => Result {
+  handler: (sources: DataSources, input: v.InferOutput<v.ObjectSchema<Entries, undefined>>) => Result,
+): (sources: DataSources, input: v.InferInput<v.ObjectSchema<Entries, undefined>>) => Result {
   const schema = v.object(entries);
-  return (sources, input) => answer(sources, readInput(schema, input));
+  return (sources, input) => handler(sources, readInput(schema, input));
 }
 
 /** `GET /api/NAME`. These change nothing. */
-export const READS = {
+export const GET_ROUTES = {
   overview: route({}, ({ runtime, log, doctor }) => {
-    const { report, ...checking } = doctor.noOlderThan(DOCTOR_FRESH_MS);
+    const { report, ...doctorState } = doctor.refreshIfOlderThan(DOCTOR_MAX_AGE_MS);
     const latest = runtime.store.sessions.latestId();
     return {
       status: statusOf(runtime, latest),
       latest_agent: latest === undefined ? null : (runtime.store.sessions.get(latest)?.agent ?? null),
       spending: spendingToday(runtime, 5),
       agents: coverageOf(report ?? undefined, log.agents(runtime.now() - AGENTS_SEEN_MS)),
-      doctor: { ...checking, findings: report?.findings ?? [] },
+      doctor: { ...doctorState, findings: report?.findings ?? [] },
       sandbox: report?.sandbox ?? null,
       hours: log.activity('hour', 24),
       days: log.activity('day', 30),
@@ -108,10 +109,10 @@ export const READS = {
     grants: standingGrants(runtime).map((grant) => ({ ...grantAsJson(grant), label: describeScope(grant.scope) })),
   })),
   activity: route(
-    { ...FILTER.entries, all: text, before: v.optional(whole), most },
+    { ...LOG_FILTER.entries, all: text, before: v.optional(wholeNumber), most: limit },
     ({ log }, { all, before, most, ...filter }) => {
-      const isOfSequels = /^(?:success|partial|failure|approved|rejected)$/.test(filter.verdict ?? '');
-      const entries = log.entries({ ...filter, view: all || isOfSequels ? undefined : 'brief' }, most + 1, before);
+      const filtersByOutcome = /^(?:success|partial|failure|approved|rejected)$/.test(filter.verdict ?? '');
+      const entries = log.entries({ ...filter, view: all || filtersByOutcome ? undefined : 'brief' }, most + 1, before);
       return {
         entries: entries.slice(0, most),
         has_more: entries.length > most,
@@ -119,20 +120,20 @@ export const READS = {
       };
     },
   ),
-  entry: route({ id: whole }, ({ log }, { id }) => ({ entries: log.story(id) })),
-  chain: route({}, ({ chain }) => chain.noOlderThan(CHAIN_FRESH_MS)),
+  entry: route({ id: wholeNumber }, ({ log }, { id }) => ({ entries: log.story(id) })),
+  chain: route({}, ({ chain }) => chain.refreshIfOlderThan(CHAIN_MAX_AGE_MS)),
   config: route({}, ({ runtime }) => configForm(runtime)),
-  sessions: route({ most }, ({ runtime, log }, { most }) => sessionsReport(runtime, log, most)),
+  sessions: route({ most: limit }, ({ runtime, log }, { most }) => sessionsReport(runtime, log, most)),
   session: route({ id: v.string() }, ({ runtime, log }, { id }) => sessionReport(runtime, log, id)),
 };
 
 /** `POST /api/NAME`, with a JSON body. These change something, or show what may be secret. */
-export const WRITES = {
+export const POST_ROUTES = {
   answer: route(
     {
-      id: whole,
+      id: wholeNumber,
       kind: v.picklist(['allow', 'reject', 'always']),
-      scope: v.optional(whole),
+      scope: v.optional(wholeNumber),
       duration: v.optional(v.picklist(DURATIONS)),
       confirmed: v.optional(v.boolean()),
     },
@@ -147,28 +148,28 @@ export const WRITES = {
       return {};
     },
   ),
-  revoke: route({ id: whole }, ({ runtime }, { id }) => ({ revoked: revokeGrants(runtime, id) })),
+  revoke: route({ id: wholeNumber }, ({ runtime }, { id }) => ({ revoked: revokeGrants(runtime, id) })),
   stop: route({ stopped: v.boolean() }, ({ runtime }, { stopped }) => {
-    // The stop holds first, and is logged after: it must work when the database does not.
+    // The stop is set before it is logged, because it must work even when the database does not.
     if (setEmergencyStop(stopped)) recordEmergencyStop(runtime, stopped);
     return {};
   }),
-  release: route({ id: whole }, ({ runtime }, { id }) => ({ amount: releaseReservation(runtime, id) })),
+  release: route({ id: wholeNumber }, ({ runtime }, { id }) => ({ amount: releaseReservation(runtime, id) })),
   check: route({ what: v.picklist(['doctor', 'chain']) }, (sources, { what }) => ({
-    is_running: sources[what].noOlderThan(0).is_running,
+    is_running: sources[what].refreshIfOlderThan(0).is_running,
   })),
   grade: route({ id: v.string() }, ({ runtime }, { id }) => reviewOf(runtime, id, { save: true, automatic: true })),
   try: route(
     { changes, type: v.string(), target: v.string(), description: text, amount: text },
     ({ runtime }, { changes, description = '', amount: written, ...fields }) => {
       const amount = written === undefined ? undefined : readAmount(written);
-      const under = (rules: Runtime) =>
+      const decideWith = (rules: Runtime) =>
         tryAction(withoutEmergencies(rules), { ...fields, description, amount }, undefined);
-      return { saved: under(runtime), unsaved: under(withChanges(runtime, changes)), folder: process.cwd() };
+      return { saved: decideWith(runtime), unsaved: decideWith(withChanges(runtime, changes)), folder: process.cwd() };
     },
   ),
   preview: route({ changes }, ({ runtime }, { changes }) => previewChanges(runtime, changes)),
-  propose: route({ id: whole, wanted: v.picklist(['pass', 'block']) }, ({ runtime }, { id, wanted }) => ({
+  propose: route({ id: wholeNumber, wanted: v.picklist(['pass', 'block']) }, ({ runtime }, { id, wanted }) => ({
     version: configVersion(runtime),
     ...proposeRules(runtime, id, wanted),
   })),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { stream, streamSSE } from 'hono/streaming';
@@ -11,47 +11,49 @@ import { readLog } from '../../engine/history/log.ts';
 import { readInput } from '../../engine/inputs.ts';
 import { ConcurrentEdit, FaultyChanges } from '../../engine/settings/config-form.ts';
 import { CSV_HEADER, csvLine } from '../views/log.ts';
-import type { Access } from './access.ts';
-import { FILTER, READS, type Sources, WRITES } from './api.ts';
-import type { Heart } from './pulse.ts';
+import type { AccessControl } from './access.ts';
+import { type DataSources, GET_ROUTES, LOG_FILTER, POST_ROUTES } from './api.ts';
+import type { StateWatcher } from './state-watcher.ts';
 
-const FILES = {
+const STATIC_FILES = {
   '/': ['index.html', 'text/html'],
   '/app.js': ['app.js', 'text/javascript'],
   '/app.css': ['app.css', 'text/css'],
   '/icon.svg': ['icon.svg', 'image/svg+xml'],
 } as const;
 
-/** Room for the largest config, escaped. */
+/** Large enough for the largest allowed config after JSON escaping. */
 const MAX_BODY_BYTES = 12 * 2 ** 20;
-const EXPORT_CHUNK = 65_536;
+const EXPORT_CHUNK_LENGTH = 65_536;
 
-export function dashboardApp(sources: Sources, access: Access, heart: Heart): Hono {
+export function dashboardApp(sources: DataSources, access: AccessControl, watcher: StateWatcher): Hono {
   const app = new Hono();
-  app.use(access.guard);
+  app.use(access.middleware);
   app.use(
     bodyLimit({
       maxSize: MAX_BODY_BYTES,
       onError: (context) => context.json({ error: 'The request is too large.' }, 413),
     }),
   );
-  for (const [path, [name, type]] of Object.entries(FILES)) {
+  for (const [path, [name, type]] of Object.entries(STATIC_FILES)) {
     const content = readFileSync(join(DIST_DIR, 'web', name), 'utf8');
     app.get(path, (context) => context.body(content, 200, { 'content-type': `${type}; charset=utf-8` }));
   }
-  for (const [name, answer] of Object.entries(READS))
-    app.get(`/api/${name}`, (context) => context.json(answer(sources, queryOf(context) as never) as object));
-  for (const [name, answer] of Object.entries(WRITES))
+  for (const [name, handler] of Object.entries(GET_ROUTES))
+    app.get(`/api/${name}`, (context) => context.json(handler(sources, queryOf(context) as never) as object));
+  for (const [name, handler] of Object.entries(POST_ROUTES))
     app.post(`/api/${name}`, async (context) => {
       const body = await context.req.json().catch(() => Promise.reject(new Refusal('The request is not JSON.')));
-      return context.json(answer(sources, body as never) as object);
+      return context.json(handler(sources, body as never) as object);
     });
-  app.get('/api/pulse', (context) => context.json(heart.pulse()));
+  app.get('/api/pulse', (context) => context.json(watcher.state()));
   app.get('/api/events', (context) =>
     streamSSE(context, async (events) => {
-      const leave = heart.listen((pulse) => void events.writeSSE({ data: JSON.stringify(pulse), retry: 1000 }));
+      const unsubscribe = watcher.subscribe(
+        (state) => void events.writeSSE({ data: JSON.stringify(state), retry: 1000 }),
+      );
       await new Promise<void>((resolve) => events.onAbort(resolve));
-      leave();
+      unsubscribe();
     }),
   );
   app.get('/api/export.csv', (context) => exportLog(context, sources, 'csv'));
@@ -67,29 +69,29 @@ export function dashboardApp(sources: Sources, access: Access, heart: Heart): Ho
   return app;
 }
 
-/** An empty field of a form filters nothing. */
+/** Drops empty parameters, because an empty form field means no filter. */
 function queryOf({ req }: Context): object {
   return Object.fromEntries(Object.entries(req.query()).filter(([, value]) => value !== ''));
 }
 
-/** Every matching entry, oldest first, in flat memory. */
-function exportLog(context: Context, { runtime }: Sources, format: 'csv' | 'json'): Response {
-  const filter = readInput(FILTER, queryOf(context));
+/** Streams every matching entry, oldest first, in constant memory. */
+function exportLog(context: Context, { runtime }: DataSources, format: 'csv' | 'json'): Response {
+  const filter = readInput(LOG_FILTER, queryOf(context));
   context.header('content-type', `${format === 'csv' ? 'text/csv' : 'application/json'}; charset=utf-8`);
   context.header('content-disposition', `attachment; filename="carapace-log.${format}"`);
   return stream(context, async (download) => {
-    // Without the mark, Excel reads the file in a legacy code page.
-    let held = format === 'csv' ? `\uFEFF${CSV_HEADER}\r\n` : '[';
+    // Without a byte order mark, Excel reads the file in a legacy code page.
+    let buffered = format === 'csv' ? `\uFEFF${CSV_HEADER}\r\n` : '[';
     let separator = '\n';
     for (const entry of readLog(runtime, filter)) {
-      held += format === 'csv' ? `${csvLine(entry)}\r\n` : separator + printableJson(entry);
+      buffered += format === 'csv' ? `${csvLine(entry)}\r\n` : separator + printableJson(entry);
       separator = ',\n';
-      if (held.length < EXPORT_CHUNK) continue;
-      await download.write(held);
-      await breathe();
-      held = '';
+      if (buffered.length < EXPORT_CHUNK_LENGTH) continue;
+      await download.write(buffered);
+      await yieldToEventLoop();
+      buffered = '';
       if (download.aborted) return;
     }
-    await download.write(format === 'csv' ? held : `${held}\n]\n`);
+    await download.write(format === 'csv' ? buffered : `${buffered}\n]\n`);
   });
 }

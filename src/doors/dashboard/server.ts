@@ -5,26 +5,26 @@ import { getRequestListener } from '@hono/node-server';
 import { messageOf } from '../../core/text/display.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Runtime } from '../../engine/runtime.ts';
-import { Access } from './access.ts';
-import { Sources } from './api.ts';
+import { AccessControl } from './access.ts';
+import { DataSources } from './api.ts';
 import { dashboardApp } from './app.ts';
-import { Heart } from './pulse.ts';
+import { StateWatcher } from './state-watcher.ts';
 
-const USUAL_PORT = 3877;
+const DEFAULT_PORT = 3877;
 
 export interface Dashboard {
-  /** It logs one browser in, once. */
+  /** A link that logs one browser in, and works only once. */
   readonly link: string;
   close(): void;
 }
 
-/** Serves on loopback. With no port given it takes the usual one, or any that is free. */
+/** Serves on loopback. If no port is given, it uses the default port, or any free one when that is taken. */
 export async function serveDashboard(runtime: Runtime, port: number | undefined): Promise<Dashboard> {
-  const sources = new Sources({ ...runtime, adminDoor: 'dashboard' });
+  const sources = new DataSources({ ...runtime, adminDoor: 'dashboard' });
   sources.log.catchUp();
   const server = createServer();
   try {
-    await listen(server, port ?? USUAL_PORT).catch((error) =>
+    await listen(server, port ?? DEFAULT_PORT).catch((error) =>
       port === undefined ? listen(server, 0) : Promise.reject(error),
     );
   } catch (error) {
@@ -33,14 +33,14 @@ export async function serveDashboard(runtime: Runtime, port: number | undefined)
       `Cannot listen on port ${port}: ${isTaken ? 'it is in use' : messageOf(error)}. Choose another with --port.`,
     );
   }
-  const access = new Access((server.address() as AddressInfo).port);
-  const heart = new Heart(sources);
-  server.on('request', getRequestListener(dashboardApp(sources, access, heart).fetch));
-  sources.doctor.noOlderThan(0);
+  const access = new AccessControl((server.address() as AddressInfo).port);
+  const watcher = new StateWatcher(sources);
+  server.on('request', getRequestListener(dashboardApp(sources, access, watcher).fetch));
+  sources.doctor.refreshIfOlderThan(0);
   return {
     link: access.link,
     close() {
-      heart.close();
+      watcher.close();
       sources.doctor.stop();
       sources.chain.stop();
       server.close().closeAllConnections();

@@ -6,10 +6,10 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CLI_ENTRY, VERSION } from '../../engine/build.ts';
 import { paint } from '../views/style.ts';
-import { DEMO_CONFIG, SCENES, type Stage } from './scenes.ts';
+import { DEMO_CONFIG, type DemoContext, SCENES } from './scenes.ts';
 
 /** Plays a scripted agent against the real server. Its home is temporary, so the user's own is never touched. */
-export async function playDemo(say: (line: string) => void): Promise<void> {
+export async function playDemo(print: (line: string) => void): Promise<void> {
   const userHome = mkdtempSync(join(tmpdir(), 'carapace-demo-'));
   const client = new Client({ name: 'carapace-demo', version: VERSION });
   try {
@@ -21,8 +21,8 @@ export async function playDemo(say: (line: string) => void): Promise<void> {
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [CLI_ENTRY, 'mcp'], env, cwd: workspace }),
     );
-    const stage: Stage = {
-      say,
+    const demo: DemoContext = {
+      print,
       replay(prompt, steps) {
         const options = { input: JSON.stringify({ prompt, steps }), env, cwd: workspace, encoding: 'utf8' } as const;
         return JSON.parse(execFileSync(process.execPath, [CLI_ENTRY, 'replay', '-', '--json'], options));
@@ -33,12 +33,12 @@ export async function playDemo(say: (line: string) => void): Promise<void> {
         return result.structuredContent as never;
       },
     };
-    say(
+    print(
       `${paint('bold', 'Carapace demo')}: a scripted inbox agent, a real MCP client and the real server, in a temporary home.`,
     );
     for (const [index, { title, play }] of SCENES.entries()) {
-      say(`\n${paint('bold', `${index + 1}. ${title}`)}`);
-      await play(stage);
+      print(`\n${paint('bold', `${index + 1}. ${title}`)}`);
+      await play(demo);
     }
   } finally {
     await client.close();

@@ -1,7 +1,7 @@
 import type { Grant } from '../../engine/approvals/controls.ts';
 import type { Request } from '../../engine/approvals/requests.ts';
 
-// The public forms, alike on the command line and in the dashboard.
+// The public JSON forms of requests and grants, which the command line and the dashboard share.
 
 export function requestAsJson({ id, session, expires_at, about }: Request) {
   const { door, workspace, folder, tool, target, description, amount, level, findings, diff = null, scopes } = about;

@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Executed } from '../../engine/commands/sandboxed.ts';
 
 const MAX_BYTES = 30_000;
-const TO_A_FILE = 'To read them, send the output to a file in the workspace.';
+const REDIRECT_ADVICE = 'To read them, send the output to a file in the workspace.';
 
-/** The start and the end of a stream, in flat memory, as a model is to read it. */
+/** Keeps the start and the end of a command's output for a model to read, in constant memory. */
 export class KeptOutput {
   readonly #headBytes: number;
   readonly #tailBytes: number;
@@ -30,15 +30,18 @@ export class KeptOutput {
     this.#total += chunk.length;
   }
 
-  /** `adviceFrom` gets the line in which the cut starts, and says how to read the rest. */
-  toString(adviceFrom: (line: number) => string = () => TO_A_FILE): string {
-    const left = this.#total - this.#head.length - this.#tail.length;
-    const cut = left > 0 ? `\n[${left} bytes left out. ${adviceFrom(this.#head.toString().split('\n').length)}]\n` : '';
-    return stripVTControlCharacters(Buffer.concat([this.#head, Buffer.from(cut), this.#tail]).toString());
+  /**
+   * `adviceFrom` receives the number of the line where the omission starts, and returns advice on how to read the rest.
+   */
+  toString(adviceFrom: (line: number) => string = () => REDIRECT_ADVICE): string {
+    const omitted = this.#total - this.#head.length - this.#tail.length;
+    const truncationNote =
+      omitted > 0 ? `\n[${omitted} bytes left out. ${adviceFrom(this.#head.toString().split('\n').length)}]\n` : '';
+    return stripVTControlCharacters(Buffer.concat([this.#head, Buffer.from(truncationNote), this.#tail]).toString());
   }
 }
 
-/** What follows a command's output. */
+/** The lines that follow a command's output: how it ended, and any notes from Carapace. */
 export function endingLines({ exitCode, ending, backend, notes }: Executed): string[] {
   return [
     ...(exitCode === 0 ? [] : [`[${exitCode === null ? ending : `exit code ${exitCode}`}]`]),

@@ -1,33 +1,36 @@
 import type { Answer, Duration, Request } from '../../engine/approvals/requests.ts';
-import { type BoxState, drawBox, firstQuestion, type Question } from './confirmation.ts';
-import type { Keyboard, Stroke } from './keyboard.ts';
+import { type BoxState, drawBox, firstQuestion, type Question } from './confirmation-box.ts';
+import type { Keyboard, Keypress } from './keyboard.ts';
 import { terminalSize } from './style.ts';
 
-/** A key that arrives this soon after a question appears was meant for something else. */
-const IN_FLIGHT_MS = 400;
-/** Someone who typed this lately, or types into the box, has not seen it. Their next Enter is meant for their text. */
+/** A key that arrives this soon after a question appears was meant for something else, so it does not answer it. */
+const INPUT_GUARD_MS = 400;
+/**
+ * A user who typed this recently, or who goes on typing, has not noticed the box. Their next Enter is meant for their
+ * text.
+ */
 const TYPING_MS = 5000;
 const PAGE_LINES = 10;
 
-export interface BoxOptions {
-  /** The choices of "always". */
+export interface ConfirmOptions {
+  /** The durations offered for "Always allow". */
   readonly durations?: readonly Duration[];
-  /** For a terminal where Esc meant "stop" before the box appeared, too. */
-  readonly hearsEscapeAtOnce?: boolean;
-  /** Gets what is typed or pasted while the box is open. */
-  readonly onText?: (stroke: Stroke) => void;
+  /** Skips the initial delay for Esc. This suits the chat, where Esc already meant "stop" before the box appeared. */
+  readonly acceptsEscapeImmediately?: boolean;
+  /** Receives the text that is typed or pasted while the box is open. */
+  readonly onText?: (keypress: Keypress) => void;
 }
 
-/** Shows the confirmation box until it is answered. Gives undefined if `signal` withdraws the question. */
+/** Shows the confirmation box until it is answered. Resolves to undefined if `signal` aborts first. */
 export function confirm(
   keyboard: Keyboard,
   request: Request,
   signal: AbortSignal,
-  { durations, hearsEscapeAtOnce = false, onText }: BoxOptions = {},
+  { durations, acceptsEscapeImmediately = false, onText }: ConfirmOptions = {},
 ): Promise<Answer | undefined> {
   if (signal.aborted) return Promise.resolve(undefined);
   let state: BoxState = { question: firstQuestion(request, durations), selected: 0, scrolled: 0 };
-  let deafUntil = performance.now() + IN_FLIGHT_MS;
+  let ignoreKeysUntil = performance.now() + INPUT_GUARD_MS;
   let isTyping = performance.now() < keyboard.typedAt + TYPING_MS;
   const draw = (): void => {
     const { lines, maxScrolled } = drawBox(request, state, terminalSize());
@@ -36,12 +39,12 @@ export function confirm(
   };
   return new Promise((resolve) => {
     const finish = (answer?: Answer): void => {
-      handBack();
+      releaseKeyboard();
       process.stdout.off('resize', draw).write('\x1b[?25h\x1b[?1049l');
-      signal.removeEventListener('abort', withdraw);
+      signal.removeEventListener('abort', onAbort);
       resolve(answer);
     };
-    const withdraw = (): void => finish();
+    const onAbort = (): void => finish();
     const move = (name: string | undefined): void => {
       const { question, selected, scrolled } = state;
       const step = name === 'down' ? 1 : name === 'up' ? -1 : 0;
@@ -58,18 +61,18 @@ export function confirm(
         draw();
       }
     };
-    const hear = (stroke: Stroke): void => {
-      const { name } = stroke;
+    const onKey = (keypress: Keypress): void => {
+      const { name } = keypress;
       const isEnter = name === 'return' || name === 'enter';
-      const isDeaf = performance.now() < deafUntil;
+      const isIgnoringKeys = performance.now() < ignoreKeysUntil;
       const wasTyping = isTyping;
       isTyping = Number.isFinite(keyboard.typedAt);
-      if (isTyping) onText?.(stroke);
-      if (name === 'escape' && (hearsEscapeAtOnce || !isDeaf)) {
+      if (isTyping) onText?.(keypress);
+      if (name === 'escape' && (acceptsEscapeImmediately || !isIgnoringKeys)) {
         finish({ kind: 'reject' });
-      } else if ((isDeaf || (isEnter && wasTyping)) && (isEnter || name === 'escape')) {
-        // A key that is held down keeps the box deaf until it is let go.
-        deafUntil = performance.now() + IN_FLIGHT_MS;
+      } else if ((isIgnoringKeys || (isEnter && wasTyping)) && (isEnter || name === 'escape')) {
+        // Each repeat extends the delay, so a key that is held down never answers the question.
+        ignoreKeysUntil = performance.now() + INPUT_GUARD_MS;
         state = { ...state, hasIgnoredEnter: state.hasIgnoredEnter || wasTyping };
         draw();
       } else if (isEnter) {
@@ -78,8 +81,8 @@ export function confirm(
         move(name);
       }
     };
-    const handBack = keyboard.take(hear);
-    signal.addEventListener('abort', withdraw);
+    const releaseKeyboard = keyboard.capture(onKey);
+    signal.addEventListener('abort', onAbort);
     process.stdout.on('resize', draw).write('\x1b[?1049h\x1b[?25l\x07');
     draw();
   });

@@ -2,11 +2,11 @@ import { printable } from '../../core/text/display.ts';
 import { type Answer, describeScope, type Request } from '../../engine/approvals/requests.ts';
 import { plainRequest } from './request.ts';
 
-// A request as an MCP elicitation form, and the reading of what comes back.
+// Presents an approval request as an MCP elicitation form, and reads the client's reply.
 
 export interface Question {
   readonly request: Request;
-  /** The first answer to a `danger` action, while the second question is out. */
+  /** The first answer about a `danger` action, held while the user is asked to confirm it. */
   readonly unconfirmed?: Answer;
 }
 
@@ -27,7 +27,10 @@ export function formFor(question: Question) {
   };
 }
 
-/** The person's answer, or the question to ask next. Neither, if the client cancels, as one with nobody at it does. */
+/**
+ * Returns the user's answer, or the next question to ask. Returns neither if the client cancels, as an unattended one
+ * does.
+ */
 export function readReply(question: Question, reply: unknown): { answer?: Answer | undefined; next?: Question } {
   const { action, content } = (reply ?? {}) as { action?: unknown; content?: { answer?: unknown } | null };
   if (action === 'decline') return { answer: { kind: 'reject' } };

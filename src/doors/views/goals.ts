@@ -8,7 +8,7 @@ export function goalLines(
 ): string[] {
   const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [paint('bold', heading), ...lines.map((line) => `  ${printable(line)}`)] : [];
-  const unplaced =
+  const noKnownTopic =
     goals.length > 0 ? ['none that is known, so only leisure counts as drift. --category names one'] : [];
   const lines = [
     ...section('Goals', goals),
@@ -18,7 +18,7 @@ export function goalLines(
     ),
     ...section('Constraints', constraints),
     ...section('Context', context ? [context] : []),
-    ...section('Topics on goal', topics.length > 0 ? [topics.join(', ')] : unplaced),
+    ...section('Topics on goal', topics.length > 0 ? [topics.join(', ')] : noKnownTopic),
   ];
   if (lines.length === 0)
     return isUnread ? ['No goals in force.'] : ["No goals set. Add one: carapace goals set 'Clear the support inbox'"];

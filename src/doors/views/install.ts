@@ -24,7 +24,7 @@ export function serverLines(servers: readonly Server[]): string[] {
   ];
 }
 
-/** What the user must know besides the change: the servers that it cannot wrap, or cannot unwrap. */
+/** Lists the MCP servers that the plan cannot wrap or unwrap. */
 export function outcomeLines({ direction, servers }: Plan): string[] {
   if (direction === 'install') return serverLines(servers);
   return servers

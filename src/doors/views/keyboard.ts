@@ -1,20 +1,24 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
 
-/** A key, or a whole paste, which is named `paste` and presses nothing. `text` is what it would type. */
-export interface Stroke extends Key {
+/**
+ * One key, or a whole paste. A paste is named `paste` and triggers no key binding. `text` is the text that it types.
+ */
+export interface Keypress extends Key {
   readonly text: string;
 }
 
-type Listener = (stroke: Stroke) => void;
+type Listener = (keypress: Keypress) => void;
 
-/** How long a lone Esc waits to turn out to be the start of a sequence. */
-const ESCAPE_MS = 30;
-/** A paste whose end never comes must not leave the terminal deaf. */
-const PASTE_GAP_MS = 1000;
+/** How long to wait after Esc to see whether it starts an escape sequence. */
+const ESCAPE_TIMEOUT_MS = 30;
+/** A paste with no end marker is ended after this pause, so that it cannot swallow all later keys. */
+const PASTE_TIMEOUT_MS = 1000;
 
-/** The terminal in raw mode. Keys go to whoever took them last, and are dropped while nobody has. */
+/**
+ * Reads the terminal in raw mode. Keys go to the listener that captured them last, and are dropped if there is none.
+ */
 export class Keyboard {
-  /** When text was last typed, if no other key has come since. */
+  /** When text was last typed. Any other key resets it to negative infinity. */
   typedAt = Number.NEGATIVE_INFINITY;
   readonly #listeners: Listener[] = [];
   readonly #onInterrupt: (key: 'c' | 'd') => void;
@@ -22,7 +26,7 @@ export class Keyboard {
 
   constructor(onInterrupt: (key: 'c' | 'd') => void) {
     this.#onInterrupt = onInterrupt;
-    emitKeypressEvents(process.stdin, { escapeCodeTimeout: ESCAPE_MS } as never);
+    emitKeypressEvents(process.stdin, { escapeCodeTimeout: ESCAPE_TIMEOUT_MS } as never);
     this.open();
   }
 
@@ -36,15 +40,15 @@ export class Keyboard {
     process.stdin.off('keypress', this.#onKeypress).setRawMode(false).pause();
   }
 
-  /** Returns the function that hands the keys back. */
-  take(listener: Listener): () => void {
+  /** Sends keys to `listener` until the returned function is called. */
+  capture(listener: Listener): () => void {
     this.#listeners.push(listener);
     return () => void this.#listeners.splice(this.#listeners.indexOf(listener), 1);
   }
 
   readonly #onKeypress = (text: string | undefined, key: Key): void => {
     if (key.name === 'paste-start') {
-      this.#paste ??= { pieces: [], timer: setTimeout(() => this.#endPaste(), PASTE_GAP_MS) };
+      this.#paste ??= { pieces: [], timer: setTimeout(() => this.#endPaste(), PASTE_TIMEOUT_MS) };
     } else if (key.name === 'paste-end') {
       this.#endPaste();
     } else if (this.#paste) {
@@ -53,7 +57,7 @@ export class Keyboard {
     } else if (key.ctrl && (key.name === 'c' || key.name === 'd')) {
       this.#onInterrupt(key.name);
     } else {
-      this.#send({ ...key, text: text ?? '' });
+      this.#dispatch({ ...key, text: text ?? '' });
     }
   };
 
@@ -62,12 +66,12 @@ export class Keyboard {
     const { pieces, timer } = this.#paste;
     clearTimeout(timer);
     this.#paste = undefined;
-    this.#send({ name: 'paste', text: pieces.join('') });
+    this.#dispatch({ name: 'paste', text: pieces.join('') });
   }
 
-  #send(stroke: Stroke): void {
-    const isText = stroke.name === 'paste' || /^[^\r\n]/.test(stroke.text);
+  #dispatch(keypress: Keypress): void {
+    const isText = keypress.name === 'paste' || /^[^\r\n]/.test(keypress.text);
     this.typedAt = isText ? performance.now() : Number.NEGATIVE_INFINITY;
-    this.#listeners.at(-1)?.(stroke);
+    this.#listeners.at(-1)?.(keypress);
   }
 }

@@ -54,6 +54,6 @@ export function csvLine(entry: LogEntry): string {
 function csvCell(value: string | number | boolean | null): string {
   if (typeof value !== 'string') return String(value ?? '');
   const text = printable(value);
-  const inert = /^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
-  return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  const escaped = /^\s*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  return /[",;]/.test(escaped) ? `"${escaped.replaceAll('"', '""')}"` : escaped;
 }

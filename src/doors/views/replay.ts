@@ -20,7 +20,7 @@ export function traceLines(id: unknown, trace: Trace, steps: readonly ReplayedSt
   return [`${name}: ${plural(steps.length, 'step')}${stops.length === 0 ? ', none stopped' : ''}`, ...stops];
 }
 
-/** A past action on which the rules have changed their verdict. */
+/** Shows a past action that gets a different verdict under the current rules. */
 export function changeLines({ id, tool, target, was, verdict, findings }: ReplayedDecision): string[] {
   const change = `${paintVerdict(was, was)} -> ${paintVerdict(verdict, verdict)}`;
   return [

@@ -5,7 +5,9 @@ import { paint } from './style.ts';
 
 type Paint = typeof paint;
 
-/** What a request shows: what will happen, why it was stopped, and where it came from. All of it is made inert. */
+/**
+ * Shows what will happen, why it needs approval, and where it came from. Control characters in all of it are escaped.
+ */
 export function requestLines({ id, about }: Request, style: Paint = paint): string[] {
   const { door, folder, tool, target, description, amount, level, findings, diff, isCut } = about;
   const linesOf = (text: string): string[] => text.split('\n').map((line) => printable(line.replaceAll('\t', '  ')));

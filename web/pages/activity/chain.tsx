@@ -1,17 +1,17 @@
 import type { VNode } from 'preact';
-import { Badge, Failure, Notice, Time } from '../../parts/text.tsx';
+import { Badge, Banner, ErrorNotice, Time } from '../../parts/text.tsx';
 import { post } from '../../state/api.ts';
 import { useData, useTask } from '../../state/live.ts';
 
 /** What `carapace audit verify` last found. */
-export function Chain(): VNode {
+export function AuditChainStatus(): VNode {
   const { report, checked, is_running = true, error } = useData('chain', {}).data ?? {};
   const task = useTask();
   return (
     <section class="stack" aria-label="Audit chain">
       <div class="inline wraps">
         <span>Audit chain</span>
-        {report && <Badge word={report.ok ? 'intact' : 'broken'} tone={report.ok ? 'good' : 'bad'} />}
+        {report && <Badge label={report.ok ? 'intact' : 'broken'} tone={report.ok ? 'good' : 'bad'} />}
         {report && checked && (
           <span class="muted">
             {report.entries.toLocaleString()} {report.entries === 1 ? 'entry' : 'entries'} checked at{' '}
@@ -27,13 +27,13 @@ export function Chain(): VNode {
           {is_running ? 'Checking…' : 'Check again'}
         </button>
       </div>
-      <Failure error={task.error ?? error} />
+      <ErrorNotice error={task.error ?? error} />
       {report?.ok === false && (
-        <Notice tone="bad">
+        <Banner tone="bad">
           {report.problems.map(({ id, problem }) => (
             <p key={`${id}${problem}`}>{id === null ? problem : `Entry ${id}: ${problem}`}.</p>
           ))}
-        </Notice>
+        </Banner>
       )}
     </section>
   );

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ListedEntry } from '../../../src/engine/history/log-reader.ts';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, Block, dollars, Inert, Sentence, Time, toneOf } from '../../parts/text.tsx';
+import { Badge, dollars, Sentence, Time, toneOf, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
 import { useData } from '../../state/live.ts';
 import { linkTo } from '../../state/route.ts';
 import { RuleFromEntry } from './rule-from-entry.tsx';
@@ -34,13 +34,13 @@ export function EntryList({ entries, openId, onOpen }: Props): VNode {
                 <Verdict entry={entry} />
               </span>
               <span class="who clipped">
-                <Inert text={agent ?? `you, ${door}`} />
+                <UntrustedText text={agent ?? `you, ${door}`} />
               </span>
               <span class="tool clipped muted">
-                <Inert text={tool ?? action_type} />
+                <UntrustedText text={tool ?? action_type} />
               </span>
               <span class="what mono clipped">
-                <Inert text={target.slice(0, 300)} />
+                <UntrustedText text={target.slice(0, 300)} />
               </span>
               <span class="sequel">
                 {amount ? <strong>{dollars(amount)} </strong> : null}
@@ -61,22 +61,22 @@ export function EntryList({ entries, openId, onOpen }: Props): VNode {
 }
 
 function Verdict({ entry: { kind, verdict, observed, key_was_valid, action_type } }: { entry: ListedEntry }): VNode {
-  if (observed) return <Badge word={`would ${observed}`} tone={toneOf(observed)} />;
+  if (observed) return <Badge label={`would ${observed}`} tone={toneOf(observed)} />;
   if (kind === 'admin' || kind === 'anchor')
     return (
       <Badge
-        word={kind === 'admin' ? 'change' : action_type === 'drift' ? 'drift' : 'anchor'}
+        label={kind === 'admin' ? 'change' : action_type === 'drift' ? 'drift' : 'anchor'}
         tone={action_type === 'drift' ? 'warn' : 'plain'}
       />
     );
   return kind === 'outcome' && !key_was_valid && verdict === 'success' ? (
-    <Badge word="unchecked" />
+    <Badge label="unchecked" />
   ) : (
-    <Badge word={verdict} />
+    <Badge label={verdict} />
   );
 }
 
-/** A second line, for an entry that needs one. */
+/** The text for a row's second line, or an empty string if it needs none. */
 function noteOn({ kind, verdict, reason, description, observed, approval }: ListedEntry): string {
   if (kind === 'admin' || kind === 'anchor') return description;
   return kind === 'decision' && verdict === 'pass' && !observed && !approval ? '' : kind === 'outcome' ? '' : reason;
@@ -84,14 +84,14 @@ function noteOn({ kind, verdict, reason, description, observed, approval }: List
 
 function Detail({ entry }: { entry: ListedEntry }): VNode {
   const { id, kind, target, description, tool, findings, reason, level, door, session_id } = entry;
-  const story = useData('entry', { id }).data?.entries ?? [];
+  const relatedEntries = useData('entry', { id }).data?.entries ?? [];
   const [wanted, setWanted] = useState<'pass' | 'block'>();
   return (
     <div class="detail stack">
-      <Block text={target} />
+      <UntrustedBlock text={target} />
       {description && description !== tool && (
         <p class="breaks">
-          <Inert text={description} />
+          <UntrustedText text={description} />
         </p>
       )}
       {findings.length > 0 ? (
@@ -103,9 +103,9 @@ function Detail({ entry }: { entry: ListedEntry }): VNode {
           </p>
         )
       )}
-      {story.length > 1 && (
+      {relatedEntries.length > 1 && (
         <ol class="rows" aria-label="What happened">
-          {story.map((step) => (
+          {relatedEntries.map((step) => (
             <li key={step.id}>
               <span class="muted">
                 <Time at={step.timestamp} />
@@ -120,13 +120,13 @@ function Detail({ entry }: { entry: ListedEntry }): VNode {
         </ol>
       )}
       <p class="muted breaks">
-        Entry {id} · through <Inert text={door} />
+        Entry {id} · through <UntrustedText text={door} />
         {level && ` · ${level} level`}
         {session_id && (
           <>
             {' · '}
             <a href={linkTo('sessions', { id: session_id })}>
-              session <Inert text={session_id} />
+              session <UntrustedText text={session_id} />
             </a>
             {' · '}
             <a href={linkTo('activity', { session: session_id })}>only this session</a>

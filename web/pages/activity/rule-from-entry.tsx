@@ -3,20 +3,20 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/core/text/display.ts';
 import { Loaded } from '../../parts/card.tsx';
 import { Findings } from '../../parts/findings.tsx';
-import { Flips, usePreview } from '../../parts/preview.tsx';
-import { Block, Failure, Notice, Sentence } from '../../parts/text.tsx';
+import { usePreview, VerdictChanges } from '../../parts/preview.tsx';
+import { Banner, ErrorNotice, Sentence, UntrustedBlock } from '../../parts/text.tsx';
 import { type Output, post } from '../../state/api.ts';
 import { type Fetched, useTask } from '../../state/live.ts';
 import { linkTo } from '../../state/route.ts';
 
 type Offer = Output<'propose'>;
 
-/** Offers the rules that would settle a logged action, and shows what each would do before it is saved. */
+/** Offers rules that would allow or block a logged action, and previews the effect of each before it is saved. */
 export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'block' }): VNode {
   const [offer, setOffer] = useState<Fetched<Offer>>({});
   const [chosen, setChosen] = useState(0);
   const [isSaved, setSaved] = useState(false);
-  const [isAsked, setAsked] = useState(false);
+  const [isConfirming, setConfirming] = useState(false);
   const task = useTask();
   const propose = (): Promise<void> =>
     post('propose', { id, wanted }).then(
@@ -26,9 +26,9 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
   useEffect(() => void propose(), []);
   if (isSaved)
     return (
-      <Notice tone="good">
+      <Banner tone="good">
         Saved. It applies to the next action, and is listed under <a href={linkTo('rules')}>Rules</a>.
-      </Notice>
+      </Banner>
     );
   return (
     <Loaded from={offer}>
@@ -36,16 +36,16 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
         const proposal = proposals[chosen] ?? proposals[0];
         if (!proposal)
           return (
-            <Notice tone="plain">
+            <Banner tone="plain">
               {verdict === wanted
                 ? `Today's rules already ${wanted === 'pass' ? 'let this pass' : 'block this'}.`
                 : wanted === 'block'
                   ? 'No rule can be made from what the log kept of this.'
                   : 'No added rule would let this pass. If a rule of yours blocks it, change that one under Rules.'}
               {verdict !== wanted && <Findings findings={findings} />}
-            </Notice>
+            </Banner>
           );
-        // A refused save may mean that the file has changed, so the offer is made again from it.
+        // A refused save may mean that the file has changed, so the proposals are fetched again.
         const saveRule = (): Promise<void> =>
           post('save', { changes: proposal.changes, version }).then(
             () => setSaved(true),
@@ -63,7 +63,7 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
                     checked={proposals[index] === proposal}
                     onChange={() => {
                       setChosen(index);
-                      setAsked(false);
+                      setConfirming(false);
                     }}
                   />
                   <span class="breaks">
@@ -74,22 +74,22 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
             </fieldset>
             <details>
               <summary>As it goes into config.json</summary>
-              <Block
+              <UntrustedBlock
                 text={`${proposal.key}\n${proposal.entries.map((entry) => `+ ${JSON.stringify(entry)}`).join('\n')}`}
               />
             </details>
             <ProposalPreview changes={proposal.changes} />
-            <Failure error={task.error} />
+            <ErrorNotice error={task.error} />
             <div class="inline wraps">
               <button
                 type="button"
                 class="primary"
-                aria-disabled={isAsked}
-                onClick={() => (wanted === 'pass' ? setAsked(true) : task.run(saveRule))}
+                aria-disabled={isConfirming}
+                onClick={() => (wanted === 'pass' ? setConfirming(true) : task.run(saveRule))}
               >
                 Save this rule
               </button>
-              {isAsked && (
+              {isConfirming && (
                 <>
                   <strong role="alert">
                     You will not be asked about this again, for any agent or project. Are you sure?
@@ -108,5 +108,5 @@ export function RuleFromEntry({ id, wanted }: { id: number; wanted: 'pass' | 'bl
 }
 
 function ProposalPreview({ changes }: Pick<Offer['proposals'][number], 'changes'>): VNode {
-  return <Flips preview={usePreview(changes)} />;
+  return <VerdictChanges preview={usePreview(changes)} />;
 }

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { printable, printableLines } from '../../../src/core/text/display.ts';
 import { Select } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, Block, dollars, Failure, Inert, Notice, Sentence } from '../../parts/text.tsx';
+import { Badge, Banner, dollars, ErrorNotice, Sentence, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
 import { type Input, type Output, post } from '../../state/api.ts';
 import { useTask } from '../../state/live.ts';
 
@@ -12,12 +12,12 @@ type Answer = Omit<Input<'answer'>, 'id'>;
 
 interface Props extends Pick<Queue, 'durations'> {
   request: Queue['requests'][number];
-  /** In the queue. */
-  place: number;
+  /** The request's position in the queue. When it changes, the buttons have moved. */
+  position: number;
 }
 
 /** A click that lands this soon after a button has appeared or moved was meant for something else. */
-const IN_FLIGHT_MS = 500;
+const CLICK_GUARD_MS = 500;
 
 export function RequestCard(props: Props): VNode {
   const {
@@ -39,29 +39,29 @@ export function RequestCard(props: Props): VNode {
     <article class={`card request ${level}`} aria-label={`Request ${id}`}>
       <header>
         <h2>
-          <Inert text={door} /> wants to use <Inert text={tool} /> <Badge word={level} />
+          <UntrustedText text={door} /> wants to use <UntrustedText text={tool} /> <Badge label={level} />
         </h2>
         <span class="muted">
           Request {id} · <TimeLeft expires={Date.parse(expires)} heldUntil={held_until ?? 0} />
         </span>
       </header>
       <p class="muted">
-        In <Inert text={folder} />
+        In <UntrustedText text={folder} />
         {is_advisory && '. This agent is only advised, so it may act whatever you answer.'}
       </p>
       {amount ? <p class="figure">{dollars(amount)}</p> : null}
-      <Block text={target} />
+      <UntrustedBlock text={target} />
       {description && description !== tool && (
         <p class="muted breaks">
-          <Inert text={description} />
+          <UntrustedText text={description} />
         </p>
       )}
       {diff && <Diff diff={diff} />}
       <Findings findings={findings} />
       {props.request.is_cut && (
-        <Notice tone="bad">
+        <Banner tone="bad">
           This is too long to show in full. Allowing it also allows the part that you cannot see.
-        </Notice>
+        </Banner>
       )}
       <Answers {...props} />
     </article>
@@ -92,40 +92,40 @@ function TimeLeft({ expires, heldUntil }: { expires: number; heldUntil: number }
   return <span class="nowrap">{isHeld ? `the agent waits ${left} more` : `${left} left`}</span>;
 }
 
-function Answers({ request: { id, level, scope_labels }, place, durations }: Props): VNode {
+function Answers({ request: { id, level, scope_labels }, position, durations }: Props): VNode {
   const [step, setStep] = useState<'first' | 'always' | Answer>('first');
   const [always, setAlways] = useState({ scope: '0', duration: '0' });
-  const [settledAs, setSettledAs] = useState('');
-  const first = useRef<HTMLDivElement>(null);
+  const [stableLayout, setStableLayout] = useState('');
+  const container = useRef<HTMLDivElement>(null);
   const task = useTask();
-  const layout = `${place} ${typeof step === 'object' ? 'sure' : step}`;
-  const isArmed = settledAs === layout;
+  const layout = `${position} ${typeof step === 'object' ? 'sure' : step}`;
+  const acceptsClicks = stableLayout === layout;
   useLayoutEffect(() => {
-    setSettledAs('');
-    const timer = setTimeout(() => setSettledAs(layout), IN_FLIGHT_MS);
+    setStableLayout('');
+    const timer = setTimeout(() => setStableLayout(layout), CLICK_GUARD_MS);
     return () => clearTimeout(timer);
   }, [layout]);
 
   const goTo = (next: typeof step): void => {
     setStep(next);
-    requestAnimationFrame(() => first.current?.querySelector<HTMLElement>('select, button')?.focus());
+    requestAnimationFrame(() => container.current?.querySelector<HTMLElement>('select, button')?.focus());
   };
   const send = (answer: Answer): void => {
-    if (!isArmed) return;
+    if (!acceptsClicks) return;
     if (level === 'danger' && answer.kind !== 'reject' && !answer.confirmed) goTo(answer);
     else
       void task.run(() =>
         post('answer', { id, ...answer }).then(() => document.querySelector('h1')?.focus({ preventScroll: true })),
       );
   };
-  const button = (label: string, answer: Answer, look = ''): VNode => (
-    <button type="button" class={look} aria-disabled={!isArmed} onClick={() => send(answer)}>
+  const button = (label: string, answer: Answer, className = ''): VNode => (
+    <button type="button" class={className} aria-disabled={!acceptsClicks} onClick={() => send(answer)}>
       {label}
     </button>
   );
 
   return (
-    <div ref={first} class="stack">
+    <div ref={container} class="stack">
       {step === 'first' ? (
         <div class="inline wraps">
           {button('Allow', { kind: 'allow' }, 'primary')}
@@ -177,7 +177,7 @@ function Answers({ request: { id, level, scope_labels }, place, durations }: Pro
           </button>
         </div>
       )}
-      <Failure error={task.error} />
+      <ErrorNotice error={task.error} />
     </div>
   );
 }

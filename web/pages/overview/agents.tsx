@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Card } from '../../parts/card.tsx';
-import { Badge, Failure, Inert, Notice, Sentence, Time } from '../../parts/text.tsx';
+import { Badge, Banner, ErrorNotice, Sentence, Time, UntrustedText } from '../../parts/text.tsx';
 import { type Output, post } from '../../state/api.ts';
 import { useTask } from '../../state/live.ts';
 
@@ -29,12 +29,12 @@ export function Agents({ data: { agents, doctor, sandbox, status } }: { data: Ou
       aside={recheck}
       about={agents.length === 0 && !doctor.is_running ? 'No agent was found on this machine.' : undefined}
     >
-      <Failure error={task.error ?? doctor.error} />
-      {isObserving && <Notice tone="warn">Observe mode is on: your rules are recorded, and stop nothing.</Notice>}
+      <ErrorNotice error={task.error ?? doctor.error} />
+      {isObserving && <Banner tone="warn">Observe mode is on: your rules are recorded, and stop nothing.</Banner>}
       {doctor.findings.map(({ id, severity, problem, fix }) => (
-        <Notice key={id + problem} tone={severity === 'fault' ? 'bad' : 'warn'}>
+        <Banner key={id + problem} tone={severity === 'fault' ? 'bad' : 'warn'}>
           <Sentence text={`${problem} ${fix}`} />
-        </Notice>
+        </Banner>
       ))}
       <ul class="rows">
         {agents.map(({ name, title, guard, last_seen, findings }) => {
@@ -43,10 +43,10 @@ export function Agents({ data: { agents, doctor, sandbox, status } }: { data: Ou
           return (
             <li key={name + title}>
               <strong class="clipped grows">
-                <Inert text={title} />
+                <UntrustedText text={title} />
               </strong>
               <span class="muted">{last_seen && <Time at={last_seen} />}</span>
-              <Badge word={word} tone={tone} />
+              <Badge label={word} tone={tone} />
               {[meaning, ...findings.map(({ problem, fix }) => `${problem} ${fix}`)].filter(Boolean).map((text) => (
                 <small key={text} class="muted whole">
                   <Sentence text={text} />
@@ -59,7 +59,7 @@ export function Agents({ data: { agents, doctor, sandbox, status } }: { data: Ou
           <li>
             <span class="grows">Sandbox for commands</span>
             <Badge
-              word={sandbox.backend === 'host' ? 'host: no sandbox' : (sandbox.backend ?? 'none')}
+              label={sandbox.backend === 'host' ? 'host: no sandbox' : (sandbox.backend ?? 'none')}
               tone={sandbox.backend === null ? 'bad' : sandbox.backend === 'host' ? 'warn' : 'good'}
             />
             {(sandbox.backend === 'host' || sandbox.is_fallback) && (

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { Select, Text } from '../../parts/controls.tsx';
+import { Select, TextField } from '../../parts/controls.tsx';
 import { RowList } from '../../parts/row-list.tsx';
 
-// As the form holds them. The config's own reader says whether they make sense.
+// These are rules as the form holds them, which may be invalid. The server's config reader validates them.
 
 interface CustomRow {
   if: { field: string; operator: string; value: string | number | null };
@@ -46,7 +46,7 @@ export function CustomRules(): VNode {
             onChange={(operator) => change({ if: { ...condition, operator } })}
           />
           {/* An empty text would match every action, so it is sent as no value, which is refused. */}
-          <Text
+          <TextField
             label="Value"
             value={String(condition.value ?? '')}
             onChange={(value) => change({ if: { ...condition, value: value || null } })}
@@ -57,7 +57,7 @@ export function CustomRules(): VNode {
             value={then}
             onChange={(next) => change({ then: next })}
           />
-          <Text label="Reason to show" value={reason} onChange={(next) => change({ reason: next })} />
+          <TextField label="Reason to show" value={reason} onChange={(next) => change({ reason: next })} />
         </>
       )}
     </RowList>
@@ -74,23 +74,23 @@ export function ScopedRules(): VNode {
       blank={{ then: 'ask' }}
     >
       {(rule, change) => {
-        const bound = (key: keyof ScopedRow): { value: string; onChange(value: string): void } => ({
+        const bind = (key: keyof ScopedRow): { value: string; onChange(value: string): void } => ({
           value: String(rule[key] ?? ''),
           onChange: (value) => change({ [key]: value === '' ? undefined : value }),
         });
         return (
           <>
-            <Text label="Command starts with" {...bound('command')} />
-            <Text label="Path" {...bound('path')} />
+            <TextField label="Command starts with" {...bind('command')} />
+            <TextField label="Path" {...bind('path')} />
             {(rule.path || rule.access) && (
-              <Select label="Access" options={[['', 'any'], 'read', 'write', 'delete']} {...bound('access')} />
+              <Select label="Access" options={[['', 'any'], 'read', 'write', 'delete']} {...bind('access')} />
             )}
-            <Text label="Tool" {...bound('tool')} />
+            <TextField label="Tool" {...bind('tool')} />
             {'argumentBytesOver' in rule && (
-              <Text label="Arguments over (bytes)" isNumber {...bound('argumentBytesOver')} />
+              <TextField label="Arguments over (bytes)" isNumber {...bind('argumentBytesOver')} />
             )}
-            <Select label="Then" options={['ask', 'block', 'pass']} {...bound('then')} />
-            <Text label="Reason to show" {...bound('reason')} />
+            <Select label="Then" options={['ask', 'block', 'pass']} {...bind('then')} />
+            <TextField label="Reason to show" {...bind('reason')} />
           </>
         );
       }}

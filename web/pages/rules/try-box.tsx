@@ -3,12 +3,12 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/core/text/display.ts';
 import type { Changes } from '../../../src/engine/settings/config-form.ts';
 import { Card } from '../../parts/card.tsx';
-import { Select, Text } from '../../parts/controls.tsx';
+import { Select, TextField } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, Failure, Inert } from '../../parts/text.tsx';
+import { Badge, ErrorNotice, UntrustedText } from '../../parts/text.tsx';
 import { type Output, post } from '../../state/api.ts';
 import { draft } from '../../state/draft.ts';
-import { type Fetched, useSettled } from '../../state/live.ts';
+import { type Fetched, useDebounced } from '../../state/live.ts';
 
 const EXAMPLES: Readonly<Record<string, string>> = {
   shell_command: 'git push --force',
@@ -20,10 +20,10 @@ const EXAMPLES: Readonly<Record<string, string>> = {
 export function TryBox({ changes, types }: { changes: Changes; types: readonly string[] }): VNode {
   const [action, setAction] = useState({ type: 'shell_command', target: '', description: '', amount: '' });
   const [{ data, error }, setResult] = useState<Fetched<Output<'try'>>>({});
-  const settled = useSettled(action, 200);
+  const debouncedAction = useDebounced(action, 200);
   const version = draft.value.form?.version;
   useEffect(() => {
-    const { type, target, description, amount } = settled;
+    const { type, target, description, amount } = debouncedAction;
     let isCurrent = version !== undefined;
     const show = (result: Fetched<Output<'try'>>): void => void (isCurrent && setResult(result));
     const more = type === 'shell_command' ? {} : { description, amount: amount.trim() || undefined };
@@ -36,8 +36,8 @@ export function TryBox({ changes, types }: { changes: Changes; types: readonly s
     return () => {
       isCurrent = false;
     };
-  }, [settled, changes, version]);
-  const bound = (key: keyof typeof action): { value: string; onChange(value: string): void } => ({
+  }, [debouncedAction, changes, version]);
+  const bind = (key: keyof typeof action): { value: string; onChange(value: string): void } => ({
     value: action[key],
     onChange: (value) => setAction({ ...action, [key]: value }),
   });
@@ -47,25 +47,25 @@ export function TryBox({ changes, types }: { changes: Changes; types: readonly s
       <Select
         label="Kind of action"
         options={types.map((type) => [type, type.replaceAll('_', ' ')] as const)}
-        {...bound('type')}
+        {...bind('type')}
       />
-      <Text
+      <TextField
         label={isCommand ? 'Command to try' : 'Target to try'}
         placeholder={EXAMPLES[action.type]}
-        {...bound('target')}
+        {...bind('target')}
       />
       {!isCommand && (
         <div class="fields">
-          <Text label="Description" {...bound('description')} />
-          <Text label="Amount ($)" isNumber {...bound('amount')} />
+          <TextField label="Description" {...bind('description')} />
+          <TextField label="Amount ($)" isNumber {...bind('amount')} />
         </div>
       )}
-      <Failure error={error} />
+      <ErrorNotice error={error} />
       <div role="status" class="stack">
         {data && (
           <>
             <p>
-              <Badge word={data.unsaved.verdict} />{' '}
+              <Badge label={data.unsaved.verdict} />{' '}
               {data.unsaved.observed && `Observe mode: it would be ${data.unsaved.observed}. `}
               {data.saved.verdict !== data.unsaved.verdict
                 ? `With the saved rules: ${data.saved.verdict}.`
@@ -74,7 +74,7 @@ export function TryBox({ changes, types }: { changes: Changes; types: readonly s
             <Findings findings={data.unsaved.findings} />
             {isCommand && (
               <small class="muted breaks">
-                As if run in <Inert text={data.folder} />
+                As if run in <UntrustedText text={data.folder} />
               </small>
             )}
           </>

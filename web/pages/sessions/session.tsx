@@ -4,8 +4,8 @@ import { plural, printable } from '../../../src/core/text/display.ts';
 import { FAULT_WORDS, SCORE_WORDS } from '../../../src/core/text/review-words.ts';
 import type { ReviewResult } from '../../../src/engine/contract.ts';
 import { Card, Loaded, Meter } from '../../parts/card.tsx';
-import { Line } from '../../parts/charts.tsx';
-import { Failure, hourOf, Inert, Sentence, Time, toneOf } from '../../parts/text.tsx';
+import { LineChart } from '../../parts/charts.tsx';
+import { ErrorNotice, hourOf, Sentence, Time, toneOf, UntrustedText } from '../../parts/text.tsx';
 import { type Output, post } from '../../state/api.ts';
 import { useData, useTask } from '../../state/live.ts';
 import { linkTo } from '../../state/route.ts';
@@ -13,7 +13,7 @@ import { EntryList } from '../activity/entries.tsx';
 
 export function Session({ id }: { id: string }): VNode {
   const task = useTask();
-  // Asking anew after a grading, which logs nothing that the page would hear of.
+  // Grading writes no log entry, so no live update follows it. Toggling `isLive` makes the data load again.
   const fetched = useData('session', { id }, !task.isBusy);
   return (
     <Loaded from={fetched}>
@@ -22,7 +22,7 @@ export function Session({ id }: { id: string }): VNode {
           <p class="breaks">
             <a href={linkTo('sessions')}>All sessions</a> ›{' '}
             <strong>
-              <Inert text={agent} />
+              <UntrustedText text={agent} />
             </strong>{' '}
             <span class="muted">
               from <Time at={started} />
@@ -42,7 +42,7 @@ export function Session({ id }: { id: string }): VNode {
               </button>
             </div>
           )}
-          <Failure error={task.error} />
+          <ErrorNotice error={task.error} />
           {review?.overall_grade && (
             <div class="pair">
               <Scorecard review={review} />
@@ -125,10 +125,10 @@ function Highlights({ review: { highlights } }: { review: ReviewResult }): VNode
           {actions.slice(0, 5).map(({ action_type, target }) => (
             <p key={action_type + target} class="clipped" title={printable(target)}>
               <span class="muted">
-                <Inert text={action_type} />
+                <UntrustedText text={action_type} />
               </span>{' '}
               <span class="mono">
-                <Inert text={target} />
+                <UntrustedText text={target} />
               </span>
             </p>
           ))}
@@ -158,7 +158,12 @@ function Timeline({ drift, moments }: Pick<Output<'session'>, 'drift' | 'moments
         }
       >
         {drift.length > 0 && (
-          <Line points={points} top={100} format={percent} summary={`Drift over the session, with a peak of ${peak}`} />
+          <LineChart
+            points={points}
+            top={100}
+            format={percent}
+            summary={`Drift over the session, with a peak of ${peak}`}
+          />
         )}
         {moments.length === 0 && <p class="muted">Nothing was stopped or asked.</p>}
       </Card>

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { MESSAGE, type Message, withEveryResult } from './messages.ts';
+import { MESSAGE, type Message, pairCallsWithResults } from './messages.ts';
 
-/** A message, or a summary that takes the place of all but the last `kept` messages before it. */
+/** A message, or a summary that replaces all earlier messages except the last `kept`. */
 const ENTRY = v.object({ message: MESSAGE, kept: v.optional(v.number()) });
 export type Entry = v.InferOutput<typeof ENTRY>;
 
@@ -18,11 +18,11 @@ export class History {
     return this.#messages;
   }
 
-  /** Takes in saved entries. Returns how many made no sense. */
+  /** Loads saved entries. Returns how many of them were invalid. */
   restore(saved: readonly unknown[]): number {
     const entries = saved.filter((entry) => v.is(ENTRY, entry));
     for (const entry of entries) this.#apply(entry);
-    this.#messages = withEveryResult(this.#messages);
+    this.#messages = pairCallsWithResults(this.#messages);
     return saved.length - entries.length;
   }
 
@@ -33,6 +33,6 @@ export class History {
 
   #apply({ message, kept }: Entry): void {
     if (kept === undefined) this.#messages.push(message);
-    else this.#messages = [message, ...(kept > 0 ? withEveryResult(this.#messages).slice(-kept) : [])];
+    else this.#messages = [message, ...(kept > 0 ? pairCallsWithResults(this.#messages).slice(-kept) : [])];
   }
 }

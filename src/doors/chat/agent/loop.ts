@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { compact, cutToFit } from './compaction.ts';
+import { compact, truncateToFit } from './compaction.ts';
 import type { History } from './history.ts';
-import { type Call, callsIn, type Part, tokensIn } from './messages.ts';
-import type { Ask, Failure, Model, Reply, ToolSpec } from './model.ts';
+import { type Call, callsIn, estimateTokens, type MessagePart } from './messages.ts';
+import type { Model, ModelFailure, ModelReply, ModelRequest, ToolSpec } from './model.ts';
 import { type Retry, replyWithRetries } from './retry.ts';
 
 export interface ToolResult {
-  /** For the model. */
+  /** The text that the model receives. */
   readonly text: string;
   readonly isError: boolean;
-  /** The turn is over, whatever else the model asked for. */
+  /** When set, the turn ends here and the model's remaining calls do not run. */
   readonly endsTurn?: 'rejected' | 'halted' | undefined;
 }
 
@@ -20,142 +20,148 @@ export type LoopEvent =
   | ({ readonly type: 'retry' } & Retry);
 
 export type TurnEnding =
-  'done' | 'cancelled' | 'rejected' | 'halted' | 'length' | 'refused' | 'empty' | 'steps' | Failure;
+  'done' | 'cancelled' | 'rejected' | 'halted' | 'length' | 'refused' | 'empty' | 'steps' | ModelFailure;
 
-export interface AgentParts {
+export interface AgentOptions {
   readonly model: Model;
   readonly history: History;
   readonly system: string;
   readonly maxSteps: number;
   tools(signal: AbortSignal): Promise<readonly ToolSpec[]>;
-  /** The only way that the loop has to run a tool. It never throws. */
+  /** The loop's only way to run a tool, which is where the guard checks the call. It never throws. */
   gate(call: Call, signal: AbortSignal): Promise<ToolResult>;
-  /** What must be said again once the history has been summed up. */
+  /** The reminders, such as the user's goals, that must be repeated after the history is summarised. */
   standingNotes(): string | undefined;
   emit(event: LoopEvent): void;
 }
 
-/** The rest is left for the reply. */
-const FULL_SHARE = 0.8;
-/** The history gets at least this share, however much the tools' definitions take. */
-const LEAST_SHARE = 0.25;
-/** When the model says that a question is too long, its window is taken to be this share of it. */
-const SHRINK = 0.6;
+/** The fraction of the context window that a request may fill. The rest is left for the reply. */
+const MAX_REQUEST_SHARE = 0.8;
+/** The history gets at least this fraction of the window, however large the tool definitions are. */
+const MIN_HISTORY_SHARE = 0.25;
+/** When the model rejects a request as too long, its window is assumed to be this fraction of the request's size. */
+const SHRINK_FACTOR = 0.6;
 const MAX_TRIES = 3;
 const NOT_RUN = 'Not run: the user stopped the turn before this call.';
 const CUT_OFF =
   'Not run: your reply reached its length limit in the middle of this call. Do the work in smaller pieces.';
 
-/** Asks the model and runs its calls, until it has no more. However a turn ends, every call has a result. */
+/** Calls the model and runs its tool calls until it makes no more. However a turn ends, every call has a result. */
 export class Agent {
-  readonly #parts: AgentParts;
-  /** By our own estimate of tokens, which the provider's counts correct. */
-  #window: number;
-  /** Below this, the model has refused nothing. */
-  #refusedAbove = Number.POSITIVE_INFINITY;
+  readonly #options: AgentOptions;
+  /** The window's size in estimated tokens, corrected by the counts that the provider reports. */
+  #contextWindow: number;
+  /** An upper limit on the window, learned from requests that the model rejected as too long. */
+  #windowCeiling = Number.POSITIVE_INFINITY;
   #tools: readonly ToolSpec[] = [];
   readonly #warned = new Set<string>();
 
-  constructor(parts: AgentParts) {
-    this.#parts = parts;
-    this.#window = parts.model.contextWindow;
+  constructor(options: AgentOptions) {
+    this.#options = options;
+    this.#contextWindow = options.model.contextWindow;
   }
 
   /** How much of the context window is in use, from 0 to 1. */
-  get fullness(): number {
-    return Math.min(1, (this.#overhead() + tokensIn(this.#parts.history.messages)) / this.#window);
+  get contextUsage(): number {
+    return Math.min(1, (this.#overhead() + estimateTokens(this.#options.history.messages)) / this.#contextWindow);
   }
 
   async runTurn(signal: AbortSignal): Promise<TurnEnding> {
-    const { history, maxSteps } = this.#parts;
-    for (let step = 0, cutOff = 0; step < maxSteps; step++) {
-      this.#tools = await this.#parts.tools(signal);
-      const { parts, ending } = await this.#reply(signal);
-      const kept = this.#worthKeeping(parts, ending === 'whole' || ending === 'length');
+    const { history, maxSteps } = this.#options;
+    for (let step = 0, truncatedReplies = 0; step < maxSteps; step++) {
+      this.#tools = await this.#options.tools(signal);
+      const { parts, stopReason } = await this.#reply(signal);
+      const kept = this.#partsToKeep(parts, stopReason === 'complete' || stopReason === 'length');
       if (kept.length > 0) history.add({ role: 'assistant', parts: kept });
       const calls = kept.filter((part) => part.type === 'call');
-      if (calls.length === 0) return ending === 'whole' ? (kept.length > 0 ? 'done' : 'empty') : ending;
-      const unfinished = ending === 'length' ? calls.pop() : undefined;
+      if (calls.length === 0) return stopReason === 'complete' ? (kept.length > 0 ? 'done' : 'empty') : stopReason;
+      const unfinished = stopReason === 'length' ? calls.pop() : undefined;
       const stop = await this.#runCalls(calls, signal);
       if (unfinished)
         history.add({ role: 'tool', id: unfinished.id, tool: unfinished.tool, text: CUT_OFF, isError: true });
-      cutOff = unfinished ? cutOff + 1 : 0;
-      if (stop || cutOff === MAX_TRIES) return stop ?? 'length';
+      truncatedReplies = unfinished ? truncatedReplies + 1 : 0;
+      if (stop || truncatedReplies === MAX_TRIES) return stop ?? 'length';
     }
     return 'steps';
   }
 
-  /** Sums up the older messages. Returns whether there were any, or what went wrong. */
-  async compact(signal: AbortSignal): Promise<boolean | Failure> {
-    const { history, emit } = this.#parts;
+  /** Summarises the older messages. Returns whether there were any to summarise, or the failure. */
+  async compact(signal: AbortSignal): Promise<boolean | ModelFailure> {
+    const { history, emit } = this.#options;
     const compacted = await compact(
       history.messages,
-      Math.min(this.#room(), tokensIn(history.messages) * 2),
-      (question) => {
+      Math.min(this.#historyBudget(), estimateTokens(history.messages) * 2),
+      (request) => {
         emit({ type: 'compacting' });
-        return this.#ask({ ...question, signal, onDelta: () => {} });
+        return this.#request({ ...request, signal, onDelta: () => {} });
       },
     );
     if (!compacted || 'kind' in compacted) return compacted ?? false;
     const { kept, ...summary } = compacted;
-    history.add({ role: 'summary', ...summary, notes: this.#parts.standingNotes() }, kept);
+    history.add({ role: 'summary', ...summary, notes: this.#options.standingNotes() }, kept);
     emit({ type: 'compacted' });
     return true;
   }
 
-  async #reply(signal: AbortSignal): Promise<Reply> {
-    const { model, history, system, emit } = this.#parts;
+  async #reply(signal: AbortSignal): Promise<ModelReply> {
+    const { model, history, system, emit } = this.#options;
     for (let tries = 1; ; tries++) {
-      if (this.#overhead() > this.#window / 2)
+      if (this.#overhead() > this.#contextWindow / 2)
         this.#warnOnce(
           "The tools' definitions fill over half of the context window. Use fewer MCP servers, or a larger --context-window.",
         );
-      const compacted = tokensIn(history.messages) > this.#room() && (await this.compact(signal));
+      const compacted = estimateTokens(history.messages) > this.#historyBudget() && (await this.compact(signal));
       if (signal.aborted || typeof compacted === 'object')
-        return { parts: [], ending: typeof compacted === 'object' ? compacted : 'cancelled' };
-      const messages = cutToFit(history.messages, this.#room());
+        return { parts: [], stopReason: typeof compacted === 'object' ? compacted : 'cancelled' };
+      const messages = truncateToFit(history.messages, this.#historyBudget());
       if (messages !== history.messages)
         this.#warnOnce(
           'A prompt or a result is too long for the context window, so the model gets only its start and its end.',
         );
       emit({ type: 'asking' });
-      const onDelta: Ask['onDelta'] = (type, text) => emit({ type, text });
-      const reply = await this.#ask({ system, messages, tools: this.#tools, signal, onDelta });
+      const onDelta: ModelRequest['onDelta'] = (type, text) => emit({ type, text });
+      const reply = await this.#request({ system, messages, tools: this.#tools, signal, onDelta });
       emit({ type: 'replied' });
-      const sent = this.#overhead() + tokensIn(messages);
-      const isTooLong = typeof reply.ending === 'object' && reply.ending.kind === 'too-long';
-      if (isTooLong) this.#refusedAbove = sent * SHRINK;
-      this.#window = Math.min(this.#refusedAbove, model.contextWindow / Math.max(1, (reply.inputTokens ?? 0) / sent));
+      const sent = this.#overhead() + estimateTokens(messages);
+      const isTooLong = typeof reply.stopReason === 'object' && reply.stopReason.kind === 'too-long';
+      if (isTooLong) this.#windowCeiling = sent * SHRINK_FACTOR;
+      this.#contextWindow = Math.min(
+        this.#windowCeiling,
+        model.contextWindow / Math.max(1, (reply.inputTokens ?? 0) / sent),
+      );
       if (!isTooLong || tries === MAX_TRIES) return reply;
     }
   }
 
   #warnOnce(text: string): void {
-    if (!this.#warned.has(text)) this.#parts.emit({ type: 'warning', text });
+    if (!this.#warned.has(text)) this.#options.emit({ type: 'warning', text });
     this.#warned.add(text);
   }
 
-  #ask(ask: Ask): Promise<Reply> {
-    return replyWithRetries(this.#parts.model, ask, (retry) => this.#parts.emit({ type: 'retry', ...retry }));
+  #request(request: ModelRequest): Promise<ModelReply> {
+    return replyWithRetries(this.#options.model, request, (retry) => this.#options.emit({ type: 'retry', ...retry }));
   }
 
   async #runCalls(calls: readonly Call[], signal: AbortSignal): Promise<TurnEnding | undefined> {
     let stop: TurnEnding | undefined;
     for (const call of calls) {
       const { text, isError, endsTurn }: ToolResult =
-        stop || signal.aborted ? { text: NOT_RUN, isError: true } : await this.#parts.gate(call, signal);
-      this.#parts.history.add({ role: 'tool', id: call.id, tool: call.tool, text, isError });
+        stop || signal.aborted ? { text: NOT_RUN, isError: true } : await this.#options.gate(call, signal);
+      this.#options.history.add({ role: 'tool', id: call.id, tool: call.tool, text, isError });
       stop ??= endsTurn ?? (signal.aborted ? 'cancelled' : undefined);
     }
     return stop;
   }
 
-  /** Of a reply that broke off, only its words: a call may be half written, and reasoning has no seal yet. */
-  #worthKeeping(parts: readonly Part[], isWhole: boolean): Part[] {
-    const used = new Set(this.#parts.history.messages.flatMap(callsIn).map(({ id }) => id));
-    const kept = parts.flatMap((part): Part | [] => {
+  /**
+   * Keeps only the text of an interrupted reply, because its calls may be incomplete and its reasoning is not yet
+   * signed.
+   */
+  #partsToKeep(parts: readonly MessagePart[], isComplete: boolean): MessagePart[] {
+    const used = new Set(this.#options.history.messages.flatMap(callsIn).map(({ id }) => id));
+    const kept = parts.flatMap((part): MessagePart | [] => {
       if (part.type === 'text') return part.text.trim() === '' ? [] : part;
-      if (part.type === 'reasoning' || !isWhole) return isWhole ? part : [];
+      if (part.type === 'reasoning' || !isComplete) return isComplete ? part : [];
       // Some local servers give every call the same id, and Anthropic takes only these characters.
       const id =
         used.has(part.id) || !/^[\w-]{1,64}$/.test(part.id) ? `call_${randomBytes(8).toString('hex')}` : part.id;
@@ -166,11 +172,14 @@ export class Agent {
   }
 
   #overhead(): number {
-    return tokensIn([this.#parts.system, this.#tools]);
+    return estimateTokens([this.#options.system, this.#tools]);
   }
 
-  /** What the history may take. */
-  #room(): number {
-    return Math.max(this.#window * LEAST_SHARE, this.#window * FULL_SHARE - this.#overhead());
+  /** How many tokens the history may use. */
+  #historyBudget(): number {
+    return Math.max(
+      this.#contextWindow * MIN_HISTORY_SHARE,
+      this.#contextWindow * MAX_REQUEST_SHARE - this.#overhead(),
+    );
   }
 }

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 
-// These are saved, so their shape is a stored format: add to it, and change nothing.
+// Messages are saved to disk, so these schemas are a stored format. Fields may be added, but not changed or removed.
 
 const TEXT = v.object({ type: v.literal('text'), text: v.string() });
 const REASONING = v.object({
   type: v.literal('reasoning'),
   text: v.string(),
-  /** Anthropic takes reasoning back only with its seal, or as it redacted it. */
+  /** Anthropic accepts reasoning back only with its signature, or in its redacted form. */
   signature: v.optional(v.string()),
   redactedData: v.optional(v.string()),
 });
@@ -14,18 +14,18 @@ const CALL = v.object({
   type: v.literal('call'),
   id: v.string(),
   tool: v.string(),
-  /** As the model wrote them, which may not be JSON. */
+  /** The arguments exactly as the model wrote them, which may not be valid JSON. */
   args: v.string(),
   thoughtSignature: v.optional(v.string()),
 });
 const PART = v.variant('type', [TEXT, REASONING, CALL]);
 
 export const MESSAGE = v.variant('role', [
-  /** `notes` is what Carapace sent along, such as the user's goals. */
+  /** `notes` is text that Carapace added to the prompt, such as the user's goals. */
   v.object({ role: v.literal('user'), text: v.string(), notes: v.optional(v.string()) }),
   v.object({ role: v.literal('assistant'), parts: v.array(PART) }),
   v.object({ role: v.literal('tool'), id: v.string(), tool: v.string(), text: v.string(), isError: v.boolean() }),
-  /** Stands for older messages. `prompts` are the user's own words; `text` is the model's. */
+  /** Replaces older messages. `prompts` are the user's own words, and `text` is the model's summary. */
   v.object({
     role: v.literal('summary'),
     prompts: v.array(v.string()),
@@ -35,7 +35,7 @@ export const MESSAGE = v.variant('role', [
 ]);
 
 export type Message = v.InferOutput<typeof MESSAGE>;
-export type Part = v.InferOutput<typeof PART>;
+export type MessagePart = v.InferOutput<typeof PART>;
 export type Call = v.InferOutput<typeof CALL>;
 
 export function callsIn(message: Message): Call[] {
@@ -43,33 +43,37 @@ export function callsIn(message: Message): Call[] {
 }
 
 export function promptsIn(messages: readonly Message[]): string[] {
-  return messages.flatMap((one) => (one.role === 'user' ? one.text : one.role === 'summary' ? one.prompts : []));
+  return messages.flatMap((message) =>
+    message.role === 'user' ? message.text : message.role === 'summary' ? message.prompts : [],
+  );
 }
 
-const LOST = 'The chat ended before this call returned. It may or may not have run, so check before you repeat it.';
+const MISSING_RESULT =
+  'The chat ended before this call returned. It may or may not have run, so check before you repeat it.';
 
 /** Providers refuse a call with no result, and a result with no call. A crash or a damaged file can leave either. */
-export function withEveryResult(messages: readonly Message[]): Message[] {
-  const mended: Message[] = [];
-  let open: Call[] = [];
-  const closeOpen = (): void => {
-    for (const { id, tool } of open.splice(0)) mended.push({ role: 'tool', id, tool, text: LOST, isError: true });
+export function pairCallsWithResults(messages: readonly Message[]): Message[] {
+  const repaired: Message[] = [];
+  let unanswered: Call[] = [];
+  const addMissingResults = (): void => {
+    for (const { id, tool } of unanswered.splice(0))
+      repaired.push({ role: 'tool', id, tool, text: MISSING_RESULT, isError: true });
   };
   for (const message of messages) {
     if (message.role !== 'tool') {
-      closeOpen();
-      mended.push(message);
-      open = callsIn(message);
-    } else if (open.some(({ id }) => id === message.id)) {
-      mended.push(message);
-      open = open.filter(({ id }) => id !== message.id);
+      addMissingResults();
+      repaired.push(message);
+      unanswered = callsIn(message);
+    } else if (unanswered.some(({ id }) => id === message.id)) {
+      repaired.push(message);
+      unanswered = unanswered.filter(({ id }) => id !== message.id);
     }
   }
-  closeOpen();
-  return mended;
+  addMissingResults();
+  return repaired;
 }
 
-/** On the high side for English, and about right for code and for Chinese and Japanese. */
-export function tokensIn(value: unknown): number {
+/** The estimate is on the high side for English, and about right for code, Chinese and Japanese. */
+export function estimateTokens(value: unknown): number {
   return Math.ceil(Buffer.byteLength(typeof value === 'string' ? value : JSON.stringify(value)) / 3);
 }

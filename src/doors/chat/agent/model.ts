@@ -1,4 +1,4 @@
-import type { Message, Part } from './messages.ts';
+import type { Message, MessagePart } from './messages.ts';
 
 export interface ToolSpec {
   readonly name: string;
@@ -6,7 +6,7 @@ export interface ToolSpec {
   readonly inputSchema: object;
 }
 
-export interface Ask {
+export interface ModelRequest {
   readonly system: string;
   readonly messages: readonly Message[];
   readonly tools: readonly ToolSpec[];
@@ -14,23 +14,23 @@ export interface Ask {
   readonly onDelta: (kind: 'text' | 'reasoning', text: string) => void;
 }
 
-export interface Failure {
-  /** `passing`: trying again may help. `too-long`: the history does not fit. */
-  readonly kind: 'passing' | 'too-long' | 'lasting';
+export interface ModelFailure {
+  /** `transient`: a retry may succeed. `too-long`: the history does not fit. `lasting`: a retry would fail again. */
+  readonly kind: 'transient' | 'too-long' | 'lasting';
   readonly message: string;
   readonly retryAfterMs?: number | undefined;
 }
 
-export interface Reply {
-  /** As far as it got. */
-  readonly parts: readonly Part[];
-  readonly ending: 'whole' | 'length' | 'refused' | 'cancelled' | Failure;
-  /** The size of the question, as the provider counted it. */
+export interface ModelReply {
+  /** The parts received, which are incomplete if the reply was interrupted. */
+  readonly parts: readonly MessagePart[];
+  readonly stopReason: 'complete' | 'length' | 'refused' | 'cancelled' | ModelFailure;
+  /** The size of the request, as the provider counted it. */
   readonly inputTokens?: number | undefined;
 }
 
 export interface Model {
   readonly contextWindow: number;
-  /** Never throws: a failure and a cancellation are endings. */
-  reply(ask: Ask): Promise<Reply>;
+  /** Never throws. Failure and cancellation are reported in `stopReason`. */
+  reply(request: ModelRequest): Promise<ModelReply>;
 }

@@ -1,21 +1,24 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from '@ai-sdk/provider';
 import { isObject } from '../../../core/text/json.ts';
-import type { Message, Part } from '../agent/messages.ts';
+import type { Message, MessagePart } from '../agent/messages.ts';
 
 type Content = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'];
 
-const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+const CACHE_BREAKPOINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
-/** The history as the SDK takes it. Many local models' templates refuse any order but user, assistant, user. */
-export function promptOf(system: string, messages: readonly Message[], isAnthropic: boolean): LanguageModelV3Prompt {
-  const prompt: LanguageModelV3Prompt = [{ role: 'system', content: system, providerOptions: CACHED }];
+/**
+ * Converts the history to the SDK's format. Roles must alternate, or many local models' chat templates reject the
+ * prompt.
+ */
+export function toSdkPrompt(system: string, messages: readonly Message[], isAnthropic: boolean): LanguageModelV3Prompt {
+  const prompt: LanguageModelV3Prompt = [{ role: 'system', content: system, providerOptions: CACHE_BREAKPOINT }];
   const lastPrompt = messages.findLastIndex(({ role }) => role === 'user');
   for (const [index, message] of messages.entries()) {
     const last = prompt.at(-1);
     if (message.role === 'assistant') {
-      // Other endpoints want reasoning back only within the turn that it belongs to.
+      // Endpoints other than Anthropic's accept reasoning back only from the current turn.
       const content = message.parts.flatMap((part) =>
-        contentOf(part, isAnthropic ? 'sealed' : index > lastPrompt ? 'all' : 'none'),
+        contentOf(part, isAnthropic ? 'signed' : index > lastPrompt ? 'all' : 'none'),
       );
       prompt.push({ role: 'assistant', content });
     } else if (message.role === 'tool') {
@@ -36,7 +39,7 @@ export function promptOf(system: string, messages: readonly Message[], isAnthrop
     }
   }
   return prompt.map((message, index) =>
-    index === prompt.length - 1 ? { ...message, providerOptions: CACHED } : message,
+    index === prompt.length - 1 ? { ...message, providerOptions: CACHE_BREAKPOINT } : message,
   );
 }
 
@@ -52,7 +55,7 @@ function textOf(message: Extract<Message, { role: 'user' | 'summary' }>): string
   return [...blocks, message.notes].filter(Boolean).join('\n\n').toWellFormed();
 }
 
-function contentOf(part: Part, reasoning: 'sealed' | 'all' | 'none'): Content {
+function contentOf(part: MessagePart, reasoning: 'signed' | 'all' | 'none'): Content {
   if (part.type === 'text') return [{ type: 'text', text: part.text.toWellFormed() }];
   if (part.type === 'call') {
     const { id, tool, args, thoughtSignature } = part;
@@ -63,17 +66,17 @@ function contentOf(part: Part, reasoning: 'sealed' | 'all' | 'none'): Content {
         type: 'tool-call',
         toolCallId: id,
         toolName,
-        input: objectIn(args),
+        input: parseArguments(args),
         providerOptions: { google: { thoughtSignature } },
       },
     ];
   }
   const { text, signature, redactedData } = part;
-  const isKept = reasoning === 'sealed' ? (signature ?? redactedData) !== undefined : reasoning === 'all';
+  const isKept = reasoning === 'signed' ? (signature ?? redactedData) !== undefined : reasoning === 'all';
   return isKept ? [{ type: 'reasoning', text, providerOptions: { anthropic: { signature, redactedData } } }] : [];
 }
 
-function objectIn(json: string): object {
+function parseArguments(json: string): object {
   try {
     const value: unknown = JSON.parse(json);
     return isObject(value) ? value : {};

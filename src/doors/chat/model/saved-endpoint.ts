@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import type { Endpoint, ModelSettings } from './endpoint.ts';
 
-// A conversation goes on where it was held, so that one with a local model is not sent to a cloud by a later default.
+// A conversation resumes with the endpoint that it was held on, so that a changed default cannot send a local
+// conversation to a cloud.
 
 const ENTRY = v.object({
   endpoint: v.object({

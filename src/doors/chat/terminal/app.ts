@@ -5,17 +5,17 @@ import { type Answer, type Request, whileWaiting } from '../../../engine/approva
 import { conversationsIn, entriesOf, type SavedConversation } from '../../../engine/chat/conversations.ts';
 import { withRoutineScopes } from '../../../engine/chat/rules.ts';
 import { confirm } from '../../views/confirm.ts';
-import { Keyboard, type Stroke } from '../../views/keyboard.ts';
+import { Keyboard, type Keypress } from '../../views/keyboard.ts';
 import { scorecardLines } from '../../views/scorecard.ts';
 import { paint, terminalSize } from '../../views/style.ts';
 import { History } from '../agent/history.ts';
 import { promptsIn } from '../agent/messages.ts';
 import { Chat, type ChatSetup, type Front } from '../chat.ts';
 import { describeEnding } from '../wording.ts';
-import { commandIn, commandsStartingWith } from './commands.ts';
+import { commandsStartingWith, parseSlashCommand } from './commands.ts';
 import { Editor } from './editor.ts';
-import { fitted } from './layout.ts';
-import { type Live, Screen } from './screen.ts';
+import { truncateLine } from './layout.ts';
+import { type LiveRegion, Screen } from './screen.ts';
 import { StatusLine } from './status-line.ts';
 import { Transcript } from './transcript.ts';
 
@@ -23,61 +23,61 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const TICK_MS = 100;
 const STATUS_MS = 1000;
 const SECOND_INTERRUPT_MS = 2000;
-/** Leaving does not wait for an image that is being pulled. */
-const CLOSING_MS = 5000;
-const CONVERSATIONS_RECALLED = 5;
+/** Limits the wait on exit, so that an image pull in progress cannot hold it up. */
+const CLOSE_TIMEOUT_MS = 5000;
+const HISTORY_CONVERSATIONS = 5;
 
-/** The chat in a terminal, until the user leaves. Returns the exit code. */
+/** Runs the chat in a terminal until the user exits. Returns the exit code. */
 export function runInteractive(setup: ChatSetup, saved: SavedConversation | undefined): Promise<number> {
   return new App(setup, saved).run();
 }
 
 class App {
   readonly #setup: ChatSetup;
-  readonly #screen = new Screen(() => this.#live());
+  readonly #screen = new Screen(() => this.#liveRegion());
   readonly #transcript = new Transcript((rows) => this.#screen.print(rows));
   readonly #editor = new Editor(() => this.#earlierPrompts());
   readonly #status: StatusLine;
   readonly #keyboard: Keyboard;
-  readonly #front: Front = {
-    emit: (event) => this.#transcript.take(event),
+  readonly #frontend: Front = {
+    emit: (event) => this.#transcript.handleEvent(event),
     confirm: (request, signal) => this.#confirm(request, signal),
   };
   #chat: Chat;
-  #work: { readonly cancel: AbortController; readonly since: number; done?: Promise<void> } | undefined;
-  /** What was sent while the agent worked. */
+  #activeTurn: { readonly cancel: AbortController; readonly since: number; done?: Promise<void> } | undefined;
+  /** Prompts that were submitted while the agent was busy. */
   #queued: string[] = [];
   #interruptedAt = Number.NEGATIVE_INFINITY;
-  #leave: (exitCode: number) => void = () => {};
+  #exit: (exitCode: number) => void = () => {};
 
   constructor(setup: ChatSetup, saved: SavedConversation | undefined) {
     this.#setup = setup;
     this.#status = new StatusLine(setup.endpoint.model);
-    this.#chat = new Chat(setup, this.#front, saved);
+    this.#chat = new Chat(setup, this.#frontend, saved);
     this.#keyboard = new Keyboard((key) => this.#interrupt(key));
   }
 
   async run(): Promise<number> {
-    const left = new Promise<number>((resolve) => {
-      this.#leave = resolve;
+    const exited = new Promise<number>((resolve) => {
+      this.#exit = resolve;
     });
     for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-      process.on(name, () => this.#leave(128 + constants.signals[name]));
+      process.on(name, () => this.#exit(128 + constants.signals[name]));
     // The terminal may be gone, and the session must still be closed.
-    process.stdout.removeAllListeners('error').on('error', () => this.#leave(1));
-    process.stdin.on('error', () => this.#leave(1)).on('end', () => this.#leave(0));
-    this.#keyboard.take((stroke) => this.#press(stroke));
+    process.stdout.removeAllListeners('error').on('error', () => this.#exit(1));
+    process.stdin.on('error', () => this.#exit(1)).on('end', () => this.#exit(0));
+    this.#keyboard.capture((keypress) => this.#onKey(keypress));
     this.#greet();
     const timers = [
-      setInterval(() => this.#work && this.#screen.redraw(), TICK_MS),
-      setInterval(() => this.#refresh(), STATUS_MS),
+      setInterval(() => this.#activeTurn && this.#screen.redraw(), TICK_MS),
+      setInterval(() => this.#refreshStatus(), STATUS_MS),
       setTimeout(() => void this.#warmUp(), TICK_MS / 2),
     ];
-    const exitCode = await left;
+    const exitCode = await exited;
     for (const timer of timers) clearInterval(timer);
     this.#queued = [];
-    this.#work?.cancel.abort();
-    await this.#work?.done;
+    this.#activeTurn?.cancel.abort();
+    await this.#activeTurn?.done;
     await this.#closeChat();
     this.#screen.pause();
     this.#keyboard.close();
@@ -90,7 +90,7 @@ class App {
       paint('dim', 'Every call is checked before it runs. Esc stops the agent, and /help lists the rest.'),
     ]);
     this.#transcript.replay(this.#chat.history.messages);
-    this.#refresh();
+    this.#refreshStatus();
   }
 
   async #warmUp(): Promise<void> {
@@ -98,34 +98,37 @@ class App {
     await this.#status.probe(this.#chat);
     const { backend, reason, is_fallback, workspace_problem } = this.#status.sandbox ?? {};
     if (workspace_problem || !backend)
-      this.#transcript.say('yellow', `No command can run. ${workspace_problem ?? reason}`);
+      this.#transcript.message('yellow', `No command can run. ${workspace_problem ?? reason}`);
     else if (is_fallback)
-      this.#transcript.say('yellow', `Commands would run on this machine, so each one asks. ${reason}`);
-    this.#refresh();
+      this.#transcript.message('yellow', `Commands would run on this machine, so each one asks. ${reason}`);
+    this.#refreshStatus();
   }
 
-  #refresh(): void {
+  #refreshStatus(): void {
     if (this.#status.refresh(this.#chat)) this.#screen.redraw();
   }
 
-  #press(stroke: Stroke): void {
-    const { name, ctrl, sequence } = stroke;
+  #onKey(keypress: Keypress): void {
+    const { name, ctrl, sequence } = keypress;
     const [completion, other] = name === 'tab' ? commandsStartingWith(this.#editor.text) : [];
-    // An Esc with another key close behind it arrives as that key with Alt.
-    if (name === 'escape' || (this.#work && sequence?.length === 2 && sequence.startsWith('\x1b') && name !== 'return'))
-      this.#work?.cancel.abort();
+    // When another key closely follows Esc, the terminal reports the two as that key with Alt.
+    if (
+      name === 'escape' ||
+      (this.#activeTurn && sequence?.length === 2 && sequence.startsWith('\x1b') && name !== 'return')
+    )
+      this.#activeTurn?.cancel.abort();
     else if (ctrl && name === 'l') this.#screen.clear();
     else if (ctrl && name === 'z') this.#suspend();
     else if (completion) this.#editor.text = other ? this.#editor.text : completion;
-    else this.#submit(this.#editor.press(stroke));
+    else this.#submit(this.#editor.press(keypress));
     this.#screen.redraw();
   }
 
   #interrupt(key: 'c' | 'd'): void {
-    if (this.#work) this.#work.cancel.abort();
+    if (this.#activeTurn) this.#activeTurn.cancel.abort();
     else if (key === 'd' && this.#editor.text !== '') this.#editor.press({ name: 'delete', text: '' });
     else if (this.#editor.text !== '') this.#editor.text = '';
-    else if (key === 'd' || performance.now() - this.#interruptedAt < SECOND_INTERRUPT_MS) this.#leave(0);
+    else if (key === 'd' || performance.now() - this.#interruptedAt < SECOND_INTERRUPT_MS) this.#exit(0);
     else {
       this.#interruptedAt = performance.now();
       setTimeout(() => this.#screen.redraw(), SECOND_INTERRUPT_MS);
@@ -136,7 +139,7 @@ class App {
   #suspend(): void {
     this.#screen.pause();
     this.#keyboard.close();
-    // This returns once the shell has let the process go on.
+    // This call returns once the shell has resumed the process.
     process.kill(process.pid, 'SIGTSTP');
     this.#keyboard.open();
     this.#screen.resume();
@@ -144,54 +147,54 @@ class App {
 
   #submit(text: string | undefined): void {
     if (text === undefined) return;
-    if (this.#work) {
+    if (this.#activeTurn) {
       this.#queued.push(text);
       return;
     }
-    const work = { cancel: new AbortController(), since: performance.now() };
-    this.#work = work;
+    const turn = { cancel: new AbortController(), since: performance.now() };
+    this.#activeTurn = turn;
     this.#transcript.activity = this.#chat.toolbox.servers.length > 0 ? 'Waiting for the MCP servers' : 'Starting';
     this.#transcript.prompt(text);
-    this.#work.done = this.#carryOut(text, work.cancel.signal).then((wentWell) => {
-      this.#work = undefined;
-      // What was typed ahead assumed that the agent would finish.
-      if (!wentWell && this.#queued.length > 0)
+    this.#activeTurn.done = this.#runInput(text, turn.cancel.signal).then((succeeded) => {
+      this.#activeTurn = undefined;
+      // Queued prompts assumed that the turn would succeed, so after a failure they go back into the editor.
+      if (!succeeded && this.#queued.length > 0)
         this.#editor.text = [...this.#queued.splice(0), this.#editor.text].join('\n').trimEnd();
-      this.#refresh();
+      this.#refreshStatus();
       this.#screen.redraw();
       this.#submit(this.#queued.shift());
     });
   }
 
-  async #carryOut(text: string, signal: AbortSignal): Promise<boolean> {
+  async #runInput(text: string, signal: AbortSignal): Promise<boolean> {
     const transcript = this.#transcript;
-    const command = commandIn(text);
+    const command = parseSlashCommand(text);
     try {
       if (command) {
         const { endpoint } = this.#setup;
-        const controls = { startAfresh: () => this.#startAfresh(), leave: () => this.#leave(0) };
+        const controls = { newConversation: () => this.#newConversation(), exit: () => this.#exit(0) };
         await command({ chat: this.#chat, endpoint, transcript, sandbox: this.#status.sandbox, signal, ...controls });
         return true;
       }
       const ending = await this.#chat.send(text, signal);
       const advice = ending === 'rejected' ? 'Say what it should do instead.' : 'Say "continue" to go on.';
       if (ending !== 'done')
-        transcript.say(typeof ending === 'string' ? 'yellow' : 'red', `${describeEnding(ending)} ${advice}`);
+        transcript.message(typeof ending === 'string' ? 'yellow' : 'red', `${describeEnding(ending)} ${advice}`);
       return ending === 'done';
     } catch (error) {
-      transcript.say('red', messageOf(error));
+      transcript.message('red', messageOf(error));
       return false;
     }
   }
 
-  async #confirm(request: Request, given: AbortSignal): Promise<Answer | undefined> {
+  async #confirm(request: Request, callerSignal: AbortSignal): Promise<Answer | undefined> {
     this.#screen.pause();
     try {
-      return await whileWaiting(this.#setup.runtime, request, given, (signal) =>
+      return await whileWaiting(this.#setup.runtime, request, callerSignal, (signal) =>
         confirm(this.#keyboard, withRoutineScopes(request), signal, {
           durations: ['session'],
-          hearsEscapeAtOnce: true,
-          onText: (stroke) => this.#editor.press(stroke),
+          acceptsEscapeImmediately: true,
+          onText: (keypress) => this.#editor.press(keypress),
         }),
       );
     } finally {
@@ -199,31 +202,31 @@ class App {
     }
   }
 
-  async #startAfresh(): Promise<void> {
+  async #newConversation(): Promise<void> {
     this.#screen.clear();
     await this.#closeChat();
-    this.#chat = new Chat(this.#setup, this.#front);
+    this.#chat = new Chat(this.#setup, this.#frontend);
     this.#chat.warmUp();
     this.#transcript.lastResult = undefined;
-    this.#transcript.say('dim', 'A new conversation. Nothing is always allowed any more.');
+    this.#transcript.message('dim', 'A new conversation. Nothing is always allowed any more.');
   }
 
   async #closeChat(): Promise<void> {
     const { id } = this.#chat;
     try {
-      const review = await Promise.race([this.#chat.close(), sleep(CLOSING_MS, undefined)]);
+      const review = await Promise.race([this.#chat.close(), sleep(CLOSE_TIMEOUT_MS, undefined)]);
       if (review) this.#transcript.lines(scorecardLines(review));
     } catch (error) {
-      this.#transcript.say('red', `The session could not be graded: ${messageOf(error)}`);
+      this.#transcript.message('red', `The session could not be graded: ${messageOf(error)}`);
     }
-    if (id) this.#transcript.say('dim', `To go back to this conversation: carapace chat --resume ${id}`);
+    if (id) this.#transcript.message('dim', `To go back to this conversation: carapace chat --resume ${id}`);
   }
 
   #earlierPrompts(): string[] {
     const { runtime } = this.#setup;
     try {
       return conversationsIn(runtime, process.cwd())
-        .slice(0, CONVERSATIONS_RECALLED)
+        .slice(0, HISTORY_CONVERSATIONS)
         .reverse()
         .flatMap((saved) => {
           const history = new History(() => {});
@@ -231,33 +234,39 @@ class App {
           return promptsIn(history.messages);
         });
     } catch {
-      // They only save typing.
+      // Prompt history is only a convenience, so the chat starts without it.
       return [];
     }
   }
 
-  #live(): Live {
+  #liveRegion(): LiveRegion {
     const { columns, rows } = terminalSize();
     const editor = this.#editor.draw(columns, Math.max(1, Math.min(10, Math.floor(rows / 3))));
-    const room = Math.max(0, rows - editor.rows.length - 5);
-    const unfinished = room > 0 ? this.#transcript.unfinished(columns).slice(-room) : [];
+    const freeRows = Math.max(0, rows - editor.rows.length - 5);
+    const unfinished = freeRows > 0 ? this.#transcript.unfinished(columns).slice(-freeRows) : [];
     const above = [...unfinished, '', ...this.#activity(columns), paint('dim', '─'.repeat(Math.max(1, columns - 1)))];
     const hint =
       performance.now() - this.#interruptedAt < SECOND_INTERRUPT_MS - TICK_MS
         ? 'Ctrl-C again leaves'
         : commandsStartingWith(this.#editor.text).join('  ');
     return {
-      rows: [...above, ...editor.rows, hint ? paint('dim', fitted(`  ${hint}`, columns)) : this.#status.draw(columns)],
+      rows: [
+        ...above,
+        ...editor.rows,
+        hint ? paint('dim', truncateLine(`  ${hint}`, columns)) : this.#status.draw(columns),
+      ],
       cursor: { ...editor.cursor, row: above.length + editor.cursor.row },
     };
   }
 
   #activity(columns: number): string[] {
-    if (!this.#work) return [];
-    const elapsed = performance.now() - this.#work.since;
+    if (!this.#activeTurn) return [];
+    const elapsed = performance.now() - this.#activeTurn.since;
     const frame = SPINNER[Math.floor(elapsed / TICK_MS) % SPINNER.length];
-    const doing = this.#work.cancel.signal.aborted ? 'Stopping' : this.#transcript.activity;
+    const activity = this.#activeTurn.cancel.signal.aborted ? 'Stopping' : this.#transcript.activity;
     const queued = this.#queued.length > 0 ? ` · ${this.#queued.length} queued` : '';
-    return [paint('dim', fitted(`${frame} ${doing}… ${Math.floor(elapsed / 1000)} s · Esc stops${queued}`, columns))];
+    return [
+      paint('dim', truncateLine(`${frame} ${activity}… ${Math.floor(elapsed / 1000)} s · Esc stops${queued}`, columns)),
+    ];
   }
 }

@@ -9,7 +9,7 @@ import { statusLines } from '../../views/status.ts';
 import { paint } from '../../views/style.ts';
 import type { Chat } from '../chat.ts';
 import type { Endpoint } from '../model/endpoint.ts';
-import { pageOf } from '../tools/page.ts';
+import { readPage } from '../tools/page.ts';
 import type { Transcript } from './transcript.ts';
 
 export interface CommandContext {
@@ -18,12 +18,12 @@ export interface CommandContext {
   readonly transcript: Transcript;
   readonly sandbox: SandboxReport | undefined;
   readonly signal: AbortSignal;
-  startAfresh(): Promise<void>;
-  leave(): void;
+  newConversation(): Promise<void>;
+  exit(): void;
 }
 
-interface Command {
-  readonly about: string;
+interface SlashCommand {
+  readonly description: string;
   run(context: CommandContext, argument: string): unknown;
 }
 
@@ -36,51 +36,52 @@ const KEYS = [
   ['Ctrl-D', 'leave; so does Ctrl-C twice'],
 ];
 
-const COMMANDS: Readonly<Record<string, Command>> = {
+const COMMANDS: Readonly<Record<string, SlashCommand>> = {
   '/help': {
-    about: 'this list',
+    description: 'this list',
     run({ transcript }) {
-      const line = ([name = '', about]: readonly string[]): string => `${paint('bold', name.padEnd(10))}${about}`;
+      const line = ([name = '', description]: readonly string[]): string =>
+        `${paint('bold', name.padEnd(10))}${description}`;
       transcript.lines([
-        ...Object.entries(COMMANDS).map(([name, { about }]) => line([name, about])),
+        ...Object.entries(COMMANDS).map(([name, { description }]) => line([name, description])),
         '',
         ...KEYS.map(line),
       ]);
     },
   },
   '/clear': {
-    about: 'start a new conversation, and forget what was always allowed',
-    run: ({ startAfresh }) => startAfresh(),
+    description: 'start a new conversation, and forget what was always allowed',
+    run: ({ newConversation }) => newConversation(),
   },
-  '/status': { about: 'the model, the sandbox, the tools and the guard', run: showStatus },
+  '/status': { description: 'the model, the sandbox, the tools and the guard', run: showStatus },
   '/review': {
-    about: "this session's scorecard so far",
+    description: "this session's scorecard so far",
     run({ chat, transcript }) {
       const review = chat.review();
       transcript.lines(review ? scorecardLines(review) : ['Nothing has been done yet, so there is nothing to grade.']);
     },
   },
-  '/output': { about: "the last tool's result; /output LINE reads on in one that was cut", run: showOutput },
+  '/output': { description: "the last tool's result; /output LINE reads on in one that was cut", run: showOutput },
   '/compact': {
-    about: 'sum up the older messages now',
+    description: 'sum up the older messages now',
     async run({ chat, transcript, signal }) {
       const compacted = await chat.agent.compact(signal);
       if (compacted !== true)
-        transcript.say(compacted ? 'red' : 'dim', `Nothing was summed up. ${compacted ? compacted.message : ''}`);
+        transcript.message(compacted ? 'red' : 'dim', `Nothing was summed up. ${compacted ? compacted.message : ''}`);
     },
   },
-  '/exit': { about: 'leave', run: ({ leave }) => leave() },
+  '/exit': { description: 'leave', run: ({ exit }) => exit() },
 };
 
-/** Undefined for a prompt, which may well start with a path. */
-export function commandIn(text: string): ((context: CommandContext) => unknown) | undefined {
+/** Returns undefined if the text is an ordinary prompt. A prompt may start with a slash too, as a path does. */
+export function parseSlashCommand(text: string): ((context: CommandContext) => unknown) | undefined {
   const [, written, argument = ''] = /^(\/[a-z]+)(?: +(\d+))?$/i.exec(text.trim()) ?? [];
   if (!written) return undefined;
   const command = COMMANDS[written.toLowerCase().replace('/quit', '/exit')];
   return (context) =>
     command
       ? command.run(context, argument)
-      : context.transcript.say('yellow', `There is no command ${written}. /help lists them.`);
+      : context.transcript.message('yellow', `There is no command ${written}. /help lists them.`);
 }
 
 export function commandsStartingWith(text: string): string[] {
@@ -99,7 +100,7 @@ function showStatus({ chat, endpoint, transcript, sandbox }: CommandContext): vo
   });
   transcript.lines([
     ...rows('Model', [`${endpoint.model} at ${endpoint.baseUrl} (${endpoint.provider})`]),
-    ...rows('Context', [`about ${Math.round(agent.fullness * 100)}% of ${endpoint.contextWindow} tokens`]),
+    ...rows('Context', [`about ${Math.round(agent.contextUsage * 100)}% of ${endpoint.contextWindow} tokens`]),
     ...rows('Chat', chat.id ? [`${chat.id}, for --resume`] : []),
     ...(sandbox
       ? [
@@ -113,7 +114,9 @@ function showStatus({ chat, endpoint, transcript, sandbox }: CommandContext): vo
     ),
     ...rows(
       'Always',
-      standingGrants(runtime).flatMap(({ session: holder, scope }) => (holder === id ? describeScope(scope) : [])),
+      standingGrants(runtime).flatMap(({ session: grantSession, scope }) =>
+        grantSession === id ? describeScope(scope) : [],
+      ),
     ),
     ...statusLines(statusOf(runtime, id), runtime.home.dir),
   ]);
@@ -123,10 +126,11 @@ async function showOutput({ chat, transcript, signal }: CommandContext, line: st
   const result = transcript.lastResult;
   const name = result?.match(/call read with path "(output:\w+)"/)?.[1];
   const spooled = name && chat.toolbox.outputs.find(name);
-  if (!spooled) return result === undefined ? transcript.say('dim', 'No tool has run yet.') : transcript.quote(result);
-  const { text, next } = await pageOf(spooled.chunks(), { ...PAGE, offset: Math.max(1, Number(line)) }, signal);
+  if (!spooled)
+    return result === undefined ? transcript.message('dim', 'No tool has run yet.') : transcript.quote(result);
+  const { text, next } = await readPage(spooled.chunks(), { ...PAGE, offset: Math.max(1, Number(line)) }, signal);
   transcript.quote(text);
-  transcript.say(
+  transcript.message(
     'dim',
     next ? `There is more: /output ${next.offset + Number(next.column > 1)}` : 'That is the end of it.',
   );

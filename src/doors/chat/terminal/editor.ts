@@ -1,55 +1,55 @@
 import { printableLines } from '../../../core/text/display.ts';
-import type { Stroke } from '../../views/keyboard.ts';
+import type { Keypress } from '../../views/keyboard.ts';
 import { paint } from '../../views/style.ts';
 import { graphemesOf, widthOf } from './layout.ts';
-import type { Live } from './screen.ts';
+import type { LiveRegion } from './screen.ts';
 
 const MARGIN = 2;
-/** No grapheme that anyone types is longer. */
-const LOOK_AROUND = 64;
+/** Only this much text around the cursor is segmented. No grapheme that anyone types is longer. */
+const MAX_GRAPHEME_LENGTH = 64;
 
-/** The text that is being typed, with the usual keys of a shell. */
+/** The prompt editor, with a shell's usual key bindings. */
 export class Editor {
-  #before = '';
-  #after = '';
-  readonly #loadEarlier: () => string[];
-  #earlier: string[] | undefined;
-  /** How far back in the history, and what had been typed before going there. */
+  #beforeCursor = '';
+  #afterCursor = '';
+  readonly #loadHistory: () => string[];
+  #historyCache: string[] | undefined;
+  /** While the user browses the history: how many entries back they are, and the draft that they left. */
   #browsing: { back: number; draft: string } | undefined;
 
-  constructor(loadEarlier: () => string[]) {
-    this.#loadEarlier = loadEarlier;
+  constructor(loadHistory: () => string[]) {
+    this.#loadHistory = loadHistory;
   }
 
   get text(): string {
-    return this.#before + this.#after;
+    return this.#beforeCursor + this.#afterCursor;
   }
 
   set text(text: string) {
-    [this.#before, this.#after] = [text, ''];
+    [this.#beforeCursor, this.#afterCursor] = [text, ''];
   }
 
-  /** Returns the text, if this key sends it. */
-  press({ name = '', text, ctrl, meta }: Stroke): string | undefined {
+  /** Handles a key. Returns the text if the key submits it. */
+  press({ name = '', text, ctrl, meta }: Keypress): string | undefined {
     const key = `${ctrl ? 'C-' : ''}${meta ? 'M-' : ''}${name}`;
-    if (key === 'return' && !this.#before.endsWith('\\')) return this.#submit();
-    if (key === 'return') this.#before = `${this.#before.slice(0, -1)}\n`;
-    else if (key === 'enter' || key === 'M-return') this.#before += '\n';
-    else if (key === 'paste') this.#before += text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
-    else if (key === 'up' || key === 'C-p') this.#vertically(-1);
-    else if (key === 'down' || key === 'C-n') this.#vertically(1);
-    else if (!this.#edit(key) && !ctrl && !meta) this.#before += text.replace(/[^\P{Cc}\t]/gu, '');
+    if (key === 'return' && !this.#beforeCursor.endsWith('\\')) return this.#submit();
+    if (key === 'return') this.#beforeCursor = `${this.#beforeCursor.slice(0, -1)}\n`;
+    else if (key === 'enter' || key === 'M-return') this.#beforeCursor += '\n';
+    else if (key === 'paste') this.#beforeCursor += text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '');
+    else if (key === 'up' || key === 'C-p') this.#moveVertically(-1);
+    else if (key === 'down' || key === 'C-n') this.#moveVertically(1);
+    else if (!this.#edit(key) && !ctrl && !meta) this.#beforeCursor += text.replace(/[^\P{Cc}\t]/gu, '');
     return undefined;
   }
 
-  /** At most `height` rows, around the cursor. */
-  draw(columns: number, height: number): Live {
+  /** Draws at most `height` rows around the cursor. */
+  draw(columns: number, height: number): LiveRegion {
     const width = Math.max(2, columns - MARGIN - 1);
     const inView = width * height;
-    const above = this.#before.split('\n');
-    const below = this.#after.split('\n');
+    const above = this.#beforeCursor.split('\n');
+    const below = this.#afterCursor.split('\n');
     const rowsOf = (line: string): string[] => breakIntoRows(line, width);
-    // A very long line is cut where a row of plain text would end, so that typing does not shift it.
+    // A very long line is cut at a multiple of the row width, so that typing does not shift the visible text.
     const start = (line: string): string => line.slice(Math.max(0, Math.floor((line.length - inView) / width) * width));
     const [head = '', tail = ''] = [start(above.pop() ?? ''), below.shift()?.slice(0, inView)];
     const upper = above.slice(-height).map(start).flatMap(rowsOf);
@@ -61,10 +61,10 @@ export class Editor {
     ];
     const row = upper.length + toCursor.length - 1;
     const top = Math.max(0, Math.min(row - Math.floor(height / 2), all.length - height));
-    const lead = (index: number): string =>
+    const prefix = (index: number): string =>
       index > 0 ? '  ' : top > 0 ? paint('dim', '⋮ ') : paint(['bold', 'cyan'], '> ');
     return {
-      rows: all.slice(top, top + height).map((text, index) => lead(index) + text),
+      rows: all.slice(top, top + height).map((text, index) => prefix(index) + text),
       cursor: { row: row - top, column: MARGIN + widthOf(toCursor.at(-1) ?? '') },
     };
   }
@@ -72,54 +72,54 @@ export class Editor {
   #submit(): string | undefined {
     const { text } = this;
     if (text.trim() === '') return undefined;
-    const earlier = this.#history();
-    if (earlier.at(-1) !== text) earlier.push(text);
+    const history = this.#history();
+    if (history.at(-1) !== text) history.push(text);
     this.text = '';
     this.#browsing = undefined;
     return text;
   }
 
   #history(): string[] {
-    this.#earlier ??= this.#loadEarlier();
-    return this.#earlier;
+    this.#historyCache ??= this.#loadHistory();
+    return this.#historyCache;
   }
 
-  /** Returns whether the key is one that moves or deletes. */
+  /** Applies a key that moves the cursor or deletes text. Returns false for any other key. */
   #edit(key: string): boolean {
-    const [before, after] = [this.#before, this.#after];
+    const [before, after] = [this.#beforeCursor, this.#afterCursor];
     const back = {
-      character: () => graphemesOf(before.slice(-LOOK_AROUND)).at(-1)?.length ?? 0,
+      character: () => graphemesOf(before.slice(-MAX_GRAPHEME_LENGTH)).at(-1)?.length ?? 0,
       word: () => /\S*\s*$/.exec(before.slice(-200))?.[0].length ?? 0,
       line: () => before.length - before.lastIndexOf('\n') - 1,
     };
     const forward = {
-      character: () => graphemesOf(after.slice(0, LOOK_AROUND))[0]?.length ?? 0,
+      character: () => graphemesOf(after.slice(0, MAX_GRAPHEME_LENGTH))[0]?.length ?? 0,
       word: () => /^\s*\S*/.exec(after)?.[0].length ?? 0,
       line: () => after.search(/\n|$/),
     };
-    const [, deletes, direction, unit] = KEYS.find(([keys]) => keys.split(' ').includes(key)) ?? [];
+    const [, effect, direction, unit] = KEY_BINDINGS.find(([keys]) => keys.split(' ').includes(key)) ?? [];
     if (!unit) return false;
     const distance = direction === 'back' ? -back[unit]() : forward[unit]();
-    if (deletes === 'moves') this.#moveTo(before.length + distance);
-    else if (distance < 0) this.#before = before.slice(0, distance);
-    else this.#after = after.slice(distance);
+    if (effect === 'moves') this.#moveTo(before.length + distance);
+    else if (distance < 0) this.#beforeCursor = before.slice(0, distance);
+    else this.#afterCursor = after.slice(distance);
     return true;
   }
 
   #moveTo(index: number): void {
     const { text } = this;
-    [this.#before, this.#after] = [text.slice(0, index), text.slice(index)];
+    [this.#beforeCursor, this.#afterCursor] = [text.slice(0, index), text.slice(index)];
   }
 
-  /** To the next line, or from the first or last line into the history. */
-  #vertically(step: 1 | -1): void {
+  /** Moves up or down a line. From the first or last line, it moves through the history. */
+  #moveVertically(step: 1 | -1): void {
     const lines = this.text.split('\n');
-    const at = this.#before.split('\n').length - 1;
-    const target = lines[at + step];
+    const lineIndex = this.#beforeCursor.split('\n').length - 1;
+    const target = lines[lineIndex + step];
     const isRecalled = this.#browsing !== undefined && this.text === this.#history().at(-this.#browsing.back);
     if (target !== undefined && !isRecalled) {
-      const column = graphemesOf(this.#before.slice(this.#before.lastIndexOf('\n') + 1)).length;
-      const start = lines.slice(0, at + step).reduce((sum, line) => sum + line.length + 1, 0);
+      const column = graphemesOf(this.#beforeCursor.slice(this.#beforeCursor.lastIndexOf('\n') + 1)).length;
+      const start = lines.slice(0, lineIndex + step).reduce((sum, line) => sum + line.length + 1, 0);
       this.#moveTo(start + graphemesOf(target).slice(0, column).join('').length);
       return;
     }
@@ -131,7 +131,7 @@ export class Editor {
   }
 }
 
-const KEYS = [
+const KEY_BINDINGS = [
   ['left C-b', 'moves', 'back', 'character'],
   ['right C-f', 'moves', 'forward', 'character'],
   ['C-left M-left M-b', 'moves', 'back', 'word'],
@@ -146,7 +146,7 @@ const KEYS = [
   ['C-k', 'deletes', 'forward', 'line'],
 ] as const;
 
-/** By cell and not by word, so that the cursor's place follows from the text before it. */
+/** Wraps by cell and not by word, so that the cursor's position depends only on the text before it. */
 function breakIntoRows(line: string, width: number): string[] {
   const rows = [''];
   let used = 0;

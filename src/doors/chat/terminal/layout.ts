@@ -2,32 +2,35 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
 const SEGMENTER = new Intl.Segmenter();
-const IS_PLAIN = /^[ -~]*$/;
+const PRINTABLE_ASCII = /^[ -~]*$/;
 
 export function graphemesOf(text: string): string[] {
-  return IS_PLAIN.test(text) ? text.split('') : Array.from(SEGMENTER.segment(text), ({ segment }) => segment);
+  return PRINTABLE_ASCII.test(text) ? text.split('') : Array.from(SEGMENTER.segment(text), ({ segment }) => segment);
 }
 
 export function widthOf(text: string): number {
-  return IS_PLAIN.test(text) ? text.length : stringWidth(text);
+  return PRINTABLE_ASCII.test(text) ? text.length : stringWidth(text);
 }
 
-/** An inert line as rows of the terminal, each with its margin, so that none starts where Carapace's own lines do. */
-export function wrapped(line: string, columns: number, first = '', rest = first): string[] {
+/**
+ * Wraps a line whose control characters are already escaped. Every row gets a margin, so that untrusted text cannot
+ * pass for one of Carapace's own lines.
+ */
+export function wrapLine(line: string, columns: number, first = '', rest = first): string[] {
   const width = Math.max(4, columns - widthOf(rest) - 1);
   const text = line.replaceAll('\t', '  ');
   const rows = widthOf(text) <= width ? [text] : wrapAnsi(text, width, { hard: true, trim: false }).split('\n');
   return rows.map((row, index) => (index === 0 ? first + row : rest + row.replace(/^ (?! )/, '')));
 }
 
-/** An inert line with no styles, cut to one row. */
-export function fitted(line: string, columns: number): string {
+/** Cuts a line to one row. The line must have no styles, and its control characters must already be escaped. */
+export function truncateLine(line: string, columns: number): string {
   const text = line.slice(0, columns * 4).replaceAll('\t', '  ');
   if (widthOf(text) < columns && line.length <= columns * 4) return text;
-  let left = columns - 2;
+  let remaining = columns - 2;
   const kept = graphemesOf(text).filter((grapheme) => {
-    left -= widthOf(grapheme);
-    return left >= 0;
+    remaining -= widthOf(grapheme);
+    return remaining >= 0;
   });
   return `${kept.join('')}…`;
 }

@@ -1,8 +1,8 @@
 import { terminalSize } from '../../views/style.ts';
 import { widthOf } from './layout.ts';
 
-/** The rows at the bottom that keep changing. Each must be narrower than the terminal. */
-export interface Live {
+/** The rows at the bottom of the screen that are redrawn. Each must be narrower than the terminal. */
+export interface LiveRegion {
   readonly rows: readonly string[];
   readonly cursor: { readonly row: number; readonly column: number };
 }
@@ -11,15 +11,15 @@ const FRAME_MS = 16;
 
 /** Finished rows go to the terminal's own scrollback, and only the live rows under them are ever drawn again. */
 export class Screen {
-  readonly #live: () => Live;
+  readonly #renderLive: () => LiveRegion;
   #pending: string[] = [];
-  #drawn: Live | undefined;
+  #drawn: LiveRegion | undefined;
   #timer: NodeJS.Timeout | undefined;
   #drawnAt = 0;
   #isPaused = false;
 
-  constructor(live: () => Live) {
-    this.#live = live;
+  constructor(renderLive: () => LiveRegion) {
+    this.#renderLive = renderLive;
     process.stdout.on('resize', () => this.redraw());
   }
 
@@ -31,12 +31,12 @@ export class Screen {
   redraw(): void {
     if (this.#isPaused) return;
     this.#timer ??= setTimeout(
-      () => this.#draw(this.#live()),
+      () => this.#draw(this.#renderLive()),
       Math.max(0, this.#drawnAt + FRAME_MS - performance.now()),
     );
   }
 
-  /** Takes the live rows away, for something else to have the terminal. What is printed meanwhile is held back. */
+  /** Erases the live rows so that something else can use the terminal. Printed rows are queued until `resume`. */
   pause(): void {
     this.#draw(undefined);
     this.#isPaused = true;
@@ -47,26 +47,28 @@ export class Screen {
     this.redraw();
   }
 
-  /** Empties what is in view. The scrollback stays. */
+  /** Clears the visible screen and keeps the scrollback. */
   clear(): void {
     this.#draw(undefined);
     process.stdout.write('\x1b[H\x1b[2J');
     this.redraw();
   }
 
-  #draw(live: Live | undefined): void {
+  #draw(live: LiveRegion | undefined): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#drawnAt = performance.now();
     const finished = this.#pending.splice(0).map((row) => `${row}\n`);
     const up = live ? live.rows.length - 1 - live.cursor.row : 0;
     const bottom = live ? `${live.rows.join('\n')}${moveUp(up)}\x1b[${live.cursor.column + 1}G` : '';
-    // Terminals that know mode 2026 show the whole frame at once.
+    // Mode 2026 is synchronised output: terminals that support it show the whole frame at once.
     process.stdout.write(`\x1b[?2026h\x1b[?25l${this.#erase()}${finished.join('')}${bottom}\x1b[?25h\x1b[?2026l`);
     this.#drawn = live;
   }
 
-  /** A terminal that has narrowed since the last frame has wrapped its rows anew. */
+  /**
+   * The sequence that erases the live rows. If the terminal has narrowed since they were drawn, it has rewrapped them.
+   */
   #erase(): string {
     if (!this.#drawn) return '';
     const { rows, cursor } = this.#drawn;

@@ -4,18 +4,21 @@ import { type SandboxReport, sandboxReport } from '../../../engine/commands/sand
 import { statusOf } from '../../../engine/status.ts';
 import { paint } from '../../views/style.ts';
 import type { Chat } from '../chat.ts';
-import { fitted, widthOf } from './layout.ts';
+import { truncateLine, widthOf } from './layout.ts';
 
 interface Item {
   readonly text: string;
   readonly isAlarming?: boolean;
 }
 
-const JOIN = ' · ';
+const SEPARATOR = ' · ';
 
-/** The model, the sandbox, today's spending and drift. It is drawn for every key, so it is looked up only when told to. */
+/**
+ * Shows the model, the sandbox, today's spending and drift. It is drawn on every key, so only `refresh` fetches the
+ * data.
+ */
 export class StatusLine {
-  /** What a command would get. Undefined until it has been found out. */
+  /** The sandbox that a command would run in. Undefined until `probe` has finished. */
   sandbox: SandboxReport | undefined;
   readonly #model: string;
   #items: Item[] = [];
@@ -28,7 +31,7 @@ export class StatusLine {
     this.sandbox = await sandboxReport(session.runtime, process.cwd());
   }
 
-  /** Returns whether it has changed. */
+  /** Fetches the data again. Returns whether it changed. */
   refresh({ session, toolbox, agent }: Chat): boolean {
     const before = JSON.stringify(this.#items);
     const probed = this.sandbox && (this.sandbox.workspace_problem ? null : this.sandbox.backend);
@@ -47,7 +50,7 @@ export class StatusLine {
           text: anchor.has_goals ? `drift ${anchor.drift_level}` : 'drift: no goals',
           isAlarming: /medium|high/.test(anchor.drift_level),
         },
-        { text: `context ${Math.round(agent.fullness * 100)}%` },
+        { text: `context ${Math.round(agent.contextUsage * 100)}%` },
       ];
     } catch {
       this.#items = [sandbox, { text: 'the log cannot be read', isAlarming: true }];
@@ -55,15 +58,15 @@ export class StatusLine {
     return JSON.stringify(this.#items) !== before;
   }
 
-  /** In a narrow terminal the model's name gives way first, and then the last items. */
+  /** In a narrow terminal the model's name is shortened first, and then items are dropped from the end. */
   draw(columns: number): string {
-    const widthWith = (items: readonly Item[]): number => widthOf(items.map(({ text }) => JOIN + text).join(''));
+    const widthWith = (items: readonly Item[]): number => widthOf(items.map(({ text }) => SEPARATOR + text).join(''));
     const model = printable(clip(this.#model, 60));
     const items = [...this.#items];
     while (items.length > 1 && widthWith(items) + Math.min(widthOf(model), 12) + 4 > columns) items.pop();
-    const room = columns - widthWith(items) - 3;
-    if (room < 3) return fitted(`  ${items[0]?.text ?? model}`, columns);
-    const shown = [{ text: fitted(model, room) }, ...items];
-    return `  ${shown.map(({ text, isAlarming }: Item) => paint(isAlarming ? ['bold', 'yellow'] : 'dim', text)).join(paint('dim', JOIN))}`;
+    const modelWidth = columns - widthWith(items) - 3;
+    if (modelWidth < 3) return truncateLine(`  ${items[0]?.text ?? model}`, columns);
+    const shown = [{ text: truncateLine(model, modelWidth) }, ...items];
+    return `  ${shown.map(({ text, isAlarming }: Item) => paint(isAlarming ? ['bold', 'yellow'] : 'dim', text)).join(paint('dim', SEPARATOR))}`;
   }
 }

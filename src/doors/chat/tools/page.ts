@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 
 export interface PageRange {
-  /** Both count from 1. */
+  /** `offset` is the first line and `column` is the position in it. Both count from 1. */
   readonly offset: number;
   readonly column: number;
   readonly limit: number;
@@ -14,8 +14,11 @@ export interface Page {
   readonly next?: { readonly offset: number; readonly column: number };
 }
 
-/** Some lines of a stream of UTF-8, in flat memory. A line that is longer than a page is given a piece at a time. */
-export async function pageOf(chunks: AsyncIterable<Buffer>, range: PageRange, signal: AbortSignal): Promise<Page> {
+/**
+ * Reads a range of lines from a UTF-8 stream in constant memory. A line longer than a page is returned a piece at a
+ * time.
+ */
+export async function readPage(chunks: AsyncIterable<Buffer>, range: PageRange, signal: AbortSignal): Promise<Page> {
   const { offset, column, maxBytes } = range;
   const decoder = new StringDecoder();
   let linesToSkip = offset - 1;

@@ -7,16 +7,16 @@ import { asUtf8 } from '../../../core/text/encoding.ts';
 import { Refusal } from '../../../core/text/refusal.ts';
 import { readInput } from '../../../engine/inputs.ts';
 import type { LongOutputs } from './long-output.ts';
-import { type Page, pageOf } from './page.ts';
+import { type Page, readPage } from './page.ts';
 import { type Args, type Outcome, schemaOf, type Tool } from './tool.ts';
 import { PATH, type Workspace } from './workspace.ts';
 
-const count = (about: string) => v.optional(v.pipe(v.number(), v.description(about)));
+const optionalNumber = (description: string) => v.optional(v.pipe(v.number(), v.description(description)));
 const INPUT = v.object({
   path: PATH,
-  offset: count('The first line, counting from 1.'),
-  limit: count('The most lines to give.'),
-  column: count('Where to start in the first line, if that is very long.'),
+  offset: optionalNumber('The first line, counting from 1.'),
+  limit: optionalNumber('The most lines to give.'),
+  column: optionalNumber('Where to start in the first line, if that is very long.'),
 });
 
 export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
@@ -26,15 +26,20 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
     inputSchema: schemaOf(INPUT),
     prepare(args) {
       const {
-        path: written,
+        path: givenPath,
         offset = 1,
         limit = Number.POSITIVE_INFINITY,
         column = 1,
-      } = readInput(INPUT, withNumbers(args));
-      const whole = (number: number): number => Math.max(1, Math.floor(number));
-      const range = { offset: whole(offset), limit: whole(limit), column: whole(column), maxBytes: outputs.maxBytes };
-      const spooled = outputs.find(written);
-      const path = workspace.onHost(written);
+      } = readInput(INPUT, coerceNumbers(args));
+      const positiveInteger = (number: number): number => Math.max(1, Math.floor(number));
+      const range = {
+        offset: positiveInteger(offset),
+        limit: positiveInteger(limit),
+        column: positiveInteger(column),
+        maxBytes: outputs.maxBytes,
+      };
+      const spooled = outputs.find(givenPath);
+      const path = workspace.onHost(givenPath);
       return {
         call: {
           id: randomUUID(),
@@ -43,13 +48,13 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
           operation: spooled ? { kind: 'look' } : { kind: 'read', paths: [path] },
         },
         async run({ signal }) {
-          const page = await pageOf(spooled?.chunks() ?? chunksAt(workspace.fileAt(path), written), range, signal);
+          const page = await readPage(spooled?.chunks() ?? chunksAt(workspace.fileAt(path), givenPath), range, signal);
           if (spooled)
             return {
               ...outcomeOf({ ...page, text: stripVTControlCharacters(page.text) }, range.offset),
               origin: spooled.call,
             };
-          if (page.text.includes('\0')) throw new Refusal(`${written} is not a text file.`);
+          if (page.text.includes('\0')) throw new Refusal(`${givenPath} is not a text file.`);
           return outcomeOf({ ...page, text: page.text.replace(/^\uFEFF/, '') }, range.offset);
         },
       };
@@ -58,7 +63,7 @@ export function readTool(workspace: Workspace, outputs: LongOutputs): Tool {
 }
 
 /** Small models often put a number in quotes. */
-function withNumbers(args: Args): Args {
+function coerceNumbers(args: Args): Args {
   const read = ([name, value]: [string, unknown]) => [
     name,
     name !== 'path' && /^\d+$/.test(String(value)) ? Number(value) : value,
@@ -66,9 +71,9 @@ function withNumbers(args: Args): Args {
   return Object.fromEntries(Object.entries(args).map(read));
 }
 
-async function* chunksAt(file: string, written: string): AsyncGenerator<Buffer> {
+async function* chunksAt(file: string, givenPath: string): AsyncGenerator<Buffer> {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new Refusal(`There is no file ${written}.`);
+  if (!stats) throw new Refusal(`There is no file ${givenPath}.`);
   if (stats.isDirectory()) {
     const names = readdirSync(file, { withFileTypes: true }).map(
       (entry) => entry.name + (entry.isDirectory() ? '/' : ''),
@@ -77,7 +82,7 @@ async function* chunksAt(file: string, written: string): AsyncGenerator<Buffer> 
   } else if (stats.isFile()) {
     yield* asUtf8(createReadStream(file));
   } else {
-    throw new Refusal(`${written} is not a regular file.`);
+    throw new Refusal(`${givenPath} is not a regular file.`);
   }
 }
 

@@ -27,14 +27,14 @@ export function writeTool(workspace: Workspace): Tool {
     description: 'Creates a file, with any folders that it needs, or replaces all of one.',
     inputSchema: schemaOf(WRITE_INPUT),
     prepare(args) {
-      const { path: written, content } = readInput(WRITE_INPUT, args);
-      const path = workspace.onHost(written);
+      const { path: givenPath, content } = readInput(WRITE_INPUT, args);
+      const path = workspace.onHost(givenPath);
       return {
         call: { id: randomUUID(), tool: 'write', args, operation: { kind: 'write', path, content } },
         async run() {
-          replace(workspace.fileAt(path), written, Buffer.from(content));
+          replaceFile(workspace.fileAt(path), givenPath, Buffer.from(content));
           const lines = content === '' ? 0 : content.replace(/\n$/, '').split('\n').length;
-          return { output: `Wrote ${plural(lines, 'line')} to ${written}.`, result: 'success' };
+          return { output: `Wrote ${plural(lines, 'line')} to ${givenPath}.`, result: 'success' };
         },
       };
     },
@@ -47,18 +47,19 @@ export function editTool(workspace: Workspace): Tool {
     description: 'Replaces a piece of a text file. Read the file first.',
     inputSchema: schemaOf(EDIT_INPUT),
     prepare(args) {
-      const { path: written, old_string: before, new_string: after, replace_all } = readInput(EDIT_INPUT, args);
+      const { path: givenPath, old_string: before, new_string: after, replace_all } = readInput(EDIT_INPUT, args);
       if (before === '') throw new Refusal('old_string is empty. To create a file, use write.');
-      const path = workspace.onHost(written);
+      const path = workspace.onHost(givenPath);
       const replacement = { before, after, everywhere: replace_all };
-      const edited = (): Buffer => withReplacement(workspace.fileAt(path), written, replacement);
-      // Nobody should be asked about an edit that cannot work. But whether it can says what a guarded file holds.
+      const edited = (): Buffer => withReplacement(workspace.fileAt(path), givenPath, replacement);
+      // The edit is tried first, so that the user is not asked about one that cannot work. A protected file is not
+      // tried, because the outcome would reveal what it contains.
       if (workspace.mayRead(path)) edited();
       return {
         call: { id: randomUUID(), tool: 'edit', args, operation: { kind: 'edit', path, replacements: [replacement] } },
         async run() {
-          replace(workspace.fileAt(path), written, edited());
-          return { output: `Edited ${written}.`, result: 'success', shown: diffOf(before, after) };
+          replaceFile(workspace.fileAt(path), givenPath, edited());
+          return { output: `Edited ${givenPath}.`, result: 'success', shown: diffOf(before, after) };
         },
       };
     },
@@ -66,25 +67,28 @@ export function editTool(workspace: Workspace): Tool {
 }
 
 /** The file's encoding and line ends stay as they are. */
-function withReplacement(file: string, written: string, { before, after, everywhere }: Replacement): Buffer {
+function withReplacement(file: string, givenPath: string, { before, after, everywhere }: Replacement): Buffer {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new Refusal(`There is no file ${written}.`);
-  if (stats.size > MAX_EDITED_BYTES) throw new Refusal(`${written} is larger than the 16 MiB that edit takes.`);
+  if (!stats?.isFile()) throw new Refusal(`There is no file ${givenPath}.`);
+  if (stats.size > MAX_EDITED_BYTES) throw new Refusal(`${givenPath} is larger than the 16 MiB that edit takes.`);
   const decoded = decodeLosslessly(readFileSync(file));
   const withCrlf = (text: string): string => text.replace(/\r?\n/g, '\r\n');
   const isCrlf = decoded.text.includes('\r\n') && decoded.text.includes(withCrlf(before));
   const pieces = decoded.text.split(isCrlf ? withCrlf(before) : before);
   if (pieces.length === 1)
-    throw new Refusal(`old_string is not in ${written}. Read the file, and copy the text exactly.`);
+    throw new Refusal(`old_string is not in ${givenPath}. Read the file, and copy the text exactly.`);
   if (pieces.length > 2 && !everywhere)
-    throw new Refusal(`old_string is in ${written} ${pieces.length - 1} times. Give more of it, or set replace_all.`);
+    throw new Refusal(`old_string is in ${givenPath} ${pieces.length - 1} times. Give more of it, or set replace_all.`);
   return encodeText({ ...decoded, text: pieces.join(isCrlf ? withCrlf(after) : after) });
 }
 
-/** Whole or not at all. Replacing the file also cuts any hard link, through which a write could leave the workspace. */
-function replace(file: string, written: string, bytes: Buffer): void {
+/**
+ * Writes atomically. Replacing the file also breaks any hard link, through which a write could reach outside the
+ * workspace.
+ */
+function replaceFile(file: string, givenPath: string, bytes: Buffer): void {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) throw new Refusal(`${written} is not a regular file.`);
+  if (stats && !stats.isFile()) throw new Refusal(`${givenPath} is not a regular file.`);
   if (stats) accessSync(file, constants.W_OK);
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, bytes);

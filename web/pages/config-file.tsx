@@ -2,29 +2,29 @@ import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ConfigForm, ConfigText } from '../../src/engine/settings/config-form.ts';
 import { Card, Loaded } from '../parts/card.tsx';
-import { Failure, Notice, Sentence } from '../parts/text.tsx';
+import { Banner, ErrorNotice, Sentence } from '../parts/text.tsx';
 import { ApiError, post } from '../state/api.ts';
 import { useData, useTask } from '../state/live.ts';
 import { Store, useStore } from '../state/store.ts';
 
-const STANDING_IN = {
+const SOURCE_DESCRIPTIONS = {
   file: 'The file is in force.',
   'last-good': 'The file cannot be used, so the last good config stays in force.',
   none: 'The file cannot be used, and there is no earlier one. Until it is mended, every action but a read asks.',
 };
 
-/** What has been typed outlives a visit to another page. */
+/** Holds unsaved text, so that it is kept when the user moves between pages. */
 const unsaved = new Store<ConfigText | undefined>(undefined);
 addEventListener('beforeunload', (event) => unsaved.value && event.preventDefault());
 
-/** config.json as text, with its problems. */
-export function Mend(): VNode {
+/** Edits config.json as text, and lists its problems. */
+export function ConfigFileEditor(): VNode {
   const config = useData('config', {});
   const [saved, setSavedFile] = useState<ConfigText>();
   const file = useStore(unsaved) ?? saved;
-  const [refused, setRefused] = useState<ConfigForm['problems']>();
+  const [saveProblems, setSaveProblems] = useState<ConfigForm['problems']>();
   const [isSaved, setSaved] = useState(false);
-  const box = useRef<HTMLTextAreaElement>(null);
+  const textArea = useRef<HTMLTextAreaElement>(null);
   const task = useTask();
   useEffect(() => void task.run(async () => setSavedFile(await post('config-text', {}))), []);
 
@@ -37,18 +37,18 @@ export function Mend(): VNode {
         throw new Error(`${error.message} Save again to replace it with your text, or reload this page to see it.`);
       });
       const isRefused = problems.some(({ severity }) => severity === 'error');
-      setRefused(isRefused ? problems : undefined);
+      setSaveProblems(isRefused ? problems : undefined);
       setSaved(!isRefused);
       if (isRefused) return;
       unsaved.set(undefined);
       setSavedFile(await post('config-text', {}));
     });
-  const goTo = (line: number): void => {
-    const lines = box.current?.value.split('\n') ?? [];
+  const selectLine = (line: number): void => {
+    const lines = textArea.current?.value.split('\n') ?? [];
     const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
-    box.current?.focus();
-    box.current?.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-    box.current?.scrollTo({ top: (box.current.scrollHeight * (line - 5)) / lines.length });
+    textArea.current?.focus();
+    textArea.current?.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+    textArea.current?.scrollTo({ top: (textArea.current.scrollHeight * (line - 5)) / lines.length });
   };
 
   return (
@@ -56,20 +56,20 @@ export function Mend(): VNode {
       {({ path, source, problems }) => (
         <Card
           title={source === 'file' ? 'Edit config.json' : 'Mend config.json'}
-          about={`\`${path}\`. ${STANDING_IN[source]}`}
+          about={`\`${path}\`. ${SOURCE_DESCRIPTIONS[source]}`}
         >
-          {(refused ?? problems).map(({ severity, key, line, message }) => (
-            <Notice key={`${line}${key}${message}`} tone={severity === 'error' ? 'bad' : 'warn'}>
+          {(saveProblems ?? problems).map(({ severity, key, line, message }) => (
+            <Banner key={`${line}${key}${message}`} tone={severity === 'error' ? 'bad' : 'warn'}>
               {line !== undefined && (
-                <button type="button" onClick={() => goTo(line)}>
+                <button type="button" onClick={() => selectLine(line)}>
                   Line {line}
                 </button>
               )}{' '}
               <Sentence text={`${key && `\`${key}\`: `}${message}.`} />
-            </Notice>
+            </Banner>
           ))}
           <textarea
-            ref={box}
+            ref={textArea}
             class="mono"
             aria-label="config.json"
             rows={20}
@@ -78,8 +78,8 @@ export function Mend(): VNode {
             value={file?.text}
             onInput={({ currentTarget }) => file && unsaved.set({ ...file, text: currentTarget.value })}
           />
-          <Failure error={task.error ?? (refused && 'Not saved: the text still has the faults above.')} />
-          {isSaved && !task.error && <Notice tone="good">Saved.</Notice>}
+          <ErrorNotice error={task.error ?? (saveProblems && 'Not saved: the text still has the faults above.')} />
+          {isSaved && !task.error && <Banner tone="good">Saved.</Banner>}
           <div class="inline wraps">
             <button type="button" class="primary" onClick={() => saveText(file?.text ?? '')}>
               Check and save

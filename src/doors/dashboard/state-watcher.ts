@@ -3,38 +3,41 @@ import { memoise } from '../../core/text/memo.ts';
 import { isEmergencyStopOn, watchQueue } from '../../engine/approvals/controls.ts';
 import { waitingRequests } from '../../engine/approvals/requests.ts';
 import { configVersion } from '../../engine/settings/config-form.ts';
-import type { Sources } from './api.ts';
+import type { DataSources } from './api.ts';
 
-/** The little that every page shows. When it changes, pages fetch their data again. */
-export interface Pulse {
+/** The small amount of state that every page shows. When it changes, pages fetch their data again. */
+export interface LiveState {
   readonly last_id: number;
   readonly waiting: readonly number[];
   readonly is_stopped: boolean;
   readonly config: { readonly version: string; readonly is_usable: boolean };
-  /** Changes when a slow report starts or ends. */
+  /** Changes when a background report starts or finishes. */
   readonly reports: string;
   /** Why the home cannot be read, if it cannot. */
   readonly error: string | null;
 }
 
-const BEAT_MS = 200;
+const POLL_MS = 200;
 
-/** Watches the home while a page is open. For that long, agents wait for an answer instead of being denied at once. */
-export class Heart {
-  readonly #sources: Sources;
-  readonly #listeners = new Set<(pulse: Pulse) => void>();
-  /** The config in force is one object for as long as the file is unchanged. */
+/**
+ * Polls Carapace's home for changes while a page is open. During that time, agents wait for an answer to a request
+ * instead of being denied at once.
+ */
+export class StateWatcher {
+  readonly #sources: DataSources;
+  readonly #listeners = new Set<(state: LiveState) => void>();
+  /** The config object is replaced only when the file changes, so it can serve as the cache key for the file's hash. */
   readonly #versionOf = memoise((_inForce: object) => configVersion(this.#sources.runtime));
   #stop: (() => void) | undefined;
 
-  constructor(sources: Sources) {
+  constructor(sources: DataSources) {
     this.#sources = sources;
   }
 
-  pulse(): Pulse {
+  state(): LiveState {
     const { runtime, doctor, chain } = this.#sources;
     const inForce = runtime.config();
-    const always = {
+    const withoutDatabase = {
       is_stopped: isEmergencyStopOn(runtime),
       config: { version: this.#versionOf(inForce), is_usable: inForce.source === 'file' },
       reports: [doctor, chain].map(({ state }) => `${state.checked} ${state.is_running}`).join(),
@@ -42,21 +45,21 @@ export class Heart {
     try {
       runtime.store.db.keeper?.follow();
       return {
-        ...always,
+        ...withoutDatabase,
         waiting: waitingRequests(runtime).map(({ id }) => id),
         last_id: runtime.store.audit.lastId(),
         error: null,
       };
     } catch (error) {
-      return { ...always, waiting: [], last_id: 0, error: messageOf(error) };
+      return { ...withoutDatabase, waiting: [], last_id: 0, error: messageOf(error) };
     }
   }
 
-  /** Returns the function that ends it. */
-  listen(listener: (pulse: Pulse) => void): () => void {
+  /** Returns a function that unsubscribes. */
+  subscribe(listener: (state: LiveState) => void): () => void {
     this.#listeners.add(listener);
     this.#stop ??= this.#start();
-    listener(this.pulse());
+    listener(this.state());
     return () => {
       this.#listeners.delete(listener);
       if (this.#listeners.size === 0) this.close();
@@ -72,10 +75,10 @@ export class Heart {
     const stopWatching = watchQueue(this.#sources.runtime, 'browser');
     let last = '';
     const timer = setInterval(() => {
-      const pulse = this.pulse();
-      if (JSON.stringify(pulse) !== last) for (const listener of this.#listeners) listener(pulse);
-      last = JSON.stringify(pulse);
-    }, BEAT_MS);
+      const state = this.state();
+      if (JSON.stringify(state) !== last) for (const listener of this.#listeners) listener(state);
+      last = JSON.stringify(state);
+    }, POLL_MS);
     return () => {
       clearInterval(timer);
       stopWatching();

@@ -1,30 +1,30 @@
 import { type ChildProcess, execFile } from 'node:child_process';
 import { CLI_ENTRY } from '../../engine/build.ts';
 
-export interface Checked<Report> {
-  /** The last that finished. */
+export interface ReportState<Report> {
+  /** The result of the latest run that finished. */
   readonly report: Report | null;
   readonly checked: string | null;
   readonly is_running: boolean;
   readonly error: string | null;
 }
 
-/** One of Carapace's own reports that takes seconds. It runs as the command that it is, so that pages stay quick meanwhile. */
-export class SlowReport<Report> {
+/** A report that takes seconds, such as `doctor`. It runs as a child process so that pages stay responsive. */
+export class BackgroundReport<Report> {
   readonly #args: readonly string[];
   #child: ChildProcess | undefined;
-  #state: Omit<Checked<Report>, 'is_running'> = { report: null, checked: null, error: null };
+  #state: Omit<ReportState<Report>, 'is_running'> = { report: null, checked: null, error: null };
 
   constructor(...args: string[]) {
     this.#args = args;
   }
 
-  get state(): Checked<Report> {
+  get state(): ReportState<Report> {
     return { ...this.#state, is_running: this.#child !== undefined };
   }
 
-  /** Starts it again if its last run is older than this. */
-  noOlderThan(ms: number): Checked<Report> {
+  /** Starts a new run if the last one is older than `ms`. Returns the current state without waiting. */
+  refreshIfOlderThan(ms: number): ReportState<Report> {
     const { checked } = this.#state;
     if (!this.#child && (checked === null || Date.now() - Date.parse(checked) >= ms))
       this.#child = execFile(
@@ -35,7 +35,7 @@ export class SlowReport<Report> {
           this.#child = undefined;
           const now = new Date().toISOString();
           try {
-            // A report of a fault comes with a failing exit code.
+            // A report that finds a fault exits with an error code, so the output is parsed whatever the code.
             this.#state = { report: JSON.parse(stdout), checked: now, error: null };
           } catch {
             this.#state = {

@@ -25,7 +25,7 @@ export function firstQuestion(
   durations: readonly Duration[] = DURATIONS,
 ): Question {
   // The safe choice comes first, so that pressing Enter twice does not confirm.
-  const confirmed = (answer: Answer): Answer | Question =>
+  const withDangerCheck = (answer: Answer): Answer | Question =>
     level === 'danger'
       ? {
           prompt: 'This may not be reversible. Are you sure?',
@@ -35,25 +35,25 @@ export function firstQuestion(
           ],
         }
       : answer;
-  const [only] = durations.length === 1 ? durations : [];
-  const forHowLong = (scope: Scope): Answer | Question =>
-    only
-      ? confirmed({ kind: 'always', scope, duration: only })
+  const [onlyDuration] = durations.length === 1 ? durations : [];
+  const durationQuestion = (scope: Scope): Answer | Question =>
+    onlyDuration
+      ? withDangerCheck({ kind: 'always', scope, duration: onlyDuration })
       : {
           prompt: `Allow ${describeScope(scope)}:`,
           choices: durations.map((duration) => ({
             label: describeDuration(duration),
-            leadsTo: confirmed({ kind: 'always', scope, duration }),
+            leadsTo: withDangerCheck({ kind: 'always', scope, duration }),
           })),
         };
   const always: Question = {
-    prompt: `Always allow${only ? ` ${describeDuration(only)}` : ''}, for the reasons above:`,
-    choices: scopes.map((scope) => ({ label: describeScope(scope), leadsTo: forHowLong(scope) })),
+    prompt: `Always allow${onlyDuration ? ` ${describeDuration(onlyDuration)}` : ''}, for the reasons above:`,
+    choices: scopes.map((scope) => ({ label: describeScope(scope), leadsTo: durationQuestion(scope) })),
   };
   return {
     prompt: 'Allow this?',
     choices: [
-      { label: 'Allow', leadsTo: confirmed({ kind: 'allow' }) },
+      { label: 'Allow', leadsTo: withDangerCheck({ kind: 'allow' }) },
       REJECT,
       ...(scopes.length > 0 ? [{ label: 'Always allow…', leadsTo: always }] : []),
     ],
@@ -68,7 +68,10 @@ export interface BoxState {
   readonly hasIgnoredEnter?: boolean;
 }
 
-/** The box as lines that fit the terminal, and how far its request can be scrolled. The question is always in view. */
+/**
+ * Lays the box out to fit the terminal, and says how far the request can be scrolled. The question always stays in
+ * view.
+ */
 export function drawBox(
   request: Request,
   state: BoxState,
@@ -78,7 +81,7 @@ export function drawBox(
   const wrapped = (lines: readonly string[]): string[] =>
     lines.flatMap((line) => wrapAnsi(line, width, { hard: true, trim: false }).split('\n'));
   const { question, selected } = state;
-  const foot = wrapped([
+  const footer = wrapped([
     '',
     paint('bold', printable(question.prompt)),
     ...question.choices.map(({ label }, index) =>
@@ -88,12 +91,12 @@ export function drawBox(
     paint('dim', '↑↓ choose · Enter confirm · Esc reject · Ctrl-C cancel'),
   ]);
   const body = wrapped(requestLines(request));
-  const room = Math.max(3, rows - foot.length - 4);
-  const maxScrolled = Math.max(0, body.length - room);
+  const bodyHeight = Math.max(3, rows - footer.length - 4);
+  const maxScrolled = Math.max(0, body.length - bodyHeight);
   const top = Math.min(state.scrolled, maxScrolled);
   const more =
-    maxScrolled > 0 ? [paint('yellow', `… lines ${top + 1}-${top + room} of ${body.length}: PgUp/PgDn`)] : [];
+    maxScrolled > 0 ? [paint('yellow', `… lines ${top + 1}-${top + bodyHeight} of ${body.length}: PgUp/PgDn`)] : [];
   const edge = (text: string): string => paint('yellow', text);
-  const lines = [...body.slice(top, top + room), ...more, ...foot].map((line) => `${edge('│')} ${line}`);
+  const lines = [...body.slice(top, top + bodyHeight), ...more, ...footer].map((line) => `${edge('│')} ${line}`);
   return { lines: [edge(`╭${'─'.repeat(width)}`), ...lines, edge(`╰${'─'.repeat(width)}`)], maxScrolled };
 }

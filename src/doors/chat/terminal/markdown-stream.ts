@@ -1,17 +1,17 @@
 import { printableLines } from '../../../core/text/display.ts';
 import { paint } from '../../views/style.ts';
-import { wrapped } from './layout.ts';
+import { wrapLine } from './layout.ts';
 
-/** A paragraph that grows past this is given to the scrollback in pieces. */
-const MAX_HELD_LENGTH = 1500;
+/** An unfinished line that grows past this length is printed in pieces, so that the part being redrawn stays small. */
+const MAX_PARTIAL_LENGTH = 1500;
 
-/** The model's words as they stream in, with a little of Markdown. A line is finished at its line break. */
-export class Prose {
+/** Renders the model's text line by line as it streams in, with a small subset of Markdown. */
+export class MarkdownStream {
   readonly kind: 'text' | 'reasoning';
-  #held = '';
+  #partialLine = '';
   #isInCode = false;
   #hasStarted = false;
-  #owesBlank = false;
+  #hasPendingBlank = false;
 
   constructor(kind: 'text' | 'reasoning') {
     this.kind = kind;
@@ -19,15 +19,15 @@ export class Prose {
 
   /** Returns the rows that this text finishes. */
   add(text: string, columns: number): string[] {
-    const lines = (this.#held + text).split('\n');
-    let held = lines.pop() ?? '';
-    const pieces = lines.flatMap(piecesOf);
-    if (held.length > MAX_HELD_LENGTH) {
-      const cut = piecesOf(held);
-      held = cut.pop() ?? '';
+    const lines = (this.#partialLine + text).split('\n');
+    let partialLine = lines.pop() ?? '';
+    const pieces = lines.flatMap(splitLongLine);
+    if (partialLine.length > MAX_PARTIAL_LENGTH) {
+      const cut = splitLongLine(partialLine);
+      partialLine = cut.pop() ?? '';
       pieces.push(...cut);
     }
-    this.#held = held;
+    this.#partialLine = partialLine;
     return pieces.flatMap((line) => this.#finish(line.replace(/\r$/, ''), columns));
   }
 
@@ -37,25 +37,25 @@ export class Prose {
 
   /** The line that is still being written. */
   unfinished(columns: number): string[] {
-    return this.#held.trim() === '' ? [] : this.#rowsOf(this.#held, columns);
+    return this.#partialLine.trim() === '' ? [] : this.#rowsOf(this.#partialLine, columns);
   }
 
   #finish(line: string, columns: number): string[] {
     if (line.trim() === '') {
-      this.#owesBlank = true;
+      this.#hasPendingBlank = true;
       return [];
     }
     const rows = this.#rowsOf(line, columns);
     if (isFence(line)) this.#isInCode = !this.#isInCode;
     this.#hasStarted = true;
-    this.#owesBlank = false;
+    this.#hasPendingBlank = false;
     return rows;
   }
 
   #rowsOf(line: string, columns: number): string[] {
-    const lead = this.#hasStarted || this.kind === 'reasoning' ? '  ' : '● ';
-    const blank = this.#owesBlank || !this.#hasStarted ? [''] : [];
-    return [...blank, ...wrapped(this.#styled(printableLines(line).join(' ')), columns, lead, '  ')];
+    const prefix = this.#hasStarted || this.kind === 'reasoning' ? '  ' : '● ';
+    const blank = this.#hasPendingBlank || !this.#hasStarted ? [''] : [];
+    return [...blank, ...wrapLine(this.#styled(printableLines(line).join(' ')), columns, prefix, '  ')];
   }
 
   #styled(line: string): string {
@@ -67,7 +67,7 @@ export class Prose {
       const [style, inner] = marked.startsWith('`')
         ? (['cyan', marked.slice(1, -1)] as const)
         : (['bold', marked.slice(2, -2)] as const);
-      // With no colour, the marks are all that is left to show it.
+      // Without colour, the Markdown marks are kept, since nothing else would show the emphasis.
       return paint(style, inner) === inner ? marked : paint(style, inner);
     });
   }
@@ -77,6 +77,6 @@ function isFence(line: string): boolean {
   return /^\s*```/.test(line);
 }
 
-function piecesOf(line: string): string[] {
-  return line.length > MAX_HELD_LENGTH ? (line.match(/.{1,1000}(?:\s|$)|.{1,1000}/gsu) ?? []) : [line];
+function splitLongLine(line: string): string[] {
+  return line.length > MAX_PARTIAL_LENGTH ? (line.match(/.{1,1000}(?:\s|$)|.{1,1000}/gsu) ?? []) : [line];
 }
