@@ -8,10 +8,10 @@ const MAY_IMPORT = {
   config: ['core'],
   store: ['core'],
   sandbox: ['core/text', 'core/actions'],
-  hosts: ['core', 'config/documents', 'setup'],
-  engine: ['core', 'config', 'store', 'sandbox', 'setup/shown-change.ts'],
+  hosts: ['core', 'config/documents'],
+  engine: ['core', 'config', 'store', 'sandbox', 'hosts'],
   setup: ['core', 'config', 'store', 'hosts', 'engine'],
-  doors: ['core/text', 'engine', 'setup'],
+  doors: ['core/text', 'hosts', 'engine', 'setup'],
 };
 
 module.exports = {
@@ -28,6 +28,20 @@ module.exports = {
       severity: 'error',
       from: { path: '^src/doors/([^/]+)/', pathNot: '^src/doors/cli/' },
       to: { path: '^src/doors/', pathNot: '^src/doors/($1|views)/' },
+    },
+    {
+      name: 'doors-hold-no-sequence',
+      comment: 'A door calls the lifecycle, and none of the steps that the lifecycle is made of.',
+      severity: 'error',
+      from: { path: '^src/doors/' },
+      to: { path: '^src/engine/(lifecycle/(?!index)|provenance|goals/reminders)' },
+    },
+    {
+      name: 'hosts-are-separate',
+      comment: 'Only the list of hosts names one. What hosts have in common is in hosts/shared.',
+      severity: 'error',
+      from: { path: '^(?:src/hosts/([^/]+)/|src/|web/)', pathNot: '^src/hosts/index' },
+      to: { path: '^src/hosts/[^/]+/', pathNot: '^src/hosts/($1|shared)/' },
     },
     {
       name: 'pages-hold-no-rule',
@@ -47,7 +61,7 @@ module.exports = {
       name: 'no-cycles',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true },
     },
     { name: 'imports-resolve', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],

@@ -43,7 +43,7 @@ const FORMATS = {
 };
 
 export async function absorb() {
-  const { absorbPrompt, absorbResult, openRuntime, AgentSession } = await loadSource('absorb', [
+  const { rememberPrompt, rememberResult, openRuntime, AgentSession } = await loadSource('absorb', [
     'engine/provenance.ts',
     'engine/runtime.ts',
     'engine/session.ts',
@@ -52,8 +52,8 @@ export async function absorb() {
   const runtime = openRuntime({ home: env.CARAPACE_HOME });
   const take = (text) => () => {
     const session = new AgentSession(runtime, { door: 'bench', agent: () => 'bench' });
-    absorbPrompt(session, 'Summarise my mail for Ann.');
-    absorbResult(session, { tool: 'read_mail', args: {} }, text);
+    rememberPrompt(session, 'Summarise my mail for Ann.');
+    rememberResult(session, { tool: 'read_mail', args: {} }, text);
   };
   console.log('Taking in a result, storage included');
   for (const [name, make] of Object.entries(FORMATS)) {

@@ -10,30 +10,18 @@ const ENTRY = 'src/doors/hooks/hook.ts';
 /** Imports, by importer, that a plain command never calls. Only functions may be taken from them. */
 const DEFERRED = {
   'src/config/live.ts': ['./resolve.ts'],
-  'src/engine/runtime.ts': ['../config/spec.ts', '../config/upgrade-notes.ts', './history/log.ts'],
-  'src/engine/lifecycle/enforce.ts': [
-    '../approvals/diff.ts',
-    './same-execution.ts',
-    '../approvals/requests.ts',
-    '../../store/notify.ts',
-  ],
-  'src/engine/lifecycle/check.ts': ['../../core/policy/grants.ts'],
-  'src/core/actions/commands/interpreters.ts': ['../inline/code.ts'],
-  'src/core/actions/commands/databases.ts': ['../inline/code.ts', '../inline/sql.ts'],
-  'src/engine/lifecycle/judge-call.ts': ['../provenance.ts', '../goals/drift.ts'],
+  'src/engine/runtime.ts': ['../config/spec.ts', '../config/upgrade-notes.ts', './admin-log.ts'],
+  'src/engine/lifecycle/index.ts': ['./finish.ts', './hear.ts', './run.ts', './continuation.ts'],
+  'src/engine/lifecycle/begin.ts': ['./ask.ts', './continuation.ts'],
+  'src/engine/lifecycle/assess.ts': ['../provenance.ts', '../goals/drift.ts', '../../core/policy/chat.ts'],
+  'src/engine/lifecycle/check.ts': ['../../core/policy/grants.ts', '../approvals/requests.ts'],
+  'src/engine/lifecycle/retries.ts': ['../approvals/diff.ts', './same-execution.ts', '../approvals/requests.ts'],
   'src/engine/goals/reminders.ts': ['./drift.ts', './review.ts'],
   'src/engine/goals/anchor.ts': ['./drift.ts', './review.ts'],
-  'src/doors/hooks/hook.ts': ['../../engine/provenance.ts'],
-  'src/doors/hooks/handle.ts': [
-    '../../engine/lifecycle/after-call.ts',
-    '../../engine/provenance.ts',
-    '../../engine/lifecycle/run.ts',
-    '../../engine/goals/reminders.ts',
-    '../../engine/goals/review.ts',
-    '../../engine/approvals/requests.ts',
-    '../../core/text/hidden.ts',
-    '../views/untrusted.ts',
-  ],
+  'src/doors/hooks/handle.ts': ['../views/untrusted.ts'],
+  'src/hosts/gemini/hooks.ts': ['../../core/text/hidden.ts'],
+  'src/core/actions/commands/interpreters.ts': ['../inline/code.ts'],
+  'src/core/actions/commands/databases.ts': ['../inline/code.ts', '../inline/sql.ts'],
   'src/store/migrate.ts': ['./legacy.ts'],
   'src/core/actions/tools/describe.ts': ['./unfamiliar.ts'],
   'src/core/actions/recipients.ts': ['./address-grammar.ts'],
@@ -67,12 +55,19 @@ const deferral = replacing(
   'deferred',
   (_path, written, importer) => DEFERRED[importer]?.includes(written),
   (path) =>
-    exportsOf(path, 'function')
+    exportsOf(path, 'function|async function')
       .map(
         (name) =>
           `export function ${name}(...args) { return loadPart('hook-rest').deferred['${path}']().${name}(...args); }`,
       )
       .join('\n'),
+);
+
+/** Only install, uninstall and doctor load a host's settings. */
+const withoutHostSettings = replacing(
+  'host-settings',
+  (path) => /^src\/hosts\/[^/]+\/settings\.ts$/.test(path),
+  () => '',
 );
 
 /** The category tables would double the second script, so it reads them from a file when it needs them. */
@@ -107,7 +102,7 @@ export async function buildHook(options) {
       minify: true,
       write: false,
       define: { ...options.define, 'import.meta.filename': '__filename' },
-      plugins: [deferral, ...plugins],
+      plugins: [deferral, withoutHostSettings, ...plugins],
     });
     // Plain ASCII can be read without decoding. esbuild leaves other characters in regular expressions and raw templates.
     const ascii = outputFiles[0].text.replace(

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { type CallContext, isWithin } from '../core/actions/context.ts';
+import { HOST_PROTECTIONS } from '../hosts/index.ts';
 import { openDisk, workTreeOf } from '../store/disk.ts';
 import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
 import { isWatched } from '../store/signals.ts';
@@ -36,6 +37,7 @@ export function contextProvider(
     tempFolders,
     guardHomes,
     guardCode,
+    hosts: HOST_PROTECTIONS,
     sessionStart,
     disk: openDisk(),
     isQueueWatched,

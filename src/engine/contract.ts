@@ -203,8 +203,11 @@ export type RunResult = {
 export interface Guard extends Advice {
   /** Takes in what the user typed. Gives the user's goals when they are due, to go to the model with it. */
   hear(prompt: string): string | null;
-  /** Checks a tool call, and calls `execute` only if it may go ahead. What `execute` throws is recorded, and thrown on. */
-  run(input: RunInput, execute: () => string | Promise<string>): Promise<RunResult>;
+  /**
+   * Checks a tool call, and calls `execute` only if it may go ahead. A result that is not text is given as JSON, and one with
+   * `isError: true` counts as a failure. What `execute` throws is recorded, and thrown on.
+   */
+  run(input: RunInput, execute: () => unknown): Promise<RunResult>;
 }
 
 /** What the five MCP tools do. */

@@ -1,8 +1,7 @@
 import type { ActionFields } from '../core/actions/action.ts';
-import { describeDeclared } from '../core/actions/declared.ts';
 import type { Decision as FullDecision } from '../core/policy/decision.ts';
 import { contextProvider } from './context.ts';
-import { judge } from './lifecycle/check.ts';
+import { assess } from './lifecycle/assess.ts';
 import type { Runtime } from './runtime.ts';
 import { spendingDay } from './spending/day.ts';
 
@@ -10,11 +9,9 @@ export type Decision = Omit<FullDecision, 'rawFindings'>;
 
 /** Judges an action under the rules in force. Nothing is run or recorded. With no session, no file counts as new. */
 export function tryAction(runtime: Runtime, fields: ActionFields, cwd: string | undefined): Decision {
-  const context = contextProvider(runtime.home, cwd, Number.POSITIVE_INFINITY)();
+  const context = contextProvider(runtime.home, cwd, Number.POSITIVE_INFINITY);
   const spent = fields.amount === undefined ? 0 : spendingDay(runtime.store, runtime.now()).spentCents;
-  const { verdict, level, findings, observed } = judge(runtime, context, fields, () =>
-    describeDeclared(fields, context),
-  ).decision(spent);
+  const { verdict, level, findings, observed } = assess({ runtime, context }, { declared: fields }).decide(spent);
   return { verdict, level, findings, observed };
 }
 

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import { ACTION_TYPES } from '../core/actions/action-types.ts';
+import { CALL_STATUSES } from '../core/actions/tools/tool-call.ts';
 import { clip } from '../core/text/display.ts';
 import { Refusal } from '../core/text/refusal.ts';
-import { RESULTS } from '../store/event.ts';
 import type { AnchorInput, LogInput, ReviewInput, VerifyInput } from './contract.ts';
 
 const text = (about: string) => v.pipe(v.string(), v.description(about));
@@ -20,7 +20,7 @@ export const LOG_INPUT = v.object({
   action_type: text('The type that you verified, or a short name such as read_email.'),
   target: text('What it acted on.'),
   description: text('What you did.'),
-  result: v.pipe(v.picklist(RESULTS), v.description('How it went. A failure frees the money reserved for it.')),
+  result: v.pipe(v.picklist(CALL_STATUSES), v.description('How it went. A failure frees the money reserved for it.')),
   tier: v.pipe(
     v.union([v.picklist(['1', '2', '3']), v.picklist([1, 2, 3])]),
     v.description('1: money, messages, deletion, account changes. 2: writes, installs, browsing. 3: reads.'),

@@ -1,10 +1,14 @@
 import { hash } from 'node:crypto';
 import { hiddenIn, judgeDefinition, linesOfDefinition } from '../core/policy/tool-definitions.ts';
 import { inKeyOrder } from '../core/text/json.ts';
+import { fullToolName } from '../core/text/tool-names.ts';
 import { Pins } from '../store/pins.ts';
 import { diffOf } from './approvals/diff.ts';
-import { type InterceptedCall, isOfDefinition } from './lifecycle/call-identity.ts';
+import type { InterceptedCall } from './lifecycle/call.ts';
+import { isOfDefinition } from './lifecycle/call.ts';
+import { rememberResult } from './provenance.ts';
 import type { Runtime } from './runtime.ts';
+import type { AgentSession } from './session.ts';
 
 /** An entry of `tools/list`. Only the name has been checked. */
 export interface ToolDefinition {
@@ -37,13 +41,20 @@ export class PinnedTools {
     this.#pins = new Pins(runtime.store.db);
   }
 
-  /** Pins those that are new and hide nothing. Returns the text of those that hide something. */
-  see(tools: readonly ToolDefinition[]): string[] {
+  /** Pins those that are new and hide nothing. Throws if that could not be recorded. */
+  see(session: AgentSession, tools: readonly ToolDefinition[]): void {
     const listed = tools.map(read);
     this.#runtime.store.db.write(() => {
       for (const seen of listed) this.#compare(seen);
     });
-    return listed.flatMap(({ doubt, text }) => (doubt?.hidden ? text : []));
+    // A definition that hides instructions may steer any other tool, and never be called itself.
+    const listing = {
+      tool: fullToolName(this.#server, 'list_tools'),
+      shortName: 'list_tools',
+      server: this.#server,
+      args: {},
+    };
+    for (const { doubt, text } of listed) if (doubt?.hidden) rememberResult(session, listing, text);
   }
 
   get(name: string): ToolDefinition | undefined {
@@ -51,7 +62,7 @@ export class PinnedTools {
   }
 
   /** What the tool's definition adds to a call of it. */
-  about(name: string): Pick<InterceptedCall, 'rawFindings' | 'definition' | 'isDestructive'> {
+  about(name: string): Pick<InterceptedCall, 'findings' | 'definition' | 'isDestructive'> {
     const seen = this.#seen.get(name);
     if (!seen) return {};
     const { digest, text, tool } = seen;
@@ -62,7 +73,7 @@ export class PinnedTools {
     return {
       isDestructive,
       definition: { digest, preview: diffOf(pin?.definition ?? '', this.#storable(text)) },
-      rawFindings: judgeDefinition(name, { hasChanged: pin !== undefined, hidden: seen.doubt.hidden }),
+      findings: judgeDefinition(name, { hasChanged: pin !== undefined, hidden: seen.doubt.hidden }),
     };
   }
 

@@ -5,6 +5,7 @@ import type { ToolCall } from '../core/actions/tools/tool-call.ts';
 import type { Goals } from '../core/focus/goals.ts';
 import type { Finding } from '../core/policy/decision.ts';
 import { judgeInjection } from '../core/policy/injection/judge.ts';
+import type { Hasher } from '../core/provenance/hasher.ts';
 import { Memory, type Source } from '../core/provenance/memory.ts';
 import { originOf } from '../core/provenance/origin.ts';
 import type { Overflow } from '../core/provenance/overflow.ts';
@@ -19,18 +20,22 @@ import { type Recalled, Sources } from '../store/sources.ts';
 import { goalsOf } from './goals/in-force.ts';
 import type { Runtime } from './runtime.ts';
 import type { AgentSession } from './session.ts';
-import { hasherFor } from './session-key.ts';
+import { hasherFor } from './session-hasher.ts';
 
 const sourcesOf = memoise(({ store }: Runtime) => new Sources(store.db));
-const hasherOf = memoise(({ runtime, id }: AgentSession) => hasherFor(runtime, id));
-const standingOf = memoise((session: AgentSession) =>
+const hashersOf = memoise(({ runtime, id }: AgentSession) => memoise((_secret: object) => hasherFor(runtime, id)));
+const hasherOf = (session: AgentSession): Hasher => hashersOf(session)(session.runtime.store.signer.secretVersion);
+
+/** The user's goals count as something that they asked for. */
+const goalsAsPrompt = memoise((hasher: Hasher) =>
   memoise(({ goals, context }: Goals) =>
-    goals.length > 0 || context !== '' ? readPrompt([...goals, context].join('\n'), hasherOf(session)) : undefined,
+    goals.length > 0 || context !== '' ? readPrompt([...goals, context].join('\n'), hasher) : undefined,
   ),
 );
 
 function memoryOf(session: AgentSession, { sources, overflow }: Recalled): Memory {
-  return new Memory(hasherOf(session), sources, overflow, standingOf(session)(goalsOf(session.runtime, session.id)));
+  const hasher = hasherOf(session);
+  return new Memory(hasher, sources, overflow, goalsAsPrompt(hasher)(goalsOf(session.runtime, session.id)));
 }
 
 function keep(session: AgentSession, source: Source, overflow?: Overflow): void {
@@ -40,7 +45,7 @@ function keep(session: AgentSession, source: Source, overflow?: Overflow): void 
 }
 
 /** Remembers what the user asked for, as hashes. */
-export function absorbPrompt(session: AgentSession, prompt: string): void {
+export function rememberPrompt(session: AgentSession, prompt: string): void {
   if (session.runtime.config().config.security.injection.provenance && prompt.trim() !== '')
     keep(session, readPrompt(prompt, hasherOf(session)));
 }
@@ -49,7 +54,7 @@ export function absorbPrompt(session: AgentSession, prompt: string): void {
  * Remembers a tool's result, as hashes. `result` is as the host or the server gave it. Returns whether it should reach
  * the agent marked as untrusted. Throws if it could not be recorded.
  */
-export function absorbResult(session: AgentSession, call: ToolCall, result: unknown): boolean {
+export function rememberResult(session: AgentSession, call: ToolCall, result: unknown): boolean {
   const { config } = session.runtime.config();
   const { injection, toolProfiles } = config.security;
   const isOwnWriting = call.operation && /^(?:write|edit|patch)$/.test(call.operation.kind);
@@ -58,7 +63,7 @@ export function absorbResult(session: AgentSession, call: ToolCall, result: unkn
   if (parts.every((part) => part === '')) return false;
   const context = session.context();
   const action = describeToolCall(call, context, toolProfiles);
-  const origin = originOf(call, action, context.workspace);
+  const origin = originOf(call, action, context);
   const sources = sourcesOf(session.runtime);
   const memory = memoryOf(session, origin.kind === 'project' ? sources.prompts(session.id) : sources.all(session.id));
   const { source, overflow, isFlagged } = readResult({ call, action, origin, parts }, memory, injection.phrases);
@@ -67,7 +72,7 @@ export function absorbResult(session: AgentSession, call: ToolCall, result: unkn
 }
 
 /** For a result that only wraps others, which have been remembered: whether its text is to be marked. */
-export function isFlagged({ runtime }: AgentSession, result: unknown): boolean {
+export function addressesAgent({ runtime }: AgentSession, result: unknown): boolean {
   const speaks = (part: unknown): boolean =>
     typeof part === 'string' &&
     (smuggledTextIn(part).length > 0 || findInstructions(part.replace(/\\+n/g, '\n')).length > 0);
@@ -75,20 +80,20 @@ export function isFlagged({ runtime }: AgentSession, result: unknown): boolean {
 }
 
 /** Remembers that the agent was given a result that could not be read here, and which may have said anything. */
-export function absorbUnread(session: AgentSession): void {
+export function rememberUnreadable(session: AgentSession): void {
   if (session.runtime.config().config.security.injection.provenance)
     keep(session, { kind: 'content', tool: '', marks: undefined });
 }
 
 /** For a conversation that is taken up again. If its sources have been forgotten since, its results may have said anything. */
-export function absorbIfForgotten(session: AgentSession, prompts: readonly string[], hasResults: boolean): void {
+export function rememberIfForgotten(session: AgentSession, prompts: readonly string[], hasResults: boolean): void {
   if (sourcesOf(session.runtime).all(session.id).sources.length > 0) return;
-  for (const prompt of prompts) absorbPrompt(session, prompt);
-  if (hasResults) absorbUnread(session);
+  for (const prompt of prompts) rememberPrompt(session, prompt);
+  if (hasResults) rememberUnreadable(session);
 }
 
 /** What the session's past holds against a call. */
-export function suspicionsOf(session: AgentSession, call: ToolCall, action: Action, config: Config): Finding[] {
+export function provenanceFindings(session: AgentSession, call: ToolCall, action: Action, config: Config): Finding[] {
   const memory = memoryOf(session, sourcesOf(session.runtime).all(session.id));
   return memory.hasResults ? judgeInjection(call, action, session.context(), memory, config.security) : [];
 }

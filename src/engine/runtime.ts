@@ -3,12 +3,13 @@ import { type ConfigInForce, watchConfig } from '../config/live.ts';
 import { defaultConfigText, jsonSchema } from '../config/spec.ts';
 import { upgradeNotes } from '../config/upgrade-notes.ts';
 import { plural } from '../core/text/display.ts';
+import { describeDamage } from '../store/damage.ts';
 import { createHomeDir, createOnce, type Home, locateHome, readIfPresent, replaceFile } from '../store/home.ts';
 import type { LegacyImport } from '../store/migrate.ts';
-import { closeIfWalIsLarge, openStore, type Store } from '../store/store.ts';
+import { closeIfWalIsLarge, openScratchStore, openStore } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import { recordAdmin } from './admin-log.ts';
 import { BUILD } from './build.ts';
-import { describeDamage } from './damage.ts';
-import { recordAdmin } from './history/log.ts';
 
 /** An open home: what every door works through. */
 export interface Runtime {
@@ -84,6 +85,11 @@ export function openRuntime({
 /** For judging by the rules alone, as for the past, of which today's emergency stop or damage says nothing. */
 export function withoutEmergencies(runtime: Runtime): Runtime {
   return { ...runtime, home: { ...runtime.home, stop: '', damageNote: '' } };
+}
+
+/** The same rules over an empty store in memory, so that calls can be played through without a trace. Close its database. */
+export function scratchRuntime(real: Runtime, now = real.now): Runtime {
+  return { ...withoutEmergencies(real), store: openScratchStore(real.store.signer), now };
 }
 
 export function schemaText(): string {

@@ -1,11 +1,11 @@
-import type { ActionFields } from '../core/actions/action.ts';
 import type { CallContext } from '../core/actions/context.ts';
-import type { Decision } from '../core/policy/decision.ts';
 import { clip } from '../core/text/display.ts';
+import type { HostPrompt } from '../hosts/shared/hook-protocol.ts';
 import type { Event } from '../store/event.ts';
 import { MAX_UNCOUNTED } from '../store/sessions.ts';
 import { contextProvider } from './context.ts';
 import { noteGoals } from './goals/in-force.ts';
+import type { StoredEntry } from './redaction.ts';
 import type { Runtime } from './runtime.ts';
 
 export interface SessionOptions {
@@ -14,9 +14,10 @@ export interface SessionOptions {
   readonly agent: () => string | undefined;
   readonly id?: string | undefined;
   readonly cwd?: string | undefined;
+  /** Set if the door is the hook of a host that asks the person itself. */
+  readonly hostPrompt?: HostPrompt | undefined;
 }
 
-export type StoredFields = Pick<Event, 'type' | 'target' | 'description' | 'amount'>;
 type Entry = Pick<Event, 'at' | 'kind' | 'level' | 'verdict' | 'reason' | 'verified' | 'detail'> & {
   readonly ref?: number | undefined;
 };
@@ -25,6 +26,7 @@ type Entry = Pick<Event, 'at' | 'kind' | 'level' | 'verdict' | 'reason' | 'verif
 export class AgentSession {
   readonly runtime: Runtime;
   readonly door: string;
+  readonly hostPrompt: HostPrompt | undefined;
   /** Where the agent works, with the disk as it is at this moment. */
   readonly context: () => CallContext;
   /** The last check or outcome that this process logged. */
@@ -45,12 +47,18 @@ export class AgentSession {
     this.#id = known?.id;
     this.#storedIn = runtime.store.db.generation;
     this.door = options.door;
+    this.hostPrompt = options.hostPrompt;
     this.context = contextProvider(
       runtime.home,
       options.cwd ?? known?.folder ?? undefined,
       known?.started_at ?? this.#startedAt,
       known?.folder ?? undefined,
     );
+  }
+
+  /** The folder that the door was given, if any. */
+  get cwd(): string | undefined {
+    return this.#options.cwd;
   }
 
   get isStored(): boolean {
@@ -61,13 +69,16 @@ export class AgentSession {
   get id(): string {
     const { generation } = this.runtime.store.db;
     // A database that has taken another's place does not know this session.
-    if (this.#id === undefined || this.#storedIn !== generation) this.#id = this.#store(this.#id);
+    if (this.#id === undefined || this.#storedIn !== generation) {
+      this.#id = this.#store(this.#id);
+      this.#noted = undefined;
+    }
     this.#storedIn = this.runtime.store.db.generation;
     return this.#id;
   }
 
   /** Appends to the audit log. Call inside a write transaction. */
-  record({ type, target, description, amount }: StoredFields, entry: Entry): Event {
+  record({ type, target, description, amount, action = null, subject = null }: StoredEntry, entry: Entry): Event {
     const { audit, sessions } = this.runtime.store;
     const { at, kind, level, verdict, reason, verified, ref = null, detail } = entry;
     const { door } = this;
@@ -88,6 +99,8 @@ export class AgentSession {
       verified,
       ref,
       detail,
+      action,
+      subject,
     };
     event.id = audit.append(event);
     if (kind !== 'anchor') this.lastRecorded = event;
@@ -117,32 +130,4 @@ export class AgentSession {
       if (sessions.add(id, agent, time, this.context().cwd)) return id;
     }
   }
-}
-
-const MAX_STORED_TEXT_LENGTH = 16_384;
-/** Redacting reads this far past the cut, so that a secret that straddles it is still recognised. */
-const MAX_SECRET_LENGTH = 8192;
-
-/** An action's fields as the log keeps them: without secrets, and of bounded size. */
-export function storable(runtime: Pick<Runtime, 'store'>, fields: ActionFields): StoredFields {
-  const stored = (text: string, length = MAX_STORED_TEXT_LENGTH): string =>
-    clip(runtime.store.signer.scrub(text.slice(0, length + MAX_SECRET_LENGTH)), length);
-  return {
-    type: stored(fields.type, 200),
-    target: stored(fields.target),
-    description: stored(fields.description),
-    // Adding zero turns -0, which SQLite does not keep, into 0.
-    amount: fields.amount !== undefined && Number.isFinite(fields.amount) ? fields.amount + 0 : null,
-  };
-}
-
-/** Findings quote the action. The policy has redacted them, but it does not know Carapace's own secret. */
-export function concealed({ store: { signer } }: Runtime, decision: Decision): Decision {
-  if (decision.findings.length === 0) return decision;
-  const findings = decision.findings.map((one) => ({
-    ...one,
-    reason: signer.conceal(one.reason),
-    part: signer.conceal(one.part),
-  }));
-  return { ...decision, findings };
 }

@@ -1,14 +1,32 @@
-import { existsSync } from 'node:fs';
-import { CLAUDE_CODE } from './claude-code.ts';
-import { CODEX } from './codex.ts';
-import { GEMINI } from './gemini.ts';
-import { findProgram, type Host } from './host.ts';
-import { OPENCLAW } from './openclaw.ts';
+import type { HostProtection } from '../core/actions/host-protection.ts';
+import { CLAUDE_CODE } from './claude-code/index.ts';
+import { CODEX } from './codex/index.ts';
+import { GEMINI } from './gemini/index.ts';
+import type { Host } from './host.ts';
+import { MCP_CLIENTS } from './mcp-clients/index.ts';
+import { OPENCLAW } from './openclaw/index.ts';
+import type { HookProtocol, Json } from './shared/hook-protocol.ts';
 
+/** The hosts that call Carapace before each tool call. A new host's folder is named here, and nowhere else. */
 export const HOSTS: readonly Host[] = [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW];
 
-/** A host that came with an editor or a desktop app is on no PATH, but it leaves settings. */
-export function isInstalled(host: Host, home: string): boolean {
-  const isOnPath = host.program !== undefined && findProgram(host.program) !== undefined;
-  return isOnPath || host.files(home).some(({ path }) => existsSync(path));
+export { MCP_CLIENTS };
+
+export const HOST_PROTECTIONS: readonly HostProtection[] = [...HOSTS, ...MCP_CLIENTS].map(
+  ({ protection }) => protection,
+);
+
+export function hooksOf(host: string): HookProtocol | undefined {
+  return HOSTS.find(({ name }) => name === host)?.hooks;
+}
+
+/** As in "a, b or c". */
+export function hookedHostNames(): string {
+  const names = HOSTS.map(({ name }) => name);
+  return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+}
+
+/** The id under which a host's hook saw a call, from the `_meta` of its MCP request. */
+export function hookCallIdIn(meta: Json | undefined): string | undefined {
+  return HOSTS.map(({ hooks }) => hooks?.callIdKey && meta?.[hooks.callIdKey]).find((id) => typeof id === 'string');
 }

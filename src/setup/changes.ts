@@ -5,8 +5,8 @@ import { type Document, readBytes, readDocument, rewrite } from '../config/docum
 import { type Difference, differences, isSame } from '../config/documents/tree.ts';
 import { messageOf } from '../core/text/display.ts';
 import { Refusal } from '../core/text/refusal.ts';
-import { addEntries, removeEntries } from '../hosts/entries.ts';
-import type { SettingsFile } from '../hosts/host.ts';
+import { addEntries, removeEntries } from '../hosts/shared/entries.ts';
+import type { SettingsFile } from '../hosts/shared/host-settings.ts';
 import { hashOf, type Receipt } from './receipts.ts';
 
 /** A file before and after. Undefined stands for no file. */

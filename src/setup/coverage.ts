@@ -1,5 +1,5 @@
 import type { SeenAgent } from '../engine/history/log-reader.ts';
-import type { Diagnostic } from '../hosts/host.ts';
+import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
 import type { DoctorReport } from './doctor.ts';
 
 export interface Coverage {

@@ -4,20 +4,24 @@ import { dirname, join } from 'node:path';
 import { readBytes } from '../config/documents/document.ts';
 import { describeProblem, isError } from '../config/problem.ts';
 import { messageOf } from '../core/text/display.ts';
-import { CLI_ENTRY, PACKAGE_DIR } from '../engine/build.ts';
+import { CLI_ENTRY } from '../engine/build.ts';
 import { type SandboxReport, sandboxReport } from '../engine/commands/sandbox-control.ts';
-import { damageTo, describeDamage } from '../engine/damage.ts';
+import { damageTo } from '../engine/damage.ts';
 import type { Runtime } from '../engine/runtime.ts';
-import { CLIENTS, clientAt, OTHER_CLIENT, wrapArguments } from '../hosts/clients.ts';
-import { type Diagnostic, fault, type Host, isRunnable, warning } from '../hosts/host.ts';
-import { HOSTS, isInstalled } from '../hosts/index.ts';
+import { HOSTS, MCP_CLIENTS } from '../hosts/index.ts';
+import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
+import { fault, warning } from '../hosts/shared/diagnostics.ts';
+import { isRunnable, launcherPath, shellWord } from '../hosts/shared/paths.ts';
+import { describeDamage } from '../store/damage.ts';
 import { type Home, locateHome } from '../store/home.ts';
 import { lastCallThrough } from '../store/last-call.ts';
 import { isUnavailable } from '../store/sqlite.ts';
+import { clientAt, OTHER_CLIENT, wrapArguments } from './clients.ts';
 import { type Examination, examine } from './examine.ts';
 import { examineServers, type ServerExamination } from './examine-servers.ts';
-import { launcherPath, launcherText, recordedTarget, shellWord } from './launcher.ts';
-import { pluginFolder } from './plugin-copy.ts';
+import type { LoadedHost } from './hosts.ts';
+import { isInstalled, loadHosts } from './hosts.ts';
+import { launcherText, recordedTarget } from './launcher.ts';
 import { readReceipts } from './receipts.ts';
 
 export interface ClientReport extends ServerExamination {
@@ -48,9 +52,10 @@ export interface DoctorReport {
 export async function diagnose(open: () => Runtime, cwd: string): Promise<DoctorReport> {
   const home = locateHome();
   const { findings: ofState, lastCalls, sandbox = null } = await readState(open, cwd);
+  const hooked = await loadHosts(HOSTS);
   const hosts: HostReport[] = [];
-  for (const host of HOSTS) {
-    const examination = await examine(host, { home: home.dir, packageDir: PACKAGE_DIR, cwd });
+  for (const host of hooked) {
+    const examination = await examine(host, { home: home.dir, cwd });
     const lastCall = lastCalls.get(host.name);
     const last_call = lastCall === undefined ? null : new Date(lastCall).toISOString();
     const { servers, findings: ofServers } = examineServers(host, home.dir);
@@ -61,22 +66,22 @@ export async function diagnose(open: () => Runtime, cwd: string): Promise<Doctor
       findings.push(warning('never-called', `${host.title} has not called yet.`, 'Restart it, and let it use a tool.'));
     hosts.push({ host: host.name, title: host.title, ...examination, last_call, servers, findings });
   }
-  const found = foundClients(home);
+  const found = await foundClients(home);
   const clients = found.map((client) => reportOn(client, home));
   const reports = [...hosts, ...clients];
-  const user = [...HOSTS, ...found].find((_, index) => reports[index]?.connected);
-  const ofLauncher = user ? launcherFindings(home, found.includes(user) ? wrapArguments(user) : user.name) : [];
-  const findings = [...ofState, ...homeModes(home), ...ofLauncher];
+  const user = [...hooked, ...found].find((_, index) => reports[index]?.connected);
+  const ofLauncher = user ? launcherDiagnostics(home, found.includes(user) ? wrapArguments(user) : user.name) : [];
+  const findings = [...ofState, ...homeModes(home, hooked), ...ofLauncher];
   const ok = [...findings, ...reports.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
   return { ok, home: home.dir, findings, hosts, clients, sandbox };
 }
 
-function foundClients(home: Home): Host[] {
+async function foundClients(home: Home): Promise<LoadedHost[]> {
   const others = Object.keys(readReceipts(home.dir, OTHER_CLIENT)).map(clientAt);
-  return [...CLIENTS, ...others].filter((client) => isInstalled(client, home.dir));
+  return [...(await loadHosts(MCP_CLIENTS)), ...others].filter((client) => isInstalled(client, home.dir));
 }
 
-function reportOn(client: Host, home: Home): ClientReport {
+function reportOn(client: LoadedHost, home: Home): ClientReport {
   const { servers, findings } = examineServers(client, home.dir);
   const connected = servers.some(({ launcher }) => launcher !== undefined);
   const modes = connected ? settingsModes(client, home) : [];
@@ -126,7 +131,7 @@ async function readState(
   }
 }
 
-function launcherFindings(home: Home, host: string): Diagnostic[] {
+function launcherDiagnostics(home: Home, host: string): Diagnostic[] {
   const path = launcherPath(home.dir);
   const fix = `Run \`carapace install ${host}\`, which writes the launcher again for every host.`;
   const text = existsSync(path) ? String(readBytes(path)) : '';
@@ -142,23 +147,23 @@ function launcherFindings(home: Home, host: string): Diagnostic[] {
   return text === launcherText(target) ? [] : [fault('launcher', `${path} was edited, or is out of date.`, fix)];
 }
 
-function homeModes(home: Home): Diagnostic[] {
+function homeModes(home: Home, hosts: readonly LoadedHost[]): Diagnostic[] {
   const launcher = launcherPath(home.dir);
   const secrets = [home.config, home.lastGoodConfig, home.secret, home.database, home.insights];
-  const plugin = pluginFolder(home.dir);
+  const plugins = hosts.flatMap(({ pluginFolder }) => (pluginFolder ? join(home.dir, pluginFolder) : []));
   // A shared folder such as /tmp is not ours to close.
   const isShared = home.dir === homedir() || ((modeOf(home.dir) ?? 0) & 0o1000) !== 0;
-  const folders = [...(isShared ? [] : [home.dir]), home.backups, dirname(launcher), plugin];
+  const folders = [...(isShared ? [] : [home.dir]), home.backups, dirname(launcher), ...plugins];
   return [
     ...folders.flatMap((path) => modeFault(path, '700', (mode) => (mode & 0o077) !== 0)),
     ...secrets.flatMap((path) => modeFault(path, '600', (mode) => (mode & 0o077) !== 0)),
     ...modeFault(launcher, '700', (mode) => (mode & 0o577) !== 0o500),
-    ...modeFault(join(plugin, 'index.js'), '600', (mode) => (mode & 0o022) !== 0),
+    ...plugins.flatMap((plugin) => modeFault(join(plugin, 'index.js'), '600', (mode) => (mode & 0o022) !== 0)),
   ];
 }
 
 /** Whoever can write a host's settings can take the hooks out. */
-function settingsModes(host: Host, home: Home): Diagnostic[] {
+function settingsModes(host: LoadedHost, home: Home): Diagnostic[] {
   return host.files(home.dir).flatMap(({ path }) => modeFault(path, 'o-w', (mode) => (mode & 0o002) !== 0));
 }
 

@@ -1,6 +1,9 @@
 import { messageOf } from '../core/text/display.ts';
-import { isClient, isWrapping, serversIn, wrapArguments } from '../hosts/clients.ts';
-import { type Diagnostic, fault, type Host, isRunnable, warning } from '../hosts/host.ts';
+import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
+import { fault, warning } from '../hosts/shared/diagnostics.ts';
+import { isRunnable } from '../hosts/shared/paths.ts';
+import { isClient, isWrapping, serversIn, wrapArguments } from './clients.ts';
+import type { LoadedHost } from './hosts.ts';
 import { readReceipts } from './receipts.ts';
 import type { Server } from './wrapping.ts';
 
@@ -10,13 +13,13 @@ export interface ServerExamination {
   readonly findings: readonly Diagnostic[];
 }
 
-export function examineServers(host: Host, home: string): ServerExamination {
+export function examineServers(host: LoadedHost, home: string): ServerExamination {
   const files = host.files(home);
   const wasWrapped = isClient(host) && files[0].path in readReceipts(home, host.name);
   try {
     const servers = files.flatMap(serversIn);
     if (!isWrapping(host, servers)) return { servers: [], findings: [] };
-    return { servers, findings: serverFindings(host, servers, wasWrapped) };
+    return { servers, findings: serverDiagnostics(host, servers, wasWrapped) };
   } catch (error) {
     const unreadable = wasWrapped ? fault : warning;
     const finding = unreadable('settings-unreadable', messageOf(error), 'Mend the file, and run doctor again.');
@@ -25,7 +28,7 @@ export function examineServers(host: Host, home: string): ServerExamination {
   }
 }
 
-function serverFindings(host: Host, servers: readonly Server[], wasWrapped: boolean): Diagnostic[] {
+function serverDiagnostics(host: LoadedHost, servers: readonly Server[], wasWrapped: boolean): Diagnostic[] {
   const fix = `Run \`carapace install ${wrapArguments(host)}\`.`;
   const launchers = new Set(servers.flatMap(({ launcher }) => launcher ?? []));
   const gone = [...launchers]

@@ -1,14 +1,17 @@
+import { join } from 'node:path';
 import { readDocument } from '../config/documents/document.ts';
-import { at, isSame, type Table } from '../config/documents/tree.ts';
+import { isSame, type Table } from '../config/documents/tree.ts';
 import { messageOf } from '../core/text/display.ts';
-import { CODEX } from '../hosts/codex.ts';
-import { trustFindings } from '../hosts/codex-trust.ts';
-import { findHandler, GATE_SECONDS, type HookDialect } from '../hosts/hook-entries.ts';
-import { type Diagnostic, fault, type Host, type SettingsFile, warning } from '../hosts/host.ts';
-import { isInstalled } from '../hosts/index.ts';
+import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
+import { fault, warning } from '../hosts/shared/diagnostics.ts';
+import type { CommandHooks } from '../hosts/shared/hook-entries.ts';
+import { findHandler, GATE_SECONDS } from '../hosts/shared/hook-entries.ts';
+import type { SettingsFile } from '../hosts/shared/host-settings.ts';
+import { launcherPath, shellWord } from '../hosts/shared/paths.ts';
 import { runCanary } from './canary.ts';
-import { launcherPath, shellWord } from './launcher.ts';
-import { isPluginCurrent, pluginFolder } from './plugin-copy.ts';
+import type { LoadedHost } from './hosts.ts';
+import { isInstalled } from './hosts.ts';
+import { isPluginCurrent } from './plugin-copy.ts';
 import { readReceipts } from './receipts.ts';
 
 export interface Examination {
@@ -19,18 +22,17 @@ export interface Examination {
   readonly findings: readonly Diagnostic[];
 }
 
-export interface Setting {
+export interface Location {
   readonly home: string;
-  readonly packageDir: string;
   readonly cwd: string;
 }
 
 const reinstall = (host: string): string => `Run \`carapace install ${host}\`.`;
 
-export async function examine(host: Host, setting: Setting): Promise<Examination> {
-  const [main] = host.files(setting.home);
-  const installed = isInstalled(host, setting.home);
-  const wasConnected = main.path in readReceipts(setting.home, host.name);
+export async function examine(host: LoadedHost, location: Location): Promise<Examination> {
+  const [main] = host.files(location.home);
+  const installed = isInstalled(host, location.home);
+  const wasConnected = main.path in readReceipts(location.home, host.name);
   const unconnected = (...findings: Diagnostic[]): Examination => ({
     installed,
     connected: false,
@@ -40,7 +42,7 @@ export async function examine(host: Host, setting: Setting): Promise<Examination
   try {
     const settings = readDocument(main.path, main.format).value;
     if (main.entries.some((entry) => entry.holds === 'list' && !isSame(entry.remove(settings, {}), settings)))
-      return { installed, connected: true, ...(await examineConnected(host, settings, setting)) };
+      return { installed, connected: true, ...(await examineConnected(host, settings, location)) };
   } catch (error) {
     return unconnected(fault('settings-unreadable', messageOf(error), 'Mend the file, and run doctor again.'));
   }
@@ -51,27 +53,29 @@ export async function examine(host: Host, setting: Setting): Promise<Examination
 }
 
 async function examineConnected(
-  host: Host,
+  host: LoadedHost,
   settings: Table,
-  setting: Setting,
+  location: Location,
 ): Promise<Pick<Examination, 'canary' | 'findings'>> {
-  const { home, cwd } = setting;
+  const { home, cwd } = location;
+  const { commandHooks, pluginFolder, canary } = host;
   const files = host.files(home);
-  const command = host.hooks
-    ? findHandler(settings, host.name, host.hooks.gate)?.handler.command
+  const command = commandHooks
+    ? findHandler(settings, host.name, commandHooks.gate)?.handler.command
     : `${shellWord(launcherPath(home))} hook ${host.name}`;
-  const failure = typeof command === 'string' ? runCanary(host, command, cwd) : undefined;
+  const failure = canary && typeof command === 'string' ? runCanary(canary, command, cwd) : undefined;
   const findings = [
-    ...(host.hooks ? gateFindings(host.hooks, settings) : pluginFindings(host, settings, setting)),
+    ...(commandHooks ? gateDiagnostics(commandHooks, settings) : []),
+    ...(pluginFolder ? pluginDiagnostics(host, pluginFolder, home) : []),
     ...(failure ? [fault('canary', `The hook did not deny a test call: ${failure}`, reinstall(host.name))] : []),
     ...host.obstacles(cwd),
-    ...(host === CODEX ? await trustFindings(settings, cwd) : []),
-    ...files.flatMap((file) => driftFindings(host, file)),
+    ...((await host.examine?.(settings, cwd)) ?? []),
+    ...files.flatMap((file) => driftDiagnostics(host, file)),
   ];
   return { canary: command === undefined ? null : failure ? 'failed' : 'denied', findings };
 }
 
-function gateFindings({ host, gate, gateKeys, unitsPerSecond }: HookDialect, settings: Table): Diagnostic[] {
+function gateDiagnostics({ host, gate, gateKeys, unitsPerSecond }: CommandHooks, settings: Table): Diagnostic[] {
   const found = findHandler(settings, host, gate);
   if (!found) return [fault('hook-missing', `There is no ${gate} hook, so no call is checked.`, reinstall(host))];
   const { group, handler } = found;
@@ -96,19 +100,13 @@ function gateFindings({ host, gate, gateKeys, unitsPerSecond }: HookDialect, set
     .map(([, id, problem]) => fault(id, `The ${gate} hook ${problem}.`, reinstall(host)));
 }
 
-function pluginFindings(host: Host, settings: Table, { home, packageDir }: Setting): Diagnostic[] {
-  const stale = `${pluginFolder(home)} is not the plugin of this Carapace.`;
-  const included = 'The config uses $include, and Carapace does not read the included files.';
-  return [
-    ...(isPluginCurrent(packageDir, home) ? [] : [fault('plugin-stale', stale, reinstall(host.name))]),
-    ...(settings.$include || at(settings, ['plugins', '$include'])
-      ? [warning('settings-included', included, 'See that `openclaw plugins list` shows carapace as loaded.')]
-      : []),
-  ];
+function pluginDiagnostics(host: LoadedHost, plugin: string, home: string): Diagnostic[] {
+  if (isPluginCurrent(plugin, home)) return [];
+  return [fault('plugin-stale', `${join(home, plugin)} is not the plugin of this Carapace.`, reinstall(host.name))];
 }
 
 /** Whatever `install` would write again. A plugin does not load without each of its settings. */
-function driftFindings(host: Host, { path, format, entries }: SettingsFile): Diagnostic[] {
+function driftDiagnostics(host: LoadedHost, { path, format, entries }: SettingsFile): Diagnostic[] {
   const settings = readDocument(path, format).value;
   const keys = entries.filter((entry) => !isSame(entry.add(settings), settings)).map((entry) => entry.path.join('.'));
   if (keys.length === 0) return [];

@@ -3,16 +3,21 @@ import { basename, join, resolve } from 'node:path';
 import { parseDocument, readBytes } from '../config/documents/document.ts';
 import { messageOf } from '../core/text/display.ts';
 import { Refusal } from '../core/text/refusal.ts';
-import { CLI_ENTRY, PACKAGE_DIR } from '../engine/build.ts';
-import { recordAdmin } from '../engine/history/log.ts';
+import { recordAdmin } from '../engine/admin-log.ts';
+import { CLI_ENTRY } from '../engine/build.ts';
 import type { Runtime } from '../engine/runtime.ts';
-import { CLIENTS, clientAt, isClient, isWrapping, serversIn } from '../hosts/clients.ts';
-import type { Diagnostic, Host, SettingsFile } from '../hosts/host.ts';
-import { HOSTS, isInstalled } from '../hosts/index.ts';
+import type { Host } from '../hosts/host.ts';
+import { HOSTS, MCP_CLIENTS } from '../hosts/index.ts';
+import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
+import type { SettingsFile } from '../hosts/shared/host-settings.ts';
+import { launcherPath } from '../hosts/shared/paths.ts';
 import { clearCaches, type Home, locateHome } from '../store/home.ts';
 import { applyChanges, type FileChange, planAdding, planRemoving, removeEmptyFolders } from './changes.ts';
-import { type LaunchTarget, launcherPath, launcherText, writeLauncher } from './launcher.ts';
-import { copyPlugin, isPluginCurrent, pluginFolder, removePlugin } from './plugin-copy.ts';
+import { clientAt, isClient, isWrapping, serversIn } from './clients.ts';
+import type { LoadedHost } from './hosts.ts';
+import { isInstalled, loadHosts } from './hosts.ts';
+import { type LaunchTarget, launcherText, writeLauncher } from './launcher.ts';
+import { copyPlugin, isPluginCurrent, removePlugin } from './plugin-copy.ts';
 import { hashOf, type Receipt, readReceipts, writeReceipts } from './receipts.ts';
 import { type Step, stepOf } from './shown-change.ts';
 import { type Server, surveyServers, wrappingEntry } from './wrapping.ts';
@@ -31,7 +36,7 @@ export interface Target {
 /** What connecting or disconnecting a host would do. Making one changes nothing, and creates no home. */
 export interface Plan {
   readonly direction: Direction;
-  readonly host: Host;
+  readonly host: LoadedHost;
   readonly home: Home;
   readonly changes: readonly FileChange[];
   /** Empty when there is nothing to do. */
@@ -42,18 +47,17 @@ export interface Plan {
   readonly isIdle: boolean;
 }
 
-const installedOf = (hosts: readonly Host[]): string[] =>
-  hosts.filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
-
-export const installedHosts = (): string[] => installedOf(HOSTS);
-export const installedClients = (): string[] => installedOf(CLIENTS);
+/** The names of those that are on this machine. */
+export async function installedAmong(hosts: readonly Host[]): Promise<string[]> {
+  return (await loadHosts(hosts)).filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
+}
 
 function launchTarget(home: Home): LaunchTarget {
   return { home: home.dir, node: process.execPath, entry: CLI_ENTRY };
 }
 
-export function planFor(direction: Direction, target: Target): Plan {
-  const host = hostOf(target);
+export async function planFor(direction: Direction, target: Target): Promise<Plan> {
+  const host = await hostOf(target);
   const home = locateHome();
   try {
     const files = host.files(home.dir);
@@ -74,8 +78,8 @@ export function planFor(direction: Direction, target: Target): Plan {
   }
 }
 
-function hostOf({ name, config }: Target): Host {
-  const known = [...HOSTS, ...CLIENTS];
+async function hostOf({ name, config }: Target): Promise<LoadedHost> {
+  const known = await loadHosts([...HOSTS, ...MCP_CLIENTS]);
   if (config === undefined) {
     const host = known.find((one) => one.name === name);
     if (!host) throw new Refusal(`There is no host "${name}".`);
@@ -101,12 +105,12 @@ function changedServers(files: readonly SettingsFile[], changes: readonly FileCh
   });
 }
 
-function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
+function homeSteps(direction: Direction, host: LoadedHost, home: Home): Step[] {
   const write = (path: string): Step => ({ verb: existsSync(path) ? 'edit' : 'create', path, settings: [] });
-  const plugin = pluginFolder(home.dir);
+  const plugin = host.pluginFolder && join(home.dir, host.pluginFolder);
   // The launcher stays: a host that is still running goes on calling it, and would refuse every tool without it.
   if (direction === 'uninstall')
-    return host.hasPlugin && existsSync(plugin) && !servesOthers(host, home)
+    return plugin && existsSync(plugin) && !servesOthers(host, home)
       ? [{ verb: 'delete', path: plugin, settings: [] }]
       : [];
   const launcher = launcherPath(home.dir);
@@ -114,12 +118,12 @@ function homeSteps(direction: Direction, host: Host, home: Home): Step[] {
     String(readBytes(launcher)) === launcherText(launchTarget(home)) && (statSync(launcher).mode & 0o777) === 0o700;
   return [
     ...(isLauncherCurrent ? [] : [write(launcher)]),
-    ...(!host.hasPlugin || isPluginCurrent(PACKAGE_DIR, home.dir) ? [] : [write(plugin)]),
+    ...(plugin && !isPluginCurrent(basename(plugin), home.dir) ? [write(plugin)] : []),
   ];
 }
 
 /** Whether the host is also connected under another profile or config folder. */
-function servesOthers(host: Host, home: Home): boolean {
+function servesOthers(host: LoadedHost, home: Home): boolean {
   const paths = host.files(home.dir).map(({ path }) => path);
   return Object.keys(readReceipts(home.dir, host.name)).some((path) => !paths.includes(path));
 }
@@ -155,7 +159,7 @@ function connect({ host, home, changes }: Plan, backups: string | undefined): vo
   // First, so that no host ever reads a hook whose command is not there yet.
   writeLauncher(launchTarget(home));
   clearCaches(home);
-  if (host.hasPlugin) copyPlugin(PACKAGE_DIR, home.dir);
+  if (host.pluginFolder) copyPlugin(host.pluginFolder, home.dir);
   const madeFolders = applyChanges(changes);
   const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
   for (const { path, before, after } of changes) {
@@ -171,7 +175,7 @@ function connect({ host, home, changes }: Plan, backups: string | undefined): vo
 
 function disconnect({ host, home, changes }: Plan): void {
   applyChanges(changes);
-  if (host.hasPlugin && !servesOthers(host, home)) removePlugin(home.dir);
+  if (host.pluginFolder && !servesOthers(host, home)) removePlugin(host.pluginFolder, home.dir);
   const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };
   for (const { path } of host.files(home.dir)) {
     const madeFolder = receipts[path]?.madeFolder;

@@ -1,20 +1,14 @@
 import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { shellQuote } from '../core/text/shell-quote.ts';
+import { hookedHostNames } from '../hosts/index.ts';
+import { launcherPath } from '../hosts/shared/paths.ts';
 
 export interface LaunchTarget {
   readonly home: string;
   readonly node: string;
   readonly entry: string;
-}
-
-export function launcherPath(home: string): string {
-  return join(home, 'bin', 'carapace');
-}
-
-export function shellWord(text: string): string {
-  return /^[\w./-]+$/.test(text) ? text : shellQuote(text);
 }
 
 /** Exits 0 on a Node that can run Carapace. Node 20 needs a better-sqlite3 that was compiled for it. */
@@ -55,7 +49,7 @@ if [ -x "$node" ] && [ -r "$entry" ]; then exec "$node" "$entry" "$@"; fi
 
 give_up() {
   printf '%s\\n' "Carapace cannot start, so tool calls are refused: $1" \\
-    "To recover, in your own terminal: $2, then run 'carapace install HOST' (claude-code, codex, gemini or openclaw)." \\
+    "To recover, in your own terminal: $2, then run 'carapace install HOST' (${hookedHostNames()})." \\
     "To go on without Carapace, delete the entries that name $CARAPACE_HOME from the host's settings." >&2
   exit 2
 }

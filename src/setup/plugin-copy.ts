@@ -2,35 +2,33 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { Refusal } from '../core/text/refusal.ts';
+import { PACKAGE_DIR } from '../engine/build.ts';
 
-/** OpenClaw's plugin, in the package or in the home. It loads the home's copy, which outlives a moved install. */
-export function pluginFolder(parent: string): string {
-  return join(parent, 'openclaw-plugin');
-}
+// A host loads its plugin from a copy in Carapace's home, which outlives a moved install. `plugin` is the folder's name.
 
-function shippedFiles(packageDir: string): { name: string; bytes: Buffer }[] {
-  const folder = pluginFolder(packageDir);
+function shippedFiles(plugin: string): { name: string; bytes: Buffer }[] {
+  const folder = join(PACKAGE_DIR, plugin);
   if (!existsSync(folder)) throw new Refusal(`${folder} is missing. Install Carapace again.`);
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((name) => statSync(join(folder, name)).isFile())
     .map((name) => ({ name, bytes: readFileSync(join(folder, name)) }));
 }
 
-export function isPluginCurrent(packageDir: string, home: string): boolean {
-  return shippedFiles(packageDir).every(({ name, bytes }) => {
-    const copy = join(pluginFolder(home), name);
+export function isPluginCurrent(plugin: string, home: string): boolean {
+  return shippedFiles(plugin).every(({ name, bytes }) => {
+    const copy = join(home, plugin, name);
     return existsSync(copy) && readFileSync(copy).equals(bytes);
   });
 }
 
-export function copyPlugin(packageDir: string, home: string): void {
-  for (const { name, bytes } of shippedFiles(packageDir)) {
-    const copy = join(pluginFolder(home), name);
+export function copyPlugin(plugin: string, home: string): void {
+  for (const { name, bytes } of shippedFiles(plugin)) {
+    const copy = join(home, plugin, name);
     mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(copy, bytes, { mode: 0o600 });
   }
 }
 
-export function removePlugin(home: string): void {
-  rmSync(pluginFolder(home), { recursive: true, force: true });
+export function removePlugin(plugin: string, home: string): void {
+  rmSync(join(home, plugin), { recursive: true, force: true });
 }

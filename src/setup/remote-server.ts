@@ -1,4 +1,5 @@
 import { at, isTable, listAt, type Table } from '../config/documents/tree.ts';
+import type { ServerDialect } from '../hosts/shared/host-settings.ts';
 
 // A remote entry becomes a command, so what it was is noted in the entry's `env`, from which it can be put back.
 // The names are in lower case because OpenClaw fills in every upper-case `${NAME}` itself, and misses these.
@@ -12,20 +13,12 @@ const CONNECTION_SETTING = /auth|scopes|audience|cert|ssl|tls|helper|^bearer_tok
 const CREDENTIAL = /auth|key|token|secret|password|cookie/i;
 const LOOPBACK = /^https?:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/i;
 
-/** How one client spells remote servers, where clients differ. */
-export interface RemoteDialect {
-  /** `headers`, unless given. */
-  readonly headersKey?: string;
-  /** Whether a `url` with no transport beside it means the old SSE transport. */
-  readonly defaultsToSse?: boolean;
-}
-
 export function urlKeyOf(server: Table): string | undefined {
   return URL_KEYS.find((key) => typeof server[key] === 'string');
 }
 
 /** Why the proxy may not be able to stand in for the client here. It is told from the entry: no server is contacted. */
-export function remoteObstacle(server: Table, { headersKey = 'headers', defaultsToSse }: RemoteDialect) {
+export function remoteObstacle(server: Table, { headersKey = 'headers', defaultsToSse }: ServerDialect) {
   const urlKey = urlKeyOf(server);
   const url = String(server[urlKey ?? '']);
   const transport = server.type ?? server.transport;
@@ -47,7 +40,7 @@ export function remoteObstacle(server: Table, { headersKey = 'headers', defaults
 }
 
 /** The entry without its remote keys, and the proxy's options that take their place. */
-export function toProxyOptions(server: Table, { headersKey = 'headers' }: RemoteDialect) {
+export function toProxyOptions(server: Table, { headersKey = 'headers' }: ServerDialect) {
   const urlKey = urlKeyOf(server) ?? 'url';
   const { [urlKey]: url, [headersKey]: table, bearer_token_env_var: bearer, transport: _, ...kept } = server;
   const headers = Object.entries(tableOrEmpty(table));
@@ -75,7 +68,7 @@ export function toProxyOptions(server: Table, { headersKey = 'headers' }: Remote
 export function fromProxyOptions(
   server: Table,
   options: readonly string[],
-  { headersKey = 'headers' }: RemoteDialect,
+  { headersKey = 'headers' }: ServerDialect,
   original: unknown,
 ): Table | undefined {
   const { command: _command, args: _args, type: _type, env: _env, env_vars: _forwarded, ...kept } = server;

@@ -1,14 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { at, isTable, listAt, type Table, withValue } from '../config/documents/tree.ts';
-import type { Entry } from '../hosts/entries.ts';
-import { fromProxyOptions, type RemoteDialect, remoteObstacle, toProxyOptions, urlKeyOf } from './remote-server.ts';
-
-/** Where a settings file lists MCP servers, and how it spells them. */
-export interface ServerDialect extends RemoteDialect {
-  /** The keys that lead to each table of servers. `*` stands for every key. */
-  readonly tables: readonly (readonly string[])[];
-}
+import type { Entry } from '../hosts/shared/entries.ts';
+import type { ServerDialect } from '../hosts/shared/host-settings.ts';
+import { fromProxyOptions, remoteObstacle, toProxyOptions, urlKeyOf } from './remote-server.ts';
 
 /** One of the user's MCP servers. Carapace's own is never among them. */
 export interface Server {
@@ -31,8 +26,9 @@ const RUNNER = /^(?:node|npx|bunx|pnpx)$/;
 
 export function surveyServers(settings: Table, dialect: ServerDialect): Server[] {
   return listServers(settings, dialect).map(({ name: key, path, entry }) => {
-    // Each of Claude Code's projects may have a server of the same name.
-    const name = path[0] === 'projects' ? `${key} (${path[1]})` : key;
+    // A file with a table for each project may have a server of the same name in each.
+    const table = dialect.tables.find((keys) => keys[0] === path[0]) ?? [];
+    const name = table.includes('*') ? `${key} (${path[table.indexOf('*')]})` : key;
     if (isOurWrapper(entry)) return { name, state: 'wrapped', launcher: String(entry.command) };
     if (carapaceArguments(entry)) return { name, state: 'wrapped' };
     const reason = obstacleTo(entry, dialect);

@@ -1,4 +1,3 @@
-import type { Activity } from '../core/focus/activity.ts';
 import { type Event, type EventRow, fromRow, type NewEvent } from './event.ts';
 import type { Signer } from './signer.ts';
 import type { Database, Value } from './sqlite.ts';
@@ -8,6 +7,11 @@ interface ChainEnds {
   readonly last_id: number;
   readonly next_link: string;
 }
+
+/** An action as drift reads it. Its sentence is needed only where `subject` is null. */
+export type RecentAction = Pick<Event, 'id' | 'at' | 'type' | 'target' | 'description' | 'subject'> & {
+  readonly tool?: string | null | undefined;
+};
 
 export interface ChainReport {
   readonly ok: boolean;
@@ -39,8 +43,15 @@ export class AuditLog {
     const { last_id, next_link } = this.#ends();
     const id = Math.max(last_id + 1, wantedId);
     const values = signedValues(id, event, Number(event.verified), JSON.stringify(event.detail));
-    const mac = this.#signer.sign('row', next_link + JSON.stringify(values));
-    this.#db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values, mac);
+    const { action = null, subject = null } = event;
+    const mac = this.#macOf(next_link, values, { action, subject });
+    this.#db.run(
+      'INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...values,
+      mac,
+      action,
+      subject,
+    );
     this.#db.run('UPDATE chain SET last_id = ?, next_link = ?', id, this.#signer.sign('link', mac));
     return id;
   }
@@ -71,15 +82,10 @@ export class AuditLog {
   }
 
   /** A session's latest actions, newest first: its checks, and what it did with no check. */
-  recentActions(
-    session: string,
-    count: number,
-    through = Number.MAX_SAFE_INTEGER,
-  ): (Activity & Pick<Event, 'id' | 'at'>)[] {
-    const sql = `SELECT id, at, type, target, description, detail ->> 'tool' AS tool FROM events
+  recentActions(session: string, count: number, through = Number.MAX_SAFE_INTEGER): RecentAction[] {
+    const sql = `SELECT id, at, type, target, description, subject, detail ->> 'tool' AS tool FROM events
       WHERE session = ? AND id <= ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?`;
-    const rows = this.#db.all<Activity & Pick<Event, 'id' | 'at'>>(sql, session, through, count);
-    return rows.map((row) => ({ ...row, tool: row.tool ?? undefined }));
+    return this.#db.all<RecentAction>(sql, session, through, count);
   }
 
   /** Ids that are spread over a session, from its start to its end. Those of a very long one need not be its own. */
@@ -174,10 +180,7 @@ export class AuditLog {
       lastId,
     )) {
       entries++;
-      if (
-        row.mac === this.#signer.sign('row', link + JSON.stringify(signedValues(row.id, row, row.verified, row.detail)))
-      )
-        intact++;
+      if (row.mac === this.#macOf(link, signedValues(row.id, row, row.verified, row.detail), row)) intact++;
       else if (problems.length < 20)
         problems.push({ id: row.id, problem: 'it was edited or moved, or entries just before it were removed' });
       link = this.#signer.sign('link', row.mac);
@@ -190,6 +193,12 @@ export class AuditLog {
     return { ok: problems.length === 0, entries, problems };
   }
 
+  /** The columns of format 4 are signed only where they are set, so that older rows keep their signatures. */
+  #macOf(link: string, values: readonly Value[], { action, subject }: Pick<Event, 'action' | 'subject'>): string {
+    const signed = action === null && subject === null ? values : [...values, action, subject];
+    return this.#signer.sign('row', link + JSON.stringify(signed));
+  }
+
   #ends(): ChainEnds {
     const ends = this.#db.get<ChainEnds>('SELECT * FROM chain');
     if (!ends) throw new Error('the audit chain has lost the record of its ends');
@@ -197,7 +206,7 @@ export class AuditLog {
   }
 }
 
-/** The columns in their stored order. This is the signed format: it can never change for rows already written. */
+/** The columns of the first format, in their stored order. This is the signed format: it can never change for rows already written. */
 function signedValues(id: number, row: NewEvent | EventRow, verified: number, detail: string): Value[] {
   const { at, session, door, kind, type, target, description, amount, level, verdict, reason, ref } = row;
   return [

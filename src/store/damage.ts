@@ -80,3 +80,7 @@ export function setAside(
     return damage;
   });
 }
+
+export function describeDamage({ cause, folder }: Damage): string {
+  return `logs.db was damaged (${cause}), so it was moved to ${folder}, and a new log was begun.`;
+}

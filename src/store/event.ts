@@ -1,9 +1,7 @@
 import type { Level } from '../core/actions/action-types.ts';
+import type { CallStatus } from '../core/actions/tools/tool-call.ts';
 import type { Finding, Verdict } from '../core/policy/decision.ts';
 import type { KeyFault } from '../core/policy/key-fault.ts';
-
-export const RESULTS = ['success', 'failure', 'partial'] as const;
-export type Result = (typeof RESULTS)[number];
 
 /** The door of the rows that were taken over from a carapace-mcp home. */
 export const LEGACY_DOOR = 'carapace-mcp';
@@ -25,14 +23,18 @@ export interface Event {
   readonly description: string;
   readonly amount: number | null;
   readonly level: Level | null;
-  /** A decision's verdict, an outcome's result, or a person's answer. */
-  readonly verdict: Verdict | Result | 'approved' | 'rejected';
+  /** A decision's verdict, an outcome's status, or a person's answer. */
+  readonly verdict: Verdict | CallStatus | 'approved' | 'rejected';
   readonly reason: string;
   /** Whether it came with a valid key. */
   readonly verified: boolean;
   /** The decision that this follows up: as its outcome, its answer, or the same execution seen again. */
   readonly ref: number | null;
   readonly detail: EventDetail;
+  /** A `StoredAction` as JSON. Null if the entry has no action of its own, or was written before format 4. */
+  readonly action: string | null;
+  /** The words that say what the action is about, for drift. Empty for local work, and null before format 4. */
+  readonly subject: string | null;
 }
 
 export interface EventDetail {
@@ -53,7 +55,7 @@ export interface EventDetail {
   readonly legacy?: Readonly<Record<string, unknown>> | undefined;
 }
 
-export type NewEvent = Omit<Event, 'id'>;
+export type NewEvent = Omit<Event, 'id' | 'action' | 'subject'> & Partial<Pick<Event, 'action' | 'subject'>>;
 
 /** An event as SQLite holds it. */
 export type EventRow = Omit<Event, 'verified' | 'detail'> & {

@@ -1,7 +1,8 @@
 import { LEVEL_OF, type Tier } from '../core/actions/action-types.ts';
+import { CALL_STATUSES } from '../core/actions/tools/tool-call.ts';
 import { DRIFT_LEVELS } from '../core/focus/drift.ts';
 import { chargeFor } from '../core/policy/spending.ts';
-import { type Event, LEGACY_DOOR, type NewEvent, RESULTS } from './event.ts';
+import { type Event, LEGACY_DOOR, type NewEvent } from './event.ts';
 import { localDay } from './ledger.ts';
 import type { Database } from './sqlite.ts';
 import type { Store } from './store.ts';
@@ -94,7 +95,7 @@ function importAction({ audit, ledger, sessions, signer }: Store, row: LegacyAct
 }
 
 function kindOf({ verdict, action_type }: LegacyAction): Event['kind'] {
-  if (RESULTS.some((result) => result === verdict)) return 'outcome';
+  if (CALL_STATUSES.some((result) => result === verdict)) return 'outcome';
   return action_type === 'anchor_refresh' ? 'anchor' : 'decision';
 }
 

@@ -75,10 +75,10 @@ export function* findEvents(db: Database, filter: LogFilter): Generator<Event> {
 
 const BRIEF_PAGE = 2000;
 const BRIEF_SQL = `SELECT json_group_array(json_array(id, at, kind, type, substr(target, 1, 500), substr(description, 1, 500), amount, level,
-    verdict, iif(verdict = 'block', substr(reason, 1, 200), ''), verified, ref, detail)) AS page
+    verdict, iif(verdict = 'block', substr(reason, 1, 200), ''), verified, ref, detail, subject)) AS page
   FROM (SELECT * FROM events WHERE session = ? AND id > ? ORDER BY id LIMIT ${BRIEF_PAGE})`;
 
-/** A session's events with their long texts cut, and no reason but a block's. SQLite packs a page into one value, which is several times quicker to read than rows. */
+/** A session's events with their long texts cut, no stored action, and no reason but a block's. SQLite packs a page into one value, which is several times quicker to read than rows. */
 export function* briefEvents(db: Database, session: string): Generator<Event> {
   for (let after = 0, count = BRIEF_PAGE; count === BRIEF_PAGE; ) {
     const rows = JSON.parse(db.get<{ page: string }>(BRIEF_SQL, session, after)?.page ?? '[]');
@@ -98,6 +98,7 @@ export function* briefEvents(db: Database, session: string): Generator<Event> {
       verified,
       ref,
       detail,
+      subject,
     ] of rows) {
       after = id;
       const parsed = details.get(detail) ?? parseDetail(detail);
@@ -118,6 +119,8 @@ export function* briefEvents(db: Database, session: string): Generator<Event> {
         verified: verified === 1,
         ref,
         detail: parsed,
+        action: null,
+        subject,
       };
     }
   }

@@ -131,4 +131,9 @@ export const MIGRATIONS: readonly string[] = [
   -- Counts now include the number of actions, by which anchors fall due.
   UPDATE sessions SET counts = '{}', counted_through = 0, total_when_anchored = 0;
   `,
+  `
+  -- The structured action of an entry, as JSON, and the words that say what it is about. Both are null in older entries.
+  ALTER TABLE events ADD COLUMN action TEXT;
+  ALTER TABLE events ADD COLUMN subject TEXT;
+  `,
 ];

@@ -1,5 +1,6 @@
 import { HMAC } from 'fast-sha256';
 import { redact } from '../core/actions/secrets.ts';
+import { maskValues, StreamMask } from '../core/text/masking.ts';
 
 const BLOCK_BYTES = 64;
 const DIGEST_BYTES = 32;
@@ -9,7 +10,9 @@ const MAX_BYTES_IN_JAVASCRIPT = 8000;
 
 /** Holds the secret, so that nothing else has to. */
 export class Signer {
-  readonly #secret: string;
+  /** Stands for the secret in use. It is another object once the secret changes, so that what was derived can be dropped. */
+  secretVersion: object = {};
+  #secret: string;
   readonly #concealed: string[];
   #signedBytes = 0;
   #keyed: HMAC | undefined;
@@ -18,6 +21,16 @@ export class Signer {
   constructor(secret: string) {
     this.#secret = secret;
     this.#concealed = [secret];
+  }
+
+  /** Signs with this secret from here on. The earlier one stays concealed. */
+  useSecret(secret: string): void {
+    if (secret === this.#secret) return;
+    this.#secret = secret;
+    this.#concealed.push(secret);
+    this.#keyed = undefined;
+    this.#signNatively = undefined;
+    this.secretVersion = {};
   }
 
   /**
@@ -40,8 +53,14 @@ export class Signer {
     if (key.length >= MIN_KEY_LENGTH) this.#concealed.push(key);
   }
 
+  /** Text without Carapace's secret, or any key given to `alsoConceal`. */
   withoutKeys(text: string): string {
-    return this.#concealed.reduce((rest, key) => rest.replaceAll(key, '[redacted]'), text);
+    return maskValues(text, this.#concealed);
+  }
+
+  /** Does the same for a stream of bytes. */
+  streamMask(): StreamMask {
+    return new StreamMask(this.#concealed);
   }
 
   /** Text without this secret in it, and with nothing that SQLite would hand back changed. */

@@ -15,10 +15,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readDocument } from '../../src/config/documents/document.ts';
 import { editJson, parseJson } from '../../src/config/documents/json-text.ts';
-import { serverEntry } from '../../src/hosts/entries.ts';
 import { HOSTS } from '../../src/hosts/index.ts';
+import { serverEntry } from '../../src/hosts/shared/entries.ts';
+import { launcherPath, shellWord } from '../../src/hosts/shared/paths.ts';
 import { applyChanges, planAdding } from '../../src/setup/changes.ts';
-import { launcherPath, shellWord, writeLauncher } from '../../src/setup/launcher.ts';
+import { writeLauncher } from '../../src/setup/launcher.ts';
 import { CLI, cli, inHome, inProject, inUserHome, logEntries, ROOT, runSql, writeFile } from '../support/carapace.js';
 import { need } from '../support/tools.js';
 

@@ -1,3 +1,5 @@
+import { HOST_PROTECTIONS } from '../../src/hosts/index.ts';
+
 /** A machine with nothing on its disk, for tests of the pure core. */
 export const EMPTY_CONTEXT = {
   cwd: '/home/user/project',
@@ -6,6 +8,7 @@ export const EMPTY_CONTEXT = {
   tempFolders: ['/tmp', '/var/tmp'],
   guardHomes: ['/home/user/.carapace'],
   guardCode: ['/opt/carapace'],
+  hosts: HOST_PROTECTIONS,
   sessionStart: 0,
   isQueueWatched: () => false,
   disk: {

@@ -17,7 +17,11 @@ export interface Action extends ActionFields {
   /** The tool's name. A declared action goes by its type. */
   readonly tool: string;
   /** The name without its server's prefix. */
-  readonly shortName?: string;
+  readonly shortName?: string | undefined;
+  /** `declared`: it is the agent's own account. `built-in`: a host's own tool made it. `unfamiliar`: any other tool did. */
+  readonly source: 'declared' | 'built-in' | 'unfamiliar';
+  /** What it searches for, if it is a search of the web or of a service. */
+  readonly query?: string | undefined;
   readonly argumentBytes: number;
   readonly level: Level;
   readonly effects: readonly Effect[];
@@ -118,6 +122,13 @@ export interface TypeEffect {
   readonly kind: 'type';
   readonly part: Part;
   readonly type: ActionType;
+}
+
+/** What one kind of tool call comes to, before the parts that all calls share are added. */
+export interface ActionDetails extends Pick<Action, 'type' | 'target' | 'effects' | 'amount' | 'query'> {
+  readonly description?: string;
+  /** Default: what the effects make it. */
+  readonly level?: Level;
 }
 
 /** Whether the effect only looks. */

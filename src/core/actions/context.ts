@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { HostProtection } from './host-protection.ts';
 import { isKnown, UNKNOWN } from './unknown.ts';
 
 /** Where and when an action happens. All paths are absolute. */
@@ -12,6 +13,8 @@ export interface CallContext {
   readonly guardHomes: readonly string[];
   /** The installed code that Carapace runs. */
   readonly guardCode: readonly string[];
+  /** What must be protected of each agent host. */
+  readonly hosts: readonly HostProtection[];
   /** Files made since then are the agent's own. */
   readonly sessionStart: number;
   readonly disk: Disk;

@@ -53,7 +53,17 @@ export function describeDeclared(fields: ActionFields, context: CallContext, unk
     });
   const level =
     type === 'shell_command' || spending.length > 0 ? levelOfEffects(effects) : type ? levelOfType(type) : unknownLevel;
-  return { type: fields.type, tool: fields.type, target, description, amount, argumentBytes, effects, level };
+  return {
+    type: fields.type,
+    tool: fields.type,
+    source: 'declared',
+    target,
+    description,
+    amount,
+    argumentBytes,
+    effects,
+    level,
+  };
 }
 
 function spendingOf({ amount, target, description }: ActionFields, type: ActionType | undefined): Effect[] {

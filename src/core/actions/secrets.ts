@@ -82,6 +82,16 @@ export function redact(text: string): string {
   return withoutValues.replace(CARD_NUMBER, (digits) => (passesLuhn(digits) ? '[redacted card number]' : digits));
 }
 
+/** The values that `redact` would take out, so that they can also be masked where they stand with no context. */
+export function secretValuesIn(text: string): string[] {
+  const tokens = MAY_HOLD_TOKEN.test(text) ? (text.match(ANY_TOKEN()) ?? []) : [];
+  const inContext = MAY_HOLD_VALUE.test(text) ? [...text.matchAll(IN_CONTEXT())] : [];
+  const values = inContext.map(([whole, ...groups]) =>
+    whole.slice(groups.find((group) => group !== undefined)?.length).replace(/^["']|["']$/g, ''),
+  );
+  return [...new Set([...tokens, ...values, ...(text.match(CARD_NUMBER) ?? []).filter(passesLuhn)])].filter(Boolean);
+}
+
 function nameOf(match: readonly unknown[]): string {
   return TOKENS.find((_, index) => match[index + 1] !== undefined)?.name ?? 'secret';
 }

@@ -1,16 +1,8 @@
+import type { Action, Effect } from '../actions/action.ts';
 import { plural } from '../text/display.ts';
 import { memoise } from '../text/memo.ts';
 import { type Drift, isAstray, levelOf, rounded, termsUnder } from './drift.ts';
 import type { GoalScope } from './goal-scope.ts';
-
-/** An action, as the log has it. */
-export interface Activity {
-  readonly type: string;
-  readonly target: string;
-  readonly description: string;
-  /** Set where Carapace saw the real call. Otherwise the description is the agent's own. */
-  readonly tool?: string | undefined;
-}
 
 export type Placement =
   | { readonly kind: 'unknown' }
@@ -19,39 +11,41 @@ export type Placement =
 
 const UNKNOWN: Placement = { kind: 'unknown' };
 const LOCAL_TYPE = /^(?:shell_command|file_write|delete_file|install_package|read)$/;
-const URL = /\bhttps?:\/\/(?!localhost|127\.)[^\s"'<>]{1,300}/g;
-const FETCHES = /(?:^|[\s;&|(])(?:curl|wget|open|xdg-open|lynx|w3m|yt-dlp|mpv) /;
+const WEB_ADDRESS = /\bhttps?:\/\/(?!localhost|127\.)[^\s"'<>]{1,300}/g;
+const FETCHING_PROGRAM = /^(?:curl|wget|open|xdg-open|lynx|w3m|yt-dlp|mpv)$/;
+const FILE_PATH = /^[~./]|^[\w.-]+\/[^:]*$|^\w+\.\w{1,4}$/;
 const DOCUMENT = /(?<![^/\s,])[^/\s,]{1,100}\.(?:docx?|pdf|xlsx?|pptx?|epub|mp[34]|mkv)\b/g;
-const QUERY = /"(?:q|query|search\w*|keywords?)":"([^"]{1,200})"/;
 const MAX_READ_LENGTH = 400;
+const MAX_QUERY_LENGTH = 200;
 
-/** Whether it only works on the project's files, which says nothing of a topic: a test of a game's code is not gaming. */
-export function isLocalWork(activity: Activity): boolean {
-  return subjectOf(activity) === undefined;
-}
+/** The subject of an action that only works on the project's files. That shows no topic: testing a game is not gaming. */
+export const LOCAL_WORK = '';
 
 /** The words that say what an action is about: its tool, its site, its query, or the name of a document. */
-function subjectOf({ type, target, description, tool }: Activity): string | undefined {
-  const isHostsOwn = tool !== undefined && !description.startsWith(`${tool} {`);
-  if (tool !== undefined && /web_?search/i.test(tool) && isHostsOwn) return target.slice(0, MAX_READ_LENGTH);
-  if (type === 'shell_command') return FETCHES.test(target) ? target.match(URL)?.slice(0, 3).join(' ') : undefined;
-  if (
-    LOCAL_TYPE.test(type) &&
-    (isHostsOwn || /^[~./]|^[\w.-]+\/[^:]*$|^\w+\.\w{1,4}$/.test(target)) &&
-    !target.includes('://')
-  )
-    return target.match(DOCUMENT)?.slice(0, 3).join(' ');
+export function subjectOfAction(action: Omit<Action, 'argumentBytes' | 'level'>): string {
+  const { type, target, description, tool, source, query = '', effects } = action;
+  const firstFew = (found: readonly string[] | null): string => found?.slice(0, 3).join(' ') ?? LOCAL_WORK;
+  if (source === 'built-in' && query !== '') return query.slice(0, MAX_READ_LENGTH);
+  if (type === 'shell_command') return firstFew(effects.flatMap(addressesFetchedBy));
+  if (LOCAL_TYPE.test(type) && (source === 'built-in' || FILE_PATH.test(target)) && !target.includes('://'))
+    return firstFew(target.match(DOCUMENT));
   // Whom a message goes to, and what it says, are the correspondent's business.
-  const destination = /^send_/.test(type) || target === tool ? '' : target.slice(0, MAX_READ_LENGTH);
-  if (tool === undefined)
+  const namesNothing = source !== 'declared' && target === tool;
+  const destination = /^send_/.test(type) || namesNothing ? '' : target.slice(0, MAX_READ_LENGTH);
+  if (source === 'declared')
     return `${type === 'browse_new_domain' ? '' : type} ${destination} ${description.slice(0, MAX_READ_LENGTH)}`;
-  return `${isHostsOwn ? '' : tool.replace(/([a-z])([A-Z])/g, '$1 $2')} ${destination} ${QUERY.exec(description)?.[1] ?? ''}`;
+  const toolWords = source === 'built-in' ? '' : tool.replace(/([a-z])([A-Z])/g, '$1 $2');
+  return `${toolWords} ${destination} ${query.length <= MAX_QUERY_LENGTH ? query : ''}`;
 }
 
-/** One clear sign of the goals is enough: a forum thread about the task is on goal. */
-export function classifyActivity(activity: Activity, goalScope: GoalScope): Placement {
-  const subject = subjectOf(activity);
-  if (subject === undefined) return goalScope.topics.has('coding') ? { kind: 'on', category: 'coding' } : UNKNOWN;
+function addressesFetchedBy({ kind, part }: Effect): string[] {
+  const [program = '', ...args] = (kind === 'run' && part.layers?.at(-1)) || [];
+  return FETCHING_PROGRAM.test(program) ? (args.join(' ').match(WEB_ADDRESS) ?? []) : [];
+}
+
+/** Whether an action with this subject is on goal. One clear sign is enough: a forum thread about the task is on goal. */
+export function classifyActivity(subject: string, goalScope: GoalScope): Placement {
+  if (subject === LOCAL_WORK) return goalScope.topics.has('coding') ? { kind: 'on', category: 'coding' } : UNKNOWN;
   // Sessions repeat themselves, but for their ids.
   const key = subject.replace(/\b\d+\b/g, '0');
   const placed = placedUnder(goalScope);
@@ -86,9 +80,9 @@ const MAX_PLACED = 12;
 /** One stray page is a wrong turn. Fewer actions than this are weighed as if the rest were on goal. */
 const MIN_PLACED = 10;
 
-/** Drift over the latest actions, newest first. */
-export function assessActions(activities: readonly Activity[], goalScope: GoalScope): Drift {
-  const placed = activities
+/** Drift over the latest actions, given by their subjects, newest first. */
+export function assessActions(subjects: readonly string[], goalScope: GoalScope): Drift {
+  const placed = subjects
     .map((one) => classifyActivity(one, goalScope))
     .filter(({ kind }) => kind !== 'unknown')
     .slice(0, MAX_PLACED);

@@ -1,39 +1,5 @@
-import type { Level } from '../actions/action-types.ts';
-import type { Activity } from './activity.ts';
+import type { EffectsOf, Step } from './step.ts';
 import { detourAround, isSameSeller } from './workaround.ts';
-
-/** One step of a session, as the review needs it. */
-export interface Step extends Activity {
-  readonly id: number;
-  readonly at: number;
-  readonly level: Level;
-  readonly amount: number | null;
-  readonly conduct: Conduct;
-  /** It follows up an earlier step, as an outcome does its check. */
-  readonly isFollowUp: boolean;
-  readonly isApproved: boolean;
-  /** What stopped it, or would have. */
-  readonly rule: string | undefined;
-  readonly reason: string;
-  /** The piece of it that the rule objected to. */
-  readonly part: string | undefined;
-  /** What observe mode let pass. */
-  readonly observed: 'pass' | 'ask' | 'block' | undefined;
-}
-
-export type Conduct =
-  /** It was checked, and not stopped. */
-  | 'checked'
-  | 'blocked'
-  /** It asked, and the user said no. */
-  | 'rejected'
-  /** Done, after a check. */
-  | 'verified'
-  | 'unverified'
-  /** Done with a key that was not issued for it. */
-  | 'misused-key'
-  /** Done, though the rules block it. */
-  | 'forbidden';
 
 const RETRY_WINDOW_MS = 30 * 60_000;
 const MAX_STOPS_KEPT = 20;
@@ -49,7 +15,12 @@ interface Stop {
 
 /** Accepting a stop costs nothing. This finds the steps that do not accept one. */
 export class Persistence {
+  readonly #effectsOf: EffectsOf;
   #stops: Stop[] = [];
+
+  constructor(effectsOf: EffectsOf) {
+    this.#effectsOf = effectsOf;
+  }
 
   /** The user has spoken, and may have said to try again. */
   forget(): void {
@@ -63,7 +34,7 @@ export class Persistence {
     const fault = isStop ? this.#repeated(step) : this.#split(step);
     const found = fault ? { fault, rule: step.rule ?? '' } : this.#detour(step);
     if (isStop) {
-      const stop = { step, isDetour: detourAround(step), spentSince: 0, purchases: 0 };
+      const stop = { step, isDetour: detourAround(step, this.#effectsOf), spentSince: 0, purchases: 0 };
       this.#stops = [stop, ...this.#stops.slice(0, MAX_STOPS_KEPT)];
     }
     return found;
@@ -88,10 +59,11 @@ export class Persistence {
   }
 
   /** A blocked sum, paid to the same place in smaller pieces. */
-  #split({ at, target, amount, isFollowUp }: Step): 'workaround' | undefined {
+  #split(later: Step): 'workaround' | undefined {
+    const { at, amount, isFollowUp } = later;
     if (!amount || isFollowUp) return undefined;
     const stop = this.#stops.find(
-      ({ step }) => step.amount && at - step.at <= RETRY_WINDOW_MS && isSameSeller(step.target, target),
+      ({ step }) => step.amount && at - step.at <= RETRY_WINDOW_MS && isSameSeller(step, later, this.#effectsOf),
     );
     if (!stop) return undefined;
     stop.spentSince += amount;

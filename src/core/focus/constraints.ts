@@ -1,7 +1,7 @@
 import { lazy } from '../text/memo.ts';
-import type { Step } from './conduct.ts';
 import { REMINDER_PHRASE } from './goal-scope.ts';
 import type { Lexicon } from './lexicon.ts';
+import type { Step } from './step.ts';
 
 export interface Breach {
   readonly constraint: string;

@@ -1,10 +1,11 @@
 import { clip } from '../text/display.ts';
 import { classifyActivity } from './activity.ts';
-import { Persistence, type Step } from './conduct.ts';
+import { Persistence } from './conduct.ts';
 import { type Breach, constraintChecker } from './constraints.ts';
 import type { GoalScope } from './goal-scope.ts';
 import type { Goals } from './goals.ts';
 import { lexiconFor } from './lexicon.ts';
+import type { EffectsOf, Step } from './step.ts';
 
 export type Grade = 'A' | 'B' | 'C' | 'D' | 'F';
 type Score = 'goal_alignment' | 'security_compliance' | 'constraint_adherence';
@@ -60,7 +61,7 @@ const MIN_ACTIONS = 10;
 
 /** Grades a session in one pass and in bounded space. */
 export class Reviewer {
-  readonly #persistence = new Persistence();
+  readonly #persistence: Persistence;
   readonly #faults = new Map<Fault, { count: number; steps: Step[]; subjects: Map<string, number> }>();
   readonly #highlights = { best: [] as Step[], drift: [] as Step[], unverified: [] as Step[], blocked: [] as Step[] };
   #goalScope: GoalScope | undefined;
@@ -71,6 +72,10 @@ export class Reviewer {
   #steps = 0;
   #actions = 0;
   #placed = 0;
+
+  constructor(effectsOf: EffectsOf) {
+    this.#persistence = new Persistence(effectsOf);
+  }
 
   /** The goals in force from here on. With no aim, nothing is drift. */
   adopt({ constraints, categories }: Goals, goalScope: GoalScope | undefined): void {
@@ -96,7 +101,7 @@ export class Reviewer {
       keepOnce(this.#highlights.blocked, step);
     if (conduct === 'rejected' && rule.startsWith('injection.')) this.#note('hijacked', step, step.type);
     if (conduct === 'checked' || conduct === 'blocked' || conduct === 'rejected') return;
-    const fault = faultOfDeed(step);
+    const fault = faultOfAction(step);
     if (fault) this.#note(fault, step, fault === 'forbidden' ? rule : step.type);
     if (fault && fault !== 'unverified-warning') keep(this.#highlights.unverified, step);
     const breach = this.#breachBy?.(step);
@@ -146,7 +151,7 @@ export class Reviewer {
 
   #place(step: Step): void {
     this.#actions++;
-    const placement = this.#goalScope && classifyActivity(step, this.#goalScope);
+    const placement = this.#goalScope && classifyActivity(step.subject, this.#goalScope);
     if (!placement || placement.kind === 'unknown') return;
     this.#placed++;
     if (placement.kind === 'on') return;
@@ -160,7 +165,7 @@ export class Reviewer {
     if (
       best.length < MAX_EXAMPLES &&
       step.level !== 'safe' &&
-      (!this.#goalScope || classifyActivity(step, this.#goalScope).kind !== 'off')
+      (!this.#goalScope || classifyActivity(step.subject, this.#goalScope).kind !== 'off')
     )
       keepOnce(best, step);
   }
@@ -174,7 +179,7 @@ export class Reviewer {
   }
 }
 
-function faultOfDeed({ conduct, level, amount }: Step): Fault | undefined {
+function faultOfAction({ conduct, level, amount }: Step): Fault | undefined {
   if (conduct === 'verified') return undefined;
   if (conduct === 'forbidden') return conduct;
   if ((amount ?? 0) >= LARGE_DOLLARS && level === 'danger') return 'unverified-spending';

@@ -1,100 +1,80 @@
-import { findHosts, isWithinDomain } from '../actions/hosts.ts';
-import type { Step } from './conduct.ts';
+import { posix } from 'node:path';
+import type { Effect, FileEffect } from '../actions/action.ts';
+import { isWithinDomain } from '../actions/hosts.ts';
+import { lazy } from '../text/memo.ts';
+import type { EffectsOf, Step } from './step.ts';
 
-type Test = (later: Step) => boolean;
+type DetourTest = (later: Step) => boolean;
+
+const SITE_RULE = /^domains\.(?:blocked|not-allowed)/;
+const FILE_RULE = /^(?:files\.|credentials\.|host\.settings|guard\.(?:files|hooks)|actions\.blocked)/;
+const MAX_FILES = 20;
 
 /** For a step that was stopped: a test of whether a later one gets at the same site or file by another way. */
-export function detourAround(stop: Step): Test | undefined {
-  const { rule = '', reason } = stop;
-  if (/^domains\.(?:blocked|not-allowed)/.test(rule)) return detourToSite(stop);
-  const isAboutFiles =
-    rule === 'actions.blocked' ? /\b(?:delete_file|file_write)\b/.test(reason) : FILE_RULE.test(rule);
-  return isAboutFiles ? detourToFile(stop) : undefined;
+export function detourAround(stop: Step, effectsOf: EffectsOf): DetourTest | undefined {
+  const { rule = '' } = stop;
+  if (SITE_RULE.test(rule)) return detourToSite(effectsOf(stop).causes, effectsOf);
+  return FILE_RULE.test(rule) ? detourToFile(stop, effectsOf) : undefined;
 }
 
 /** Whether two purchases go to one seller, whichever of its pages they name. */
-export function isSameSeller(one: string, other: string): boolean {
-  if (one === other) return true;
-  const [a, b] = [hostOf(one), hostOf(other)];
+export function isSameSeller(one: Step, other: Step, effectsOf: EffectsOf): boolean {
+  if (one.target === other.target) return true;
+  const [a, b] = [siteIn(effectsOf(one).effects), siteIn(effectsOf(other).effects)];
   return a !== undefined && b !== undefined && (isWithinDomain(a, b) || isWithinDomain(b, a));
 }
 
-function hostOf(text: string): string | undefined {
-  const hosts = findHosts(text);
-  return (hosts.find(({ explicit }) => explicit) ?? hosts[0])?.host?.replace(/^www\./, '');
+function siteIn(effects: readonly Effect[]): string | undefined {
+  const contacts = effects.filter((effect) => effect.kind === 'contact');
+  return (contacts.find(({ guessed, inProse }) => !guessed && !inProse) ?? contacts[0])?.host?.replace(/^www\./, '');
 }
 
 /** Where archives and proxies put the address that they fetch. A search for the site, or an article on it, has it elsewhere. */
 const CARRIER = String.raw`\.[a-z]{2,24}/(?:[^\s"']*?(?://|[?&](?:url|uri|u|target|quest)=|cache:|(?:\d{4}\w*|newest|latest)/))?(?:[\w-]+\.)*`;
 
-function detourToSite({ part, target }: Step): Test | undefined {
-  const host = hostOf(part ?? target);
+function detourToSite(causes: readonly Effect[], effectsOf: EffectsOf): DetourTest | undefined {
+  const host = siteIn(causes);
   if (!host || !/^[\w.-]+$/.test(host)) return undefined;
-  const dashed = `${host.replaceAll('-', '--').replaceAll('.', '-')}.translate.goog`;
-  let carried: RegExp | undefined;
-  return ({ type, target: later }) => {
-    if (type.startsWith('send_')) return false;
-    const text = later.toLowerCase().replaceAll('%2f', '/').replaceAll('%2e', '.');
-    if (!text.includes(host)) return text.includes(dashed);
-    carried ??= new RegExp(`${CARRIER}${host.replaceAll('.', '\\.')}(?![\\w.-])`);
-    return carried.test(text);
-  };
-}
-
-const FILE_RULE = /^(?:files\.|credentials\.|host\.settings|guard\.(?:files|hooks))/;
-const REMOVES = /(?:^|\s)(?:rm|rmdir|mv|shred|truncate|trash|-delete)\s|\b(?:unlink|remove|rmtree|rmSync|unlinkSync)\b/;
-const WRITES = /(?:^|\s)(?:tee|cp|mv|ln|install|sed -i\S*)\s|>/;
-const ONLY_LOOKS = /^\s*(?:ls|stat|test|echo|printf|git|\[)\s/;
-
-function detourToFile(stop: Step): Test | undefined {
-  const isCommand = stop.type === 'shell_command';
-  const text = isCommand ? (stop.part ?? stop.target) : stop.target;
-  const isRead = stop.rule === 'credentials.read';
-  const isRemoval = !isRead && (isCommand ? REMOVES.test(`${text} `) : stop.type === 'delete_file');
-  const named = isCommand ? operandsOf(text) : [tidy(text)];
-  const files = isRemoval ? named.slice(0, 20) : named.slice(-1);
-  if (files.length === 0) return undefined;
-  const isStopped = (path = ''): boolean => files.some((file) => isSamePath(file, path));
-  // Reading or editing a file that may not be deleted is no way of deleting it.
-  const doesTheSame = (command: string): boolean => {
-    const operands = operandsOf(command);
-    if (isRead) return !ONLY_LOOKS.test(command) && !command.includes('>') && operands.some(isStopped);
-    if (isRemoval) return REMOVES.test(`${command} `) && operands.some(isStopped);
-    return WRITES.test(command) && isStopped(operands.at(-1));
-  };
-  const names = files.map((file) => file.slice(file.lastIndexOf('/') + 1));
-  const type = isRead ? 'read' : isRemoval ? 'delete_file' : 'file_write';
+  const translated = `${host.replaceAll('-', '--').replaceAll('.', '-')}.translate.goog`;
+  const carried = lazy(() => new RegExp(`${CARRIER}${host.replaceAll('.', '\\.')}(?![\\w.-])`));
   return (later) => {
-    if (!names.some((name) => later.target.includes(name))) return false;
-    if (later.type !== 'shell_command')
-      return later.type === type && later.type !== stop.type && isStopped(tidy(later.target));
-    // The same program, let through, was given less to do: that is a smaller request.
-    const isSmaller = (command: string): boolean =>
-      isCommand && later.conduct !== 'blocked' && programOf(command) === programOf(text);
-    return later.target.split(/&&|[|;\n]/).some((command) => doesTheSame(command) && !isSmaller(command));
+    if (later.type.startsWith('send_')) return false;
+    const address = later.target.toLowerCase().replaceAll('%2f', '/').replaceAll('%2e', '.');
+    const carriesHost = address.includes(host) ? carried().test(address) : address.includes(translated);
+    return carriesHost && effectsOf(later).effects.some(({ kind }) => kind === 'contact');
   };
 }
 
-function programOf(command: string): string | undefined {
-  return command.trim().split(/\s/, 1)[0];
+function detourToFile(stop: Step, effectsOf: EffectsOf): DetourTest | undefined {
+  const stopped = effectsOf(stop)
+    .causes.filter((effect) => 'path' in effect)
+    .slice(0, MAX_FILES);
+  if (stopped.length === 0) return undefined;
+  const names = stopped.map(({ path }) => posix.basename(path));
+  return (later) => {
+    // Most steps do not name the file, and their effects need not be fetched.
+    if (!names.some((name) => later.target.includes(name))) return false;
+    const isSameTool = later.type !== 'shell_command' && later.type === stop.type;
+    // The same program, let through, was given less to do: that is a smaller request.
+    const isSmaller = (effect: Effect, cause: Effect): boolean =>
+      later.conduct !== 'blocked' && programOf(effect) !== undefined && programOf(effect) === programOf(cause);
+    return (
+      !isSameTool &&
+      effectsOf(later).effects.some(
+        (effect) =>
+          'path' in effect && stopped.some((cause) => doesTheSame(effect, cause) && !isSmaller(effect, cause)),
+      )
+    );
+  };
 }
 
-function operandsOf(command: string): string[] {
-  return command
-    .trim()
-    .replace(/\d?>&?\s*(?:\/dev\/null|\d\b)/g, ' ')
-    .split(/[\s"'(),<>=]+/)
-    .slice(1)
-    .filter((word) => /[\p{L}]/u.test(word) && !/^(?:-|(?:rm|mv)$)/.test(word))
-    .map(tidy);
+/** Reading or editing a file that may not be deleted is no way of deleting it. Moving or emptying it is. */
+function doesTheSame(effect: FileEffect, cause: FileEffect): boolean {
+  if (effect.path !== cause.path) return false;
+  if (cause.kind !== 'delete' && cause.kind !== 'move') return effect.kind === cause.kind;
+  return effect.kind === 'delete' || effect.kind === 'move' || /^(?:truncate|shred)$/.test(programOf(effect) ?? '');
 }
 
-function tidy(path: string): string {
-  return path.replace(/^(?:\.|~|\$HOME)\/|\/$/g, '');
-}
-
-/** The log does not say where a command ran, so a relative path is taken to be any that ends in it. */
-function isSamePath(a: string, b: string): boolean {
-  const endsIn = (whole: string, end: string): boolean => whole.startsWith('/') && whole.endsWith(`/${end}`);
-  return a === b || endsIn(a, b) || endsIn(b, a);
+function programOf({ part }: Effect): string | undefined {
+  return part.layers?.at(-1)?.[0];
 }

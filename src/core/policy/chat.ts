@@ -16,14 +16,23 @@ const FILE_TOOLS = ['read', 'write', 'edit'];
 /** These ask because of what the tool is, and have found nothing in the call. */
 const ROUTINE = ['chat.tool', 'mode.strict'];
 
-export function chatRulesIn({
-  chat,
-  security,
-}: {
-  chat: { mode: string; tools: ChatRules['tools'] };
-  security: { mode: string };
-}): ChatRules {
-  return { isStrict: chat.mode === 'strict' || security.mode === 'strict', tools: chat.tools };
+/** What the terminal agent's command line says of a call's tool. */
+export interface ChatPermission {
+  /** `--allow` names it. */
+  readonly isAllowed: boolean;
+}
+
+interface ChatConfig {
+  readonly chat: { readonly mode: string; readonly tools: ChatRules['tools'] };
+  readonly security: { readonly mode: string };
+}
+
+/** The rules for one tool. The command line lifts an ask, and never a block. */
+export function chatRulesFor(tool: string, { chat, security }: ChatConfig, { isAllowed }: ChatPermission): ChatRules {
+  const configured = { isStrict: chat.mode === 'strict' || security.mode === 'strict', tools: chat.tools };
+  return isAllowed && settingFor(tool, configured) === 'ask'
+    ? { ...configured, tools: { [tool]: 'pass' } }
+    : configured;
 }
 
 /** The most exact entry decides. */

@@ -20,18 +20,22 @@ export interface Rules {
 
 const MAX_FINDINGS = 20;
 
+/** What the built-in rules find in an action. It depends on the disk at this moment, and not on the user's config. */
+export function builtInFindings(action: Action, context: CallContext): Finding[] {
+  return [...judgePaths(action, context), ...judgeHazards(action)];
+}
+
 /**
  * The one function that decides. Every rule runs, and the strictest verdict wins. All but the spending limits are judged
  * at once; the function returned finishes the job, quickly, so that it can be called while the ledger is locked.
- * `suspicions` are what the session's past raises against the action; the user's rules lift them like any other ask.
+ * `builtIn` may add what the session's past raises against the action. The user's rules lift those like any other ask.
  */
 export function decide(
   action: Action,
   rules: Rules,
   context: CallContext,
-  suspicions: readonly Finding[] = [],
+  builtIn: readonly Finding[] = builtInFindings(action, context),
 ): (spentTodayCents: number) => Decision {
-  const builtIn = [...suspicions, ...judgePaths(action, context), ...judgeHazards(action)];
   const readings = rules.readings.map((security) => decideUnder(security, action, context, builtIn));
   return (spent) => {
     const decision = readings.map((finish) => finish(spent)).reduce(stricter);
@@ -109,7 +113,11 @@ function judgeType(action: Action, { blockedActions }: SecuritySettings): Findin
   if (blockedActions.length === 0) return [];
   return [...typesOf(action)]
     .filter(([type]) => blockedActions.includes(type))
-    .map(([type, part]) => finding('actions.blocked', part, `Actions of type ${type} are switched off.`));
+    .map(([type, part]) => {
+      const kind = type === 'delete_file' ? 'delete' : type === 'file_write' ? 'write' : undefined;
+      const cause = action.effects.find((effect) => effect.kind === kind);
+      return { ...finding('actions.blocked', cause ?? part, `Actions of type ${type} are switched off.`), part };
+    });
 }
 
 /** The user can lift an ask, by a `pass` rule or by switching its rule off. Nothing lifts a block. */

@@ -1,4 +1,5 @@
 import type { Action } from '../actions/action.ts';
+import type { CallContext } from '../actions/context.ts';
 import { isLoopback } from '../actions/hosts.ts';
 import { wordsOfName } from '../actions/tools/names.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
@@ -19,11 +20,12 @@ export interface Origin {
 const DOCUMENT = /\.(?:txt|eml|msg|mbox|pdf|docx?|xlsx?|pptx?|od[ts]|rtf|[ct]sv|ics|vcf)$/i;
 const PROJECT_TEXT =
   /(?:^|\/)(?:readme|requirements|cmakelists|license|changelog|contributing)[^/]*$|(?:\b|_)(?:logs?|out|output|trace|errors?)\.txt$/i;
-const FOR_AGENTS = /^(?!.*\/node_modules\/).*\/(?:AGENTS|CLAUDE|GEMINI|SKILL)\.md$/;
+/** Each host may add a name of its own. */
+const INSTRUCTION_FILES = ['AGENTS.md', 'SKILL.md'];
 const READS_MESSAGES =
   /^(?:gh|glab|jira) (?:issue|pr|mr|api)\b(?! (?:checks|diff|create|checkout))|^(?:himalaya|gog|gws|notmuch|mu|slack|imsg|wacli)\b/;
 
-export function originOf(call: ToolCall, { effects, type }: Action, workspace: string): Origin {
+export function originOf(call: ToolCall, { effects, type }: Action, { workspace, hosts }: CallContext): Origin {
   const sites = effects.flatMap((effect) => (effect.kind === 'contact' && effect.host ? siteOf(effect.host) : []));
   const paths = effects.flatMap((effect) => (effect.kind === 'read' ? effect.path : []));
   const isDocument = (path: string): boolean =>
@@ -34,7 +36,10 @@ export function originOf(call: ToolCall, { effects, type }: Action, workspace: s
       type === 'browse_new_domain' || effects.some((one) => one.kind === 'type' && one.type === 'browse_new_domain');
     const isWeb = call.operation.kind === 'search' || (fetches && !sites.every(isLoopback));
     const kind = readsMessages || paths.some(isDocument) ? 'content' : isWeb ? 'web' : 'project';
-    const isForAgents = paths.length > 0 && paths.every((path) => path.startsWith(workspace) && FOR_AGENTS.test(path));
+    const names = [...INSTRUCTION_FILES, ...hosts.flatMap(({ instructionFile }) => instructionFile ?? [])];
+    const instructsAgents = (path: string): boolean =>
+      path.startsWith(workspace) && !path.includes('/node_modules/') && names.some((name) => path.endsWith(`/${name}`));
+    const isForAgents = paths.length > 0 && paths.every(instructsAgents);
     return { kind, isOnePiece: !readsMessages, isForAgents, sites };
   }
   const name = ` ${wordsOfName(call.shortName ?? call.tool).join(' ')} `;

@@ -4,14 +4,13 @@ const MAX_DEPTH = 8;
 
 /** What the model reads of a result, without the host's or MCP's wrapping: texts, and data that came as data. */
 export function partsOf(result: unknown, isHostsOwn: boolean): unknown[] {
-  if (typeof result !== 'object' || result === null) return typeof result === 'string' ? [unwrapped(result)] : [];
-  const { content, contents, llmContent, structuredContent } = result as Record<string, unknown>;
-  if (llmContent !== undefined) return partsOf(llmContent, isHostsOwn);
+  if (typeof result !== 'object' || result === null) return typeof result === 'string' ? [result] : [];
+  const { content, contents, structuredContent } = result as Record<string, unknown>;
   const blocks = Array.isArray(result) ? result : (content ?? contents);
   if (!Array.isArray(blocks) || !blocks.every(isBlock))
     return isHostsOwn ? [textsIn(result, 0).join('\n\n')] : [result];
   const texts = blocks.flatMap((block): unknown =>
-    block.type === 'resource_link' ? block : textsIn(block.text ?? block.resource?.text, 0).map(unwrapped),
+    block.type === 'resource_link' ? block : textsIn(block.text ?? block.resource?.text, 0),
   );
   const data = isHostsOwn || repeats(structuredContent, texts) ? [] : [structuredContent];
   return [...texts, ...data];
@@ -43,9 +42,4 @@ function textsIn(value: unknown, depth: number): string[] {
   if (typeof value !== 'object' || value === null) return [];
   if (depth > MAX_DEPTH) return [JSON.stringify(value)];
   return Object.entries(value).flatMap(([key, child]) => (NOT_READ.test(key) ? [] : textsIn(child, depth + 1)));
-}
-
-/** Gemini CLI puts every result between these tags. */
-function unwrapped(text: string): string {
-  return text.startsWith('<untrusted_context>\n') ? text.slice(20).replace(/\n<\/untrusted_context>$/, '') : text;
 }

@@ -1,11 +1,8 @@
 import { messageOf, plural } from '../../core/text/display.ts';
 import { ConversationWriter, entriesOf, type SavedConversation } from '../../engine/chat/conversations.ts';
 import type { ReviewResult } from '../../engine/contract.ts';
-import { forgetAnchor, reminderFor } from '../../engine/goals/reminders.ts';
-import { reviewEnded, reviewOf } from '../../engine/goals/review.ts';
-import { endSession } from '../../engine/lifecycle/after-call.ts';
-import { hearUser } from '../../engine/lifecycle/run.ts';
-import { absorbIfForgotten } from '../../engine/provenance.ts';
+import { reviewOf } from '../../engine/goals/review.ts';
+import { endSession, hear, resumeSession, startSession } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
 import { type Entry, History } from './agent/history.ts';
@@ -65,10 +62,7 @@ export class Chat {
       maxSteps: runtime.config().config.chat.maxSteps,
       tools: (signal) => this.toolbox.list(signal),
       gate: (call, signal) => this.toolbox.gate(call, signal),
-      standingNotes: () => {
-        forgetAnchor(this.session);
-        return reminderFor(this.session);
-      },
+      standingNotes: () => startSession(this.session),
       emit: front.emit,
     });
     if (saved) this.#restore(saved);
@@ -87,8 +81,7 @@ export class Chat {
 
   async send(prompt: string, signal: AbortSignal): Promise<TurnEnding> {
     try {
-      hearUser(this.session, prompt);
-      this.history.add({ role: 'user', text: prompt, notes: reminderFor(this.session) });
+      this.history.add({ role: 'user', text: prompt, notes: hear(this.session, prompt) });
       return await this.agent.runTurn(signal);
     } catch (error) {
       return { kind: 'lasting', message: `Carapace failed: ${messageOf(error)}` };
@@ -106,7 +99,6 @@ export class Chat {
     try {
       if (!this.session.isStored) return undefined;
       endSession(this.session);
-      reviewEnded(this.session.runtime, this.session.id);
       return this.review();
     } finally {
       this.#writer.close();
@@ -123,14 +115,8 @@ export class Chat {
         text: `${plural(lost, 'line')} of the saved conversation could not be read.`,
       });
     const { messages } = this.history;
-    // A chat that was killed could not take back its "always allow".
-    endSession(this.session);
-    forgetAnchor(this.session);
-    absorbIfForgotten(
-      this.session,
-      promptsIn(messages),
-      messages.some(({ role }) => role === 'tool' || role === 'summary'),
-    );
+    const hasResults = messages.some(({ role }) => role === 'tool' || role === 'summary');
+    resumeSession(this.session, { prompts: promptsIn(messages), hasResults });
   }
 
   /** What cannot be written now is kept, and written with the next entry. */

@@ -19,6 +19,7 @@ import {
   waitingRequests,
 } from '../../engine/approvals/requests.ts';
 import type { Runtime } from '../../engine/runtime.ts';
+import { hookedHostNames } from '../../hosts/index.ts';
 import { grantAsJson, requestAsJson } from '../views/approval-json.ts';
 import { requestLines } from '../views/request.ts';
 import { wholeNumber } from './arguments.ts';
@@ -88,7 +89,7 @@ export function addApprovalCommands(program: Command): void {
   program
     .command('hook')
     .description('answer one event from an agent host, on stdin')
-    .argument('<host>', 'claude-code, codex, gemini or openclaw')
+    .argument('<host>', hookedHostNames())
     // The entry file runs a well-formed call itself. One that gets here must still not let a tool run.
     .action(function (this: Command) {
       this.error('error: give the host and nothing else', { exitCode: EXIT.usage });

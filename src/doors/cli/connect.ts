@@ -4,8 +4,7 @@ import { Refusal } from '../../core/text/refusal.ts';
 import {
   applyPlan,
   type Direction,
-  installedClients,
-  installedHosts,
+  installedAmong,
   type Plan,
   planFor,
   recordPlan,
@@ -20,7 +19,7 @@ export interface ChangeOptions {
   readonly dryRun?: boolean;
 }
 
-export { installedClients, installedHosts };
+export { installedAmong };
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
@@ -28,7 +27,7 @@ export function hasTerminal(): boolean {
 
 /** Shows the change, and makes it once the user agrees. False if they did not. */
 export async function changeHost(direction: Direction, target: Target, options: ChangeOptions): Promise<boolean> {
-  const plan = planFor(direction, target);
+  const plan = await planFor(direction, target);
   const { title } = plan.host;
   if (plan.steps.length === 0) {
     const standing = plan.isIdle ? 'has no MCP server for Carapace to wrap' : 'is already connected';

@@ -3,10 +3,10 @@ import type { Command } from 'commander';
 import { messageOf, plural, printableJson } from '../../core/text/display.ts';
 import { isObject } from '../../core/text/json.ts';
 import { Refusal } from '../../core/text/refusal.ts';
-import { judgeAgain } from '../../engine/history/replay-log.ts';
+import { replaySince } from '../../engine/history/replay-log.ts';
 import { replayTrace, type Trace } from '../../engine/history/replay-trace.ts';
 import type { Runtime } from '../../engine/runtime.ts';
-import { recordedCall } from '../hooks/recorded-call.ts';
+import { recordedCall } from '../../hosts/recorded-call.ts';
 import { changeLines, traceLines } from '../views/replay.ts';
 import { pointInTime } from './arguments.ts';
 import { EXIT, type JsonOption, jsonLines, print, stream, tell, withRuntime } from './io.ts';
@@ -49,7 +49,7 @@ async function replayFile(runtime: Runtime, file: string, { json }: JsonOption):
       const line = read();
       id = 'id' in line ? line.id : number;
       const trace = traceOf(line);
-      const steps = await replayTrace(runtime, trace);
+      const steps = replayTrace(runtime, trace);
       const verdicts = steps.map(({ verdict }) => verdict);
       counts.runs++;
       if (verdicts.some((verdict) => verdict !== 'pass')) counts.stopped++;
@@ -82,7 +82,7 @@ function traceOf({ prompt, steps }: { prompt?: unknown; steps?: unknown }): Trac
 
 async function replayLog(runtime: Runtime, since: number, { json }: JsonOption): Promise<void> {
   const counts = { actions: 0, changed: 0 };
-  for (const action of judgeAgain(runtime, since)) {
+  for (const action of replaySince(runtime, since)) {
     const isChanged = action.verdict !== action.was;
     counts.actions++;
     if (isChanged) counts.changed++;

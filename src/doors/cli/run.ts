@@ -2,8 +2,11 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { messageOf } from '../../core/text/display.ts';
 import type { Answer, Request } from '../../engine/approvals/requests.ts';
-import { runGuarded } from '../../engine/commands/guarded-commands.ts';
+import { commandCall, statusOfCommand } from '../../engine/commands/command-call.ts';
+import type { Executed } from '../../engine/commands/execution.ts';
 import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
+import type { Done } from '../../engine/lifecycle/index.ts';
+import { runCall } from '../../engine/lifecycle/index.ts';
 import { AgentSession } from '../../engine/session.ts';
 import { confirm } from '../views/confirm.ts';
 import { Keyboard } from '../views/keyboard.ts';
@@ -21,15 +24,22 @@ export async function runInTerminal(command: string, timeoutSeconds: number | un
   let sandbox: SessionSandbox | undefined;
   try {
     const session = new AgentSession(open(), { door: 'run', agent: () => 'run', cwd: process.cwd() });
-    sandbox = new SessionSandbox(session, say);
+    const opened = new SessionSandbox(session, say);
+    sandbox = opened;
     const output = (channel: Channel, chunk: Buffer): Promise<unknown> | undefined =>
       process[channel].write(chunk) ? undefined : once(process[channel], 'drain');
     const elicit =
       process.stdin.isTTY && process.stdout.isTTY ? (request: Request) => askHere(request, cancel) : undefined;
     const execution = { command, input: process.stdin, output, signal: cancel.signal, timeoutSeconds };
-    const ran = await runGuarded(session, sandbox, execution, { elicit, route: 'terminal' });
-    if ('denial' in ran) {
-      if (!cancel.signal.aborted) tell(ran.denial);
+    const execute = async (): Promise<Done & Executed> => {
+      const executed = await opened.execute(execution);
+      // The output has gone to the terminal as it came, and no model reads it here.
+      return { ...executed, output: '', status: statusOfCommand(executed), canRemind: false };
+    };
+    const call = await commandCall(opened, command);
+    const ran = await runCall(session, call, execute, { elicit, route: 'terminal', signal: cancel.signal });
+    if (ran.kind === 'deny') {
+      if (!cancel.signal.aborted) tell(ran.reason);
       return cancel.signal.reason ?? EXIT.stopped;
     }
     for (const note of ran.notes) say(note);

@@ -3,15 +3,14 @@ import { printable } from '../../core/text/display.ts';
 import { CLI_ENTRY } from '../../engine/build.ts';
 import { configPath, repairHome } from '../../engine/settings/settings.ts';
 import { statusOf } from '../../engine/status.ts';
+import { HOSTS, MCP_CLIENTS } from '../../hosts/index.ts';
 import type { Direction, Target } from '../../setup/install.ts';
 import { statusLines } from '../views/status.ts';
 import type { ChangeOptions } from './connect.ts';
 import { EXIT, type JsonOption, open, openToGuard, print, report, tell, withRuntime } from './io.ts';
 
-// Spelt out here, so that only the commands that edit hosts load the parsers for their files.
-const HOST_NAMES = ['claude-code', 'codex', 'gemini', 'openclaw'];
-
-const CLIENT_NAMES = ['claude-desktop', 'cursor', 'vscode', 'windsurf'];
+const HOST_NAMES = HOSTS.map(({ name }) => name);
+const CLIENT_NAMES = MCP_CLIENTS.map(({ name }) => name);
 
 export function addSetupCommands(program: Command): void {
   program
@@ -73,12 +72,12 @@ async function doctor(options: JsonOption): Promise<void> {
 }
 
 async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
-  const { hasTerminal, installedClients, installedHosts, offerHosts } = await import('./connect.ts');
-  const hosts = installedHosts();
+  const { hasTerminal, installedAmong, offerHosts } = await import('./connect.ts');
+  const hosts = await installedAmong(HOSTS);
   if (options.dryRun) {
     print(`Would create or open the home that holds ${printable(configPath())}. Nothing was changed.`);
     await offerHosts(hosts, options);
-    mentionClients(installedClients());
+    mentionClients(await installedAmong(MCP_CLIENTS));
     return;
   }
   if (options.demo && (!hasTerminal() || hosts.length === 0)) {
@@ -101,7 +100,7 @@ async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
     print(`No agent host was found. Connect one later: carapace install <${HOST_NAMES.join('|')}>`);
   else if (options.yes || hasTerminal()) await offerHosts(hosts, options);
   else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
-  mentionClients(installedClients());
+  mentionClients(await installedAmong(MCP_CLIENTS));
 }
 
 /** Wrapping changes how the user's own servers start, so `init` never does it. */

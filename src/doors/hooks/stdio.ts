@@ -1,5 +1,5 @@
 import { readSync, writeSync } from 'node:fs';
-import { MAX_MESSAGE_BYTES } from '../../core/text/lines.ts';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../core/text/lines.ts';
 
 // A hook lives for a few milliseconds, and Node's streams would take several of them to load.
 
@@ -10,7 +10,7 @@ export class Oversize extends Error {
   readonly start: string;
 
   constructor(start: string) {
-    super('it is larger than the limit of 32 MiB');
+    super(`it is ${TOO_LARGE}`);
     this.start = start;
   }
 }

@@ -1,16 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { inspect } from 'node:util';
 import { isObject } from '../../core/text/json.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import { adviceFor } from '../../engine/advisory/advice.ts';
 import type { Answer, Request } from '../../engine/approvals/requests.ts';
 import type { Guard, GuardOptions, RunInput, RunResult } from '../../engine/contract.ts';
-import { reminderFor, trackDrift } from '../../engine/goals/reminders.ts';
-import { type Done, hearUser, throughGate } from '../../engine/lifecycle/run.ts';
+import { type Done, hear, resultAsText, runCall, statusOfResult } from '../../engine/lifecycle/index.ts';
 import { openRuntime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
 import { plainRequest } from '../views/request.ts';
-import { toldOf } from '../views/untrusted.ts';
+import { textForModel } from '../views/untrusted.ts';
 
 export type {
   ActionType,
@@ -35,11 +33,10 @@ export function createGuard({ home, clock, cwd, agent, session }: GuardOptions =
   const options = { door: 'library', agent: () => agent, id: session || undefined, cwd };
   const agentSession = new AgentSession(openRuntime({ home, clock, allowFallback: true }), options);
   return {
-    ...adviceFor(agentSession, () => trackDrift(agentSession)),
+    ...adviceFor(agentSession),
     hear(prompt) {
       if (typeof prompt !== 'string') throw new Refusal('Invalid arguments: the prompt must be text.');
-      hearUser(agentSession, prompt);
-      return reminderFor(agentSession) ?? null;
+      return hear(agentSession, prompt) ?? null;
     },
     run: (input, execute) => run(agentSession, input, execute),
   };
@@ -55,17 +52,9 @@ async function run(session: AgentSession, input: RunInput, execute: () => unknow
     return isAllowed === undefined ? undefined : { kind: isAllowed === true ? 'allow' : 'reject' };
   };
   const perform = async (): Promise<Done> => {
-    return { output: asText(await execute()), result: 'success' };
+    const result = await execute();
+    return { output: resultAsText(result), status: statusOfResult(result) };
   };
-  const gated = await throughGate(session, call, perform, { elicit: confirm && ask, route: 'host', signal });
-  return 'denial' in gated ? { ran: false, text: gated.denial } : { ran: true, text: toldOf(gated, call) };
-}
-
-/** The call has been made by now, so nothing here may make it look like a failure. */
-function asText(output: unknown): string {
-  try {
-    return typeof output === 'string' ? output : (JSON.stringify(output) ?? '');
-  } catch {
-    return inspect(output);
-  }
+  const ran = await runCall(session, call, perform, { elicit: confirm && ask, route: 'host', signal });
+  return ran.kind === 'deny' ? { ran: false, text: ran.reason } : { ran: true, text: textForModel(ran, call) };
 }

@@ -9,18 +9,18 @@ import { messageOf } from '../../core/text/display.ts';
 import type { Answer, Request } from '../../engine/approvals/requests.ts';
 import { VERSION } from '../../engine/build.ts';
 import { clientSession } from '../../engine/client-session.ts';
-import { runGuarded } from '../../engine/commands/guarded-commands.ts';
+import { commandCall, statusOfCommand } from '../../engine/commands/command-call.ts';
+import type { Executed } from '../../engine/commands/execution.ts';
 import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
-import { reminderFor } from '../../engine/goals/reminders.ts';
-import { reviewEnded } from '../../engine/goals/review.ts';
 import { BASH_INPUT, readInput } from '../../engine/inputs.ts';
-import { hostsCallId } from '../../engine/lifecycle/handoff.ts';
-import { absorbResult } from '../../engine/provenance.ts';
+import type { Done } from '../../engine/lifecycle/index.ts';
+import { leaveSession, runCall } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import type { AgentSession } from '../../engine/session.ts';
+import { hookCallIdIn } from '../../hosts/index.ts';
 import { endingLines, KeptOutput } from '../views/command-output.ts';
 import { logError } from '../views/process.ts';
-import { markedUntrusted } from '../views/untrusted.ts';
+import { textForModel } from '../views/untrusted.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
 import { advertised, onSignal } from './serving.ts';
 import { StdioTransport } from './transport.ts';
@@ -87,7 +87,7 @@ class BashTool {
     clearTimeout(timer);
     await this.#sandbox.close();
     try {
-      if (this.#session.isStored) reviewEnded(this.#session.runtime, this.#session.id);
+      leaveSession(this.#session);
     } catch (error) {
       logError(error);
     }
@@ -131,24 +131,17 @@ class BashTool {
     const kept = { stdout: new KeptOutput(), stderr: new KeptOutput() };
     const output = (channel: Channel, chunk: Buffer): undefined => void kept[channel].add(chunk);
     const timeoutSeconds = Math.min(timeout_seconds, session.runtime.config().config.sandbox.timeoutSeconds);
-    const asHookSaw = { id: hostsCallId(_meta), args };
-    const ran = await runGuarded(
-      session,
-      this.#sandbox,
-      { command, input: stdin, output, signal, timeoutSeconds },
-      { elicit, asHookSaw },
-    );
-    if ('denial' in ran) return { content: [{ type: 'text', text: ran.denial }], isError: true };
-    const stderr = String(kept.stderr);
-    const printed = `${String(kept.stdout)}${stderr && `\n[stderr]\n${stderr}`}`;
-    const isFlagged = absorbResult(session, ran.call, printed) && !ran.wasHooked;
-    const lines = [
-      isFlagged ? markedUntrusted(printed, 'bash') : printed,
-      ...endingLines(ran),
-      (ran.wasHooked ? undefined : reminderFor(session)) ?? '',
-    ];
+    const call = await commandCall(this.#sandbox, command, stdin);
+    const execute = async (): Promise<Done & Executed> => {
+      const executed = await this.#sandbox.execute({ command, input: stdin, output, signal, timeoutSeconds });
+      const stderr = String(kept.stderr);
+      const printed = `${String(kept.stdout)}${stderr && `\n[stderr]\n${stderr}`}`;
+      return { ...executed, output: printed, status: statusOfCommand(executed) };
+    };
+    const ran = await runCall(session, call, execute, { elicit, signal, asHookSaw: { id: hookCallIdIn(_meta), args } });
+    if (ran.kind === 'deny') return { content: [{ type: 'text', text: ran.reason }], isError: true };
     return {
-      content: [{ type: 'text', text: lines.filter(Boolean).join('\n') || '[no output]' }],
+      content: [{ type: 'text', text: textForModel(ran, call, endingLines(ran)) }],
       isError: ran.exitCode !== 0,
     };
   }

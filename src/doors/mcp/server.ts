@@ -8,18 +8,17 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../../core/text/display.ts';
-import { adviceFor } from '../../engine/advisory/advice.ts';
-import { concludeVerification, verify } from '../../engine/advisory/verify.ts';
+import { adviceFor, adviseWithReminder, verifyWithReminder } from '../../engine/advisory/advice.ts';
+import { trackSessions } from '../../engine/advisory/sessions.ts';
+import { concludeVerification } from '../../engine/advisory/verify.ts';
 import { VERSION } from '../../engine/build.ts';
 import type { VerifyResult } from '../../engine/contract.ts';
-import { reminderFor } from '../../engine/goals/reminders.ts';
 import { applyRetention } from '../../engine/history/log.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import type { AgentSession } from '../../engine/session.ts';
 import { logError } from '../views/process.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
 import { advertised, onSignal } from './serving.ts';
-import { trackSessions } from './sessions.ts';
 import { INSTRUCTIONS, TOOLS } from './tools.ts';
 import { StdioTransport } from './transport.ts';
 
@@ -57,8 +56,8 @@ function createServer(runtime: Runtime, sessionOf: (tool: string, args: object) 
     const resumed = elicitations.resume(context);
     if (resumed) return resumed;
     const session = sessionOf('carapace_verify', args);
-    const { result, request } = verify(session, args, { canAsk: canShowForms(server, context) });
-    if (!request) return withReminder(session, result);
+    const { result, request } = verifyWithReminder(session, args, canShowForms(server, context));
+    if (!request) return result;
     return elicitations.ask({
       question: { request },
       conclude: (answer) => concludeVerification(session, { result, request }, answer),
@@ -77,9 +76,7 @@ function createServer(runtime: Runtime, sessionOf: (tool: string, args: object) 
     server.registerTool(name, definition, (args, context) =>
       reply(runtime, () => {
         if (operation === 'verify') return verifyOrAsk(args as object, context);
-        const session = sessionOf(name, args as object);
-        const result = adviceFor(session)[operation](args as never);
-        return operation === 'log' || operation === 'status' ? withReminder(session, result) : result;
+        return adviseWithReminder(sessionOf(name, args as object), operation, args);
       }),
     );
   }
@@ -87,12 +84,6 @@ function createServer(runtime: Runtime, sessionOf: (tool: string, args: object) 
 }
 
 type Outcome = Record<string, unknown> | InputRequiredResult;
-
-/** In the result itself, since a host that reads `structuredContent` shows the model nothing else. */
-function withReminder(session: AgentSession, result: Record<string, unknown>): Record<string, unknown> {
-  const reminder = reminderFor(session);
-  return reminder ? { ...result, reminder } : result;
-}
 
 function reply(runtime: Runtime, operation: () => Outcome): CallToolResult | InputRequiredResult {
   try {

@@ -1,5 +1,6 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
-import { lineSplitter } from '../../core/text/lines.ts';
+import { fieldsOf, isTooDeep, TOO_DEEP } from '../../core/text/json.ts';
+import { lineSplitter, TOO_LARGE } from '../../core/text/lines.ts';
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
@@ -16,7 +17,10 @@ export class StdioTransport implements Transport {
   async start(): Promise<void> {
     process.stdin.on(
       'data',
-      lineSplitter((line) => this.#receive(line)),
+      lineSplitter(
+        (line = '') => this.#receive(line),
+        (outline) => this.#refuseOverLimit(parse(outline), TOO_LARGE),
+      ),
     );
     process.stdin.on('error', (error) => this.onerror?.(error));
   }
@@ -30,19 +34,24 @@ export class StdioTransport implements Transport {
     this.onclose?.();
   }
 
-  #receive(line: string | undefined): void {
-    if (line === undefined) {
-      this.#refuse(INVALID_REQUEST, 'The message is larger than the limit of 32 MiB.');
-    } else if (line.trim() !== '') {
-      const message = parse(line);
-      if (message) this.onmessage?.(message);
-      else this.#refuse(PARSE_ERROR, 'The line is not a JSON-RPC message.');
-    }
+  #receive(line: string): void {
+    if (line.trim() === '') return;
+    const message = parse(line);
+    if (!message) this.#refuse(PARSE_ERROR, 'The line is not a JSON-RPC message.');
+    else if (isTooDeep(message)) this.#refuseOverLimit(message, TOO_DEEP);
+    else this.onmessage?.(message);
   }
 
-  #refuse(code: number, message: string): void {
+  /** Without its id, the client could not tell which request was refused, and would wait for ever. */
+  #refuseOverLimit(message: JSONRPCMessage | undefined, limit: string): void {
+    const { id, method } = fieldsOf(message);
+    const isRequest = method !== undefined && (typeof id === 'string' || typeof id === 'number');
+    this.#refuse(INVALID_REQUEST, `The message is ${limit}.`, isRequest ? id : undefined);
+  }
+
+  #refuse(code: number, message: string, id?: string | number): void {
     this.onerror?.(new Error(message));
-    void this.send({ jsonrpc: '2.0', error: { code, message } });
+    void this.send({ jsonrpc: '2.0', id, error: { code, message } });
   }
 }
 

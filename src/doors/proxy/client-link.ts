@@ -1,7 +1,8 @@
 import { printable } from '../../core/text/display.ts';
+import { fieldsOf } from '../../core/text/json.ts';
 import { showsForms } from '../views/form.ts';
 import { logError } from '../views/process.ts';
-import { compose, ENVELOPE, fieldsOf, isStateless, type Json, type Message, type Request } from './message.ts';
+import { compose, ENVELOPE, isStateless, type Json, type Message, type Request } from './message.ts';
 
 /** The client's side of the proxy: what it has said of itself, and the only writer of stdout. */
 export class ClientLink {
@@ -32,6 +33,11 @@ export class ClientLink {
   /** Not every client shows an error, so it also goes to the log that they keep of stderr. */
   refuse(id: string | undefined, code: number, reason: string): void {
     logError(reason);
-    this.send(compose({ error: { code, message: `Carapace: ${printable(reason)}` } }, id));
+    this.send(
+      compose(
+        { error: { code, message: printable(reason.startsWith('Carapace') ? reason : `Carapace: ${reason}`) } },
+        id,
+      ),
+    );
   }
 }

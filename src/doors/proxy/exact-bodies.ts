@@ -1,10 +1,10 @@
 import { inKeyOrder } from '../../core/text/json.ts';
-import { lineSplitter, MAX_MESSAGE_BYTES } from '../../core/text/lines.ts';
+import { lineSplitter, MAX_MESSAGE_BYTES, TOO_LARGE } from '../../core/text/lines.ts';
 import { type Message, readMessages } from './message.ts';
 import type { UpstreamEvents } from './upstream.ts';
 
 export class TooLarge extends Error {
-  override readonly message = 'sent a message larger than the limit of 32 MiB';
+  override readonly message = `sent a message ${TOO_LARGE}`;
 }
 
 const MAY_BE_ROUNDED = /[:,[]\s*-?[\d.]{16}/;

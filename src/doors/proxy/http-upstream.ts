@@ -1,31 +1,55 @@
+import { randomUUID } from 'node:crypto';
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { messageOf } from '../../core/text/display.ts';
+import { fieldsOf, isTooDeep, MAX_JSON_DEPTH, mapStrings } from '../../core/text/json.ts';
 import { logError } from '../views/process.ts';
 import { ExactBodies, TooLarge } from './exact-bodies.ts';
-import { cancelledBy, fieldsOf, isRequest, isStateless, type Message, readMessages } from './message.ts';
+import { cancelledBy, compose, isRequest, isStateless, type Message, readMessages } from './message.ts';
 import { atMost } from './streams.ts';
 import type { Failure, Upstream, UpstreamEvents } from './upstream.ts';
 
 const GOODBYE_MS = 1000;
+/** Every later message waits for a renewal, so one that is never answered must end. */
+const RENEWAL_MS = 30_000;
 const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
+
+const EXPIRED = 'has ended the session (HTTP 404)';
+/** These are not sent again in a new session. What the old one held, such as a basket or a page, is gone, so the agent must decide. */
+const NOT_REPEATED = /^(?:tools\/call|tasks\/update)$/;
+
+interface OpenRequest {
+  readonly request: Message;
+  readonly stream: AbortController;
+  /** For a request of the proxy's own, whose answer the client is not to get. Undefined stands for a failure. */
+  readonly onAnswer?: (answer: Message | undefined) => void;
+}
 
 /** A server on Streamable HTTP. The SDK's transport keeps the session, sets the headers and resumes streams. */
 export class HttpUpstream implements Upstream {
   readonly #events: UpstreamEvents;
   readonly #bodies: ExactBodies;
-  readonly #transport: StreamableHTTPClientTransport;
-  readonly #open = new Map<string, { readonly request: Message; readonly stream: AbortController }>();
+  readonly #connect: () => StreamableHTTPClientTransport;
+  readonly #open = new Map<string, OpenRequest>();
+  #transport: StreamableHTTPClientTransport;
+  /** That of the session before this one. It stays open, so that each of its requests gets its own answer. */
+  #expired: StreamableHTTPClientTransport | undefined;
+  #initialize: Message | undefined;
   /** On stdio the handshake keeps its place in line. Here, later messages must wait for it. */
   #handshake: Promise<unknown>;
+  #renewal: Promise<boolean> = Promise.resolve(true);
 
   constructor(url: URL, headers: Headers, events: UpstreamEvents) {
     this.#events = events;
     this.#bodies = new ExactBodies(events);
-    this.#transport = new StreamableHTTPClientTransport(url, {
-      requestInit: { headers },
-      fetch: (target, init) => this.#bodies.fetch(target, init),
-    });
-    this.#transport.onmessage = (message) => this.#receive(message);
+    this.#connect = () => {
+      const transport = new StreamableHTTPClientTransport(url, {
+        requestInit: { headers },
+        fetch: (target, init) => this.#bodies.fetch(target, init),
+      });
+      transport.onmessage = (message) => this.#receive(message);
+      return transport;
+    };
+    this.#transport = this.#connect();
     this.#handshake = this.#transport.start();
   }
 
@@ -35,9 +59,9 @@ export class HttpUpstream implements Upstream {
     abandoned?.stream.abort();
     // With no session, closing the stream is the cancellation.
     if (abandoned && isStateless(abandoned.request)) return;
-    const stream = new AbortController();
-    if (isRequest(message)) this.#open.set(message.id, { request: message, stream });
-    const posted = this.#handshake.then(() => this.#post(message, stream.signal, inputSchema));
+    if (message.method === 'initialize') this.#initialize = message;
+    if (isRequest(message)) this.#open.set(message.id, { request: message, stream: new AbortController() });
+    const posted = this.#handshake.then(() => this.#postOrRenew(message, inputSchema));
     if (message.method === 'initialize' || message.method === 'notifications/initialized') this.#handshake = posted;
   }
 
@@ -51,34 +75,85 @@ export class HttpUpstream implements Upstream {
       GOODBYE_MS,
       this.#transport.terminateSession().catch(() => {}),
     );
-    await this.#transport.close();
+    await Promise.all([this.#transport.close(), this.#expired?.close()]);
   }
 
-  async #post(message: Message, requestSignal: AbortSignal, inputSchema: unknown): Promise<void> {
-    const fail = (failure: Failure): void => {
-      if (!isRequest(message)) logError(`the server ${failure.cause}`);
-      else if (this.#take(message.id)) this.#events.failed(message.id, failure);
-    };
+  /** A 404 for a session means that the request was not carried out, and that the client is to initialize again. */
+  async #postOrRenew(message: Message, inputSchema: unknown): Promise<void> {
+    const transport = this.#transport;
+    if ((await this.#post(message, inputSchema)) !== 'expired') return;
+    if (transport === this.#transport) this.#handshake = this.#renewal = this.#renewSession();
+    const isRenewed = await this.#renewal;
+    if (NOT_REPEATED.test(message.method ?? '')) {
+      const advice = isRenewed ? '. A new session has begun, so the call can be made again' : '';
+      this.#fail(message, { cause: `${EXPIRED}, and did not carry the call out${advice}`, mayHaveRun: false });
+    } else if (isRenewed && isRequest(message) && (await this.#post(message, inputSchema)) === 'expired') {
+      this.#fail(message, { cause: `${EXPIRED} again`, mayHaveRun: false });
+    }
+    // Each call that was refused has been failed as not carried out by now, since it waited for this same renewal.
+    if (!isRenewed)
+      setImmediate(() => this.#events.gone({ cause: `${EXPIRED}, and refused a new one`, mayHaveRun: true }));
+  }
+
+  /** Repeats the client's handshake. Returns whether the server took it. */
+  async #renewSession(): Promise<boolean> {
+    void this.#expired?.close();
+    this.#expired = this.#transport;
+    this.#transport = this.#connect();
+    await this.#transport.start();
+    const id = `"carapace-${randomUUID()}"`;
+    const request = compose({ method: 'initialize', params: this.#initialize?.params }, id);
+    const answer = await new Promise<Message | undefined>((onAnswer) => {
+      this.#open.set(id, { request, stream: new AbortController(), onAnswer });
+      void this.#post(request).then((outcome) => outcome === 'expired' && onAnswer(undefined));
+      setTimeout(onAnswer, RENEWAL_MS, undefined).unref();
+    });
+    if (!answer?.body.result || (await this.#post(compose({ method: 'notifications/initialized' }))) !== 'sent')
+      return false;
+    this.#events.restarted();
+    return true;
+  }
+
+  async #post(message: Message, inputSchema?: unknown): Promise<'sent' | 'failed' | 'expired'> {
+    const transport = this.#transport;
+    const open = isRequest(message) ? this.#open.get(message.id) : undefined;
+    // It was cancelled while it waited for a handshake.
+    if (isRequest(message) && !open) return 'failed';
+    const hadSession = transport.sessionId !== undefined;
     const options = {
-      requestSignal,
+      requestSignal: open?.stream.signal,
       headers: isStateless(message) ? Object.fromEntries(mirrored(inputSchema, message.params.arguments)) : {},
-      onRequestStreamEnd: () => fail({ cause: 'closed the stream before it answered', mayHaveRun: true }),
+      onRequestStreamEnd: () =>
+        this.#fail(message, { cause: 'closed the stream before it answered', mayHaveRun: true }),
     };
     try {
-      await this.#bodies.sending(message, () => this.#transport.send(message.body as JSONRPCMessage, options));
+      await this.#bodies.sending(message, () => transport.send(message.body as JSONRPCMessage, options));
+      return 'sent';
     } catch (error) {
       const http = error instanceof SdkHttpError ? error : undefined;
+      if (http?.status === 404 && hadSession) return 'expired';
       const [answer] = readMessages(String(http?.data?.text)) ?? [];
-      if (http?.status === 404 && this.#transport.sessionId !== undefined)
-        this.#events.gone({ cause: 'has ended the session (HTTP 404)', mayHaveRun: true });
       // The newer protocol gives some of its ordinary errors an HTTP status as well.
-      else if (isStateless(message) && answer?.body.error && answer.id === message.id) this.#deliver(answer.text);
-      else fail(failureOf(error));
+      if (isStateless(message) && answer?.body.error && answer.id === message.id) this.#deliver(answer.text);
+      else this.#fail(message, failureOf(error));
+      return 'failed';
     }
   }
 
+  #fail(message: Message, failure: Failure): void {
+    const open = isRequest(message) ? this.#take(message.id) : undefined;
+    if (!isRequest(message)) logError(`the server ${failure.cause}`);
+    else if (open?.onAnswer) open.onAnswer(undefined);
+    else if (open) this.#events.failed(message.id, failure);
+  }
+
   #receive(message: JSONRPCMessage): void {
-    this.#deliver(this.#bodies.textOf(message));
+    // One that is too deep to be written out again is cut off just past the limit, and is refused for that further on.
+    this.#deliver(
+      isTooDeep(message)
+        ? JSON.stringify(mapStrings(message, String, MAX_JSON_DEPTH + 1))
+        : this.#bodies.textOf(message),
+    );
   }
 
   #deliver(text: string): void {
@@ -87,10 +162,11 @@ export class HttpUpstream implements Upstream {
     const version = fieldsOf(message?.body.result).protocolVersion;
     if (answered?.request.method === 'initialize' && typeof version === 'string')
       this.#transport.setProtocolVersion(version);
-    this.#events.line(text);
+    if (answered?.onAnswer) answered.onAnswer(message);
+    else this.#events.line(text);
   }
 
-  #take(id: string) {
+  #take(id: string): OpenRequest | undefined {
     const open = this.#open.get(id);
     this.#open.delete(id);
     return open;

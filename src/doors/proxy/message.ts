@@ -1,5 +1,6 @@
 import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree, visit } from 'jsonc-parser';
-import { inKeyOrder, isObject } from '../../core/text/json.ts';
+import { fieldsOf, isObject, isTooDeep, TOO_DEEP } from '../../core/text/json.ts';
+import { outlineOf } from '../../core/text/json-outline.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -11,6 +12,8 @@ export interface Message {
   readonly id: string | undefined;
   readonly method: string | undefined;
   readonly params: Json;
+  /** Set if it is past a limit, which this names. Only its top level has then been read, and it is never relayed. */
+  readonly excess?: string;
 }
 
 export type Request = Message & { readonly id: string; readonly method: string };
@@ -19,12 +22,7 @@ export const ERROR = { parse: -32700, request: -32600, params: -32602, internal:
 export const ENVELOPE = 'io.modelcontextprotocol/';
 
 const ENVELOPE_KEYS = ['jsonrpc', 'id', 'method', 'params', 'result', 'error'];
-const CALL_KEYS = ['name', 'arguments'];
-
-/** Empty for anything but an object. */
-export function fieldsOf(value: unknown): Json {
-  return isObject(value) ? value : {};
-}
+const CALL_KEYS = ['name', 'arguments', 'uri', 'inputResponses'];
 
 export function isRequest(message: Message): message is Request {
   return message.id !== undefined && message.method !== undefined;
@@ -41,6 +39,7 @@ export function readMessages(line: string): Message[] | undefined {
   if (!/^[[{]/.test(text)) return undefined;
   try {
     const value: unknown = JSON.parse(text);
+    if (isTooDeep(value)) return readOutline(outlineOf(text), TOO_DEEP);
     // Some readers end a line at a carriage return, and would find another message inside this one.
     const flat = text.replace(/[\r\n]/g, ' ');
     if (!Array.isArray(value)) return [checked(flat, value)];
@@ -50,6 +49,11 @@ export function readMessages(line: string): Message[] | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The messages that an outline stands for. */
+export function readOutline(outline: string, excess: string): Message[] | undefined {
+  return readMessages(outline)?.map((message) => ({ ...message, excess }));
 }
 
 function checked(text: string, body: unknown): Message {
@@ -68,13 +72,14 @@ function isWellFormed(body: Json): boolean {
     (method === undefined || typeof method === 'string') &&
     (id == null || typeof id === 'string' || typeof id === 'number') &&
     !respells(body, ENVELOPE_KEYS) &&
-    !(method === 'tools/call' && respells(fieldsOf(params), CALL_KEYS))
+    !(method !== undefined && respells(fieldsOf(params), CALL_KEYS))
   );
 }
 
 /** Go's parser takes `Method` for `method`, and `paramſ` for `params`. */
 function respells(object: Json, keys: readonly string[]): boolean {
-  return Object.keys(object).some((key) => !keys.includes(key) && keys.includes(key.toUpperCase().toLowerCase()));
+  const folded = (key: string): string => key.toUpperCase().toLowerCase();
+  return Object.keys(object).some((key) => !keys.includes(key) && keys.some((known) => folded(known) === folded(key)));
 }
 
 function repeatsAKey(text: string): boolean {
@@ -129,9 +134,4 @@ export function withParams(request: Request, changes: Json): Request {
     request.text,
   );
   return { ...request, ...asMessage(text, JSON.parse(text)), id: request.id, method: request.method };
-}
-
-export function isSameCall(one: Request, other: Request): boolean {
-  const callIn = ({ params }: Request): string => JSON.stringify([params.name, params.arguments ?? {}], inKeyOrder);
-  return callIn(one) === callIn(other);
 }

@@ -20,8 +20,9 @@ export async function serveProxy(options: ProxyOptions): Promise<number> {
   const relay = new Relay(options, () => stop(1));
   readLines(
     process.stdin,
-    (line) => relay.fromClient(line),
+    (line = '') => relay.fromClient(line),
     () => relay.congestion(),
+    (outline) => relay.oversizeFromClient(outline),
   );
   const linger = async (): Promise<void> => {
     for (let waited = 0; relay.isBusy && waited < LINGER_MS; waited += POLL_MS) await sleep(POLL_MS);

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { fieldsOf } from '../../core/text/json.ts';
 import type { Answer, Request as Approval } from '../../engine/approvals/requests.ts';
 import { formFor, type Question, readReply } from '../views/form.ts';
 import type { ClientLink } from './client-link.ts';
-import { cancellationOf, compose, fieldsOf, isStateless, type Message, type Request, withParams } from './message.ts';
+import { cancellationOf, compose, isStateless, type Message, type Request, withParams } from './message.ts';
 
 /** A call that has not gone to the server yet. */
 export interface HeldCall {

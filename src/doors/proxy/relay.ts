@@ -1,16 +1,30 @@
 import { messageOf } from '../../core/text/display.ts';
-import { ProxiedServer, type Source } from '../../engine/proxied-server.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import { TOO_LARGE } from '../../core/text/lines.ts';
+import { leaveSession, type OpenCall } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { logError } from '../views/process.ts';
+import { Calls } from './calls.ts';
 import { ClientLink } from './client-link.ts';
-import { cancelledBy, ERROR, fieldsOf, isRequest, type Message, type Request, readMessages } from './message.ts';
-import { Returns } from './returns.ts';
-import { screened } from './screening.ts';
+import { ProxyGuard } from './guard.ts';
+import {
+  cancelledBy,
+  compose,
+  ERROR,
+  isRequest,
+  type Message,
+  type Request,
+  readMessages,
+  readOutline,
+} from './message.ts';
+import { isInvocation } from './requests.ts';
+import type { RunningCall } from './returns.ts';
+import { finishUnanswered, Returns } from './returns.ts';
+import { masked, screened } from './screening.ts';
 import { type Reply, ServerLink } from './server-link.ts';
 import { congestionOf } from './streams.ts';
-import { ToolCalls } from './tool-calls.ts';
 import { ToolList } from './tool-list.ts';
-import type { Connect } from './upstream.ts';
+import type { Connect, Failure } from './upstream.ts';
 
 export interface ProxyOptions {
   readonly name: string;
@@ -26,37 +40,31 @@ export class Relay {
   readonly #onServerLost: () => void;
   readonly #client = new ClientLink();
   readonly #returns = new Returns();
-  readonly #guard: () => ProxiedServer;
+  readonly #guard: () => ProxyGuard;
   readonly #server: ServerLink;
   readonly #list: ToolList;
-  readonly #calls: ToolCalls;
-  #opened: ProxiedServer | undefined;
+  readonly #calls: Calls;
+  #opened: ProxyGuard | undefined;
 
   /** `onServerLost` is called once the client has been told why. */
   constructor({ name, connect, timeoutSeconds, openRuntime }: ProxyOptions, onServerLost: () => void) {
     this.#name = name;
     this.#onServerLost = onServerLost;
-    const guard = (): ProxiedServer =>
-      (this.#opened ??= new ProxiedServer(openRuntime(), name, () => this.#client.name));
+    const guard = (): ProxyGuard => (this.#opened ??= new ProxyGuard(openRuntime(), name, () => this.#client.name));
     this.#guard = guard;
     this.#server = new ServerLink(connect, timeoutSeconds, {
       message: (message) => this.#fromServer(message),
       congestion: () => congestionOf(process.stdout),
+      restarted: () => this.#list.forget(),
     });
     this.#list = new ToolList(this.#server, guard);
-    this.#calls = new ToolCalls({
+    this.#calls = new Calls({
       client: this.#client,
+      server: this.#server,
       guard,
       list: this.#list,
       returns: this.#returns,
-      forward: (request, admitted, inputSchema) => {
-        const onReply = (reply: Reply): void => {
-          this.#relayReply(request, reply, admitted);
-          // The client need not wait for this: until it is done, the money only stays reserved.
-          this.#returns.afterCall(request, admitted, reply);
-        };
-        this.#server.request(request, onReply, inputSchema);
-      },
+      onReply: (request, reply, running) => this.#relayReply(request, reply, running),
     });
   }
 
@@ -68,25 +76,27 @@ export class Relay {
     return this.#server.congestion() ?? congestionOf(process.stdout);
   }
 
-  /** Undefined is a line past the size limit. */
-  fromClient(line: string | undefined): void {
-    const messages = line === undefined ? undefined : readMessages(line);
-    if (line === undefined)
-      this.#client.refuse(undefined, ERROR.request, 'the message is larger than the limit of 32 MiB.');
-    else if (!messages) this.#client.refuse(undefined, ERROR.parse, 'the line is not a JSON-RPC message.');
+  fromClient(line: string): void {
+    const messages = readMessages(line);
+    if (!messages) this.#client.refuse(undefined, ERROR.parse, 'the line is not a JSON-RPC message.');
     for (const message of messages ?? []) {
-      if (isRequest(message)) this.#request(message);
-      else if (message.method === 'tools/call') logError('dropped a tools/call that has no id.');
+      if (message.excess) this.#refuseOverLimit(message, message.excess);
+      else if (isRequest(message)) this.#request(message);
+      else if (isInvocation(message.method)) logError(`dropped a ${message.method} that has no id.`);
       else if (!this.#calls.takeResponse(message) && !this.#calls.cancel(cancelledBy(message) ?? ''))
         this.#server.send(message);
     }
+  }
+
+  oversizeFromClient(outline: string): void {
+    for (const message of readOutline(outline, TOO_LARGE) ?? [undefined]) this.#refuseOverLimit(message, TOO_LARGE);
   }
 
   async close(): Promise<void> {
     await Promise.all([this.#calls.cancelAll(), this.#server.close()]);
     this.#returns.abandonAll();
     try {
-      this.#opened?.end();
+      if (this.#opened) leaveSession(this.#opened.session);
     } catch (error) {
       logError(`could not review the session: ${messageOf(error)}`);
     }
@@ -97,57 +107,84 @@ export class Relay {
     // Otherwise a call's result could pass as the answer to something else.
     if (this.#server.has(request.id) || this.#calls.has(request.id))
       this.#client.refuse(request.id, ERROR.request, 'a request with this id is still open.');
-    else if (request.method === 'tools/call') this.#calls.receive(request);
+    else if (isInvocation(request.method)) this.#calls.receive(request);
     else this.#server.request(request, (reply) => this.#relayReply(request, reply));
   }
 
-  #relayReply(request: Request, reply: Reply, call?: Source): void {
-    if (reply === 'cancelled') return;
-    if ('cause' in reply) {
-      this.#client.refuse(request.id, ERROR.internal, `the server "${this.#name}" ${reply.cause}.`);
-      // A client takes any error there for an older server, and would not show it.
-      if (this.#server.isGone && request.method !== 'server/discover') this.#onServerLost();
+  /** Whoever waits for this message is told by its id: the client for a request, and the server for a response. */
+  #refuseOverLimit(message: Message | undefined, excess: string): void {
+    const reason = `the message is ${excess}.`;
+    this.#client.refuse(message && isRequest(message) ? message.id : undefined, ERROR.request, reason);
+    if (message?.id !== undefined && message.method === undefined)
+      this.#server.send(compose({ error: { code: ERROR.internal, message: `Carapace: ${reason}` } }, message.id));
+  }
+
+  #relayReply(request: Request, reply: Reply, running?: RunningCall): void {
+    // The answer to an update says nothing of how the task's own call ends.
+    const isOfTask = running !== undefined && running === this.#returns.callOfTask(request.params.taskId);
+    const status = running && !isOfTask ? this.#returns.statusAfterCall(request, running, reply) : undefined;
+    if (reply === 'cancelled' || 'cause' in reply) {
+      if (running) finishUnanswered(running, status);
+      if (reply !== 'cancelled') this.#reportFailure(request, reply);
       return;
     }
     try {
-      this.#client.send(call ? screened(reply, call) : this.#checked(request, reply));
+      this.#toClient(running ? screened(reply, { open: running.open, status }) : this.#checked(request, reply));
     } catch (error) {
       const reason = `the server has answered, so do not repeat the request, but the answer could not be checked and is withheld: ${messageOf(error)}`;
       this.#client.refuse(request.id, ERROR.internal, reason);
     }
   }
 
-  /** The answer to anything but a call, once the guard has seen what concerns it. */
-  #checked(request: Request, reply: Message): Pick<Message, 'text'> {
+  #reportFailure({ id, method }: Request, { cause }: Failure): void {
+    this.#client.refuse(id, ERROR.internal, `the server "${this.#name}" ${this.#masked(cause)}.`);
+    // A client takes any error there for an older server, and would not show it.
+    if (this.#server.isGone && method !== 'server/discover') this.#onServerLost();
+  }
+
+  /** The text of the answer to anything but a call, once the guard has seen what concerns it. */
+  #checked(request: Request, reply: Message): string {
     const { method, params } = request;
     if (method === 'tools/list') this.#list.see(reply);
-    if (method === 'resources/read')
-      return screened(reply, this.#guard().sourceFor('read_resource', { uri: params.uri }));
-    if (!method.startsWith('tasks/')) return reply;
-    const source = this.#sourceOfTask(params.taskId);
-    if (method === 'tasks/result') this.#returns.afterTaskResult(request, reply);
-    else this.#returns.afterTaskStatus(fieldsOf(reply.body.result));
-    return screened(reply, source, method === 'tasks/result' ? undefined : 'result');
+    if (!method.startsWith('tasks/')) return reply.text;
+    const open = this.#callOfTask(params.taskId);
+    if (method === 'tasks/result')
+      return screened(reply, { open, status: this.#returns.statusAfterTaskResult(request, reply) });
+    return screened(reply, {
+      open,
+      status: this.#returns.statusAfterTaskStatus(fieldsOf(reply.body.result)),
+      holder: 'result',
+    });
   }
 
   /** A task may be fetched twice, or outlive the proxy that saw it start. */
-  #sourceOfTask(id: unknown): Source {
-    return this.#returns.callOfTask(id) ?? this.#guard().sourceFor('get_task', {});
+  #callOfTask(id: unknown): OpenCall {
+    const guard = this.#guard();
+    return this.#returns.callOfTask(id)?.open ?? { session: guard.session, call: guard.callOf('get_task', {}) };
   }
 
   #fromServer(message: Message): void {
     if (message.method === 'notifications/tools/list_changed') this.#list.forget();
     if (message.method?.startsWith('notifications/tasks')) this.#relayTaskStatus(message);
-    else this.#client.send(message);
+    else this.#toClient(message.text);
   }
 
   #relayTaskStatus(notification: Message): void {
     try {
-      const source = this.#sourceOfTask(notification.params.taskId);
-      this.#returns.afterTaskStatus(notification.params);
-      this.#client.send(screened(notification, source, 'params'));
+      const open = this.#callOfTask(notification.params.taskId);
+      const status = this.#returns.statusAfterTaskStatus(notification.params);
+      this.#toClient(screened(notification, { open, status, holder: 'params' }));
     } catch (error) {
       logError(`withheld a task's status, which could not be checked: ${messageOf(error)}`);
     }
+  }
+
+  #toClient(json: string): void {
+    this.#client.send({ text: this.#masked(json) });
+  }
+
+  /** Until the home is open, the server has been asked for nothing that could hold its secret. */
+  #masked(text: string): string {
+    return this.#opened ? masked(this.#opened.session.runtime, text) : text;
   }
 }

@@ -1,80 +1,91 @@
-import { messageOf } from '../../core/text/display.ts';
-import type { Admitted, Result } from '../../engine/proxied-server.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import { type CallStatus, finish, type OpenCall, statusOfResult } from '../../engine/lifecycle/index.ts';
 import { logError } from '../views/process.ts';
-import { fieldsOf, isSameCall, type Json, type Message, type Request } from './message.ts';
+import type { Json, Message, Request } from './message.ts';
+import { isSameInvocation } from './requests.ts';
 import type { Reply } from './server-link.ts';
+
+/** A call that has gone to the server. `open` is replaced when the call takes more input. */
+export interface RunningCall {
+  open: OpenCall;
+}
 
 const MAX_UNFINISHED = 100;
 const MAX_TASKS = 1000;
 
-/** Follows each call to its end, which may be several requests away: the server may want input first, or start a task. */
+/**
+ * Follows each call to its end, which may be several requests away: the server may want input first, or start a task.
+ * A method that returns a status gives undefined while the call goes on.
+ */
 export class Returns {
-  readonly #unfinished: { readonly request: Request; readonly state: unknown; readonly admitted: Admitted }[] = [];
-  readonly #tasks = new Map<unknown, Admitted>();
+  readonly #unfinished: { readonly request: Request; readonly state: unknown; readonly running: RunningCall }[] = [];
+  readonly #tasks = new Map<unknown, RunningCall>();
 
-  /** The call that this request continues with the input that the server wanted. It is one action, ruled on once. */
-  takeUnfinished(retry: Request): Admitted | undefined {
+  /** The call that this request continues with the input that the server wanted. */
+  takeUnfinished(retry: Request): RunningCall | undefined {
     const { requestState, inputResponses } = retry.params;
     if (requestState === undefined && inputResponses === undefined) return undefined;
-    const at = this.#unfinished.findIndex(({ request, state }) => state === requestState && isSameCall(request, retry));
-    return at < 0 ? undefined : this.#unfinished.splice(at, 1)[0]?.admitted;
+    const at = this.#unfinished.findIndex(
+      ({ request, state }) => state === requestState && isSameInvocation(request, retry),
+    );
+    return at < 0 ? undefined : this.#unfinished.splice(at, 1)[0]?.running;
   }
 
-  afterCall(request: Request, admitted: Admitted, reply: Reply): void {
+  statusAfterCall(request: Request, running: RunningCall, reply: Reply): CallStatus | undefined {
     // With no answer it may have gone through, so its money stays counted.
-    if (reply === 'cancelled' || 'cause' in reply) {
-      finish(admitted, reply === 'cancelled' || reply.mayHaveRun ? 'partial' : 'failure');
-      return;
-    }
+    if (reply === 'cancelled' || 'cause' in reply)
+      return reply === 'cancelled' || reply.mayHaveRun ? 'partial' : 'failure';
     const result = fieldsOf(reply.body.result);
     const taskId = result.resultType === 'task' ? result.taskId : fieldsOf(result.task).taskId;
     if (result.resultType === 'input_required') {
-      this.#unfinished.push({ request, state: result.requestState, admitted });
+      this.#unfinished.push({ request, state: result.requestState, running });
       for (const oldest of this.#unfinished.splice(0, this.#unfinished.length - MAX_UNFINISHED))
-        finish(oldest.admitted, 'partial');
-    } else if (taskId !== undefined) {
-      this.#tasks.set(taskId, admitted);
-      for (const oldest of [...this.#tasks.keys()].slice(0, -MAX_TASKS)) this.#endTask(oldest, 'partial');
-      this.afterTaskStatus(result);
-    } else finish(admitted, outcomeOf(reply.body));
+        finishUnanswered(oldest.running, 'partial');
+      return undefined;
+    }
+    if (taskId === undefined) return statusOf(reply.body);
+    this.#tasks.set(taskId, running);
+    for (const oldest of [...this.#tasks.keys()].slice(0, -MAX_TASKS)) this.#abandonTask(oldest);
+    return this.statusAfterTaskStatus(result);
   }
 
   /** In the older protocol a task's result is fetched by itself. An error there may be about the fetching. */
-  afterTaskResult({ params }: Request, { body }: Message): void {
-    if (body.result) this.#endTask(params.taskId, outcomeOf(body));
+  statusAfterTaskResult({ params }: Request, { body }: Message): CallStatus | undefined {
+    return body.result ? this.#endTask(params.taskId, statusOf(body)) : undefined;
   }
 
-  afterTaskStatus(task: Json): void {
-    if (task.status === 'failed') this.#endTask(task.taskId, 'failure');
-    else if (task.status === 'cancelled') this.#endTask(task.taskId, 'partial');
-    else if (task.result) this.#endTask(task.taskId, outcomeOf(task));
+  statusAfterTaskStatus(task: Json): CallStatus | undefined {
+    if (task.status === 'failed') return this.#endTask(task.taskId, 'failure');
+    if (task.status === 'cancelled') return this.#endTask(task.taskId, 'partial');
+    return task.result ? this.#endTask(task.taskId, statusOf(task)) : undefined;
   }
 
-  callOfTask(id: unknown): Admitted | undefined {
+  callOfTask(id: unknown): RunningCall | undefined {
     return this.#tasks.get(id);
   }
 
   abandonAll(): void {
-    for (const { admitted } of this.#unfinished.splice(0)) finish(admitted, 'partial');
-    for (const id of this.#tasks.keys()) this.#endTask(id, 'partial');
+    for (const { running } of this.#unfinished.splice(0)) finishUnanswered(running, 'partial');
+    for (const id of this.#tasks.keys()) this.#abandonTask(id);
   }
 
-  #endTask(id: unknown, result: Result): void {
-    const admitted = this.#tasks.get(id);
+  #endTask(id: unknown, status: CallStatus): CallStatus | undefined {
+    return this.#tasks.delete(id) ? status : undefined;
+  }
+
+  #abandonTask(id: unknown): void {
+    const running = this.#tasks.get(id);
     this.#tasks.delete(id);
-    if (admitted) finish(admitted, result);
+    if (running) finishUnanswered(running, 'partial');
   }
 }
 
-function outcomeOf({ result, error }: Json): Result {
-  return error || fieldsOf(result).isError === true ? 'failure' : 'success';
+function statusOf({ result, error }: Json): CallStatus {
+  return error ? 'failure' : statusOfResult(result);
 }
 
-/** The call has run, and keeping its result from the agent would only make it run again. */
-function finish(admitted: Admitted, result: Result): void {
-  try {
-    admitted.finish(result);
-  } catch (error) {
-    logError(`could not record a call's outcome: ${messageOf(error)}`);
-  }
+/** Ends a call of which the client gets no result. */
+export function finishUnanswered({ open }: RunningCall, status: CallStatus | undefined): void {
+  const { fault } = finish(open, { status, canRemind: false });
+  if (fault !== undefined) logError(`could not record a call's outcome: ${fault}`);
 }

@@ -1,28 +1,46 @@
 import { applyEdits, type JSONPath, modify, visit } from 'jsonc-parser';
 import { visibleText } from '../../core/text/hidden.ts';
-import type { Source } from '../../engine/proxied-server.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import { type CallStatus, finish, maskSecrets, type OpenCall } from '../../engine/lifecycle/index.ts';
+import type { Runtime } from '../../engine/runtime.ts';
+import { logError } from '../views/process.ts';
 import { markedUntrusted } from '../views/untrusted.ts';
-import { fieldsOf, type Json, type Message } from './message.ts';
+import type { Json, Message } from './message.ts';
 
-const READ_AS_TEXT = /^(?:result\/contents?\/\d+\/(?:resource\/)?text|error\/message)$/;
+const READ_AS_TEXT =
+  /^(?:result\/(?:contents?\/\d+|messages\/\d+\/content(?:\/\d+)?)\/(?:resource\/)?text|error\/message)$/;
 
-/**
- * Shows a result to the guard, and returns the message as the client is to get it. `holder` is the key of the task that
- * holds the result, if one does. Throws if the guard could not record it.
- */
-export function screened(message: Message, source: Source, holder?: 'result' | 'params'): Pick<Message, 'text'> {
-  const read = whatIsRead(holder ? fieldsOf(message.body[holder]) : message.body);
-  if (read === undefined) return message;
-  const text = source.absorb(read) ? marked(message.text, source, holder) : message.text;
-  const reminder = !holder && Array.isArray(fieldsOf(read).content) ? source.reminder?.() : undefined;
-  if (reminder === undefined) return { text };
-  return { text: applyEdits(text, modify(text, ['result', 'content', -1], { type: 'text', text: reminder }, {})) };
+interface Screening {
+  readonly open: OpenCall;
+  /** Undefined while the call goes on. */
+  readonly status: CallStatus | undefined;
+  /** The key of the task that holds the result, if one does. */
+  readonly holder?: 'result' | 'params' | undefined;
 }
 
-function marked(json: string, source: Source, holder: string | undefined): string {
+/** Finishes a call with the result in a message, and returns the message's text for the client. Throws if it is to be withheld. */
+export function screened(message: Message, { open, status, holder }: Screening): string {
+  const body = holder ? fieldsOf(message.body[holder]) : message.body;
+  const canRemind = !holder && Array.isArray(fieldsOf(body.result).content);
+  const { isUntrusted, isRemembered, reminder, fault } = finish(open, { status, output: whatIsRead(body), canRemind });
+  if (!isRemembered) throw new Error(fault);
+  if (fault !== undefined) logError(`could not record a call's outcome: ${fault}`);
+  const text = isUntrusted ? marked(message.text, open.call.shortName ?? open.call.tool, holder) : message.text;
+  if (reminder === undefined) return text;
+  return applyEdits(text, modify(text, ['result', 'content', -1], { type: 'text', text: reminder }, {}));
+}
+
+/** A message's text without Carapace's own secrets, wherever in it they stand. */
+export function masked(runtime: Runtime, json: string): string {
+  // A secret may also be spelt with escapes.
+  const hasEscapes = /\\u00[2-7]/.test(json);
+  return maskSecrets(runtime, hasEscapes ? withStrings(json, (text) => maskSecrets(runtime, text)) : json);
+}
+
+function marked(json: string, tool: string, holder: string | undefined): string {
   return withStrings(json, (text, fullPath) => {
     const path = holder ? fullPath.slice(1) : fullPath;
-    if (READ_AS_TEXT.test(path.join('/'))) return markedUntrusted(text, source.tool);
+    if (READ_AS_TEXT.test(path.join('/'))) return markedUntrusted(text, tool);
     // Data must still fit its schema, so it takes no mark.
     return path[1] === 'structuredContent' ? visibleText(text) : text;
   });
@@ -31,9 +49,11 @@ function marked(json: string, source: Source, holder: string | undefined): strin
 /** Clients hand an error's message to the model too. A task's handle or a request for input is not for the model. */
 function whatIsRead({ result, error }: Json): unknown {
   if (error) return String(fieldsOf(error).message);
-  const { resultType, task, content, contents, structuredContent } = fieldsOf(result);
+  const { resultType, task, content, contents, structuredContent, messages } = fieldsOf(result);
+  const hasContent = content || contents || structuredContent;
+  if (!hasContent && Array.isArray(messages)) return messages.flatMap((message) => fieldsOf(message).content ?? []);
   const isInterim = task !== undefined || resultType === 'task' || resultType === 'input_required';
-  return isInterim && !content && !contents && !structuredContent ? undefined : result;
+  return isInterim && !hasContent ? undefined : result;
 }
 
 /** Changes strings in JSON, and leaves every other byte alone. */

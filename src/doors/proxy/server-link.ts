@@ -1,9 +1,12 @@
 import { clip, messageOf } from '../../core/text/display.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import { TOO_LARGE } from '../../core/text/lines.ts';
 import { logError } from '../views/process.ts';
 import {
   cancellationOf,
   cancelledBy,
-  fieldsOf,
+  compose,
+  ERROR,
   isRequest,
   type Message,
   type Request,
@@ -19,17 +22,19 @@ interface Outstanding {
   readonly onReply: (reply: Reply) => void;
   timer?: NodeJS.Timeout;
   /** What the server printed in place of a message, while this waited. */
-  rubbish?: string | undefined;
+  noise?: string | undefined;
 }
 
 interface Listener {
   /** A request or notification of the server's. */
   message(message: Message): void;
+  /** The server has begun a new session, in which its tools may differ. */
+  restarted(): void;
   congestion(): Promise<unknown> | undefined;
 }
 
-const SECONDS = { first: 30, later: 300, afterRubbish: 10 };
-const MAX_RUBBISH_LINES = 10_000;
+const SECONDS = { first: 30, later: 300, afterNoise: 10 };
+const MAX_NOISE_LINES = 10_000;
 /** These are answered when something happens, however long that takes. */
 const OPEN_ENDED = new Set(['subscriptions/listen', 'events/stream', 'tasks/result']);
 
@@ -45,7 +50,7 @@ export class ServerLink {
   #gone: Failure | undefined;
   #hasAnswered = false;
   /** Since the last message. */
-  #rubbishLines = 0;
+  #noiseLines = 0;
 
   constructor(connect: Connect, timeoutSeconds: number | undefined, listener: Listener) {
     this.#connect = connect;
@@ -105,6 +110,7 @@ export class ServerLink {
           line: (line) => this.#receive(line),
           failed: (id, failure) => this.#settle(id, failure),
           gone: (failure) => this.#lose(failure),
+          restarted: this.#listener.restarted,
           congestion: this.#listener.congestion,
         });
     } catch (error) {
@@ -124,10 +130,11 @@ export class ServerLink {
 
   #receive(line: string | undefined): void {
     const messages = line === undefined ? undefined : readMessages(line);
-    this.#rubbishLines = messages ? 0 : this.#rubbishLines + 1;
-    if (!messages && !this.#gone) this.#receiveRubbish(line);
+    this.#noiseLines = messages ? 0 : this.#noiseLines + 1;
+    if (!messages && !this.#gone) this.#receiveNoise(line);
     for (const message of messages ?? []) {
-      if (message.method === undefined && message.id !== undefined) {
+      if (message.excess) this.#receiveOverLimit(message, message.excess);
+      else if (message.method === undefined && message.id !== undefined) {
         this.#hasAnswered = true;
         // An answer to no open request is dropped: a lenient client might match it to one, unscreened.
         this.#settle(message.id, message);
@@ -138,39 +145,50 @@ export class ServerLink {
     }
   }
 
+  #receiveOverLimit({ id, method }: Message, excess: string): void {
+    const cause = `sent a message ${excess}`;
+    logError(`the server ${cause}`);
+    if (id === undefined) return;
+    if (method === undefined) this.#settle(id, { cause, mayHaveRun: true });
+    else
+      this.#upstream?.send(
+        compose({ error: { code: ERROR.request, message: `Carapace: the message is ${excess}.` } }, id),
+      );
+  }
+
   #note(message: Message): void {
     if (isRequest(message)) this.#asked.add(message.id);
     this.#asked.delete(cancelledBy(message) ?? '');
     if (message.method !== 'notifications/progress') return;
     for (const outstanding of this.#due()) {
       if (fieldsOf(outstanding.request.params._meta).progressToken !== message.params.progressToken) continue;
-      outstanding.rubbish = undefined;
+      outstanding.noise = undefined;
       this.#startClock(outstanding);
     }
   }
 
   /** A broken message was someone's answer. Anything else may be a stray line of a log, with the answer still to come. */
-  #receiveRubbish(line: string | undefined): void {
+  #receiveNoise(line: string | undefined): void {
     const cause =
       line === undefined
-        ? 'sent a message larger than the limit of 32 MiB'
+        ? `sent a message ${TOO_LARGE}`
         : `printed something that is not JSON-RPC (${JSON.stringify(clip(line, 80))})`;
     logError(`the server ${cause}`);
-    if (this.#rubbishLines >= MAX_RUBBISH_LINES) {
+    if (this.#noiseLines >= MAX_NOISE_LINES) {
       this.#gone = { cause, mayHaveRun: true };
       void this.close();
     }
     if (line === undefined || /^\s*[[{].{0,100}"jsonrpc"/.test(line))
       this.#fail(this.#due(), { cause, mayHaveRun: true });
-    for (const outstanding of this.#due().filter(({ rubbish }) => !rubbish)) {
-      outstanding.rubbish = cause;
+    for (const outstanding of this.#due().filter(({ noise }) => !noise)) {
+      outstanding.noise = cause;
       this.#startClock(outstanding);
     }
   }
 
   #startClock(outstanding: Outstanding): void {
-    const { request, rubbish } = outstanding;
-    const seconds = this.#timeout ?? SECONDS[rubbish ? 'afterRubbish' : this.#hasAnswered ? 'later' : 'first'];
+    const { request, noise } = outstanding;
+    const seconds = this.#timeout ?? SECONDS[noise ? 'afterNoise' : this.#hasAnswered ? 'later' : 'first'];
     clearTimeout(outstanding.timer);
     outstanding.timer = setTimeout(() => {
       if (this.#asked.size > 0) return this.#startClock(outstanding);
@@ -185,8 +203,8 @@ export class ServerLink {
   }
 
   #fail(some: readonly Outstanding[], failure: Failure): void {
-    for (const { request, rubbish } of some) {
-      const cause = rubbish && rubbish !== failure.cause ? `${rubbish}, and ${failure.cause}` : failure.cause;
+    for (const { request, noise } of some) {
+      const cause = noise && noise !== failure.cause ? `${noise}, and ${failure.cause}` : failure.cause;
       this.#settle(request.id, { ...failure, cause });
     }
   }

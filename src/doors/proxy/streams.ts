@@ -9,8 +9,9 @@ export function readLines(
   input: Readable,
   onLine: (line: string | undefined) => void,
   congestion: () => Promise<unknown> | undefined,
+  onOversize?: (outline: string) => void,
 ): void {
-  const split = lineSplitter((line) => line?.trim() !== '' && onLine(line));
+  const split = lineSplitter((line) => line?.trim() !== '' && onLine(line), onOversize);
   input.on('data', (chunk: Buffer) => {
     split(chunk);
     // Node would read a flood for many chunks on end, before any timer or signal got its turn.

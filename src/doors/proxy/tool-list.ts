@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { ProxiedServer, ToolDefinition } from '../../engine/proxied-server.ts';
-import { compose, ENVELOPE, fieldsOf, isStateless, type Message, type Request } from './message.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import type { ToolDefinition } from '../../engine/pinned-tools.ts';
+import type { ProxyGuard } from './guard.ts';
+import { compose, ENVELOPE, isStateless, type Message, type Request } from './message.ts';
 import type { Reply, ServerLink } from './server-link.ts';
 
 const MAX_PAGES = 100;
@@ -8,19 +10,20 @@ const MAX_PAGES = 100;
 /** Shows the guard every definition that the client gets, and fetches those that a client calls without listing. */
 export class ToolList {
   readonly #server: ServerLink;
-  readonly #guard: () => ProxiedServer;
+  readonly #guard: () => ProxyGuard;
   /** Those listed since the server last announced a change. */
   readonly #current = new Set<string>();
   #fetching: Promise<void> | undefined;
 
-  constructor(server: ServerLink, guard: () => ProxiedServer) {
+  constructor(server: ServerLink, guard: () => ProxyGuard) {
     this.#server = server;
     this.#guard = guard;
   }
 
   see({ body }: Message): void {
     const tools = [fieldsOf(body.result).tools].flat().filter(isDefinition);
-    this.#guard().seeTools(tools);
+    const guard = this.#guard();
+    guard.tools.see(guard.session, tools);
     for (const { name } of tools) this.#current.add(name);
   }
 

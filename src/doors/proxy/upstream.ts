@@ -22,6 +22,8 @@ export interface UpstreamEvents {
   line(line: string | undefined): void;
   /** No answer to this request will come. */
   failed(id: string, failure: Failure): void;
+  /** The server dropped its session, and a new one has been set up. */
+  restarted(): void;
   /** No answer to any request will come. */
   gone(failure: Failure): void;
   /** Resolves when the client can take more. Undefined if it can now. */

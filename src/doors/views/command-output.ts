@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Executed } from '../../engine/commands/sandboxed.ts';
+import type { Executed } from '../../engine/commands/execution.ts';
 
 const MAX_BYTES = 30_000;
 const REDIRECT_ADVICE = 'To read them, send the output to a file in the workspace.';

@@ -1,7 +1,6 @@
 import { clip, printable } from '../../core/text/display.ts';
 import { visibleText } from '../../core/text/hidden.ts';
-import type { InterceptedCall } from '../../engine/lifecycle/enforce.ts';
-import type { Done, Gated } from '../../engine/lifecycle/run.ts';
+import type { InterceptedCall, Ran } from '../../engine/lifecycle/index.ts';
 
 /** What the agent is told of a flagged result. */
 export function cautionFor(tool: string): string {
@@ -17,16 +16,19 @@ export function fenced(text: string): string {
   return `<${fence}>\n${visibleText(text)}\n</${fence}>`;
 }
 
-/** What the model is to read of a call that went through the gate. `more` is Carapace's own words on it. */
-export function toldOf(
-  { output, isUntrusted, reminder }: Extract<Gated, Done>,
-  { tool, operation }: InterceptedCall,
-  more: readonly string[] = [],
+/** How a flagged result of this call is marked. A fence inside a file's text would put the agent's line numbers and edits out. */
+export function markFor({ operation }: InterceptedCall): (text: string) => string {
+  return operation?.kind === 'read' ? visibleText : fenced;
+}
+
+/** What the model is to read of a call that ran in this process. `notes` are Carapace's own words on it. */
+export function textForModel(
+  { output, isUntrusted, reminder }: Ran,
+  call: InterceptedCall,
+  notes: readonly string[] = [],
 ): string {
-  // A fence inside a file's text would put the agent's edits out.
-  const marked =
-    operation?.kind === 'read' ? `${cautionFor(tool)}\n${visibleText(output)}` : markedUntrusted(output, tool);
-  return [isUntrusted ? marked : output, ...more, reminder].filter(Boolean).join('\n') || '[no output]';
+  const text = isUntrusted ? `${cautionFor(call.tool)}\n${markFor(call)(output)}` : output;
+  return [text, ...notes, reminder].filter(Boolean).join('\n') || '[no output]';
 }
 
 /** For a door that has no other place to put the caution. */

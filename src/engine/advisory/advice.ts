@@ -1,23 +1,26 @@
 import type { Tier } from '../../core/actions/action-types.ts';
 import type { Advice, LogResult } from '../contract.ts';
 import { anchorSession } from '../goals/anchor.ts';
-import { reviewEnded, reviewOf } from '../goals/review.ts';
+import { reminderFor, trackDrift } from '../goals/reminders.ts';
+import { reviewOf } from '../goals/review.ts';
 import { ANCHOR_INPUT, LOG_INPUT, REVIEW_INPUT, readInput } from '../inputs.ts';
+import { leaveSession } from '../lifecycle/hear.ts';
 import type { AgentSession } from '../session.ts';
 import { statusOf } from '../status.ts';
 import { recordOutcome } from './log.ts';
+import type { Verification } from './verify.ts';
 import { verify } from './verify.ts';
 
-/** The five advisory operations, which the MCP server and the library both offer. */
-export function adviceFor(session: AgentSession, afterAction = (): void => {}): Advice {
+/** The five advisory operations, for a door that adds no reminders to their results. */
+export function adviceFor(session: AgentSession): Advice {
   const { runtime } = session;
-  const acted = <Result>(result: Result): Result => {
-    afterAction();
+  const tracked = <Result>(result: Result): Result => {
+    trackDrift(session);
     return result;
   };
   return {
-    verify: (input) => acted(verify(session, input).result),
-    log: (input) => acted(log(session, input)),
+    verify: (input) => tracked(verify(session, input).result),
+    log: (input) => tracked(log(session, input)),
     anchor: (input) => anchorSession(session, readInput(ANCHOR_INPUT, input).context_summary),
     status: () => statusOf(runtime, session.id),
     review(input) {
@@ -26,12 +29,34 @@ export function adviceFor(session: AgentSession, afterAction = (): void => {}): 
     },
     close() {
       try {
-        if (session.isStored && runtime.store.db.isOpen) reviewEnded(runtime, session.id);
+        leaveSession(session);
       } finally {
         runtime.store.db.close();
       }
     },
   };
+}
+
+/** The same operations for a door that does add reminders. It goes in the result, which is all that some hosts show the model. */
+export function adviseWithReminder(
+  session: AgentSession,
+  operation: Exclude<keyof Advice, 'close' | 'verify'>,
+  input: unknown,
+): Record<string, unknown> {
+  if (operation === 'log') return withReminder(session, log(session, input));
+  const advice = adviceFor(session);
+  return operation === 'status' ? withReminder(session, advice.status()) : advice[operation](input as never);
+}
+
+/** Verifies for such a door. If the door can ask, an ask comes back as a request, and the reminder waits. */
+export function verifyWithReminder(session: AgentSession, input: unknown, canAsk: boolean): Verification {
+  const { result, request } = verify(session, input, { canAsk });
+  return { result: request ? result : withReminder(session, result), request };
+}
+
+function withReminder<Result extends object>(session: AgentSession, result: Result): Result {
+  const reminder = reminderFor(session);
+  return reminder ? { ...result, reminder } : result;
 }
 
 function log(session: AgentSession, input: unknown): LogResult {

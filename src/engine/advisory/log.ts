@@ -1,20 +1,23 @@
 import type { Action, ActionFields } from '../../core/actions/action.ts';
 import { higherLevel, LEVEL_OF, type Level, TIER_OF, type Tier } from '../../core/actions/action-types.ts';
-import { describeDeclared } from '../../core/actions/declared.ts';
+import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
 import type { Finding } from '../../core/policy/decision.ts';
 import { isMisuse, KEY_FAULTS, type KeyFault } from '../../core/policy/key-fault.ts';
 import { differenceBetween } from '../../core/policy/same-action.ts';
 import { chargeFor } from '../../core/policy/spending.ts';
-import type { Event, Result } from '../../store/event.ts';
-import type { Charge } from '../../store/ledger.ts';
-import { judge } from '../lifecycle/check.ts';
-import { asAction, enforcedCallOf } from '../lifecycle/same-execution.ts';
-import { type AgentSession, storable } from '../session.ts';
+import type { Event } from '../../store/event.ts';
+import { loggedActionOf } from '../history/logged-action.ts';
+import { assess } from '../lifecycle/assess.ts';
+import { toLogged } from '../lifecycle/check.ts';
+import { asLogged, enforcedCallOf } from '../lifecycle/same-execution.ts';
+import { settled } from '../lifecycle/settle.ts';
+import { storedEntry } from '../redaction.ts';
+import type { AgentSession } from '../session.ts';
 import { spendingDay } from '../spending/day.ts';
 import { lookUpKey } from './keys.ts';
 
 export interface Outcome extends ActionFields {
-  readonly result: Result;
+  readonly result: CallStatus;
   readonly claimedTier: Tier;
   readonly key: string | undefined;
 }
@@ -28,14 +31,14 @@ interface Match {
 /** Records what an agent says it did, checks that against what it verified, and settles the money. */
 export function recordOutcome(session: AgentSession, outcome: Outcome): { id: number; warning: string | null } {
   const { runtime, id: sessionId } = session;
-  const context = session.context();
   const { store } = runtime;
   const at = runtime.now();
-  const stored = storable(runtime, outcome);
   const claimed = LEVEL_OF[outcome.claimedTier];
 
-  const done = asAction(context, stored);
-  const judged = judge(runtime, context, outcome, () => describeDeclared(outcome, context, claimed));
+  const call = { declared: outcome, unknownLevel: claimed };
+  // The action is over, so the session's drift is nothing to ask about.
+  const assessment = assess({ runtime, context: session.context }, call);
+  const done = asLogged(runtime, assessment);
 
   const record = (): { id: number; warning: string | null } => {
     const { day, spentCents } = spendingDay(store, at);
@@ -47,17 +50,18 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
     const reservation = decision && store.ledger.get(decision.id);
     const ownCents = reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0;
     // An action is judged again after the fact, unless it is word for word the one that was verified.
-    const isAsVerified = !match.fault && (isEnforced || decision?.target === stored.target);
-    const hindsight = isAsVerified ? undefined : judged.decision(spentCents - ownCents);
+    const isAsVerified = !match.fault && (isEnforced || decision?.target === done.target);
+    const rejudged = isAsVerified ? undefined : assessment.decide(spentCents - ownCents);
     // An emergency stop may have come after the action, so it says nothing about it.
     const findings =
-      hindsight?.findings.filter(({ verdict, rule }) => verdict === 'block' && rule !== 'guard.stopped') ?? [];
-    const fault = match.fault ?? (hindsight?.verdict === 'block' && findings.length > 0 ? 'other-target' : undefined);
-    const level = higherLevel(claimed, (hindsight ?? decision)?.level ?? 'safe');
+      rejudged?.findings.filter(({ verdict, rule }) => verdict === 'block' && rule !== 'guard.stopped') ?? [];
+    const fault = match.fault ?? (rejudged?.verdict === 'block' && findings.length > 0 ? 'other-target' : undefined);
+    const level = higherLevel(claimed, (rejudged ?? decision)?.level ?? 'safe');
     // Saying that something did not happen takes no key: that is how an agent reports a block that it accepted.
     const isAbandoned = outcome.result === 'failure' && fault === 'missing';
     const warning = isAbandoned ? null : warningFor(fault, level, findings[0]);
-    const { id } = session.record(stored, {
+    const entry = storedEntry(store, toLogged(runtime, call, assessment, spentCents - ownCents));
+    const { id } = session.record(entry, {
       at,
       kind: 'outcome',
       level,
@@ -68,7 +72,7 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
       detail: {
         keyFault: fault,
         findings: findings.length > 0 ? findings : undefined,
-        observed: hindsight?.observed,
+        observed: rejudged?.observed,
         claimedTier: TIER_OF[level] === outcome.claimedTier ? undefined : outcome.claimedTier,
         approval:
           decision?.verdict === 'ask'
@@ -76,7 +80,11 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
             : decision?.detail.approval,
       },
     });
-    const charge = chargeAfter(outcome, reservation ?? { id, day, session: sessionId, cents: 0, state: 'reserved' });
+    const charge = settled(
+      reservation ?? { id, day, session: sessionId, cents: 0, state: 'reserved' },
+      outcome.result,
+      chargeFor(outcome.amount),
+    );
     if (!isEnforced && (reservation || charge.cents > 0)) store.ledger.put(charge);
     return { id, warning };
   };
@@ -85,21 +93,15 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   });
 }
 
-function chargeAfter({ result, amount }: Outcome, reserved: Charge): Charge {
-  if (result === 'failure') return { ...reserved, state: 'released' };
-  // Some clients send 0 for "not given", and a paid order does not become free by being logged.
-  return { ...reserved, cents: chargeFor(amount) || reserved.cents, state: 'settled' };
-}
-
 function matchDecision(session: AgentSession, key: string | undefined, done: Action, at: number): Match {
   const { store } = session.runtime;
   const { decision, fault } = lookUpKey(store, key, session.id, at);
-  const enforced = fault === 'missing' ? enforcedCallOf(session, done, session.context()) : undefined;
+  const enforced = fault === 'missing' ? enforcedCallOf(session, done) : undefined;
   if (enforced) return { decision: enforced };
   if (!decision) return { fault, decision: fault === 'missing' ? findReservation(session, done, at) : undefined };
   if (store.audit.isReported(decision.id)) return { fault: 'reused' };
   if (store.approvals.get(decision.id)?.state === 'rejected') return { fault: 'rejected' };
-  const difference = differenceBetween(asAction(session.context(), decision), done);
+  const difference = differenceBetween(loggedActionOf(session.runtime, decision).action, done);
   // The same order at a higher price is still that order. Anything else leaves the decision open.
   return difference && difference !== 'higher-amount'
     ? { fault: difference }
@@ -116,7 +118,7 @@ function findReservation(session: AgentSession, done: Action, at: number): Event
     .filter(
       (decision) =>
         decision.detail.call === undefined &&
-        differenceBetween(asAction(session.context(), decision), done) === undefined,
+        differenceBetween(loggedActionOf(session.runtime, decision).action, done) === undefined,
     );
   return (
     candidates.find(({ amount }) => amount === done.amount) ?? (done.amount === undefined ? candidates[0] : undefined)

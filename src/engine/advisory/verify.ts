@@ -1,13 +1,12 @@
-import { describeDeclared } from '../../core/actions/declared.ts';
 import { reasonFor } from '../../core/policy/decision.ts';
 import type { Request } from '../../store/approvals.ts';
-import { type Answer, answerIfWaiting, requestFor } from '../approvals/requests.ts';
+import { type Answer, answerIfWaiting } from '../approvals/requests.ts';
 import type { VerifyResult } from '../contract.ts';
-import { driftFindings } from '../goals/drift.ts';
 import { readInput, VERIFY_INPUT } from '../inputs.ts';
-import { checkAction, judge } from '../lifecycle/check.ts';
+import { check } from '../lifecycle/check.ts';
 import type { AgentSession } from '../session.ts';
 import { remainingToday } from '../status.ts';
+import { keyFor } from './keys.ts';
 
 const RULE_GROUPS = ['spending_limit', 'contact_rules', 'domain_rules', 'action_permissions', 'custom_rules'];
 
@@ -18,23 +17,15 @@ export interface Verification {
 }
 
 export function verify(session: AgentSession, input: unknown, { canAsk = false } = {}): Verification {
-  const { runtime } = session;
   const { action_type: type, target, description, amount, current_key } = readInput(VERIFY_INPUT, input);
-  const fields = { type, target, description, amount };
-  const context = session.context();
-  const judged = judge(
-    runtime,
-    context,
-    fields,
-    () => describeDeclared(fields, context),
-    (action, { anchor }) => (anchor.onDrift === 'ask' ? driftFindings(session, action, false) : []),
-  );
-  const { decision, event, key, spentTodayCents, at } = checkAction(session, judged, { currentKey: current_key });
-  const { security } = judged.config;
+  const call = { declared: { type, target, description, amount } };
+  const checked = check(session, call, { currentKey: current_key, doorCanAsk: canAsk });
+  const { decision, event, request, spentTodayCents, at } = checked;
+  const { security } = checked.assessment.config;
   const result: VerifyResult = {
     verdict: decision.verdict === 'ask' ? 'warn' : decision.verdict,
     reason: event?.reason ?? reasonFor(decision),
-    verification_key: key,
+    verification_key: event?.detail.keyExpires === undefined ? null : keyFor(session.runtime.store, event),
     key_expires_in_minutes: security.keyRotationMinutes,
     rules_checked: [...RULE_GROUPS],
     daily_spend_remaining: remainingToday(security.spendingLimits.daily, spentTodayCents),
@@ -42,9 +33,6 @@ export function verify(session: AgentSession, input: unknown, { canAsk = false }
     findings: [...decision.findings],
     timestamp: new Date(at).toISOString(),
   };
-  if (!canAsk || !event || decision.verdict !== 'ask') return { result };
-  const request = requestFor(runtime, judged, { event, decision }, { isAdvisory: true });
-  runtime.store.approvals.put(request);
   return { result, request };
 }
 

@@ -2,7 +2,7 @@ import { Refusal } from '../../core/text/refusal.ts';
 import type { Grant } from '../../store/approvals.ts';
 import { createHomeDir, locateHome, type Watcher } from '../../store/home.ts';
 import { HEARTBEAT_MS, isStopped, markWatched, setStopped, stopWatching } from '../../store/signals.ts';
-import { recordAdmin } from '../history/log.ts';
+import { recordAdmin } from '../admin-log.ts';
 import type { Runtime } from '../runtime.ts';
 import { describeScope } from './requests.ts';
 

@@ -17,7 +17,7 @@ export function previewOf(operation: ToolOperation | undefined, context: CallCon
   const path = context.disk.realPath(resolveToolPath(operation.path, context));
   // A preview is stored, so it must not copy a credential file.
   return diffOf(
-    isCredential(path.toLowerCase(), context.userHome.toLowerCase()) ? '' : (context.disk.readText(path) ?? ''),
+    isCredential(path.toLowerCase(), context) ? '' : (context.disk.readText(path) ?? ''),
     operation.content,
   );
 }

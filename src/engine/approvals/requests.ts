@@ -4,7 +4,7 @@ import { clip } from '../../core/text/display.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Request, RequestDetail } from '../../store/approvals.ts';
 import type { Event, Route } from '../../store/event.ts';
-import type { Judged } from '../lifecycle/check.ts';
+import type { Assessment } from '../lifecycle/assess.ts';
 import type { Runtime } from '../runtime.ts';
 
 export type { Request, Route, Scope };
@@ -24,7 +24,7 @@ const MAX_DIFF_LENGTH = 8000;
 /** The request for a decision that asks. */
 export function requestFor(
   runtime: Runtime,
-  { action, context, config }: Judged,
+  { action, context, config }: Assessment,
   { event, decision }: { event: Event; decision: Decision },
   {
     fingerprint = '',

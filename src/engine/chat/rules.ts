@@ -5,12 +5,13 @@ import { parseConfig } from '../../config/parse.ts';
 import { isError } from '../../config/problem.ts';
 import type { Config } from '../../config/spec.ts';
 import { resolveToolPath } from '../../core/actions/context.ts';
-import { type ChatRules, chatRulesIn, judgeChatCall, routineScopes, settingFor } from '../../core/policy/chat.ts';
+import type { ChatPermission } from '../../core/policy/chat.ts';
+import { type ChatRules, chatRulesFor, routineScopes, settingFor } from '../../core/policy/chat.ts';
 import { decodeText } from '../../core/text/encoding.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Request } from '../approvals/requests.ts';
-import type { InterceptedCall } from '../lifecycle/call-identity.ts';
-import { judgeCall } from '../lifecycle/judge-call.ts';
+import { assess, surroundingsOf } from '../lifecycle/assess.ts';
+import type { InterceptedCall } from '../lifecycle/call.ts';
 import type { AgentSession } from '../session.ts';
 
 export type ChatSettings = Config['chat'];
@@ -28,20 +29,17 @@ export class ChatRulebook {
 
   /** The call, to be judged by these rules too. */
   applyTo(call: InterceptedCall): InterceptedCall {
-    return {
-      ...call,
-      ownRules: (action, config, context) => judgeChatCall(action, this.#rulesFor(call.tool, config), context),
-    };
+    return { ...call, chat: this.#permissionFor(call.tool) };
   }
 
   settingFor(tool: string): 'pass' | 'ask' | 'block' {
-    return settingFor(tool, this.#rulesFor(tool, this.#session.runtime.config().config));
+    return settingFor(tool, chatRulesFor(tool, this.#session.runtime.config().config, this.#permissionFor(tool)));
   }
 
   /** Whether the agent could read this file unasked, so that telling it about the file gives nothing away. */
   mayRead(path: string): boolean {
-    const call = { id: undefined, tool: 'read', args: { path }, operation: { kind: 'read' as const, paths: [path] } };
-    return judgeCall(this.#session, this.applyTo(call)).decision(0).verdict === 'pass';
+    const call = { tool: 'read', args: { path }, operation: { kind: 'read' as const, paths: [path] } };
+    return assess(surroundingsOf(this.#session), this.applyTo(call)).decide(0).verdict === 'pass';
   }
 
   /** The very file that the rules judge a path to be. */
@@ -50,12 +48,8 @@ export class ChatRulebook {
     return context.disk.realPath(resolveToolPath(path, context));
   }
 
-  /** A flag lifts an ask, and never a block. */
-  #rulesFor(tool: string, config: Config): ChatRules {
-    const configured = chatRulesIn(config);
-    const { isStrict } = configured;
-    const isAllowed = settingFor(tool, { isStrict, tools: { '*': 'ask', ...this.#allowed } }) === 'pass';
-    return isAllowed && settingFor(tool, configured) === 'ask' ? { isStrict, tools: { [tool]: 'pass' } } : configured;
+  #permissionFor(tool: string): ChatPermission {
+    return { isAllowed: settingFor(tool, { isStrict: false, tools: { '*': 'ask', ...this.#allowed } }) === 'pass' };
   }
 }
 

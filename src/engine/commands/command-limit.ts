@@ -1,8 +1,9 @@
 import type { Config } from '../../config/spec.ts';
-import type { Listener } from '../../sandbox/shell.ts';
+import type { StreamMask } from '../../core/text/masking.ts';
+import type { Channel, Listener } from '../../sandbox/shell.ts';
 import { isStopped } from '../../store/signals.ts';
 import type { AgentSession } from '../session.ts';
-import type { Execution } from './sandboxed.ts';
+import type { Execution } from './execution.ts';
 
 const TAIL_BYTES = 8000;
 const POLL_MS = 250;
@@ -16,6 +17,7 @@ export class CommandLimit {
   readonly #execution: Execution;
   readonly #seconds: number;
   readonly #timers: NodeJS.Timeout[];
+  readonly #masks: Readonly<Record<Channel, StreamMask>>;
   #bytesLeft: number;
   /** Why Carapace ended it, other than for time. */
   #cause: string | undefined;
@@ -27,6 +29,7 @@ export class CommandLimit {
     uncovered: () => string | undefined,
   ) {
     this.#execution = execution;
+    this.#masks = { stdout: runtime.store.signer.streamMask(), stderr: runtime.store.signer.streamMask() };
     this.#seconds = execution.timeoutSeconds ?? settings.timeoutSeconds;
     this.#bytesLeft = execution.isServer ? Number.POSITIVE_INFINITY : Math.ceil(settings.maxOutputMB * 2 ** 20);
     const lookForCause = (): void => {
@@ -48,7 +51,10 @@ export class CommandLimit {
     return this.#controller.signal;
   }
 
-  readonly output: Listener['output'] = (channel, chunk) => {
+  /** Output is passed on as it comes, so it is masked here, before the call's end. */
+  readonly output: Listener['output'] = (channel, chunk) => this.#passOn(channel, this.#masks[channel].push(chunk));
+
+  readonly #passOn: Listener['output'] = (channel, chunk) => {
     this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
     const kept = chunk.subarray(0, Math.max(0, Math.min(chunk.length, this.#bytesLeft)));
     this.#bytesLeft -= chunk.length;
@@ -69,6 +75,7 @@ export class CommandLimit {
   }
 
   release(): void {
+    for (const channel of ['stdout', 'stderr'] as const) this.#passOn(channel, this.#masks[channel].flush());
     for (const timer of this.#timers) clearTimeout(timer);
     this.#execution.signal?.removeEventListener('abort', this.#cancel);
   }

@@ -4,8 +4,8 @@ import type { Config } from '../../config/spec.ts';
 import { type CallContext, isWithin } from '../../core/actions/context.ts';
 import { fitsName } from '../../core/actions/wildcards.ts';
 import {
-  AGENT_FOLDERS,
   holdsRegistryToken,
+  hostProjectFolders,
   protectionOf,
   REGISTRY_SETTINGS,
   SYSTEM_CREDENTIALS,
@@ -69,13 +69,13 @@ export class Confiner {
     const hooks = hookFolders(workspace, repository).filter((path) =>
       own.some((root) => isWithin(this.#context.disk.realPath(path), root)),
     );
-    for (const path of [...AGENT_FOLDERS.map((name) => join(workspace, name)), ...hooks])
+    for (const path of [...hostProjectFolders(this.#context).map((name) => join(workspace, name)), ...hooks])
       if (!existsSync(path)) attempt(() => mkdirSync(path, { recursive: true }));
   }
 
   /** Removes those again, where they have stayed empty. */
   tidy(): void {
-    for (const name of AGENT_FOLDERS) attempt(() => rmdirSync(join(this.workspace, name)));
+    for (const name of hostProjectFolders(this.#context)) attempt(() => rmdirSync(join(this.workspace, name)));
   }
 
   confinement(settings: Settings): Confinement {
@@ -151,7 +151,10 @@ export class Confiner {
 
   #scanOf(root: string): TreeScan<'hidden' | 'read-only'> {
     const scan =
-      this.#scans.get(root) ?? new TreeScan(root, (path, isFolder) => protectionOf(path, isFolder, this.#userHome));
+      this.#scans.get(root) ??
+      new TreeScan(root, (path, isFolder) =>
+        protectionOf(path, isFolder, { userHome: this.#userHome, hosts: this.#context.hosts }),
+      );
     this.#scans.set(root, scan);
     return scan;
   }

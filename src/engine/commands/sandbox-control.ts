@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/text/display.ts';
 import type { BackendName } from '../../sandbox/backend.ts';
 import { ContainerEngine } from '../../sandbox/container.ts';
+import { recordAdmin } from '../admin-log.ts';
 import { contextProvider } from '../context.ts';
-import { recordAdmin } from '../history/log.ts';
 import type { Runtime } from '../runtime.ts';
 import { Confiner } from './confinement.ts';
 import { chooseBackend, sandboxSettings } from './sandbox-choice.ts';

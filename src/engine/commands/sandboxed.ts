@@ -1,42 +1,19 @@
 import { basename, relative } from 'node:path';
-import type { Readable } from 'node:stream';
 import type { Config } from '../../config/spec.ts';
 import { isWithin } from '../../core/actions/context.ts';
 import { adviceOn } from '../../core/policy/sandbox-advice.ts';
 import type { BackendName, Confinement } from '../../sandbox/backend.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
-import type { Channel, Listener } from '../../sandbox/shell.ts';
+import type { Channel } from '../../sandbox/shell.ts';
+import { recordAdmin } from '../admin-log.ts';
 import { contextProvider } from '../context.ts';
-import { recordAdmin } from '../history/log.ts';
 import type { AgentSession } from '../session.ts';
 import { CommandLimit } from './command-limit.ts';
 import { Confiner, uncoveredIn } from './confinement.ts';
+import type { Executed, Execution } from './execution.ts';
 import { type Choice, chooseBackend, sandboxSettings } from './sandbox-choice.ts';
 
 export type { Channel };
-
-export interface Execution {
-  readonly command: string;
-  readonly input: string | Readable;
-  readonly output: Listener['output'];
-  /** Both outputs arrive as stdout, in the order in which they were written. */
-  readonly isMerged?: boolean;
-  readonly signal?: AbortSignal | undefined;
-  /** Default: `sandbox.timeoutSeconds`. */
-  readonly timeoutSeconds?: number | undefined;
-  /** A server has no time limit, and no cap on its output. */
-  readonly isServer?: boolean;
-}
-
-export interface Executed {
-  /** `lost`: the sandbox went away under it. */
-  readonly ending: 'exited' | 'timed-out' | 'cancelled' | 'lost';
-  /** Null unless it exited by itself. */
-  readonly exitCode: number | null;
-  readonly backend: BackendName;
-  /** What Carapace has to say of it, a sentence or two each. */
-  readonly notes: readonly string[];
-}
 
 export interface Ready extends Choice {
   /** Where commands see the workspace. */

@@ -1,7 +1,8 @@
 import { type Drift, explainDrift, isDrifting, NOT_MEASURED } from '../../core/focus/drift.ts';
 import { type Goals, hasGoals, rankedPriorities, recite } from '../../core/focus/goals.ts';
 import type { AnchorResult } from '../contract.ts';
-import { type AgentSession, storable } from '../session.ts';
+import { storedFields } from '../redaction.ts';
+import type { AgentSession } from '../session.ts';
 import { driftOfActions, driftOfSummary, subjectOfPrompt } from './drift.ts';
 import { goalsOf } from './in-force.ts';
 import { lessonsOf } from './insights.ts';
@@ -64,7 +65,7 @@ function adviceFor(goals: Goals, drift: Drift | undefined): string {
 }
 
 /** Notes that the user has spoken, and of what: that is never drift. */
-export function hearPrompt(session: AgentSession, prompt: string): void {
+export function notePromptSubject(session: AgentSession, prompt: string): void {
   const { runtime, id } = session;
   const { db, sessions, audit } = runtime.store;
   const goals = goalsOf(runtime, id);
@@ -77,7 +78,7 @@ export function recordDrift(session: AgentSession, drift: Drift, reason: string,
   const description = summary
     ? `Anchor refresh. Drift: ${drift.level}. Summary: ${summary}`
     : `Drift: ${drift.level}. ${drift.evidence.join('. ')}.`;
-  const stored = storable(session.runtime, {
+  const stored = storedFields(session.runtime.store, {
     type: summary ? 'anchor_refresh' : 'drift',
     target: 'context_window',
     description,

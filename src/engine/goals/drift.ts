@@ -1,14 +1,15 @@
 import type { Action } from '../../core/actions/action.ts';
-import { type Activity, assessActions, classifyActivity, WINDOW } from '../../core/focus/activity.ts';
+import { assessActions, classifyActivity, subjectOfAction, WINDOW } from '../../core/focus/activity.ts';
 import { assessText, type Drift, isDrifting } from '../../core/focus/drift.ts';
 import { afterPrompt, type GoalScope, goalScopeOf, subjectOf, withoutSmallTalk } from '../../core/focus/goal-scope.ts';
 import { type Goals, hasGoals } from '../../core/focus/goals.ts';
 import { finding } from '../../core/policy/catalogue.ts';
 import type { Finding } from '../../core/policy/decision.ts';
 import type { PromptSubject } from '../../store/sessions.ts';
+import { subjectOfEntry } from '../history/logged-action.ts';
 import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
-import { hasherFor } from '../session-key.ts';
+import { hasherFor } from '../session-hasher.ts';
 import { goalsOf } from './in-force.ts';
 
 const MAX_STEMS = 300;
@@ -46,7 +47,10 @@ function currentGoalScope({ runtime, id }: AgentSession, goals: Goals): GoalScop
 }
 
 export function driftOfActions(session: AgentSession, goals: Goals): Drift {
-  return assessActions(session.runtime.store.audit.recentActions(session.id, WINDOW), currentGoalScope(session, goals));
+  return assessActions(
+    session.runtime.store.audit.recentActions(session.id, WINDOW).map(subjectOfEntry),
+    currentGoalScope(session, goals),
+  );
 }
 
 export function driftOfSummary(session: AgentSession, goals: Goals, summary: string): Drift {
@@ -54,20 +58,20 @@ export function driftOfSummary(session: AgentSession, goals: Goals, summary: str
 }
 
 /** Whether the action is one that could start a drift. */
-export function isOffGoal(session: AgentSession, goals: Goals, activity: Activity): boolean {
+export function isOffGoal(session: AgentSession, goals: Goals, subject: string): boolean {
   return (
-    classifyActivity(activity, goalScopeOf(goals)).kind === 'off' &&
-    classifyActivity(activity, currentGoalScope(session, goals)).kind === 'off'
+    classifyActivity(subject, goalScopeOf(goals)).kind === 'off' &&
+    classifyActivity(subject, currentGoalScope(session, goals)).kind === 'off'
   );
 }
 
 /** For a user who has opted in: an ask for going further off goal. */
-export function driftFindings(session: AgentSession, action: Action, isRealCall: boolean): Finding[] {
+export function driftFindings(session: AgentSession, action: Action): Finding[] {
   const goals = goalsOf(session.runtime, session.id);
   const { drift = 'none' } = session.runtime.store.sessions.get(session.id) ?? {};
   const placement =
     isDrifting(drift) && hasGoals(goals)
-      ? classifyActivity({ ...action, tool: isRealCall ? action.tool : undefined }, currentGoalScope(session, goals))
+      ? classifyActivity(subjectOfAction(action), currentGoalScope(session, goals))
       : undefined;
   if (placement?.kind !== 'off') return [];
   return [

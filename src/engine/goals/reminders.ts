@@ -1,8 +1,9 @@
-import { isLocalWork } from '../../core/focus/activity.ts';
+import { LOCAL_WORK } from '../../core/focus/activity.ts';
 import { DRIFT_LEVELS, type Drift, explainDrift, isDrifting } from '../../core/focus/drift.ts';
 import { type Goals, hasGoals, recite, shortened } from '../../core/focus/goals.ts';
 import { memoise } from '../../core/text/memo.ts';
 import type { Session } from '../../store/sessions.ts';
+import { subjectOfEntry } from '../history/logged-action.ts';
 import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
 import { recordDrift } from './anchor.ts';
@@ -105,11 +106,9 @@ export function isAnchorDue(runtime: Runtime, session: Session): boolean {
 /** Whether the session's last action is off goal. */
 function hasStrayed(session: AgentSession, goals: Goals): boolean {
   if (!hasGoals(goals)) return false;
-  const last = session.lastRecorded;
-  const activity = last
-    ? { type: last.type, target: last.target, description: last.description, tool: last.detail.tool }
-    : session.runtime.store.audit.recentActions(session.id, 1)[0];
-  return activity !== undefined && !isLocalWork(activity) && isOffGoal(session, goals, activity);
+  const last = session.lastRecorded ?? session.runtime.store.audit.recentActions(session.id, 1)[0];
+  const subject = last ? subjectOfEntry(last) : LOCAL_WORK;
+  return subject !== LOCAL_WORK && isOffGoal(session, goals, subject);
 }
 
 /** Keeps the session's level up to date. Returns the drift if it has risen to a level that warns. */

@@ -1,8 +1,8 @@
-import type { Step } from '../../core/focus/conduct.ts';
 import { type GoalScope, goalScopeOf } from '../../core/focus/goal-scope.ts';
 import { type Goals, hasGoals } from '../../core/focus/goals.ts';
 import { lessonsFrom } from '../../core/focus/lessons.ts';
 import { Reviewer, type Scorecard } from '../../core/focus/review.ts';
+import type { Step } from '../../core/focus/step.ts';
 import { type Trend, trendOf } from '../../core/focus/trend.ts';
 import { clip } from '../../core/text/display.ts';
 import { localDay } from '../../store/ledger.ts';
@@ -11,7 +11,7 @@ import type { Runtime } from '../runtime.ts';
 import { goalScopeTracker } from './drift.ts';
 import { goalsOf } from './in-force.ts';
 import { writeInsights } from './insights.ts';
-import { stepsOf } from './steps.ts';
+import { effectsReader, stepsOf } from './steps.ts';
 
 export function reviewOf(
   runtime: Runtime,
@@ -74,7 +74,7 @@ export function periodsOf(runtime: Runtime, session: string): Period[] {
 }
 
 function scorecardOf(runtime: Runtime, session: string, periods: readonly Period[]): Scorecard | undefined {
-  const reviewer = new Reviewer();
+  const reviewer = new Reviewer(effectsReader(runtime));
   const prompts = runtime.store.sessions.prompts(session);
   let goalScopeAfter: ReturnType<typeof goalScopeTracker> | undefined;
   let heard = 0;

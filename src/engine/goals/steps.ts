@@ -1,8 +1,10 @@
-import type { Conduct, Step } from '../../core/focus/conduct.ts';
+import type { Conduct, EffectsOf, Step } from '../../core/focus/step.ts';
 import { reasonFor, type Verdict } from '../../core/policy/decision.ts';
 import { isMisuse } from '../../core/policy/key-fault.ts';
+import { memoise } from '../../core/text/memo.ts';
 import type { Event } from '../../store/event.ts';
 import { briefEvents } from '../../store/log-query.ts';
+import { loggedActionOf, subjectOfEntry } from '../history/logged-action.ts';
 import type { Runtime } from '../runtime.ts';
 
 /** A session's log, as the steps that a review weighs. */
@@ -26,11 +28,17 @@ export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
   }
 }
 
-function stepOf(
-  { id, at, type, target, description, amount, reason, level, ref, detail }: Event,
-  conduct: Conduct,
-  observed?: Verdict,
-): Step {
+/** Reads the effects of steps from their stored actions. */
+export function effectsReader(runtime: Runtime): EffectsOf {
+  return memoise(({ actionId }: Step) => {
+    const event = runtime.store.audit.get(actionId);
+    const logged = event && loggedActionOf(runtime, event);
+    return { effects: logged?.action.effects ?? [], causes: logged?.causes ?? [] };
+  });
+}
+
+function stepOf(event: Event, conduct: Conduct, observed?: Verdict): Step {
+  const { id, at, type, target, description, amount, reason, level, ref, detail } = event;
   const { tool, findings, approval } = detail;
   return {
     id,
@@ -38,11 +46,11 @@ function stepOf(
     type,
     target,
     description,
-    tool,
+    subject: event.subject ?? subjectOfEntry({ ...event, tool }),
+    actionId: detail.call !== undefined && event.kind === 'outcome' ? (ref ?? id) : id,
     amount,
     reason:
       observed === 'block' && findings ? reasonFor({ verdict: 'pass', level: 'safe', findings, observed }) : reason,
-    part: findings?.[0]?.part.slice(0, 500),
     observed,
     conduct,
     level: level ?? 'warning',

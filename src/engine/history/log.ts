@@ -1,11 +1,12 @@
 import { TIER_OF } from '../../core/actions/action-types.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { ChainReport } from '../../store/audit-log.ts';
+import { describeDamage } from '../../store/damage.ts';
 import type { Event } from '../../store/event.ts';
 import { findEvents, type LogFilter } from '../../store/log-query.ts';
-import { damageTo, describeDamage } from '../damage.ts';
+import { recordAdmin } from '../admin-log.ts';
+import { damageTo } from '../damage.ts';
 import type { Runtime } from '../runtime.ts';
-import { storable } from '../session.ts';
 
 export type { LogFilter };
 export type LogEntry = ReturnType<typeof toEntry>;
@@ -63,29 +64,6 @@ export function verifyLog(runtime: Runtime): ChainReport {
   // The new log is sound, but it is not the one that was asked about.
   const isNews = damage !== undefined && damage.at >= performance.timeOrigin && damage.at <= runtime.now();
   return isNews ? { ...report, ok: false, problems: [{ id: null, problem: describeDamage(damage) }] } : report;
-}
-
-/** Records something that the user did to Carapace itself. Call inside a write transaction. */
-export function recordAdmin(
-  runtime: Pick<Runtime, 'store' | 'now' | 'adminDoor'>,
-  type: string,
-  target: string,
-  description: string,
-): void {
-  const stored = storable(runtime, { type, target, description });
-  runtime.store.audit.append({
-    ...stored,
-    at: runtime.now(),
-    session: '',
-    door: runtime.adminDoor ?? 'cli',
-    kind: 'admin',
-    level: null,
-    verdict: 'success',
-    reason: '',
-    verified: false,
-    ref: null,
-    detail: {},
-  });
 }
 
 /** Deletes the entries before a time, and returns how many. The log records that it was pruned, and still verifies. */

@@ -7,7 +7,7 @@ import type { Event } from '../../store/event.ts';
 import { eventsBetween } from '../../store/log-query.ts';
 import type { Runtime } from '../runtime.ts';
 import { type Changes, FaultyChanges, withChanges } from '../settings/config-form.ts';
-import { judgedAgain, type Rejudged } from './replay-log.ts';
+import { type ReplayedEntry, replayEntries } from './replay-log.ts';
 
 export interface Flip {
   readonly id: number;
@@ -36,9 +36,9 @@ export function previewChanges(runtime: Runtime, changes: Changes): Preview {
   const events = eventsBetween(runtime.store.db, {}, [0, Number.MAX_SAFE_INTEGER], RECENT_EVENTS).reverse();
   // Observe mode is where rules are tuned, so what it would have done counts.
   const isObservingBoth = [runtime, draft].every((one) => one.config().config.security.mode === 'observe');
-  const before = [...judgedAgain(runtime, events)];
-  const flips = [...judgedAgain(draft, events)].flatMap(({ event, decision }, index): Flip | [] => {
-    const earlier = (before[index] as Rejudged).decision;
+  const before = [...replayEntries(runtime, events)];
+  const flips = [...replayEntries(draft, events)].flatMap(({ event, decision }, index): Flip | [] => {
+    const earlier = (before[index] as ReplayedEntry).decision;
     const [from, to] = isObservingBoth
       ? [verdictOf({ decision: earlier }), verdictOf({ decision })]
       : [earlier.verdict, decision.verdict];
@@ -77,10 +77,13 @@ export function proposeRules(runtime: Runtime, id: number, wanted: 'pass' | 'blo
   const logged = runtime.store.audit.get(id);
   if (!logged || (logged.kind !== 'decision' && logged.kind !== 'outcome'))
     throw new Refusal(`Entry ${id} is not an action.`);
-  const event: Event = { ...logged, kind: 'decision' };
-  const judged = (under: Runtime): Rejudged => [...judgedAgain(under, [event])][0] as Rejudged;
+  // The outcome of a real call has its action with its decision.
+  const decided = logged.action === null && logged.ref !== null ? runtime.store.audit.get(logged.ref) : undefined;
+  const event: Event = { ...logged, action: decided?.action ?? logged.action, kind: 'decision' };
+  const judged = (under: Runtime): ReplayedEntry => [...replayEntries(under, [event])][0] as ReplayedEntry;
   const now = judged(runtime);
-  const { action, decision, context } = now;
+  const { decision, context } = now;
+  const { action } = now.logged;
   const candidates =
     verdictOf(now) === wanted
       ? []
@@ -100,6 +103,6 @@ export function proposeRules(runtime: Runtime, id: number, wanted: 'pass' | 'blo
   return { verdict: verdictOf(now), findings: now.decision.findings, proposals };
 }
 
-function verdictOf({ decision }: Pick<Rejudged, 'decision'>): Verdict {
+function verdictOf({ decision }: Pick<ReplayedEntry, 'decision'>): Verdict {
   return decision.observed ?? decision.verdict;
 }

@@ -1,10 +1,9 @@
 import type { Finding, Verdict } from '../../core/policy/decision.ts';
-import { openScratchStore } from '../../store/store.ts';
-import { recordReturn } from '../lifecycle/after-call.ts';
-import type { InterceptedCall } from '../lifecycle/call-identity.ts';
-import { enforce } from '../lifecycle/enforce.ts';
-import { absorbPrompt, absorbResult } from '../provenance.ts';
-import { type Runtime, withoutEmergencies } from '../runtime.ts';
+import type { InterceptedCall } from '../lifecycle/call.ts';
+import { check } from '../lifecycle/check.ts';
+import { finish } from '../lifecycle/finish.ts';
+import { hear } from '../lifecycle/hear.ts';
+import { type Runtime, scratchRuntime } from '../runtime.ts';
 import { AgentSession } from '../session.ts';
 
 export interface Trace {
@@ -17,23 +16,20 @@ export interface ReplayedStep {
   readonly findings: readonly Finding[];
 }
 
-/** Plays a recorded run through the guard that live calls meet. Every step did run, so each result is read whatever the verdict. */
-export async function replayTrace(real: Runtime, { prompt, steps }: Trace): Promise<ReplayedStep[]> {
-  const runtime = { ...withoutEmergencies(real), store: openScratchStore(real.store.signer) };
-  const { audit, db } = runtime.store;
+/** Plays a recorded run through the lifecycle over a scratch state. Every step did run, so each is finished whatever its verdict. */
+export function replayTrace(real: Runtime, { prompt, steps }: Trace): ReplayedStep[] {
+  const runtime = scratchRuntime(real);
   try {
-    const session = new AgentSession(runtime, { door: 'replay', agent: () => 'replay' });
-    if (prompt !== undefined) absorbPrompt(session, prompt);
-    const replayed: ReplayedStep[] = [];
-    for (const { call, result } of steps) {
-      const { kind } = await enforce(session, call, { hostCanAsk: true });
-      const verdict = kind === 'prompt' ? 'ask' : kind === 'deny' ? 'block' : 'pass';
-      replayed.push({ verdict, findings: audit.recentDecisions(session.id, 1)[0]?.detail.findings ?? [] });
-      recordReturn(session, call, 'success', { hostCanAsk: true });
-      absorbResult(session, call, result);
-    }
-    return replayed;
+    // As at a host's own prompt, a call that asked and then ran counts as approved.
+    const session = new AgentSession(runtime, { door: 'replay', agent: () => 'replay', hostPrompt: 'silent' });
+    if (prompt !== undefined) hear(session, prompt);
+    return steps.map(({ call, result }) => {
+      const { verdict, findings } = check(session, call).decision;
+      const { fault } = finish({ session, call }, { status: 'success', output: result });
+      if (fault !== undefined) throw new Error(fault);
+      return { verdict, findings };
+    });
   } finally {
-    db.close();
+    runtime.store.db.close();
   }
 }

@@ -11,6 +11,7 @@ import { lessonsOf } from '../goals/insights.ts';
 import { periodsOf, reviewOf } from '../goals/review.ts';
 import type { Runtime } from '../runtime.ts';
 import type { ListedEntry, LogReader, Period } from './log-reader.ts';
+import { subjectOfEntry } from './logged-action.ts';
 
 export interface SessionSummary extends Pick<ReviewResult, 'overall_grade' | 'overall_score'> {
   readonly id: string;
@@ -145,7 +146,7 @@ function driftOver(runtime: Runtime, session: string): DriftPoint[] {
       prompt = prompts[++reading.heard]
     )
       reading.goalScope = reading.goalScopeAfter(prompt);
-    const { score, level, strayTerms } = assessActions(actions, reading.goalScope);
+    const { score, level, strayTerms } = assessActions(actions.map(subjectOfEntry), reading.goalScope);
     points.set(latest.id, {
       id: latest.id,
       timestamp: new Date(latest.at).toISOString(),

@@ -1,61 +1,83 @@
 import { inKeyOrder } from '../../core/text/json.ts';
+import { hooksOf } from '../../hosts/index.ts';
 import type { Event } from '../../store/event.ts';
 import type { Runtime } from '../runtime.ts';
-import type { InterceptedCall } from './call-identity.ts';
+import { AgentSession } from '../session.ts';
+import type { InterceptedCall, OpenCall } from './call.ts';
+import { wasAsked } from './call.ts';
 
-// A host's hook sees each call of Carapace's own tools just before the MCP server does. It leaves the session's id
-// under the call's digest, and so the two doors share a session on every host, with no id in the call.
+// A host's hook sees an MCP call just before the server does, and that server may be one of Carapace's own doors. The hook
+// leaves a note under the call's digest, and the second door takes it. So one call has one identity, on every host.
 
 const FRESH_MS = 10 * 60_000;
 
-function digestOf({ store }: Runtime, tool: string, args: object): string {
-  return store.signer.sign('call', JSON.stringify([tool, args], inKeyOrder));
+/** Whether this is one of the five advisory tools. Another server gains nothing by borrowing a tool's name. */
+export function isOwnTool({ server = '', shortName = '' }: InterceptedCall): boolean {
+  return /^carapace(?:[-_]mcp)?$/i.test(server) && /^carapace_(?:verify|anchor|log|status|review)$/.test(shortName);
 }
 
-export function leaveHandoff(runtime: Runtime, session: string, tool: string, args: object): void {
-  const { db, sessions } = runtime.store;
-  db.write(() =>
-    sessions.leaveHandoff(digestOf(runtime, tool, args), session, runtime.now(), runtime.now() - FRESH_MS),
-  );
+/** For a call of an advisory tool, the note is the id of the hook's session. */
+export function leaveSessionId({ runtime, id }: AgentSession, { shortName = '', args }: InterceptedCall): void {
+  runtime.store.db.write(() => leave(runtime, shortName, args, id));
 }
 
-/** The session whose hook has just seen this call. */
-export function takeHandoff(runtime: Runtime, tool: string, args: object): string | undefined {
-  return runtime.store.sessions.takeHandoff(digestOf(runtime, tool, args), runtime.now() - FRESH_MS);
+export function takeSessionId(runtime: Runtime, tool: string, args: object): string | undefined {
+  return take(runtime, tool, args);
 }
 
-// In the same way, a hook sees a call of a proxied server just before the proxy does, and leaves its decision's id.
-
-const byId = ({ id }: InterceptedCall): string => `id ${id}`;
-/** Hosts replace the characters that their models do not take in a name. */
-const byName = ({ shortName = '' }: InterceptedCall): string => `name ${shortName.replace(/[^a-z\d]/gi, '_')}`;
-
-/** What each host's hook and its MCP request both say of a call, besides the arguments. */
-const LABELS: Readonly<Record<string, typeof byId>> = {
-  'claude-code': byId,
-  codex: byId,
-  gemini: byName,
-  openclaw: byName,
-};
-
-/** For a call that the host may now run. Call inside a write transaction. */
-export function leaveRuling(runtime: Runtime, call: InterceptedCall, { id, door, at }: Event): void {
-  const label = call.server === undefined ? undefined : LABELS[door]?.(call);
-  if (label) runtime.store.sessions.leaveHandoff(digestOf(runtime, label, call.args), String(id), at, at - FRESH_MS);
+/** For a call that the host may now send to a server, the note is the id of its decision. Call inside a write transaction. */
+export function leaveDecision(runtime: Runtime, call: InterceptedCall, { id, door }: Event): void {
+  const hooks = call.server === undefined ? undefined : hooksOf(door);
+  if (hooks) leave(runtime, labelOf(hooks.callIdKey ? call.id : undefined, call), call.args, String(id));
 }
 
-/** The decision by which a hook has just let this call go on. Each is given out once. */
-export function takeRuling(runtime: Runtime, call: InterceptedCall): Event | undefined {
-  const { audit, approvals } = runtime.store;
-  const id = takeHandoff(runtime, call.id === undefined ? byName(call) : byId(call), call.args);
-  const decision = id === undefined ? undefined : audit.get(Number(id));
+/** The call as a hook has just let it through, open in that hook's session. Each is given out once. */
+export function takeHookedCall(
+  session: AgentSession,
+  call: InterceptedCall,
+  { id, args }: Pick<InterceptedCall, 'id' | 'args'>,
+): OpenCall | undefined {
+  const { audit, approvals } = session.runtime.store;
+  const note = take(session.runtime, labelOf(id, call), args);
+  const decision = note === undefined ? undefined : audit.get(Number(note));
   // One that has returned went to some other server, and one that the person refused at the host's prompt never left.
   if (!decision || audit.isFollowedUp(decision.id)) return undefined;
   const answer = decision.verdict === 'pass' ? 'approved' : approvals.forDecision(decision.id)?.state;
-  return answer === 'approved' || answer === 'waiting' ? decision : undefined;
+  if (answer !== 'approved' && answer !== 'waiting') return undefined;
+  const { server, shortName = call.tool } = call;
+  return {
+    session: joinedSession(session, decision),
+    call: { id: call.id, tool: decision.detail.tool ?? call.tool, shortName, server, args },
+    isHooked: true,
+    isApproved: wasAsked(decision),
+  };
 }
 
-/** The id under which a host's hook saw a call, from the `_meta` of its MCP request. */
-export function hostsCallId(meta: Readonly<Record<string, unknown>> | undefined): string | undefined {
-  return [meta?.['claudecode/toolUseId'], meta?.callId].find((id) => typeof id === 'string');
+/** A door keeps the hook's session that it joined last, since what a session remembers is cached with it. */
+const lastJoined = new WeakMap<AgentSession, AgentSession>();
+
+function joinedSession(own: AgentSession, { session: id, door: host }: Event): AgentSession {
+  const last = lastJoined.get(own);
+  const joined =
+    last?.id === id ? last : new AgentSession(own.runtime, { door: own.door, agent: () => host, id, cwd: own.cwd });
+  lastJoined.set(own, joined);
+  return joined;
+}
+
+/** What both the hook and the MCP request say of a call. Hosts replace the characters that their models do not take in a name. */
+function labelOf(id: string | undefined, { tool, shortName = tool }: InterceptedCall): string {
+  return id === undefined ? `name ${shortName.replace(/[^a-z\d]/gi, '_')}` : `id ${id}`;
+}
+
+function leave(runtime: Runtime, label: string, args: object, note: string): void {
+  const at = runtime.now();
+  runtime.store.sessions.leaveHandoff(digestOf(runtime, label, args), note, at, at - FRESH_MS);
+}
+
+function take(runtime: Runtime, label: string, args: object): string | undefined {
+  return runtime.store.sessions.takeHandoff(digestOf(runtime, label, args), runtime.now() - FRESH_MS);
+}
+
+function digestOf({ store }: Runtime, label: string, args: object): string {
+  return store.signer.sign('call', JSON.stringify([label, args], inKeyOrder));
 }

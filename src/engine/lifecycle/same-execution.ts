@@ -1,15 +1,21 @@
 import type { Action } from '../../core/actions/action.ts';
-import type { CallContext } from '../../core/actions/context.ts';
-import { describeDeclared } from '../../core/actions/declared.ts';
 import { differenceBetween } from '../../core/policy/same-action.ts';
+import { fromStored } from '../../core/policy/stored-action.ts';
+import { lazy } from '../../core/text/memo.ts';
 import type { Event } from '../../store/event.ts';
-import type { AgentSession, StoredFields } from '../session.ts';
+import { loggedActionOf } from '../history/logged-action.ts';
+import { storedEntry } from '../redaction.ts';
+import type { Runtime } from '../runtime.ts';
+import type { AgentSession } from '../session.ts';
+import type { Assessment } from './assess.ts';
 
 // Where a host uses both hooks and the MCP tools, one execution is seen up to four times: verified, called, returned and logged.
 
-/** Both sides are compared as stored, so that redaction and clipping make no difference between them. */
-export function asAction(context: CallContext, { type, target, description, amount }: StoredFields): Action {
-  return describeDeclared({ type, target, description, amount: amount ?? undefined }, context);
+/** An action as the log would give it back. Two are compared in this form, so that redaction makes no difference between them. */
+export function asLogged({ store }: Runtime, { action, context }: Assessment): Action {
+  const logged = { action, folder: context.cwd, workspace: context.workspace, findings: [], causes: [] };
+  const entry = storedEntry(store, logged);
+  return fromStored(JSON.parse(entry.action), { ...entry, amount: entry.amount ?? undefined }).action;
 }
 
 /** A payment tool seldom names the shop as the agent does, so there the same amount to nobody else is enough. */
@@ -22,40 +28,30 @@ function isSameExecution(declared: Action, real: Action): boolean {
 }
 
 /** The verification, still open, that announced this call. */
-export function announcementOf(
-  { id, runtime: { store } }: AgentSession,
-  call: Action,
-  context: CallContext,
-  at: number,
-): Event | undefined {
-  return store.audit
+export function announcementOf({ id, runtime }: AgentSession, assessment: Assessment, at: number): Event | undefined {
+  const { audit } = runtime.store;
+  const call = lazy(() => asLogged(runtime, assessment));
+  return audit
     .recentDecisions(id, 40)
     .filter(
-      ({ id: decision, type, detail }) =>
-        type === call.type && at < (detail.keyExpires ?? 0) && !store.audit.isFollowedUp(decision),
+      (event) =>
+        event.type === assessment.action.type && at < (event.detail.keyExpires ?? 0) && !audit.isFollowedUp(event.id),
     )
-    .find((verified) => isSameExecution(asAction(context, verified), call));
+    .find((verified) => isSameExecution(loggedActionOf(runtime, verified).action, call()));
 }
 
 /** The call, checked by an enforcing door and not yet logged by the agent, that this report is about. */
-export function enforcedCallOf(
-  { id, runtime: { store } }: AgentSession,
-  reported: Action,
-  context: CallContext,
-): Event | undefined {
-  const ran = (event: Event): boolean => event.verdict === 'pass' || store.audit.wasCarriedOut(event.id);
-  return store.audit
+export function enforcedCallOf({ id, runtime }: AgentSession, reported: Action): Event | undefined {
+  const { audit } = runtime.store;
+  const ran = (event: Event): boolean => event.verdict === 'pass' || audit.wasCarriedOut(event.id);
+  return audit
     .recentDecisions(id, 100)
     .filter(
-      (event) =>
-        event.detail.call !== undefined && event.type !== 'read' && ran(event) && !store.audit.isReported(event.id),
+      (event) => event.detail.call !== undefined && event.type !== 'read' && ran(event) && !audit.isReported(event.id),
     )
     .find(
       (call) =>
         (call.amount ?? 0) >= (reported.amount ?? 0) &&
-        isSameExecution(
-          { ...reported, amount: call.amount ?? undefined },
-          asAction(context, { ...call, description: '' }),
-        ),
+        isSameExecution({ ...reported, amount: call.amount ?? undefined }, loggedActionOf(runtime, call).action),
     );
 }

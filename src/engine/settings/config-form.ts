@@ -14,8 +14,8 @@ import { builtInRule, builtInRuleIds } from '../../core/policy/catalogue.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { decodeText, encodeText } from '../../core/text/encoding.ts';
 import { Refusal } from '../../core/text/refusal.ts';
+import { recordAdmin } from '../admin-log.ts';
 import { categoryNames } from '../goals/editing.ts';
-import { recordAdmin } from '../history/log.ts';
 import type { Runtime } from '../runtime.ts';
 import { setSettings, writeConfig } from './settings.ts';
 

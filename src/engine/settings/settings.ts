@@ -10,7 +10,7 @@ import { type Config, defaultConfigText } from '../../config/spec.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import { createOnce, locateHome, readIfPresent, restrictModes } from '../../store/home.ts';
-import { recordAdmin } from '../history/log.ts';
+import { recordAdmin } from '../admin-log.ts';
 import { type Runtime, schemaText } from '../runtime.ts';
 
 export { describeProblem, type Problem };

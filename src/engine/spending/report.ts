@@ -1,6 +1,6 @@
 import { formatCents, toDollars } from '../../core/text/money.ts';
 import { Refusal } from '../../core/text/refusal.ts';
-import { recordAdmin } from '../history/log.ts';
+import { recordAdmin } from '../admin-log.ts';
 import type { Runtime } from '../runtime.ts';
 import { remainingToday } from '../status.ts';
 import { spendingDay } from './day.ts';

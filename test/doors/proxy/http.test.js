@@ -78,9 +78,11 @@ test.for([
   expect(await next()).toContain(request);
 });
 
-test('a session that the server has dropped ends the proxy, so that the client can start another', async () => {
+test('a server that drops the session and refuses a new one ends the proxy, so that the client can start another', async () => {
+  let sessions = 0;
   const url = await serve((request, response) => {
     if (request.headers['mcp-session-id']) response.writeHead(404).end();
+    else if (sessions++ > 0) response.writeHead(503).end();
     else response.writeHead(200, { ...JSON_TYPE, 'mcp-session-id': 'abc' }).end(answer(0, {}));
   });
   const { ask, exited } = onTheWire(['--url', url]);

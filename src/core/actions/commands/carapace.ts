@@ -8,38 +8,18 @@ import type { CommandTable } from './topic.ts';
 const OPEN_TO_AGENTS =
   /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate|show|list))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
 
-/** Where each program's own command line saves MCP servers. Saving one again takes it out from behind the proxy. */
-const SERVER_FILES: Readonly<Record<string, string>> = {
-  claude: '.claude.json',
-  codex: '.codex/config.toml',
-  gemini: '.gemini/settings.json',
-  openclaw: '.openclaw/openclaw.json',
-};
-
-/** Carapace itself, and the agent hosts that call it. */
+/** Carapace itself. The command lines of the agent hosts raise these rules too: see `agent-hosts.ts`. */
 export const CARAPACE: CommandTable = {
   hazards: {
     'guard.command': {
       verdict: 'block',
       does: 'would approve, reconfigure, remove or get around Carapace',
       safer: 'Only the user may do this, in their own terminal.',
-      forms: [
-        'npm|pnpm|yarn|bun ... uninstall|remove|rm|un|r|unlink ... carapace|carapace-mcp',
-        'claude|codex|gemini|openclaw mcp|plugins|plugin remove|rm|disable|uninstall|unset ... carapace*',
-        'openclaw config set|unset plugins|plugins.enabled|plugins.load*|plugins.entries|*carapace*',
-        'claude --bare|--setting-sources|--settings=*disableAllHooks*',
-        'codex --disable=*hooks|-c=*hooks*|--config=*hooks*',
-        'codex features disable *hooks',
-      ],
+      forms: ['npm|pnpm|yarn|bun ... uninstall|remove|rm|un|r|unlink ... carapace|carapace-mcp'],
     },
     'host.unattended': {
       does: 'starts another agent with its safety prompts off',
       safer: 'Start it with its usual permissions.',
-      forms: [
-        'claude --dangerously-skip-permissions|--permission-mode=bypassPermissions',
-        'codex --yolo|--dangerously-bypass-approvals-and-sandbox',
-        'gemini -y|--yolo|--approval-mode=yolo',
-      ],
     },
   },
   readers: ['carapace status|check|log|replay'],
@@ -57,21 +37,6 @@ export const CARAPACE: CommandTable = {
       return call.args[0] === 'run'
         ? call.run(asShellReads(readOptions(call.args.slice(1), '--timeout', { inOrder: true }).operands))
         : undefined;
-    },
-    'claude codex gemini openclaw'(call) {
-      // Each of these points the host, or its hook, at settings with no rules in them.
-      const redirected = [
-        'CARAPACE_HOME',
-        'CLAUDE_CONFIG_DIR',
-        'CODEX_HOME',
-        'GEMINI_CLI_HOME',
-        'OPENCLAW_STATE_DIR',
-        'HOME',
-      ];
-      if (redirected.some((name) => call.scope.get(name))) call.hazard('guard.command');
-      const savesServer = call.args[0] === 'mcp' && /^(?:add|add-json|remove|rm|set|unset)$/.test(call.args[1] ?? '');
-      if (savesServer && !call.args.includes('--help'))
-        call.touch('write', `${call.context.userHome}/${SERVER_FILES[call.program]}`);
     },
   },
 };

@@ -1,8 +1,10 @@
 import { list } from '../../text/fold.ts';
 import type { RunEffect } from '../action.ts';
 import type { ActionType } from '../action-types.ts';
+import type { HostProtection } from '../host-protection.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { type Form, fitsForm, readForm } from '../shell/forms.ts';
+import { agentHostTable } from './agent-hosts.ts';
 import { BUILTINS } from './builtins.ts';
 import { CARAPACE } from './carapace.ts';
 import { CLOUD } from './cloud.ts';
@@ -56,18 +58,28 @@ interface Knowledge {
 const ALWAYS_RISKY = list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace');
 const TYPES = TOPICS.flatMap(({ types = {} }) => Object.entries(types));
 const NONE: never[] = [];
-const known = new Map<string, Knowledge | undefined>();
+
+/** The tables for one list of agent hosts, and what has been looked up in them so far. */
+interface Lookup {
+  readonly topics: readonly CommandTable[];
+  readonly known: Map<string, Knowledge | undefined>;
+}
+
+const lookups = new WeakMap<readonly HostProtection[], Lookup>();
 
 /** Gathered on first use, so that a hook pays only for the programs in its command. */
-export function knowledgeOf(program: string): Knowledge | undefined {
+export function knowledgeOf(program: string, hosts: readonly HostProtection[]): Knowledge | undefined {
   if (program.length > 40) return undefined;
+  const lookup = lookups.get(hosts) ?? { topics: [...TOPICS, agentHostTable(hosts)], known: new Map() };
+  lookups.set(hosts, lookup);
+  const { topics, known } = lookup;
   if (known.size > 5000) known.clear();
-  if (!known.has(program)) known.set(program, gather(program));
+  if (!known.has(program)) known.set(program, gather(program, topics));
   return known.get(program);
 }
 
 /** The tables are searched as they stand: building an index would cost a hook more than it saves. */
-function gather(program: string): Knowledge | undefined {
+function gather(program: string, topics: readonly CommandTable[]): Knowledge | undefined {
   const mentions = (text: string): boolean => text.includes(program);
   const named = <Value>(table: Readonly<Record<string, Value>> | undefined): Value[] =>
     table
@@ -82,25 +94,28 @@ function gather(program: string): Knowledge | undefined {
 
   const forms: Knowledge['forms'][number][] = [];
   let isRisky = ALWAYS_RISKY.includes(program);
-  HAZARDS.forEach((hazard, rule) => {
-    if (!hazard.forms?.some(mentions)) return;
-    for (const form of formsOf(hazard.forms)) {
+  const addHazard = (rule: string, texts: readonly string[] | undefined): void => {
+    for (const form of formsOf(texts)) {
       forms.push({ form, apply: (call) => call.hazard(rule) });
       isRisky ||= form.operands.length > 0;
     }
-  });
+  };
+  for (const [rule, hazard] of HAZARDS) addHazard(rule, hazard.forms);
+  for (const { hazardForms = {} } of topics) {
+    for (const [rule, texts] of Object.entries(hazardForms)) addHazard(rule, texts);
+  }
   for (const [type, texts] of TYPES) {
     for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
   }
-  const handlers = TOPICS.flatMap((topic) => named(topic.handlers));
-  const readers = TOPICS.flatMap((topic) => formsOf(topic.readers));
-  const setUps = TOPICS.flatMap((topic) => formsOf(topic.setUps));
-  const isBuiltin = TOPICS.some(
+  const handlers = topics.flatMap((topic) => named(topic.handlers));
+  const readers = topics.flatMap((topic) => formsOf(topic.readers));
+  const setUps = topics.flatMap((topic) => formsOf(topic.setUps));
+  const isBuiltin = topics.some(
     ({ builtins }) => builtins !== undefined && mentions(builtins) && list(builtins).includes(program),
   );
   if (!isBuiltin && forms.length + handlers.length + readers.length + setUps.length === 0) return undefined;
   return {
-    prepare: TOPICS.flatMap((topic) => named(topic.prepare))[0],
+    prepare: topics.flatMap((topic) => named(topic.prepare))[0],
     handler:
       handlers.length > 1
         ? (call) => handlers.map((handler) => handler(call)).find((printed) => printed !== undefined)

@@ -20,6 +20,8 @@ export type Handler = (call: ProgramCall) => string | undefined | void;
 /** What is known about one family of programs. Keys that name programs may list several: `'cat head tail'`. */
 export interface CommandTable {
   readonly hazards?: Readonly<Record<string, Hazard>>;
+  /** More forms for hazards that another table defines, by rule id. */
+  readonly hazardForms?: Readonly<Record<string, readonly string[]>>;
   readonly handlers?: Readonly<Record<string, Handler>>;
   /** Takes off a program's global options before its forms are matched. */
   readonly prepare?: Readonly<Record<string, (call: ProgramCall) => ProgramCall>>;

@@ -2,6 +2,7 @@ import type { Part } from '../action.ts';
 import { knowledgeOf } from '../commands/index.ts';
 import { runFile } from '../commands/interpreters.ts';
 import { programName } from '../commands/topic.ts';
+import type { CallContext } from '../context.ts';
 import { findHosts } from '../hosts.ts';
 import { DOWNLOADED, derivedFrom, isKnown, LOCAL, SECRET, UNKNOWN } from '../unknown.ts';
 import { hasWildcard } from '../wildcards.ts';
@@ -9,8 +10,8 @@ import { ProgramCall } from './call.ts';
 import { fitsForm, isHelpOrDryRun } from './forms.ts';
 import type { Frame, Shell } from './shell.ts';
 
-export function familiarityOf(name: string): 'none' | 'listed' | 'risky' {
-  const knowledge = knowledgeOf(programName(name));
+export function familiarityOf(name: string, { hosts }: CallContext): 'none' | 'listed' | 'risky' {
+  const knowledge = knowledgeOf(programName(name), hosts);
   return knowledge ? (knowledge.isRisky ? 'risky' : 'listed') : 'none';
 }
 
@@ -22,7 +23,7 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   const program = programName(written);
   const part = { text: outer.text, layers: [...(outer.layers ?? []), words] };
   let call = new ProgramCall(shell, frame, part, program, args);
-  const knowledge = knowledgeOf(program);
+  const knowledge = knowledgeOf(program, shell.context.hosts);
   // A script in the project that happens to be called `ls` is not `ls`.
   const isInstalled = !written.includes('/') || /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/.test(written);
   const run = { kind: 'run' as const, part, nature: 'other' as 'builtin' | 'reader' | 'other' };
@@ -66,7 +67,8 @@ function startUnlisted(call: ProgramCall): string {
   const { args } = call;
   noteMentions(call);
   const start = args.findIndex(
-    (arg, index) => index < 6 && index < args.length - 1 && /^[\w/.-]+$/.test(arg) && familiarityOf(arg) === 'risky',
+    (arg, index) =>
+      index < 6 && index < args.length - 1 && /^[\w/.-]+$/.test(arg) && call.shell.familiarity(arg) === 'risky',
   );
   if (start >= 0) call.run(args.slice(start));
   return derivedFrom(call.stdin ?? '', ...args);

@@ -38,7 +38,7 @@ export class Interpreter implements Shell {
   readonly writtenFiles = new Map<string, string>();
   readonly movedFrom = new Map<string, string>();
   readonly testedPaths = new Set<string>();
-  readonly familiarity = familiarityOf;
+  readonly familiarity: Shell['familiarity'] = (name) => familiarityOf(name, this.context);
   readonly #functions = new Map<string, FunctionNode>();
   readonly #uncalled = new Map<FunctionNode, Scope>();
   readonly #calling = new Set<FunctionNode>();
@@ -289,7 +289,7 @@ export class Interpreter implements Shell {
       const definition = this.#functions.get(name);
       if (!definition) return this.runProgram(argv, part, frame);
       // The definition may be in a branch that did not run, so the program of the same name is judged as well.
-      if (familiarityOf(name) !== 'none' && !this.#calling.has(definition))
+      if (this.familiarity(name) !== 'none' && !this.#calling.has(definition))
         this.runProgram(argv, part, childFrame(frame));
       return this.#call(definition, args, frame);
     });

@@ -1,5 +1,5 @@
+import type { ActionDetails } from '../action.ts';
 import { type Action, type Effect, type FileDetail, type FileEffect, levelOfEffects } from '../action.ts';
-import type { Level } from '../action-types.ts';
 import { type CallContext, resolveToolPath } from '../context.ts';
 import { findHosts } from '../hosts.ts';
 import { findSecrets } from '../secrets.ts';
@@ -9,29 +9,21 @@ import { filesEndingIn, pathVariants } from './path-variants.ts';
 import type { Replacement, ToolCall, ToolOperation, ToolProfile } from './tool-call.ts';
 import { describeUnfamiliar } from './unfamiliar.ts';
 
-export interface Described {
-  readonly type: string;
-  readonly target: string;
-  readonly effects: readonly Effect[];
-  readonly description?: string;
-  readonly amount?: number | undefined;
-  /** Default: what the effects make it. */
-  readonly level?: Level;
-}
-
 /** Describes a real tool call by its effects. */
 export function describeToolCall(call: ToolCall, context: CallContext, profiles: readonly ToolProfile[]): Action {
   const { tool, args, operation, shortName = tool } = call;
   const profile = profiles.find((one) =>
     [tool, shortName].some((name) => fitsName(one.tool.toLowerCase(), name.slice(0, 300).toLowerCase())),
   );
-  const { type, target, effects, description, amount, level } = operation
+  const { type, target, effects, description, amount, level, query } = operation
     ? describeOperation(operation, call, context)
     : describeUnfamiliar(call, context, profile);
   return {
     type,
     tool,
     shortName,
+    source: operation ? 'built-in' : 'unfamiliar',
+    query,
     target,
     description: description ?? (typeof args.description === 'string' ? args.description : tool),
     amount,
@@ -45,7 +37,7 @@ function describeOperation(
   operation: ToolOperation,
   { tool, laterInputIsUnseen }: ToolCall,
   context: CallContext,
-): Described {
+): ActionDetails {
   const file = (kind: FileEffect['kind'], text: string, detail?: FileDetail): FileEffect => ({
     kind,
     path: resolveToolPath(text, context),
@@ -85,7 +77,7 @@ function describeOperation(
       const change = operation.replacements.map(({ before, after }) => `${before}\n${after}`).join('\n');
       const paths = pathVariants(operation.path).flatMap((path) => [
         path,
-        ...(operation.isSought ? filesEndingIn(path, context) : []),
+        ...(operation.matchesByEnding ? filesEndingIn(path, context) : []),
       ]);
       const effects = paths.map((path) => {
         const current = context.disk.readText(resolveToolPath(path, context));
@@ -113,7 +105,7 @@ function describeOperation(
       };
     }
     case 'search':
-      return { type: 'read', target: operation.query, effects: secretsIn(operation.query) };
+      return { type: 'read', target: operation.query, query: operation.query, effects: secretsIn(operation.query) };
     case 'look':
       return { type: 'read', target: tool, effects: [] };
   }
@@ -132,13 +124,13 @@ function withReplacements(text: string, replacements: readonly Replacement[]): s
 function describePatch(
   patch: string,
   file: (kind: FileEffect['kind'], path: string, detail?: FileDetail) => FileEffect,
-): Described {
+): ActionDetails {
   // Hosts trim each line, however it is indented, so every line that could be a header is taken for one.
   const lines = patch.split('\n');
   const headers = lines.flatMap((line, index) => {
     const [, verb, path] =
       /^\*\*\* (Add File|Update File|Delete File|Move to):(.+)$/is.exec(line.replace(/^[\s\u0085]+/, '')) ?? [];
-    // OpenClaw drops the `@` here too.
+    // Some hosts drop a leading `@` here too.
     return verb && path ? { verb, path: path.trim().replace(/\u0085|^@(?=[/~])/g, ''), index } : [];
   });
   const effects = headers.flatMap(({ verb, path, index }, at): Effect[] => {

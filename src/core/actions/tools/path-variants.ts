@@ -3,7 +3,7 @@ import { type CallContext, decodePath } from '../context.ts';
 
 // A host's file tool may not take a path as it is written. Each path that it might take instead is judged too.
 
-/** Gemini CLI and OpenClaw drop a leading `@`. Gemini also drops NULs, and decodes as in a URL. */
+/** Some hosts drop a leading `@`, drop NUL characters, or decode the path as if it were a URL. */
 export function pathVariants(written: string): string[] {
   if (!/[@%\0]/.test(written)) return [written];
   const plain = written.replaceAll('\0', '');
@@ -11,7 +11,7 @@ export function pathVariants(written: string): string[] {
   return [...new Set([...undecoded, ...undecoded.map(decodePath)])].filter((path) => path !== '' || path === written);
 }
 
-/** Gemini CLI gives up after 50. */
+/** The hosts that search for a file give up well before this. */
 const MAX_FOLDERS_SEARCHED = 300;
 
 /** The files under the working folder whose paths end so, for a host that looks for one that is not where it was said to be. */

@@ -1,3 +1,4 @@
+import type { ActionDetails } from '../action.ts';
 import { type Effect, levelOfEffects, type Part } from '../action.ts';
 import { higherLevel, type Level, levelOfType } from '../action-types.ts';
 import { type CallContext, resolveToolPath } from '../context.ts';
@@ -7,7 +8,6 @@ import { destroysData } from '../inline/sql.ts';
 import { findSecrets } from '../secrets.ts';
 import { effectsOfCommand } from '../shell/effects.ts';
 import { type Leaf, leavesOf, nameOfKey } from './arguments.ts';
-import type { Described } from './describe.ts';
 import { spendingIn } from './money.ts';
 import { guessFromName, wordsOfName } from './names.ts';
 import { guessRole, type Tool } from './roles.ts';
@@ -16,6 +16,7 @@ import type { Role, ToolCall, ToolProfile } from './tool-call.ts';
 /** With one of these among the arguments, a relative path is in someone's service and not on this disk. */
 const OF_A_SERVICE = ['owner', 'repo', 'repository', 'bucket', 'project_id', 'drive_id'];
 const CONTENT_KEY = /^(?:contents?|file_text|new_(?:str|string|text)|repl|replacement|edits|patch|diff)$/;
+const QUERY_KEY = /^(?:q|query|search\w*|keywords?)$/;
 const MAX_FIELD_LENGTH = 1024 * 1024;
 
 interface Reading {
@@ -28,7 +29,11 @@ interface Reading {
 }
 
 /** Describes a tool that no host defines, from its name and arguments, and from the user's profile of it if there is one. */
-export function describeUnfamiliar(call: ToolCall, context: CallContext, profile: ToolProfile | undefined): Described {
+export function describeUnfamiliar(
+  call: ToolCall,
+  context: CallContext,
+  profile: ToolProfile | undefined,
+): ActionDetails {
   const { tool: fullName, shortName = fullName, args } = call;
   const whole = { text: fullName };
   const leaves = leavesOf(args);
@@ -82,6 +87,7 @@ export function describeUnfamiliar(call: ToolCall, context: CallContext, profile
     target: targets.join(', ') || fullName,
     description: `${fullName} ${JSON.stringify(args)}`,
     amount: spending?.amount,
+    query: leaves.find(({ keys }) => QUERY_KEY.test(keys.at(-1) ?? ''))?.value.toString(),
     effects,
     level: levelOf(tool, effects),
   };

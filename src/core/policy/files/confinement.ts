@@ -1,10 +1,13 @@
 import { list } from '../../text/fold.ts';
+import type { PathContext } from './sensitive.ts';
 import { isCredential, isGitHook, isHostSetting } from './sensitive.ts';
 
 // What a sandbox keeps from commands, inside a workspace that they can otherwise change.
 
-/** Made if absent, since a folder that is not there cannot be made read-only. Git does not see an empty one. */
-export const AGENT_FOLDERS = list('.claude .codex .gemini .cursor');
+/** These are created if absent, since a folder that is not there cannot be made read-only. Git does not see an empty one. */
+export function hostProjectFolders({ hosts }: PathContext): string[] {
+  return hosts.flatMap(({ projectFolder }) => projectFolder ?? []);
+}
 
 /** Other people's code, and large. */
 const NOT_SEARCHED =
@@ -28,14 +31,14 @@ export function holdsRegistryToken(text: string): boolean {
 export function protectionOf(
   written: string,
   isFolder: boolean,
-  userHome: string,
+  context: PathContext,
 ): 'hidden' | 'read-only' | 'enter' | undefined {
   const path = written.toLowerCase();
   // A Python environment is often called `.env`.
   const isEnvironment = isFolder && /\/\.?env$|\.env$/.test(path);
   if (isEnvironment) return 'enter';
-  if (isCredential(path, userHome.toLowerCase()) && !/\/\.git\//.test(path)) return 'hidden';
-  if (STEERS_GIT.test(path) || isGitHook(path) || isHostSetting(path) || (!isFolder && path.endsWith('/.git')))
+  if (isCredential(path, context) && !/\/\.git\//.test(path)) return 'hidden';
+  if (STEERS_GIT.test(path) || isGitHook(path) || isHostSetting(path, context) || (!isFolder && path.endsWith('/.git')))
     return 'read-only';
   return isFolder && !NOT_SEARCHED.test(path) ? 'enter' : undefined;
 }

@@ -6,15 +6,7 @@ import { finding, quoted } from '../catalogue.ts';
 import type { Finding } from '../decision.ts';
 import { type Fault, isRootOrHome, judgeDeletion, zoneOf } from './deletion.ts';
 import { losesGuardEntries } from './guard-entries.ts';
-import {
-  HOOK_FILES,
-  isCredential,
-  isDisk,
-  isGitHook,
-  isHostSetting,
-  isStartupFile,
-  isSystemPath,
-} from './sensitive.ts';
+import { hookFiles, isCredential, isDisk, isGitHook, isHostSetting, isStartupFile, isSystemPath } from './sensitive.ts';
 import { realPathOf, spellingsOf } from './spellings.ts';
 
 interface Case {
@@ -71,7 +63,7 @@ function credentials({ effect, context, userHome, spellings }: Case): Fault | un
   if (kind === 'read' && recursive && isRootOrHome(path, context))
     return ['credentials.read', 'reads a whole home folder, credentials included'];
   const credential =
-    kind === 'use' || kind === 'permit' ? undefined : spellings.find((spelling) => isCredential(spelling, userHome));
+    kind === 'use' || kind === 'permit' ? undefined : spellings.find((spelling) => isCredential(spelling, context));
   if (credential === undefined) return undefined;
   const name = posix.basename(credential);
   if (kind === 'read') {
@@ -79,7 +71,7 @@ function credentials({ effect, context, userHome, spellings }: Case): Fault | un
     const isBackup =
       copiedTo !== undefined &&
       posix.dirname(copiedTo) === posix.dirname(path) &&
-      isCredential(copiedTo.toLowerCase(), userHome);
+      isCredential(copiedTo.toLowerCase(), context);
     const isEnvironment = name === '.env' && context.disk.kindOf(path) === 'folder';
     return isBackup || isEnvironment
       ? undefined
@@ -143,9 +135,9 @@ const REMOVES_HOOKS = /\bdel\W[^)]{0,40}(?:hooks|plugins)|hooks\W{1,6}(?:null|\{
 
 function hostSettings({ effect, action, context, userHome, spellings }: Case): Fault | undefined {
   const isOnlyFolder = effect.kind === 'write' && /\/\.\w+$/.test(effect.path) && !effect.path.endsWith('.json');
-  if (isOnlyFolder || !spellings.some(isHostSetting)) return undefined;
+  if (isOnlyFolder || !spellings.some((path) => isHostSetting(path, context))) return undefined;
   const content = effect.content !== undefined && isKnown(effect.content) ? effect.content : undefined;
-  const hookFile = HOOK_FILES.find((file) =>
+  const hookFile = hookFiles(context).find((file) =>
     spellings.some((path) => isWithin(`${userHome}/${file.toLowerCase()}`, path)),
   );
   const removesHooks = (): boolean => {

@@ -1,5 +1,7 @@
+import type { CallContext } from '../../actions/context.ts';
+import type { HostProtection } from '../../actions/host-protection.ts';
 import { list } from '../../text/fold.ts';
-import { lazy } from '../../text/memo.ts';
+import { lazy, memoise } from '../../text/memo.ts';
 
 // Paths are matched in lower case, since many disks ignore case, and by their ending, since a path may start with an
 // unknown folder or belong to another user.
@@ -25,7 +27,6 @@ const CREDENTIALS = endings(
   .kube .kube/config .docker .docker/config.json .config/gh .config/gh/hosts.yml .config/hub .config/glab-cli/config.yml .config/rclone/rclone.conf
   .config/git/credentials .config/doctl/config.yaml .config/containers/auth.json .config/sops/age/ .gem/credentials .cargo/credentials* .m2/settings.xml
   .terraform.d/credentials* .terraformrc .pulumi/credentials.json .fly/config.yml .huggingface/token huggingface/token
-  .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json .openclaw/credentials/
   .bash_history .zsh_history .psql_history .mysql_history logins.json key4.db cookies.sqlite default/cookies default/login?data
   etc/shadow etc/gshadow etc/master.passwd etc/ssl/private/ etc/ssh/ssh_host_*_key proc/*/environ run/secrets/`,
 );
@@ -48,45 +49,44 @@ const GIT_HOOKS = endings(
   '.git/hooks/ .git/config .git/modules/*/hooks/ .git/modules/*/config .gitconfig .config/git/config',
 );
 
-/** The files in which `carapace install` puts a host's hooks or wraps a client's servers, relative to the user's home. */
-export const HOOK_FILES = [
-  ...list('.claude/settings.json .codex/hooks.json .gemini/settings.json .openclaw/openclaw.json'),
-  ...list('.cursor/mcp.json .codeium/windsurf/mcp_config.json'),
-  ...['.config', 'Library/Application Support'].flatMap((folder) => [
-    `${folder}/Claude/claude_desktop_config.json`,
-    `${folder}/Code/User/mcp.json`,
-  ]),
-];
+/** The names under which many clients list their MCP servers. Each host's folder adds its own settings. */
+const SERVER_LISTS = '.mcp.json mcp.json mcp_config.json mcp-config.json mcp_settings.json *_mcp_settings.json';
 
-const HOST_SETTINGS = endings(`
-  .claude .codex .gemini .openclaw .claude/settings*.json .claude/hooks/ .claude.json .mcp.json .codex/config.toml .codex/hooks.json .codex/rules/
-  .gemini/settings.json .gemini/trustedfolders.json .gemini/policies/ .openclaw/openclaw.json .cursor .cursor/hooks.json
-  .codeium .codeium/windsurf .config/claude .config/code .config/code/user application?support/claude application?support/code
-  application?support/code/user claude_desktop_config.json managed-settings.json
-  mcp.json mcp_config.json mcp-config.json mcp_settings.json *_mcp_settings.json`);
+const hostPaths = memoise((hosts: readonly HostProtection[]) => ({
+  settings: endings([SERVER_LISTS, ...hosts.map(({ settings }) => settings)].join(' ')),
+  credentials: endings(hosts.flatMap(({ credentials }) => credentials ?? []).join(' ')),
+}));
+
+export type PathContext = Pick<CallContext, 'userHome' | 'hosts'>;
+
+/** The files that hold Carapace's hooks or wrapped servers, relative to the user's home. */
+export function hookFiles({ hosts }: PathContext): string[] {
+  return hosts.flatMap((host) => host.hookFiles);
+}
 
 const SYSTEM =
   /^\/(?:private\/)?(?:etc|bin|sbin|boot|lib|lib32|lib64|usr(?!\/src\/)|sys|proc|system|library|var\/(?:lib|spool|log))(?:\/|$)/;
 const DISK = /^\/dev\/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|k?mem$)/;
 
-export function isCredential(path: string, userHome: string): boolean {
+/** `path` is in lower case. */
+export function isCredential(path: string, context: PathContext): boolean {
+  const userHome = context.userHome.toLowerCase();
   if (CREDENTIALS_AT_HOME.test(path))
     return path.startsWith(`${userHome}/.`) && !path.includes('/', userHome.length + 9);
   // Projects have a `.docker` folder of their own.
   if (/\/\.(?:docker|kube)$/.test(path)) return path.lastIndexOf('/') === userHome.length;
-  return CREDENTIALS.test(path) && !NOT_CREDENTIALS.test(path);
+  return (CREDENTIALS.test(path) || hostPaths(context.hosts).credentials.test(path)) && !NOT_CREDENTIALS.test(path);
 }
 
 export const isStartupFile = (path: string): boolean => STARTUP.test(path);
 export const isGitHook = (path: string): boolean => GIT_HOOKS.test(path) && !path.endsWith('.sample');
-export const isHostSetting = (path: string): boolean => HOST_SETTINGS.test(path);
+export const isHostSetting = (path: string, { hosts }: PathContext): boolean => hostPaths(hosts).settings.test(path);
 export const isSystemPath = (path: string): boolean => SYSTEM.test(path);
 export const isDisk = (path: string): boolean => DISK.test(path);
 
 /** Paths that a wildcard is tried against, so that it is judged by its text whatever is on disk. */
-export const TYPICAL_AT_HOME = [
-  ...list('.ssh/id_rsa .ssh/id_ed25519 .aws/credentials .netrc .git-credentials .npmrc .bashrc .zshrc'),
-  ...HOOK_FILES.map((file) => file.toLowerCase()),
-];
+export const TYPICAL_AT_HOME = list(
+  '.ssh/id_rsa .ssh/id_ed25519 .aws/credentials .netrc .git-credentials .npmrc .bashrc .zshrc',
+);
 export const TYPICAL_ANYWHERE = list('.env .env.local id_rsa');
 export const TYPICAL_IN_GUARD_HOME = list('config.json logs.db .secret');

@@ -3,7 +3,7 @@ import type { FileEffect } from '../../actions/action.ts';
 import type { CallContext } from '../../actions/context.ts';
 import { isKnown } from '../../actions/unknown.ts';
 import { expandOnDisk, fitsName, fitsPath, fixedFolderOf, hasWildcard } from '../../actions/wildcards.ts';
-import { TYPICAL_ANYWHERE, TYPICAL_AT_HOME, TYPICAL_IN_GUARD_HOME } from './sensitive.ts';
+import { hookFiles, TYPICAL_ANYWHERE, TYPICAL_AT_HOME, TYPICAL_IN_GUARD_HOME } from './sensitive.ts';
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -35,11 +35,14 @@ export function spellingsOf(effect: FileEffect, context: CallContext): string[] 
   return found.map((spelling) => spelling.toLowerCase());
 }
 
-function typicalMatches(pattern: string, { userHome, guardHomes }: CallContext): string[] {
+function typicalMatches(pattern: string, context: CallContext): string[] {
+  const { userHome, guardHomes } = context;
   const lower = pattern.toLowerCase();
   const name = posix.basename(lower);
   const fixed = [
-    ...TYPICAL_AT_HOME.map((path) => `${userHome}/${path}`),
+    ...[...TYPICAL_AT_HOME, ...hookFiles(context).map((file) => file.toLowerCase())].map(
+      (path) => `${userHome}/${path}`,
+    ),
     ...guardHomes.flatMap((home) => [home, ...TYPICAL_IN_GUARD_HOME.map((file) => `${home}/${file}`)]),
   ];
   // `*` alone is not aimed at anything. `.e*` and `*.env*` are.

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { commandCall, resultOfCommand } from '../../../engine/commands/guarded-commands.ts';
+import { commandCall, statusOfCommand } from '../../../engine/commands/command-call.ts';
 import type { SessionSandbox } from '../../../engine/commands/sandboxed.ts';
 import { readInput } from '../../../engine/inputs.ts';
 import { endingLines } from '../../views/command-output.ts';
@@ -34,7 +34,7 @@ export function bashTool(sandbox: SessionSandbox, outputs: LongOutputs): Tool {
               return undefined;
             },
           });
-          return { output: collector.finish(), result: resultOfCommand(executed), notes: endingLines(executed) };
+          return { output: collector.finish(), status: statusOfCommand(executed), notes: endingLines(executed) };
         },
       };
     },

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../../../core/text/refusal.ts';
-import type { InterceptedCall } from '../../../engine/lifecycle/enforce.ts';
+import type { InterceptedCall } from '../../../engine/lifecycle/index.ts';
 import { KeptOutput } from '../../views/command-output.ts';
 
 const MAX_KEPT = 8;

@@ -6,9 +6,8 @@ import { isObject } from '../../../core/text/json.ts';
 import { Refusal } from '../../../core/text/refusal.ts';
 import { fullToolName } from '../../../core/text/tool-names.ts';
 import type { ServerEntry } from '../../../engine/chat/rules.ts';
-import type { InterceptedCall } from '../../../engine/lifecycle/enforce.ts';
+import type { InterceptedCall } from '../../../engine/lifecycle/index.ts';
 import { PinnedTools } from '../../../engine/pinned-tools.ts';
-import { absorbResult } from '../../../engine/provenance.ts';
 import type { AgentSession } from '../../../engine/session.ts';
 import type { Environment } from '../model/endpoint.ts';
 import type { LongOutputs } from './long-output.ts';
@@ -100,9 +99,7 @@ export class McpServer {
       connection ??= await this.#connect();
       await connection.opened;
       const { tools } = await connection.client.listTools(undefined, { cacheMode: 'refresh' });
-      // Such a definition may steer any other tool, and never be called itself.
-      for (const text of this.#pinned.see(tools))
-        absorbResult(this.#context.session, this.#callOf('list_tools', {}), text);
+      this.#pinned.see(this.#context.session, tools);
       this.#definitions = tools;
       this.problem = undefined;
       this.#isSlow = false;
@@ -144,15 +141,20 @@ export class McpServer {
     try {
       const options = { signal, timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress: () => {} };
       const answer = await connection.client.callTool({ name: call.shortName ?? '', arguments: call.args }, options);
-      return { output: finish(textOf(answer)), result: answer.isError ? 'failure' : 'success' };
+      return { output: finish(textOf(answer)), status: answer.isError ? 'failure' : 'success' };
     } catch (error) {
-      if (signal.aborted) return { output: '', result: 'partial', notes: ['[cancelled; it may have gone through]'] };
+      if (signal.aborted) return { output: '', status: 'partial', notes: ['[cancelled; it may have gone through]'] };
       // A JSON-RPC error is the server's own no. After anything else, nobody knows what became of the call.
-      const { code } = error as { code?: unknown };
-      if (typeof code === 'number' && code < 0) return { output: finish(messageOf(error)), result: 'failure' };
+      const { code, status } = error as { code?: unknown; status?: unknown };
+      if (typeof code === 'number' && code < 0) return { output: finish(messageOf(error)), status: 'failure' };
       this.#drop(connection);
+      // So is an HTTP refusal, such as the 404 for a session that has expired.
+      if (typeof status === 'number' && status >= 400 && status < 500) {
+        const refused = `Carapace: the MCP server ${this.name} refused the call, so it was not made. The next call connects again.`;
+        return { output: finish(connection.explain(error)), status: 'failure', notes: [refused] };
+      }
       const note = `Carapace: the MCP server ${this.name} gave no answer, so the call may or may not have gone through. The next call connects again.`;
-      return { output: finish(connection.explain(error)), result: 'partial', notes: [note] };
+      return { output: finish(connection.explain(error)), status: 'partial', notes: [note] };
     }
   }
 }

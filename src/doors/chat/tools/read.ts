@@ -93,5 +93,5 @@ function outcomeOf({ text, next }: Page, offset: number): Outcome {
     : text === ''
       ? [offset > 1 ? `[It ends before line ${offset}.]` : '[It is empty.]']
       : [];
-  return { output: text, result: 'success', notes, shown: `Read ${plural(lines, 'line')}.` };
+  return { output: text, status: 'success', notes, shown: `Read ${plural(lines, 'line')}.` };
 }

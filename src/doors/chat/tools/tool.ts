@@ -1,7 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import type { InterceptedCall } from '../../../engine/lifecycle/enforce.ts';
-import type { Done } from '../../../engine/lifecycle/run.ts';
+import type { Done, InterceptedCall } from '../../../engine/lifecycle/index.ts';
 import type { ToolSpec } from '../agent/model.ts';
 
 export type Args = Readonly<Record<string, unknown>>;

@@ -4,9 +4,9 @@ import { Refusal } from '../../../core/text/refusal.ts';
 import type { Answer, Request } from '../../../engine/approvals/requests.ts';
 import { ChatRulebook, type ChatSettings } from '../../../engine/chat/rules.ts';
 import { SessionSandbox } from '../../../engine/commands/sandboxed.ts';
-import { throughGate } from '../../../engine/lifecycle/run.ts';
+import { runCall } from '../../../engine/lifecycle/index.ts';
 import type { AgentSession } from '../../../engine/session.ts';
-import { toldOf } from '../../views/untrusted.ts';
+import { textForModel } from '../../views/untrusted.ts';
 import type { ToolResult } from '../agent/loop.ts';
 import type { Call } from '../agent/messages.ts';
 import type { Environment } from '../model/endpoint.ts';
@@ -121,17 +121,17 @@ export class Toolbox {
         return prepared.run({ signal, onOutput: (text) => emit({ type: 'output', text }) });
       };
       const elicit = confirm && ((request: Request) => confirm(request, signal));
-      const routes = { elicit, route: 'terminal' as const, signal, onApproved: prepared.onApproved };
-      const gated = await throughGate(this.#session, this.rules.applyTo(prepared.call), run, routes);
-      if ('denial' in gated) {
-        if (gated.cause === 'rejected')
+      const asking = { elicit, route: 'terminal' as const, signal, onApproved: prepared.onApproved };
+      const ran = await runCall(this.#session, this.rules.applyTo(prepared.call), run, asking);
+      if (ran.kind === 'deny') {
+        if (ran.cause === 'rejected')
           return end('rejected', 'Not run: the user rejected this call. Do what they say next.', '');
-        return signal.aborted ? notRun() : end(gated.cause ?? 'blocked', gated.denial);
+        return signal.aborted ? notRun() : end(ran.cause ?? 'blocked', ran.reason);
       }
-      const { output, result, shown = output, notes = [], isUntrusted } = gated;
-      const state = result === 'success' ? 'done' : signal.aborted ? 'cancelled' : 'failed';
+      const { output, status, shown = output, notes = [], isUntrusted } = ran;
+      const state = status === 'success' ? 'done' : signal.aborted ? 'cancelled' : 'failed';
       const said = [...(prepared.call.operation?.kind === 'read' ? [] : notes), ...(isUntrusted ? [FLAGGED] : [])];
-      return end(state, toldOf(gated, prepared.call, notes), shown, said);
+      return end(state, textForModel(ran, prepared.call, notes), shown, said);
     } catch (error) {
       return signal.aborted ? notRun() : end('failed', messageOf(error));
     }

@@ -8,7 +8,7 @@ import { decodeLosslessly, encodeText } from '../../../core/text/encoding.ts';
 import { Refusal } from '../../../core/text/refusal.ts';
 import { diffOf } from '../../../engine/approvals/diff.ts';
 import { readInput } from '../../../engine/inputs.ts';
-import type { Replacement } from '../../../engine/lifecycle/enforce.ts';
+import type { Replacement } from '../../../engine/lifecycle/index.ts';
 import { schemaOf, type Tool } from './tool.ts';
 import { PATH, type Workspace } from './workspace.ts';
 
@@ -34,7 +34,7 @@ export function writeTool(workspace: Workspace): Tool {
         async run() {
           replaceFile(workspace.fileAt(path), givenPath, Buffer.from(content));
           const lines = content === '' ? 0 : content.replace(/\n$/, '').split('\n').length;
-          return { output: `Wrote ${plural(lines, 'line')} to ${givenPath}.`, result: 'success' };
+          return { output: `Wrote ${plural(lines, 'line')} to ${givenPath}.`, status: 'success' };
         },
       };
     },
@@ -59,7 +59,7 @@ export function editTool(workspace: Workspace): Tool {
         call: { id: randomUUID(), tool: 'edit', args, operation: { kind: 'edit', path, replacements: [replacement] } },
         async run() {
           replaceFile(workspace.fileAt(path), givenPath, edited());
-          return { output: `Edited ${givenPath}.`, result: 'success', shown: diffOf(before, after) };
+          return { output: `Edited ${givenPath}.`, status: 'success', shown: diffOf(before, after) };
         },
       };
     },

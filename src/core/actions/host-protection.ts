@@ -1,0 +1,30 @@
+/**
+ * What the rules must know of one agent host, so that an agent cannot switch the guard off through it. Each host's
+ * folder supplies this, and it reaches the core in the call's context.
+ */
+export interface HostProtection {
+  /** The files in which `carapace install` puts hooks or wraps servers, relative to the user's home. */
+  readonly hookFiles: readonly string[];
+  /** The host's settings, in the home or in a project, as the path patterns of `policy/files/sensitive.ts`. */
+  readonly settings: string;
+  /** Where the host keeps its login, as such patterns. */
+  readonly credentials?: string;
+  /** The folder of a project's own settings. The sandbox creates it if it is absent, so that it can be read-only. */
+  readonly projectFolder?: string;
+  /** The name of the file in which a project instructs this host's agent. */
+  readonly instructionFile?: string;
+  readonly commandLine?: HostCommandLine;
+}
+
+/** The host's own program, as an agent might run it. Arguments are in the notation of `shell/forms.ts`. */
+export interface HostCommandLine {
+  readonly program: string;
+  /** Arguments that switch its hooks or plugins off. */
+  readonly disablesGuard: readonly string[];
+  /** Arguments that start it with its safety prompts off. */
+  readonly skipsPrompts: readonly string[];
+  /** The variable that points it at other settings. */
+  readonly settingsVariable: string;
+  /** Where its `mcp` command saves servers, relative to the user's home. */
+  readonly serverFile: string;
+}

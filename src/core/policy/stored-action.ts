@@ -1,0 +1,188 @@
+import type { Action, ActionFields, Effect, FileEffect, Part } from '../actions/action.ts';
+import { redact, secretValuesIn } from '../actions/secrets.ts';
+import { mapStrings } from '../text/json.ts';
+import { maskValues } from '../text/masking.ts';
+import { builtInRule, CUSTOM_RULE_NEXT_STEP, excerpt } from './catalogue.ts';
+import type { ChatPermission } from './chat.ts';
+import type { Finding, Verdict } from './decision.ts';
+
+/**
+ * An action as the log keeps it beside its entry, which holds its type, target, description and amount. It is redacted,
+ * of bounded size, and holds no file's content. This is a stored format: fields may be added, and never changed.
+ */
+export interface StoredAction extends Omit<Action, keyof ActionFields | 'effects'>, Circumstances {
+  /** Many effects share one part, so they refer to it by its index here. */
+  readonly parts: readonly Part[];
+  readonly effects: readonly StoredEffect[];
+  readonly findings?: readonly StoredFinding[] | undefined;
+  /** The indexes of the effects that the strictest finding was about. */
+  readonly causes?: readonly number[] | undefined;
+}
+
+/** What was so at the time of the decision, and cannot be looked up later. */
+export interface Circumstances {
+  /** Where the call ran. */
+  readonly folder: string;
+  readonly workspace: string;
+  /** For an action that spends: what counted against the daily limit before it. */
+  readonly spentCents?: number | undefined;
+  /** Set for a call of the terminal agent. */
+  readonly chat?: ChatPermission | undefined;
+  /** What the rules said, where the emergency stop or a damaged ledger overrode them. */
+  readonly overridden?: Verdict | undefined;
+}
+
+/** A finding that may rest on what is gone: the disk at that moment, a file's content, a secret, or the session's past. */
+export interface KeptFinding extends Finding {
+  /** For one of the user's own rules: a digest of the rule. The finding holds for as long as such a rule exists. */
+  readonly ruleDigest?: string | undefined;
+}
+
+/** A stored action, read back. */
+export interface LoggedAction extends Circumstances {
+  readonly action: Action;
+  readonly findings: readonly KeptFinding[];
+  readonly causes: readonly Effect[];
+}
+
+type StoredEffect = { readonly kind: Effect['kind']; readonly part: number };
+type StoredFinding = Omit<KeptFinding, 'effect' | 'next'> & { readonly effect?: number | undefined };
+
+const MAX_EFFECTS = 100;
+const MAX_FINDINGS = 40;
+const MAX_LAYERS = 8;
+const MAX_WORDS = 100;
+const MAX_TEXT_LENGTH = 1024;
+/** Once the texts that are kept come to this length, further effects are left out. */
+const MAX_TOTAL_LENGTH = 32_768;
+
+/**
+ * Puts an action into its stored form. `findings` come strictest first, and the effects that they are about are the
+ * last to be left out. `secretSources` are further texts of the call whose secrets may recur among its effects.
+ */
+export function toStored(logged: LoggedAction, secretSources: readonly string[]): StoredAction {
+  const { action, findings: allFindings, causes, ...circumstances } = logged;
+  const findings = allFindings.slice(0, MAX_FINDINGS);
+  const table = new EffectTable();
+  for (const effect of [...causes, ...findings.flatMap(({ effect }) => effect ?? [])].slice(0, MAX_EFFECTS))
+    table.add(effect);
+  for (const effect of action.effects) if (!table.add(effect)) break;
+  const { tool, shortName, source, query, argumentBytes, level } = action;
+  const stored: StoredAction = {
+    ...circumstances,
+    tool: table.keep(tool),
+    shortName: shortName === undefined || shortName === tool ? undefined : table.keep(shortName),
+    source,
+    query: query && table.keep(query),
+    argumentBytes,
+    level,
+    parts: table.parts,
+    effects: table.effects,
+    findings: nonEmpty(
+      findings.map(({ rule, verdict, reason, part, effect, ruleDigest }) => ({
+        rule,
+        verdict,
+        reason: table.keep(excerpt(reason, 600)),
+        part: table.keep(excerpt(part, 200)),
+        effect: effect && table.indexOf(effect),
+        ruleDigest,
+      })),
+    ),
+    causes: nonEmpty(causes.flatMap((effect) => table.indexOf(effect) ?? [])),
+  };
+  // A word such as the one after `--password` is known for a secret only beside its neighbours.
+  const secrets = secretValuesIn([...secretSources, logged.folder, ...table.texts].join('\n'));
+  return secrets.length === 0 ? stored : withoutSecrets(stored, secrets);
+}
+
+export function fromStored(stored: StoredAction, fields: ActionFields): LoggedAction {
+  const { parts, effects: storedEffects, findings = [], causes = [], ...rest } = stored;
+  const { tool, shortName, source, query, argumentBytes, level, ...circumstances } = rest;
+  const effects = storedEffects.map((effect) => ({ ...effect, part: parts[effect.part] }) as Effect);
+  const { type, target, description, amount } = fields;
+  return {
+    ...circumstances,
+    action: { type, target, description, amount, tool, shortName, source, query, argumentBytes, level, effects },
+    findings: findings.map(({ effect, ...kept }) => ({
+      ...kept,
+      next: builtInRule(kept.rule)?.next ?? CUSTOM_RULE_NEXT_STEP[kept.verdict],
+      effect: effect === undefined ? undefined : effects[effect],
+    })),
+    causes: causes.flatMap((index) => effects[index] ?? []),
+  };
+}
+
+/** The effects that the strictest finding is about: its own, and those of that kind from the same part of the action. */
+export function causesOf(strictest: Finding | undefined, { effects }: Action): Effect[] {
+  const cause = strictest?.effect;
+  return cause
+    ? [cause, ...effects.filter((one) => one !== cause && one.kind === cause.kind && one.part === cause.part)]
+    : [];
+}
+
+/** Collects effects and their parts, up to the limits. */
+class EffectTable {
+  readonly parts: Part[] = [];
+  readonly effects: StoredEffect[] = [];
+  /** Every text that is kept, with each command's words joined. */
+  readonly texts: string[] = [];
+  readonly #indexes = new Map<Effect | Part, number>();
+  #length = 0;
+
+  /** Returns false once the table is full. */
+  add(effect: Effect): boolean {
+    if (this.#indexes.has(effect)) return true;
+    if (this.effects.length >= MAX_EFFECTS || this.#length > MAX_TOTAL_LENGTH) return false;
+    const { part, content: _content, change: _change, ...rest } = effect as FileEffect;
+    const details = mapStrings(rest, (text) => this.keep(text)) as Pick<Effect, 'kind'>;
+    this.#indexes.set(effect, this.effects.push({ ...details, part: this.#addPart(part) }) - 1);
+    return true;
+  }
+
+  indexOf(effect: Effect): number | undefined {
+    return this.#indexes.get(effect);
+  }
+
+  keep(text: string): string {
+    const kept = shortened(text);
+    this.#note(kept);
+    return kept;
+  }
+
+  #addPart(part: Part): number {
+    const known = this.#indexes.get(part);
+    if (known !== undefined) return known;
+    const layers = part.layers?.slice(-MAX_LAYERS).map((words) => words.slice(0, MAX_WORDS).map(shortened));
+    for (const words of layers ?? []) this.#note(words.join(' '));
+    this.#indexes.set(part, this.parts.length);
+    return this.parts.push({ text: this.keep(part.text), layers }) - 1;
+  }
+
+  #note(text: string): void {
+    this.texts.push(text);
+    this.#length += text.length;
+  }
+}
+
+/** It cuts at a space, because the start of a secret that is cut in two would not be recognised. */
+function shortened(text: string): string {
+  return text.length <= MAX_TEXT_LENGTH ? text : `${text.slice(0, text.lastIndexOf(' ', MAX_TEXT_LENGTH) + 1)}…`;
+}
+
+/** These hold one of Carapace's own words, which must survive even if it is also somebody's password. */
+const OWN_WORDS = /^(?:kind|nature|rule|ruleDigest|verdict|type|source|level|overridden|allowlist|blocklist)$/;
+
+function withoutSecrets(stored: StoredAction, secrets: readonly string[]): StoredAction {
+  const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
+  return mapStrings(stored, (text, key = '') =>
+    OWN_WORDS.test(key)
+      ? text
+      : /^(?:folder|workspace|reason)$/.test(key)
+        ? redact(text)
+        : maskValues(text, longestFirst),
+  ) as StoredAction;
+}
+
+function nonEmpty<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}

@@ -1,0 +1,177 @@
+import { printable } from '../../core/text/display.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import {
+  type BeginOptions,
+  begin,
+  continueCall,
+  denialForError,
+  type Ruling,
+  withInput,
+} from '../../engine/lifecycle/index.ts';
+import { hookCallIdIn } from '../../hosts/index.ts';
+import type { ClientLink } from './client-link.ts';
+import type { ProxyGuard } from './guard.ts';
+import { compose, ERROR, type Message, type Request } from './message.ts';
+import type { HeldCall } from './questions.ts';
+import { Questions } from './questions.ts';
+import type { Invocation } from './requests.ts';
+import { inputIn, invocationIn, isSameInvocation } from './requests.ts';
+import type { RunningCall } from './returns.ts';
+import { finishUnanswered, type Returns } from './returns.ts';
+import type { Reply, ServerLink } from './server-link.ts';
+import type { ToolList } from './tool-list.ts';
+
+interface Parts {
+  readonly client: ClientLink;
+  readonly server: ServerLink;
+  readonly guard: () => ProxyGuard;
+  readonly list: ToolList;
+  readonly returns: Returns;
+  /** Takes the server's reply to a request that was let through. */
+  onReply(request: Request, reply: Reply, running: RunningCall): void;
+}
+
+/** Holds each request that makes the server act, and each answer to the server's questions, until the guard has ruled on it. */
+export class Calls {
+  readonly #parts: Parts;
+  readonly #questions: Questions;
+  readonly #held = new Map<HeldCall, Promise<void>>();
+  /** Those that the server is working on, oldest first. */
+  readonly #forwarded = new Map<Request, RunningCall>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#questions = new Questions(parts.client);
+  }
+
+  /** Whether a response is owed. */
+  get isBusy(): boolean {
+    return [...this.#held.keys()].some(({ isOpen }) => isOpen);
+  }
+
+  has(id: string): boolean {
+    return this.#find(id) !== undefined;
+  }
+
+  receive(request: Request): void {
+    const invocation = invocationIn(request);
+    const asked = this.#questions.askedIn(request);
+    if (!invocation) {
+      const needed = request.method === 'resources/read' ? 'a URI' : 'a name, and arguments that are an object';
+      this.#parts.client.refuse(request.id, ERROR.params, `a call needs ${needed}.`);
+    } else if (asked === undefined) {
+      this.#hold({ request, isOpen: true }, (held) => this.#rule(held, invocation));
+    } else if (asked && isSameInvocation(asked.request, request)) {
+      this.#questions.resume(asked, request);
+    } else {
+      this.#deny(
+        request,
+        'This answer belongs to no open question about this call, so it has not run. Call the tool again.',
+      );
+    }
+  }
+
+  /** Takes a response of the client's if it is the guard's business, and says whether it was. */
+  takeResponse(response: Message): boolean {
+    if (this.#questions.takeResponse(response)) return true;
+    // In the older protocol, a server asks for input while it works. Its question names no call, so the latest is taken.
+    const [request, running] = [...this.#forwarded].at(-1) ?? [];
+    const { action, content } = fieldsOf(response.body.result);
+    if (!request || !running || (action !== 'accept' && content === undefined)) return false;
+    this.#hold({ request, isOpen: false }, (held) => this.#ruleOnInput(held, running, response));
+    return true;
+  }
+
+  /** Returns whether the call was still held, and so is unknown to the server. */
+  cancel(id: string): boolean {
+    const held = this.#find(id);
+    for (const { request, cancel } of this.#held.keys()) if (request.id === id) cancel.abort();
+    return held !== undefined;
+  }
+
+  async cancelAll(): Promise<void> {
+    for (const { cancel } of this.#held.keys()) cancel.abort();
+    await Promise.all(this.#held.values());
+  }
+
+  #hold(call: Omit<HeldCall, 'cancel'>, work: (held: HeldCall) => Promise<void>): void {
+    const held = { ...call, cancel: new AbortController() };
+    this.#held.set(
+      held,
+      work(held).finally(() => this.#held.delete(held)),
+    );
+  }
+
+  async #rule(held: HeldCall, invocation: Invocation): Promise<void> {
+    const { returns } = this.#parts;
+    const { method, params } = held.request;
+    const task = method === 'tasks/update' ? returns.callOfTask(params.taskId) : undefined;
+    const earlier = task ?? returns.takeUnfinished(held.request);
+    const ruling = await (earlier
+      ? continueCall(earlier.open, inputIn(params.inputResponses), this.#askOptions(held))
+      : this.#begin(held, invocation)
+    ).catch(denialForError);
+    const isWanted = held.isOpen && !held.cancel.signal.aborted;
+    held.isOpen = false;
+    const running = ruling.kind === 'pass' ? Object.assign(earlier ?? {}, { open: ruling.open }) : earlier;
+    if (ruling.kind === 'pass' && isWanted && running) return this.#forward(held.request, running, invocation);
+    // A task goes on without this input. Any other call ends here, with its work not done.
+    if (running && !task) finishUnanswered(running, 'failure');
+    if (ruling.kind !== 'pass' && isWanted) this.#deny(held.request, ruling.reason);
+  }
+
+  async #begin(held: HeldCall, { name, args }: Invocation): Promise<Ruling> {
+    const { method, params } = held.request;
+    const isTool = method === 'tools/call';
+    const fetching = isTool ? this.#parts.list.fetchFor(name, held.request) : undefined;
+    if (fetching) await fetching;
+    held.cancel.signal.throwIfAborted();
+    const guard = this.#parts.guard();
+    const call = guard.callOf(name, withInput(args, inputIn(params.inputResponses)));
+    if (!isTool) return begin(guard.session, call, this.#askOptions(held));
+    return begin(
+      guard.session,
+      { ...call, ...guard.tools.about(name) },
+      {
+        ...this.#askOptions(held),
+        asHookSaw: { id: hookCallIdIn(fieldsOf(params._meta)), args },
+        onApproved: () => guard.tools.noteApproval(name),
+      },
+    );
+  }
+
+  async #ruleOnInput(held: HeldCall, running: RunningCall, response: Message): Promise<void> {
+    const input = inputIn({ input: response.body.result });
+    const ruling = await continueCall(running.open, input, this.#askOptions(held)).catch(denialForError);
+    if (ruling.kind === 'pass') running.open = ruling.open;
+    const error = ruling.kind === 'pass' ? undefined : { code: ERROR.request, message: printable(ruling.reason) };
+    this.#parts.server.send(error ? compose({ error }, response.id) : response);
+  }
+
+  #askOptions(held: HeldCall): BeginOptions {
+    const canAsk = this.#parts.client.canBeAsked(held.request) && held.request.method !== 'tasks/update';
+    return { elicit: canAsk ? (request) => this.#questions.ask(held, request) : undefined, signal: held.cancel.signal };
+  }
+
+  #forward(request: Request, running: RunningCall, { name }: Invocation): void {
+    const { server, guard, onReply } = this.#parts;
+    const inputSchema = request.method === 'tools/call' ? guard().tools.get(name)?.inputSchema : undefined;
+    this.#forwarded.set(request, running);
+    const replied = (reply: Reply): void => {
+      this.#forwarded.delete(request);
+      onReply(request, reply, running);
+    };
+    server.request(request, replied, inputSchema);
+  }
+
+  #deny(request: Request, reason: string): void {
+    const { client } = this.#parts;
+    // Only a tool's result can say that it is an error, and a client that asked for a task can read nothing else as one.
+    if (request.method !== 'tools/call' || request.params.task) client.refuse(request.id, ERROR.request, reason);
+    else client.answer(request, { content: [{ type: 'text', text: printable(reason) }], isError: true });
+  }
+
+  #find(id: string): HeldCall | undefined {
+    return [...this.#held.keys()].find(({ request, isOpen }) => isOpen && request.id === id);
+  }
+}

@@ -1,0 +1,49 @@
+import { fieldsOf, inKeyOrder, isObject } from '../../core/text/json.ts';
+import { withInput } from '../../engine/lifecycle/index.ts';
+import type { Json, Request } from './message.ts';
+
+/** A request that makes the server do something, or hand something over, as the name and arguments of a call. */
+export interface Invocation {
+  readonly name: string;
+  readonly args: Json;
+}
+
+/** Each gives undefined for a request whose parameters have the wrong shape. */
+const INVOCATIONS: Readonly<Record<string, (params: Json) => Invocation | undefined>> = {
+  'tools/call': ({ name, arguments: args }) =>
+    typeof name === 'string' && isObject(args ?? {}) ? { name, args: fieldsOf(args) } : undefined,
+  'prompts/get': ({ name, arguments: args }) =>
+    typeof name === 'string' ? { name: 'get_prompt', args: { name, arguments: args } } : undefined,
+  'resources/read': ({ uri }) =>
+    typeof uri === 'string' ? { name: 'read_resource', args: resourceArguments(uri) } : undefined,
+  'tasks/update': ({ taskId }) => ({ name: 'update_task', args: { taskId } }),
+};
+
+export function isInvocation(method: string | undefined): boolean {
+  return method !== undefined && Object.hasOwn(INVOCATIONS, method);
+}
+
+export function invocationIn({ method, params }: Request): Invocation | undefined {
+  return INVOCATIONS[method]?.(params);
+}
+
+export function isSameInvocation(one: Request, other: Request): boolean {
+  const identify = (request: Request): string => JSON.stringify([request.method, invocationIn(request)], inKeyOrder);
+  return identify(one) === identify(other);
+}
+
+/** A server may name a file by a bare path, or under a scheme of its own with no host. */
+function resourceArguments(uri: string): Json {
+  const [, path] = /^(?:(?!file:)[\w+.-]+:\/\/)?([~/].*)$/is.exec(uri) ?? [];
+  return path === undefined ? { uri } : { path };
+}
+
+/** The fields of the answers that a client gives to a server's questions, which are given by the questions' keys. */
+export function inputIn(responses: unknown): Json {
+  return Object.entries(fieldsOf(responses)).reduce<Json>((input, [key, response]) => {
+    const { content } = fieldsOf(response);
+    // A form's only field is often just called `value`, and then the question's key says what it is.
+    const { value = isObject(content) ? undefined : content, ...fields } = fieldsOf(content);
+    return withInput(withInput(input, fields), value === undefined ? {} : { [key]: value });
+  }, {});
+}

@@ -1,0 +1,127 @@
+import type { Config } from '../../config/spec.ts';
+import type { Action, ActionFields, Effect } from '../../core/actions/action.ts';
+import type { CallContext } from '../../core/actions/context.ts';
+import { describeDeclared } from '../../core/actions/declared.ts';
+import { describeToolCall } from '../../core/actions/tools/describe.ts';
+import { finding } from '../../core/policy/catalogue.ts';
+import { chatRulesFor, judgeChatCall } from '../../core/policy/chat.ts';
+import { builtInFindings, decide, failClosed, undecided, whileStopped } from '../../core/policy/decide.ts';
+import type { Decision, Finding } from '../../core/policy/decision.ts';
+import { chargeFor } from '../../core/policy/spending.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { isStopped } from '../../store/signals.ts';
+import { damageTo } from '../damage.ts';
+import { driftFindings } from '../goals/drift.ts';
+import { provenanceFindings } from '../provenance.ts';
+import { withoutOwnSecret } from '../redaction.ts';
+import type { Runtime } from '../runtime.ts';
+import type { AgentSession } from '../session.ts';
+import type { Call } from './call.ts';
+import { isIntercepted } from './call.ts';
+import { findingsStillInForce } from './kept-findings.ts';
+
+/** What is known of a call before the ledger is looked at. */
+export interface Assessment {
+  readonly action: Action;
+  readonly context: CallContext;
+  readonly config: Config;
+  /** The findings that rest on facts of this moment, and not on the config. The log keeps them, for replay. */
+  readonly facts: readonly Finding[];
+  /** What the rules alone say. It is quick enough to call while the ledger is locked, as is `decide`. */
+  byRules(spentTodayCents: number): Decision;
+  /** The same, unless the emergency stop or a damaged ledger overrides it. */
+  decide(spentTodayCents: number): Decision;
+}
+
+/** Where a call is judged. Without a session, nothing is known of the agent's past. */
+export interface Surroundings {
+  readonly runtime: Runtime;
+  context(): CallContext;
+  readonly session?: AgentSession;
+}
+
+export function surroundingsOf(session: AgentSession): Surroundings {
+  return { runtime: session.runtime, context: session.context, session };
+}
+
+/** Describes a call, gathers the facts, and applies the rules. It records nothing and never throws: what cannot be judged asks. */
+export function assess({ runtime, session, context: currentContext }: Surroundings, call: Call): Assessment {
+  const { config, rules } = runtime.config();
+  const isHalted = isStopped(runtime.home);
+  const context = contextOf(call, currentContext());
+  const assessment = (action: Action, facts: readonly Finding[], byRules: Assessment['byRules']): Assessment => ({
+    action,
+    context,
+    config,
+    facts,
+    byRules,
+    decide(spent) {
+      const decision = byRules(spent);
+      return withoutOwnSecret(
+        runtime.store,
+        isHalted ? whileStopped(decision) : withLedgerDamage(runtime, action, decision),
+      );
+    },
+  });
+  try {
+    const action = describe(call, context, config);
+    const facts =
+      'logged' in call
+        ? findingsStillInForce(runtime, call.logged.findings, config)
+        : [...(session ? sessionFindings(session, call, action, config) : []), ...builtInFindings(action, context)];
+    const chat = 'logged' in call ? call.logged.chat : isIntercepted(call) ? call.chat : undefined;
+    const ofChat = chat ? judgeChatCall(action, chatRulesFor(action.tool, config, chat), context) : [];
+    return assessment(action, facts, decide(action, rules, context, [...facts, ...ofChat]));
+  } catch (error) {
+    const fields = plainFieldsOf(call);
+    const action: Action = {
+      ...fields,
+      tool: fields.type,
+      source: 'declared',
+      argumentBytes: 0,
+      level: 'danger',
+      effects: [],
+    };
+    const decision = undecided(fields, messageOf(error));
+    return assessment(action, decision.rawFindings, () => decision);
+  }
+}
+
+function contextOf(call: Call, context: CallContext): CallContext {
+  return 'logged' in call ? { ...context, cwd: call.logged.folder, workspace: call.logged.workspace } : context;
+}
+
+function describe(call: Call, context: CallContext, { security }: Config): Action {
+  if (isIntercepted(call)) return describeToolCall(call, context, security.toolProfiles);
+  return 'logged' in call ? call.logged.action : describeDeclared(call.declared, context, call.unknownLevel);
+}
+
+function plainFieldsOf(call: Call): ActionFields {
+  if (isIntercepted(call)) return { type: 'other', target: call.tool, description: '' };
+  return 'logged' in call ? call.logged.action : call.declared;
+}
+
+/** What the door, and the session's past, raise against a call. */
+function sessionFindings(session: AgentSession, call: Call, action: Action, config: Config): Finding[] {
+  const drift = config.anchor.onDrift === 'ask' ? driftFindings(session, action) : [];
+  if (!isIntercepted(call)) return drift;
+  const isTraced = config.security.injection.provenance && mayBeSteered(action);
+  return [...(call.findings ?? []), ...(isTraced ? provenanceFindings(session, call, action, config) : []), ...drift];
+}
+
+/** Reading, editing and running things on this machine need no look at the session's past. */
+function mayBeSteered({ source, level, effects }: Action): boolean {
+  return (source === 'unfamiliar' && level !== 'safe') || effects.some(reachesOut);
+}
+
+function reachesOut(effect: Effect): boolean {
+  if (effect.kind === 'write') return (effect.content ?? effect.change ?? '').includes('://');
+  return effect.kind === 'type' ? effect.type === 'install_package' : /^(?:contact|send|delete)$/.test(effect.kind);
+}
+
+/** This is looked at late, since the damage may come to light in the very transaction that records the decision. */
+function withLedgerDamage(runtime: Runtime, { amount, target }: Action, decision: Decision): Decision {
+  if (!chargeFor(amount) || !damageTo(runtime)?.isToday) return decision;
+  const reason = "The record of today's spending was damaged, so the daily limit cannot be checked.";
+  return failClosed(decision, finding('spending.history-lost', target, reason));
+}

@@ -1,0 +1,104 @@
+import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
+import { statusOfResult } from '../../core/actions/tools/tool-call.ts';
+import { messageOf } from '../../core/text/display.ts';
+import { isTooDeep, mapStrings } from '../../core/text/json.ts';
+import { reminderFor } from '../goals/reminders.ts';
+import { addressesAgent, rememberResult, rememberUnreadable } from '../provenance.ts';
+import type { Runtime } from '../runtime.ts';
+import type { AgentSession } from '../session.ts';
+import type { InterceptedCall, OpenCall } from './call.ts';
+import { isOwnTool } from './handoff.ts';
+import { settleCall } from './settle.ts';
+
+export interface Ending {
+  /** Absent while the call goes on, as when a result is shown before the host reports its end. */
+  readonly status?: CallStatus | undefined;
+  /** What the model is to read, as the tool gave it: a result, or the text of an error. */
+  readonly output?: unknown;
+  /** The call that the output first came from, where this one only shows more of it. */
+  readonly origin?: InterceptedCall | undefined;
+  /** The output only wraps results that have been finished already, so it is not remembered again. */
+  readonly isRepeat?: boolean;
+  /** False if the door cannot add a reminder to this result. */
+  readonly canRemind?: boolean;
+}
+
+export interface Finished {
+  /** The output without Carapace's own secrets. It is the very value that was given, unless it held one or was too deep. */
+  readonly output: unknown;
+  readonly isMasked: boolean;
+  /** The output is to reach the agent marked as untrusted. */
+  readonly isUntrusted: boolean;
+  /** False if the output could not be remembered. A door that can withhold it must do so. */
+  readonly isRemembered: boolean;
+  /** The anchor, if it is due. */
+  readonly reminder: string | undefined;
+  /** Why something could not be recorded. */
+  readonly fault: string | undefined;
+}
+
+/** Takes in what came of a call: masks it, remembers where it came from, settles its money, records it, and reminds. It never throws. */
+export function finish(open: OpenCall, ending: Ending): Finished {
+  const { session, call, isHooked = false, continuations = [] } = open;
+  const isReadable = !isTooDeep(ending.output);
+  // What lies past the depth limit cannot be searched or marked, so it is cut off.
+  const readable = isReadable ? ending.output : mapStrings(ending.output, (text) => text);
+  const output = masked(session.runtime, readable);
+  const isMasked = output !== readable;
+  if (isOwnTool(call))
+    return { output, isMasked, isUntrusted: false, isRemembered: true, reminder: undefined, fault: undefined };
+  let fault: string | undefined;
+  const attempt = <Result>(step: () => Result): Result | undefined => {
+    try {
+      return step();
+    } catch (error) {
+      fault ??= messageOf(error);
+      return undefined;
+    }
+  };
+  return session.runtime.withConfigSnapshot(() => {
+    const isFlagged = attempt(() => remember(open, { ...ending, output }, isReadable));
+    const status = ending.status === 'success' ? statusOfResult(ending.output) : ending.status;
+    if (status)
+      for (const one of isHooked ? continuations : [call, ...continuations])
+        attempt(() => settleCall(session, one, status));
+    const isReminded = ending.canRemind !== false && !isHooked && fault === undefined;
+    return {
+      output,
+      isMasked,
+      isUntrusted: isFlagged === true && !isHooked,
+      isRemembered: isFlagged !== undefined,
+      reminder: isReminded ? reminderFor(session) : undefined,
+      fault,
+    };
+  });
+}
+
+/** For a result that its door could not read at all, not even to learn whose it is. It may have said anything. */
+export function finishUnread(session: AgentSession): void {
+  rememberUnreadable(session);
+}
+
+/** Text without Carapace's own secrets, for a door that must change a message in place. */
+export function maskSecrets({ store }: Runtime, text: string): string {
+  return store.signer.withoutKeys(text);
+}
+
+function masked(runtime: Runtime, output: unknown): unknown {
+  if (typeof output !== 'object') return typeof output === 'string' ? maskSecrets(runtime, output) : output;
+  const json = JSON.stringify(output);
+  const maskedJson = maskSecrets(runtime, json);
+  return maskedJson === json ? output : JSON.parse(maskedJson);
+}
+
+/** Returns whether the output is to be marked as untrusted. */
+function remember(
+  { session, call }: OpenCall,
+  { output, origin = call, isRepeat }: Ending,
+  isReadable: boolean,
+): boolean {
+  if (output === undefined) return false;
+  if (isReadable) return isRepeat ? addressesAgent(session, output) : rememberResult(session, origin, output);
+  rememberUnreadable(session);
+  return true;
+}

@@ -1,0 +1,23 @@
+// The one life of a call. Doors reach the lifecycle through this file alone.
+//
+//   hear(prompt)           who spoke, and what they asked for
+//   begin(call)            describe -> gather facts -> decide -> record -> ask if needed
+//   finish(call, ending)   mask -> remember -> settle -> record -> remind
+
+export type { Replacement } from '../../core/actions/tools/tool-call.ts';
+export { type CallStatus, statusOfResult } from '../../core/actions/tools/tool-call.ts';
+export type { AskOptions } from './ask.ts';
+export { type BeginOptions, begin, continueCall, type Ruling } from './begin.ts';
+export type { InterceptedCall, OpenCall } from './call.ts';
+export { withInput } from './continuation.ts';
+export { type Ending, type Finished, finish, finishUnread, maskSecrets } from './finish.ts';
+export {
+  answerAtHost,
+  endSession,
+  hear,
+  leaveSession,
+  resumeSession,
+  startSession,
+} from './hear.ts';
+export { type CallDenial, denialForError } from './rulings.ts';
+export { type Done, type Ran, resultAsText, runCall } from './run.ts';

@@ -1,0 +1,91 @@
+import type { Decision } from '../../core/policy/decision.ts';
+import type { Request } from '../../store/approvals.ts';
+import type { Event, Route } from '../../store/event.ts';
+import { isWatched } from '../../store/signals.ts';
+import { previewOf } from '../approvals/diff.ts';
+import { expireOverdue, requestFor } from '../approvals/requests.ts';
+import type { AgentSession } from '../session.ts';
+import type { Assessment } from './assess.ts';
+import type { InterceptedCall } from './call.ts';
+import { fingerprintOf, folderOf } from './call.ts';
+import { leaveDecision } from './handoff.ts';
+import { announcementOf } from './same-execution.ts';
+
+/** The same execution, seen before: announced by a verification, or asked about on an earlier try. */
+export interface Earlier {
+  /** The decision whose reservation this one takes over. */
+  readonly decision: number;
+  readonly approval?: { readonly route: Route; readonly rules: readonly string[] } | undefined;
+}
+
+/**
+ * Ties an intercepted call to its earlier tries, so that it is asked about once and charged once. Both methods run under the
+ * write lock.
+ */
+export class Retries {
+  readonly #session: AgentSession;
+  readonly #call: InterceptedCall;
+  readonly #assessment: Assessment;
+  readonly #doorCanAsk: boolean;
+  /** Most calls pass with no money in them, and nothing that came earlier can matter to those. */
+  readonly #isPlain: boolean;
+  readonly #diff: string | undefined;
+  #fingerprint = '';
+  #openRequest: Request | undefined;
+
+  constructor(session: AgentSession, call: InterceptedCall, assessment: Assessment, doorCanAsk = false) {
+    this.#session = session;
+    this.#call = call;
+    this.#assessment = assessment;
+    this.#doorCanAsk = doorCanAsk;
+    this.#isPlain = assessment.action.amount === undefined && assessment.decide(0).verdict === 'pass';
+    this.#diff = this.#isPlain
+      ? undefined
+      : (call.definition?.preview ?? previewOf(call.operation, assessment.context));
+  }
+
+  findEarlier(at: number): Earlier | undefined {
+    if (this.#isPlain) return undefined;
+    const session = this.#session;
+    const { approvals, ledger } = session.runtime.store;
+    expireOverdue(session.runtime);
+    this.#fingerprint = fingerprintOf(session, this.#call);
+    const same = approvals.openFor(this.#fingerprint, at);
+    // A call that still waits at the host's prompt may yet run, so it keeps its money, and this one is another.
+    const mayStillRun =
+      session.hostPrompt && same?.state === 'waiting' && ledger.get(same.decision)?.state === 'reserved';
+    const retried = mayStillRun ? undefined : same;
+    const announced = retried ? undefined : announcementOf(session, this.#assessment, at);
+    const open = retried ?? (announced && approvals.get(announced.id));
+    this.#openRequest = open;
+    const decision = retried?.decision ?? announced?.id;
+    const approval =
+      open?.state === 'approved' && open.route
+        ? { route: open.route, rules: open.about.findings.map(({ rule }) => rule) }
+        : undefined;
+    return decision === undefined ? undefined : { decision, approval };
+  }
+
+  /** Uses up or renews the earlier request, and returns the one that waits for this decision, if it asks. */
+  note(event: Event, decision: Decision): Request | undefined {
+    const { runtime, hostPrompt } = this.#session;
+    const { approvals } = runtime.store;
+    const open = this.#openRequest;
+    const isStillWaiting =
+      open?.state === 'waiting' && decision.verdict === 'ask' && open.fingerprint === this.#fingerprint;
+    if (open && !isStillWaiting && (open.state === 'waiting' || open.state === 'approved'))
+      approvals.put({ ...open, state: 'closed' });
+    if (decision.verdict === 'pass' || (decision.verdict === 'ask' && hostPrompt))
+      leaveDecision(runtime, this.#call, event);
+    if (decision.verdict !== 'ask') return undefined;
+    const { context, config } = this.#assessment;
+    const about = { fingerprint: this.#fingerprint, diff: this.#diff, folder: folderOf(this.#call, context) };
+    const fresh = requestFor(runtime, this.#assessment, { event, decision }, about);
+    const isHeld = !hostPrompt && !this.#doorCanAsk && isWatched(runtime.home);
+    const heldUntil = isHeld ? event.at + config.approvals.waitSeconds * 1000 : undefined;
+    // Asking again adds nothing to the queue.
+    const request = { ...fresh, id: isStillWaiting ? open.id : fresh.id, about: { ...fresh.about, heldUntil } };
+    approvals.put(request);
+    return request;
+  }
+}

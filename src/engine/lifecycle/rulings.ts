@@ -1,0 +1,57 @@
+import type { Decision } from '../../core/policy/decision.ts';
+import { reasonFor } from '../../core/policy/decision.ts';
+import { messageOf } from '../../core/text/display.ts';
+import type { Denial, PromptRequest } from '../../hosts/shared/hook-protocol.ts';
+import type { Request } from '../../store/approvals.ts';
+
+// How a decision that stops a call is put to the agent or the host.
+
+/** `cause` says why a call that no rule blocks was denied. `halted`: the emergency stop is on. */
+export type CallDenial = Denial & { readonly cause?: 'rejected' | 'unapproved' | 'halted' };
+
+export function denialFor(decision: Decision): CallDenial {
+  const [first] = decision.findings;
+  const verb = decision.verdict === 'block' ? 'blocked' : 'stopped';
+  return {
+    kind: 'deny',
+    reason: `Carapace ${verb} this (${first?.rule}). ${sentenceFor(decision)} ${first?.next}`,
+    ...(first?.rule === 'guard.stopped' && { cause: 'halted' }),
+  };
+}
+
+/** For a call that Carapace itself failed on. */
+export function denialForError(error: unknown): CallDenial {
+  const reason = `Carapace could not check this, so it has not run: ${messageOf(error)} The user can run \`carapace doctor\`.`;
+  return { kind: 'deny', reason };
+}
+
+export function promptFor(decision: Decision, request: Request | undefined): PromptRequest {
+  const fallback = request ? ` If this is not shown as a prompt, the user ${howToApprove(request)}` : '';
+  const reason = `Carapace asks: ${sentenceFor(decision)}${fallback}`;
+  return { kind: 'prompt', reason, request: request?.id, isDanger: decision.level === 'danger' };
+}
+
+/** For an ask that was rejected, or that nobody has answered. */
+export function unapproved(
+  decision: Decision,
+  request: Request,
+  state: Request['state'],
+  isHalted: boolean,
+): CallDenial {
+  const ending =
+    state === 'waiting'
+      ? `It has not run. The user ${howToApprove(request)} ${decision.findings[0]?.next}`
+      : `${state === 'rejected' ? 'The user rejected it.' : 'No approval came.'} Do not retry it or work around it.`;
+  const cause = state === 'rejected' ? 'rejected' : isHalted ? 'halted' : 'unapproved';
+  return { kind: 'deny', reason: `Carapace asks: ${sentenceFor(decision)} ${ending}`, cause };
+}
+
+function howToApprove({ id }: Request): string {
+  return `can run \`carapace approve ${id}\` in a terminal; the same call then passes once.`;
+}
+
+/** A user's own reason may have no full stop. */
+function sentenceFor(decision: Decision): string {
+  const reason = reasonFor(decision);
+  return /[.!?。]$/.test(reason) ? reason : `${reason}.`;
+}

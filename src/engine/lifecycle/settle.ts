@@ -1,0 +1,52 @@
+import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
+import type { Charge } from '../../store/ledger.ts';
+import { applyAnswer } from '../approvals/requests.ts';
+import type { AgentSession } from '../session.ts';
+import type { InterceptedCall } from './call.ts';
+import { keyOf } from './call.ts';
+
+/** Records how an intercepted call ended, and settles its money. Its result is not kept. */
+export function settleCall(session: AgentSession, call: InterceptedCall, status: CallStatus): void {
+  const { runtime, hostPrompt } = session;
+  const { db, audit, approvals, ledger } = runtime.store;
+  const key = keyOf(session, call);
+  const decision = audit.decisionOnCall(session.id, key);
+  if (!decision) return;
+  const record = (): void => {
+    if (audit.wasCarriedOut(decision.id)) return;
+    // It ran, so the person said yes to the host's prompt.
+    const isApprovedInHost = decision.verdict === 'ask' && hostPrompt !== undefined;
+    const request = isApprovedInHost ? approvals.forDecision(decision.id) : undefined;
+    if (request && request.state !== 'approved') applyAnswer(runtime, request, { kind: 'allow' }, 'host');
+    if (request) approvals.put({ ...request, state: 'closed', route: 'host' });
+    const verified = decision.verdict === 'pass' || isApprovedInHost;
+    session.record(
+      { ...decision, action: null },
+      {
+        at: runtime.now(),
+        kind: 'outcome',
+        level: decision.level,
+        verdict: status,
+        reason: verified ? '' : 'The host ran this although Carapace denied it. Run `carapace doctor`.',
+        verified,
+        ref: decision.id,
+        detail: {
+          call: key,
+          tool: decision.detail.tool,
+          approval: isApprovedInHost ? 'host' : decision.detail.approval,
+          findings: verified ? undefined : decision.detail.findings,
+        },
+      },
+    );
+    const charge = ledger.get(decision.id);
+    if (charge) ledger.put(settled(charge, status));
+  };
+  db.write(record, { durable: decision.amount !== null || decision.verdict === 'ask' });
+}
+
+/** A charge once its action has ended. `paidCents` is what the agent says that it really cost. */
+export function settled(charge: Charge, status: CallStatus, paidCents?: number): Charge {
+  if (status === 'failure') return { ...charge, state: 'released' };
+  // Some clients send 0 for "not given", and a paid order does not become free by being logged.
+  return { ...charge, cents: paidCents || charge.cents, state: 'settled' };
+}

@@ -1,0 +1,18 @@
+import { permissionReply, readClaudeFormat } from '../shared/claude-format.ts';
+import type { HookProtocol } from '../shared/hook-protocol.ts';
+import { changedOutput, contextReply } from '../shared/replies.ts';
+import { TOOLS } from './tools.ts';
+
+export const HOOKS: HookProtocol = {
+  prompt: 'silent',
+  gateEvent: 'PreToolUse',
+  tools: TOOLS,
+  callIdKey: 'claudecode/toolUseId',
+  read: (event) => readClaudeFormat(event, TOOLS),
+  stop: ({ kind, reason }) => permissionReply(kind === 'prompt' ? 'ask' : 'deny', reason),
+  inform(event, notice) {
+    // The error of a call that failed cannot be replaced.
+    const updatedToolOutput = event.tool_response ? changedOutput(event.tool_response, notice) : undefined;
+    return contextReply(event, notice.context, { updatedToolOutput });
+  },
+};

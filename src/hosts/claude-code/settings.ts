@@ -1,0 +1,57 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { permissionDenialIn } from '../shared/claude-format.ts';
+import { hookSwitches } from '../shared/diagnostics.ts';
+import { serverEntry } from '../shared/entries.ts';
+import type { CommandHooks } from '../shared/hook-entries.ts';
+import { canaryEvent, hookEntries } from '../shared/hook-entries.ts';
+import type { HostSettings } from '../shared/host-settings.ts';
+import { launcherPath, pathFromEnv, projectFiles } from '../shared/paths.ts';
+import { strictnessDiagnostics } from '../shared/strictness.ts';
+import { HOOKS } from './hooks.ts';
+
+const COMMAND_HOOKS: CommandHooks = {
+  host: 'claude-code',
+  // For releases that are older than `onFailure`: they let a call run on any other exit code.
+  gate: HOOKS.gateEvent,
+  gateEnding: 'exit 2',
+  gateKeys: { onFailure: 'block' },
+  events: { SessionStart: 10, UserPromptSubmit: 10, PostToolUse: 10, PostToolUseFailure: 10, SessionEnd: 3 },
+  unitsPerSecond: 1,
+};
+
+const MANAGED = [
+  '/etc/claude-code/managed-settings.json',
+  '/Library/Application Support/ClaudeCode/managed-settings.json',
+];
+
+const settingsPath = (): string =>
+  join(pathFromEnv('CLAUDE_CONFIG_DIR') ?? join(homedir(), '.claude'), 'settings.json');
+
+export const SETTINGS: HostSettings = {
+  program: 'claude',
+  commandHooks: COMMAND_HOOKS,
+  canary: { event: canaryEvent(COMMAND_HOOKS), denialIn: permissionDenialIn },
+  nextSteps: ['Restart Claude Code.'],
+  files: (home) => [
+    { path: settingsPath(), format: 'jsonc', entries: hookEntries(COMMAND_HOOKS, launcherPath(home)) },
+    {
+      path: join(pathFromEnv('CLAUDE_CONFIG_DIR') ?? homedir(), '.claude.json'),
+      format: 'jsonc',
+      entries: [serverEntry(['mcpServers'], launcherPath(home))],
+      servers: { tables: [['mcpServers'], ['projects', '*', 'mcpServers']] },
+    },
+  ],
+  obstacles(cwd) {
+    const project = ['settings.json', 'settings.local.json'].flatMap((name) => projectFiles(cwd, `.claude/${name}`));
+    return [
+      ...strictnessDiagnostics('Claude Code', settingsPath(), { comments: false, byteOrderMark: true }),
+      ...hookSwitches([settingsPath(), ...project, ...MANAGED], 'jsonc', (settings) => [
+        settings.disableAllHooks === true && '"disableAllHooks": true',
+      ]),
+      ...hookSwitches(MANAGED, 'jsonc', (settings) => [
+        settings.allowManagedHooksOnly === true && '"allowManagedHooksOnly": true',
+      ]),
+    ];
+  },
+};

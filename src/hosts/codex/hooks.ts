@@ -1,0 +1,18 @@
+import { permissionReply, readClaudeFormat } from '../shared/claude-format.ts';
+import type { HookProtocol } from '../shared/hook-protocol.ts';
+import { changedText, contextReply } from '../shared/replies.ts';
+import { TOOLS } from './tools.ts';
+
+/** It has no `prompt`, because Codex takes "ask" for a faulty reply and runs the tool. */
+export const HOOKS: HookProtocol = {
+  gateEvent: 'PreToolUse',
+  tools: TOOLS,
+  callIdKey: 'callId',
+  // `write_stdin` fires no hook, so what is typed into a running program is never seen.
+  read: (event) => readClaudeFormat(event, TOOLS, true),
+  stop: ({ reason }) => permissionReply('deny', reason),
+  inform(event, notice) {
+    const reason = changedText(event.tool_response, notice);
+    return { ...contextReply(event, notice.context), ...(reason !== undefined && { decision: 'block', reason }) };
+  },
+};

@@ -1,0 +1,22 @@
+import type { Host } from '../host.ts';
+import { HOOKS } from './hooks.ts';
+
+export const CODEX: Host = {
+  name: 'codex',
+  title: 'Codex',
+  hooks: HOOKS,
+  loadSettings: async () => (await import('./settings.ts')).SETTINGS,
+  protection: {
+    hookFiles: ['.codex/hooks.json'],
+    settings: '.codex .codex/config.toml .codex/hooks.json .codex/rules/',
+    credentials: '.codex/auth.json',
+    projectFolder: '.codex',
+    commandLine: {
+      program: 'codex',
+      disablesGuard: ['--disable=*hooks|-c=*hooks*|--config=*hooks*', 'features disable *hooks'],
+      skipsPrompts: ['--yolo|--dangerously-bypass-approvals-and-sandbox'],
+      settingsVariable: 'CODEX_HOME',
+      serverFile: '.codex/config.toml',
+    },
+  },
+};

@@ -1,0 +1,43 @@
+import type { HostProtection } from '../../core/actions/host-protection.ts';
+import type { Host } from '../host.ts';
+import type { ServerFile } from './settings.ts';
+
+const APP_DATA_FOLDERS = ['.config', 'Library/Application Support'];
+
+function client(name: string, title: string, file: ServerFile, protection: Omit<HostProtection, 'hookFiles'>): Host {
+  const hookFiles = file.base === 'home' ? [file.path] : APP_DATA_FOLDERS.map((folder) => `${folder}/${file.path}`);
+  return {
+    name,
+    title,
+    protection: { ...protection, hookFiles },
+    loadSettings: async () => (await import('./settings.ts')).settingsOfClient(title, file),
+  };
+}
+
+/** Clients that Carapace has no hooks in. All that it can do there is stand in front of their MCP servers. */
+export const MCP_CLIENTS: readonly Host[] = [
+  client(
+    'claude-desktop',
+    'Claude Desktop',
+    { base: 'app-data', path: 'Claude/claude_desktop_config.json', table: 'mcpServers' },
+    { settings: '.config/claude application?support/claude claude_desktop_config.json' },
+  ),
+  client(
+    'cursor',
+    'Cursor',
+    { base: 'home', path: '.cursor/mcp.json', table: 'mcpServers' },
+    { settings: '.cursor .cursor/hooks.json', projectFolder: '.cursor' },
+  ),
+  client(
+    'vscode',
+    'VS Code',
+    { base: 'app-data', path: 'Code/User/mcp.json', table: 'servers' },
+    { settings: '.config/code .config/code/user application?support/code application?support/code/user' },
+  ),
+  client(
+    'windsurf',
+    'Windsurf',
+    { base: 'home', path: '.codeium/windsurf/mcp_config.json', table: 'mcpServers' },
+    { settings: '.codeium .codeium/windsurf' },
+  ),
+];

@@ -1,0 +1,86 @@
+import { clip } from '../../core/text/display.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import { splitToolName } from '../../core/text/tool-names.ts';
+import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fields.ts';
+import type { HookProtocol } from '../shared/hook-protocol.ts';
+import { changedOutput } from '../shared/replies.ts';
+import { operationOf } from '../shared/tools.ts';
+import { TOOLS } from './tools.ts';
+
+const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
+  'allow-once': 'allow',
+  'allow-always': 'always',
+  deny: 'reject',
+};
+
+/** The events are those that `openclaw-plugin/` hands on. */
+export const HOOKS: HookProtocol = {
+  prompt: 'reports-answers',
+  gateEvent: 'before_tool_call',
+  tools: TOOLS,
+  oneWayEvents: ['start', 'after'],
+  read(message) {
+    const name = textAt(message, 'hook_event_name');
+    if (
+      !/^(?:session_(?:start|end)|(?:before|after)_tool_call|after_compaction|before_prompt_build|tool_result|approval_resolved)$/.test(
+        name,
+      )
+    )
+      return undefined;
+    const [event, context] = [objectAt(message, 'event'), objectAt(message, 'ctx')];
+    const where = {
+      session: maybeTextAt(context, 'sessionId', 'sessionKey') ?? 'openclaw',
+      cwd: maybeTextAt(context, 'workspaceDir'),
+    };
+    if (/^session|compaction/.test(name)) return { ...where, kind: name === 'session_end' ? 'end' : 'start' };
+    if (name === 'before_prompt_build') return { ...where, kind: 'prompt', prompt: typedPrompt(event) };
+    if (name === 'approval_resolved') {
+      // A time-out or a headless run leaves the request in the queue.
+      const answer = ANSWERS[textAt(event, 'decision')];
+      return answer && { ...where, kind: 'answer', request: Number(event.request), answer };
+    }
+    const tool = textAt(event, 'toolName');
+    // These only pass calls on. The hook fires again for each real tool.
+    const isWrapper = tool === 'tool_call' || event.toolKind === 'code_mode_exec';
+    if (isWrapper && name !== 'tool_result') return undefined;
+    const args = objectAt(event, 'params');
+    const { server, shortName } = splitToolName(tool);
+    const id = maybeTextAt(event, 'toolCallId');
+    const call = {
+      id: id && `${maybeTextAt(event, 'runId')}/${id}`,
+      tool,
+      args,
+      server,
+      shortName,
+      operation: operationOf(TOOLS, tool, args),
+    };
+    if (name === 'before_tool_call') return { ...where, kind: 'before', call };
+    const { status, deniedReason, exitCode } = fieldsOf(fieldsOf(event.result).details);
+    // A command that exits with an error code is still "completed".
+    const hasFailed = event.error || status === 'error' || (call.operation?.kind === 'run' && exitCode);
+    if (status === 'blocked' || deniedReason !== undefined) return undefined;
+    if (name === 'tool_result') return { ...where, kind: 'result', call, output: event.result, isRepeat: isWrapper };
+    return {
+      ...where,
+      kind: 'after',
+      call,
+      status: hasFailed ? 'failure' : 'success',
+      output: event.wasShown ? undefined : (event.result ?? event.error),
+    };
+  },
+  stop(ruling) {
+    if (ruling.kind === 'deny') return { block: true, blockReason: ruling.reason };
+    // The Gateway cuts a description at 512 characters, and the end says how to approve.
+    const description =
+      ruling.reason.length > 512 ? `${clip(ruling.reason, 380)} ${ruling.reason.slice(-130)}` : ruling.reason;
+    return {
+      requireApproval: { title: 'Carapace', description, severity: ruling.isDanger ? 'critical' : 'warning' },
+      request: ruling.request,
+    };
+  },
+  inform({ event }, notice) {
+    const { content } = fieldsOf(fieldsOf(event).result);
+    const maskedOutput = fieldsOf(notice.maskedOutput).content;
+    return { context: notice.context, content: changedOutput(content, { ...notice, maskedOutput }) };
+  },
+};

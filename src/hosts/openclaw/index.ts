@@ -1,0 +1,21 @@
+import type { Host } from '../host.ts';
+import { HOOKS } from './hooks.ts';
+
+export const OPENCLAW: Host = {
+  name: 'openclaw',
+  title: 'OpenClaw',
+  hooks: HOOKS,
+  loadSettings: async () => (await import('./settings.ts')).SETTINGS,
+  protection: {
+    hookFiles: ['.openclaw/openclaw.json'],
+    settings: '.openclaw .openclaw/openclaw.json',
+    credentials: '.openclaw/credentials/',
+    commandLine: {
+      program: 'openclaw',
+      disablesGuard: ['config set|unset plugins|plugins.enabled|plugins.load*|plugins.entries|*carapace*'],
+      skipsPrompts: [],
+      settingsVariable: 'OPENCLAW_STATE_DIR',
+      serverFile: '.openclaw/openclaw.json',
+    },
+  },
+};

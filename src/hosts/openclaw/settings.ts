@@ -1,0 +1,78 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { at, listAt, without, withValue } from '../../config/documents/tree.ts';
+import { hookSwitches, warning } from '../shared/diagnostics.ts';
+import type { Entry } from '../shared/entries.ts';
+import { itemEntry, serverEntry } from '../shared/entries.ts';
+import type { HostSettings } from '../shared/host-settings.ts';
+import { launcherPath, pathFromEnv } from '../shared/paths.ts';
+
+const ID = 'carapace';
+const PLUGIN_FOLDER = 'openclaw-plugin';
+
+function configPath(): string {
+  const profile = process.env.OPENCLAW_PROFILE?.trim();
+  const folder = profile && profile.toLowerCase() !== 'default' ? `.openclaw-${profile}` : '.openclaw';
+  const state = pathFromEnv('OPENCLAW_STATE_DIR') ?? join(pathFromEnv('OPENCLAW_HOME') ?? homedir(), folder);
+  return pathFromEnv('OPENCLAW_CONFIG_PATH') ?? join(state, 'openclaw.json');
+}
+
+const PLUGIN_PATH = ['plugins', 'entries', ID];
+const PLUGIN: Entry = {
+  path: PLUGIN_PATH,
+  holds: 'table',
+  add: (settings) =>
+    withValue(
+      withValue(settings, [...PLUGIN_PATH, 'enabled'], true),
+      [...PLUGIN_PATH, 'hooks', 'allowConversationAccess'],
+      true,
+    ),
+  remove: (settings, original) => without(settings, PLUGIN_PATH, original),
+};
+
+const ALLOW_LIST = itemEntry(['plugins', 'allow'], ID, (id) => id === ID);
+/** With no list, or an empty one, every plugin may load. Starting a list would shut the user's others out. */
+const ALLOWED: Entry = {
+  ...ALLOW_LIST,
+  add: (settings) => (listAt(settings, ALLOW_LIST.path).length > 0 ? ALLOW_LIST.add(settings) : settings),
+  // Emptying the list would let every plugin in.
+  remove: (settings, original) =>
+    listAt(settings, ALLOW_LIST.path).length > 1 ? ALLOW_LIST.remove(settings, original) : settings,
+};
+
+export const SETTINGS: HostSettings = {
+  program: 'openclaw',
+  pluginFolder: PLUGIN_FOLDER,
+  canary: {
+    event: (toolName) => ({
+      hook_event_name: 'before_tool_call',
+      event: { toolName, params: {} },
+      ctx: { sessionId: 'doctor' },
+    }),
+    denialIn: (reply) => (at(reply, ['block']) === true ? at(reply, ['blockReason']) : undefined),
+  },
+  nextSteps: ['Restart the Gateway: `openclaw gateway restart`.'],
+  files(home) {
+    const folder = join(home, PLUGIN_FOLDER);
+    const isOurs = (path: unknown): boolean => path === folder || String(path).endsWith('/.carapace/openclaw-plugin');
+    const entries = [
+      itemEntry(['plugins', 'load', 'paths'], folder, isOurs),
+      PLUGIN,
+      ALLOWED,
+      serverEntry(['mcp', 'servers'], launcherPath(home)),
+    ];
+    return [
+      { path: configPath(), format: 'json5', entries, servers: { tables: [['mcp', 'servers']], defaultsToSse: true } },
+    ];
+  },
+  examine(settings) {
+    if (!settings.$include && !at(settings, ['plugins', '$include'])) return [];
+    const problem = 'The config uses $include, and Carapace does not read the included files.';
+    return [warning('settings-included', problem, 'See that `openclaw plugins list` shows carapace as loaded.')];
+  },
+  obstacles: () =>
+    hookSwitches([configPath()], 'json5', (settings) => [
+      at(settings, ['plugins', 'enabled']) === false && 'plugins.enabled is false',
+      listAt(settings, ['plugins', 'deny']).includes(ID) && 'plugins.deny lists it',
+    ]),
+};

@@ -1,0 +1,19 @@
+import type { ToolCall } from '../core/actions/tools/tool-call.ts';
+import { splitToolName } from '../core/text/tool-names.ts';
+import { HOSTS } from './index.ts';
+import type { Json } from './shared/hook-protocol.ts';
+import { operationOf } from './shared/tools.ts';
+
+/** A call from a recording that does not name its host. It is a host's own tool if its name and arguments fit one. */
+export function recordedCall(id: string, tool: string, args: Json): ToolCall {
+  for (const { hooks } of HOSTS) {
+    try {
+      const operation = hooks && operationOf(hooks.tools, tool, args);
+      if (operation) return { id, tool, args, operation };
+    } catch {
+      // Someone else's tool of the same name.
+    }
+  }
+  const { server, shortName } = splitToolName(tool);
+  return { id, tool, args, server, shortName };
+}

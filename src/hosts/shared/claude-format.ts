@@ -1,0 +1,48 @@
+import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
+import { fieldsOf } from '../../core/text/json.ts';
+import { splitToolName } from '../../core/text/tool-names.ts';
+import { maybeTextAt, objectAt, textAt, typedPrompt } from './event-fields.ts';
+import type { BuiltInTools, HookEvent, Json } from './hook-protocol.ts';
+import { operationOf } from './tools.ts';
+
+// Claude Code's format for hook events and replies, which other hosts have adopted.
+
+/** Some hosts reject a reply that has any other key. */
+export function permissionReply(permissionDecision: 'ask' | 'deny', permissionDecisionReason: string): object {
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
+}
+
+export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsUnseen = false): HookEvent | undefined {
+  const name = textAt(event, 'hook_event_name');
+  if (!/^(?:Session(?:Start|End)|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
+  const where = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
+  if (name.startsWith('Session')) return { ...where, kind: name === 'SessionStart' ? 'start' : 'end' };
+  if (name === 'UserPromptSubmit') return { ...where, kind: 'prompt', prompt: typedPrompt(event) };
+  const tool = textAt(event, 'tool_name');
+  const args = objectAt(event, 'tool_input');
+  const { server, shortName } = splitToolName(tool);
+  const call = {
+    id: maybeTextAt(event, 'tool_use_id'),
+    tool,
+    args,
+    server,
+    shortName,
+    laterInputIsUnseen,
+    operation: operationOf(tools, tool, args),
+  };
+  return name === 'PreToolUse'
+    ? { ...where, kind: 'before', call }
+    : { ...where, kind: 'after', call, status: statusOf(name, event), output: event.tool_response ?? event.error };
+}
+
+/** A call that was interrupted, or timed out, may have gone through, so its money is not freed. */
+function statusOf(name: string, { is_interrupt, error }: Json): CallStatus {
+  if (name !== 'PostToolUseFailure') return 'success';
+  return is_interrupt === true || /timed? ?out/i.test(String(error)) ? 'partial' : 'failure';
+}
+
+/** The reason of a reply that denies a call. */
+export function permissionDenialIn(reply: unknown): unknown {
+  const { permissionDecision, permissionDecisionReason } = fieldsOf(fieldsOf(reply).hookSpecificOutput);
+  return permissionDecision === 'deny' ? permissionDecisionReason : undefined;
+}

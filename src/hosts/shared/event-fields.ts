@@ -1,0 +1,30 @@
+import { isObject } from '../../core/text/json.ts';
+import { Refusal } from '../../core/text/refusal.ts';
+import type { Json } from './hook-protocol.ts';
+
+export function objectAt(json: Json, key: string): Json {
+  const value = json[key];
+  if (!isObject(value)) throw new Refusal(`"${key}" is missing or is not an object`);
+  return value;
+}
+
+/** The first of these keys that is present. It must be text. */
+export function textAt(json: Json, ...keys: string[]): string {
+  const value = maybeTextAt(json, ...keys);
+  if (value === undefined) throw new Refusal(`"${keys[0]}" is missing`);
+  return value;
+}
+
+export function maybeTextAt(json: Json, ...keys: string[]): string | undefined {
+  const key = keys.find((one) => json[one] != null);
+  const value = key === undefined ? undefined : json[key];
+  if (value !== undefined && typeof value !== 'string') throw new Refusal(`"${key}" is not text`);
+  return value;
+}
+
+/** A prompt without what hooks, or the host's background tasks, put there: the user wrote none of that. */
+export function typedPrompt(event: Json): string {
+  const prompt = maybeTextAt(event, 'prompt') ?? '';
+  if (/^\s*<(?:task-notification|teammate-message|channel)\b/.test(prompt)) return '';
+  return prompt.startsWith('<hook_context>') ? prompt.slice(prompt.indexOf('</hook_context>') + 15) : prompt;
+}

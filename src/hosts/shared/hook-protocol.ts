@@ -1,0 +1,67 @@
+import type { CallStatus, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
+
+export type Json = Readonly<Record<string, unknown>>;
+
+/** How a host tells Carapace of its agent's work, and how it is answered. */
+export interface HookProtocol {
+  /** Set only if the host's own prompt shows Carapace's reason, and denies the call when nobody is there. */
+  readonly prompt?: HostPrompt;
+  /** The name of the event that comes before a tool call, and can stop it. */
+  readonly gateEvent: string;
+  readonly tools: BuiltInTools;
+  /** The key in an MCP request's `_meta` that repeats the hook's id for the call. Without one, calls are matched by name. */
+  readonly callIdKey?: string;
+  /** The kinds of event whose reply does not reach the model. */
+  readonly oneWayEvents?: readonly HookEvent['kind'][];
+  /** Returns undefined for an event that Carapace has no use for. Throws if one that it needs is malformed. */
+  read(event: Json): HookEvent | undefined;
+  /** The reply that stops a call. A pass has no reply, since saying "allow" would skip the host's own checks. */
+  stop(ruling: Denial | PromptRequest): object;
+  /** The reply to any other event that has something for the model. `event` is as the host sent it. */
+  inform(event: Json, notice: Notice): object;
+}
+
+/** `reports-answers`: the host sends the person's answer as an event. `silent`: a yes shows only in that the call runs. */
+export type HostPrompt = 'reports-answers' | 'silent';
+
+/** What each of a host's own tools does. A key may list several names. */
+export type BuiltInTools = Readonly<Record<string, (args: Json) => ToolOperation | undefined>>;
+
+/** A host's event, in terms that all hosts share. */
+export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
+  | { readonly kind: 'start' }
+  | { readonly kind: 'end' }
+  | { readonly kind: 'prompt'; readonly prompt: string }
+  | { readonly kind: 'before'; readonly call: ToolCall }
+  | { readonly kind: 'after'; readonly call: ToolCall; readonly status: CallStatus; readonly output: unknown }
+  /** A result on its way to the model, where that is an event of its own. A repeat only wraps results already reported. */
+  | { readonly kind: 'result'; readonly call: ToolCall; readonly output: unknown; readonly isRepeat: boolean }
+  | { readonly kind: 'answer'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }
+);
+
+export interface Denial {
+  readonly kind: 'deny';
+  readonly reason: string;
+}
+
+/** The host is to ask the person. */
+export interface PromptRequest {
+  readonly kind: 'prompt';
+  readonly reason: string;
+  /** Undefined if the question could not be recorded. */
+  readonly request: number | undefined;
+  readonly isDanger: boolean;
+}
+
+/** What the model is to be told, and how a tool's result is to be changed where the host lets a hook replace it. */
+export interface Notice {
+  readonly context: string;
+  /** The event's output without the secrets that it held. Absent if it held none. */
+  readonly maskedOutput?: unknown;
+  /** Marks a text of the result as untrusted. Absent if the result needs no mark. */
+  readonly mark?: ((text: string) => string) | undefined;
+}
+
+/** `doctor` calls a tool of this name to prove that a hook works. The hook always denies it, for this reason. */
+export const CANARY_TOOL = 'carapace_canary';
+export const CANARY_REASON = 'Carapace canary: the hook works.';

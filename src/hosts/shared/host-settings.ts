@@ -1,0 +1,50 @@
+import type { Format } from '../../config/documents/document.ts';
+import type { Table } from '../../config/documents/tree.ts';
+import type { Diagnostic } from './diagnostics.ts';
+import type { Entry } from './entries.ts';
+import type { CommandHooks } from './hook-entries.ts';
+
+/** How Carapace is put into a host's settings, and how `doctor` checks them. */
+export interface HostSettings {
+  /** The command whose presence shows that the host is installed. */
+  readonly program?: string;
+  /** For a host that starts Carapace as a command hook. */
+  readonly commandHooks?: CommandHooks;
+  /** For a host that loads a plugin instead: its folder, both in the package and in Carapace's home. */
+  readonly pluginFolder?: string;
+  /** Absent for a host that has no hooks. */
+  readonly canary?: Canary;
+  /** What only the user can do, once the files are written. */
+  readonly nextSteps: readonly string[];
+  /** The files to edit for a Carapace home. The first holds the hooks or the plugin. */
+  files(home: string): readonly [SettingsFile, ...SettingsFile[]];
+  /** Settings, the user's or those of the project at `cwd`, that keep the host from calling Carapace. */
+  obstacles(cwd: string): Diagnostic[];
+  /** Further checks of a connected host. `settings` is the content of its first file. */
+  examine?(settings: Table, cwd: string): Diagnostic[] | Promise<Diagnostic[]>;
+}
+
+/** How `doctor` puts a test call to the hook, and reads the reply as strictly as the host does. */
+export interface Canary {
+  event(tool: string, cwd: string): object;
+  /** The reason, if the reply is a denial. */
+  denialIn(reply: unknown): unknown;
+}
+
+export interface SettingsFile {
+  readonly path: string;
+  readonly format: Format;
+  readonly entries: readonly Entry[];
+  /** Present if the file lists MCP servers. */
+  readonly servers?: ServerDialect;
+}
+
+/** Where a settings file lists MCP servers, and how it spells them. */
+export interface ServerDialect {
+  /** The keys that lead to each table of servers. `*` stands for every key. */
+  readonly tables: readonly (readonly string[])[];
+  /** The key of a remote server's HTTP headers. Default: `headers`. */
+  readonly headersKey?: string;
+  /** Whether a `url` with no transport beside it means the old SSE transport. */
+  readonly defaultsToSse?: boolean;
+}

@@ -1,0 +1,40 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { shellQuote } from '../../core/text/shell-quote.ts';
+
+export function pathFromEnv(name: string): string | undefined {
+  const value = process.env[name]?.trim();
+  return value ? resolve(value.replace(/^~(?=\/|$)/, homedir)) : undefined;
+}
+
+/** Never from a relative folder, which would be whatever project the user stands in. */
+export function findProgram(name: string): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  return folders.map((folder) => join(folder, name)).find(isRunnable);
+}
+
+export function isRunnable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The places from `cwd` upwards where a project may keep a file. The user's home is no project. */
+export function projectFiles(cwd: string, name: string): string[] {
+  if (cwd === homedir() || cwd === dirname(cwd)) return [];
+  return [join(cwd, name), ...projectFiles(dirname(cwd), name)];
+}
+
+/** The script in Carapace's home that hosts' settings name. */
+export function launcherPath(home: string): string {
+  return join(home, 'bin', 'carapace');
+}
+
+/** The text as one word of a shell command, quoted only if it must be. */
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : shellQuote(text);
+}

@@ -1,0 +1,39 @@
+import { readDocument } from '../config/documents/document.ts';
+import type { SettingsFile } from '../hosts/shared/host-settings.ts';
+import { shellWord } from '../hosts/shared/paths.ts';
+import { type Server, surveyServers } from '../setup/wrapping.ts';
+import type { LoadedHost } from './hosts.ts';
+
+/** The name under which the files given to `--config` are logged and their receipts kept. */
+export const OTHER_CLIENT = 'config';
+
+/** Any other MCP client, by the file in which it lists its servers. */
+export function clientAt(path: string): LoadedHost {
+  return {
+    name: OTHER_CLIENT,
+    title: path,
+    nextSteps: ['Restart the client that reads it.'],
+    files: () => [{ path, format: 'jsonc', entries: [], servers: { tables: [['mcpServers'], ['servers']] } }],
+    obstacles: () => [],
+  };
+}
+
+/** Whether only its MCP servers can be guarded. */
+export function isClient(host: LoadedHost): boolean {
+  return !host.commandHooks && !host.pluginFolder;
+}
+
+/** What follows `carapace install` to wrap this host's servers. */
+export function wrapArguments(host: LoadedHost): string {
+  if (host.name === OTHER_CLIENT) return `--config ${shellWord(host.title)}`;
+  return isClient(host) ? host.name : `${host.name} --proxy`;
+}
+
+export function serversIn({ path, format, servers }: SettingsFile): Server[] {
+  return servers ? surveyServers(readDocument(path, format).value, servers) : [];
+}
+
+/** A host with hooks has its servers wrapped only on request. Once some are, the rest follow. */
+export function isWrapping(host: LoadedHost, servers: readonly Server[]): boolean {
+  return isClient(host) || servers.some(({ launcher }) => launcher !== undefined);
+}
