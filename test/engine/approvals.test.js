@@ -13,7 +13,7 @@ import {
   writeConfig,
   writeFile,
 } from '../support/carapace.js';
-import { callOn, commandOn, HOSTS, hook, says } from '../support/hooks.js';
+import { callOn, commandOn, HOSTS, hook, says, spawnedSays } from '../support/hooks.js';
 
 // The commands are only text in an event. None is run.
 const RESET = 'git reset --hard';
@@ -32,7 +32,9 @@ test.for(HOSTS)('on %s, an approval lets the identical retry through once', asyn
   expect(cli(['approve', first.request, '--yes']).status).toBe(0);
   expect(await says(host, commandOn(host, `${RESET} HEAD~9`))).toBe(stopped);
   expect(await says(host, commandOn(host, RESET, { cwd: inProject('other') }))).toBe(stopped);
-  const retries = await Promise.all([1, 2, 3].map(() => says(host, commandOn(host, RESET, { session: 'later' }))));
+  const retries = await Promise.all(
+    [1, 2, 3].map(() => spawnedSays(host, commandOn(host, RESET, { session: 'later' }))),
+  );
   expect(retries.filter((said) => said === 'nothing')).toHaveLength(1);
   expect(answers()).toEqual(['approved by terminal']);
   expect(cliJson('audit', 'verify').ok).toBe(true);

@@ -11,6 +11,8 @@ const editLauncher = (from, to) => () => edit(inHome('bin/carapace'), from, to);
 const plant = (path, text) => () => writeFile(inUserHome(path), text);
 
 function connect(host) {
+  // Otherwise each run of doctor starts a sandbox, to see which backend works on this machine.
+  run(['config', 'set', 'sandbox.backend', 'host']);
   run(['install', host, '--yes']);
   if (host !== 'codex') return;
   const key = `${inUserHome('.codex/hooks.json')}:pre_tool_use:0:0`;

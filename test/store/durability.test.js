@@ -25,7 +25,7 @@ import {
   shell,
   writeConfig,
 } from '../support/carapace.js';
-import { callOn, commandOn, hook, says } from '../support/hooks.js';
+import { callOn, commandOn, hook, spawnedSays, spawnHook } from '../support/hooks.js';
 
 const has = (part) => expect.stringContaining(part);
 const limit = (daily) => ({ security: { spendingLimits: { daily } }, approvals: { notify: false } });
@@ -89,8 +89,8 @@ test('while the database is locked, reads go on, nothing riskier passes, and hea
   db.exec('BEGIN EXCLUSIVE');
   const [bought, read, wrote] = await Promise.all([
     call('verify', purchase(5)),
-    says('codex', commandOn('codex', 'ls')),
-    hook('codex', commandOn('codex', 'touch a').before),
+    spawnedSays('codex', commandOn('codex', 'ls')),
+    spawnHook('codex', commandOn('codex', 'touch a').before),
   ]);
   expect([bought.verdict, read, wrote.says, wrote.reason]).toEqual(['warn', 'nothing', 'deny', has('locked')]);
   expect(await call('status')).toMatchObject({ health: 'ALERT', health_reasons: [has('locked')] });
@@ -165,7 +165,7 @@ describe('a damaged database', () => {
   test.for(Object.keys(DAMAGES))('that is %s is set aside once, and work goes on, but spending asks', async (how) => {
     const bytes = damage(how);
     const commands = ['touch a', 'touch b', 'touch c', 'touch d'];
-    expect(await Promise.all(commands.map((command) => says('codex', commandOn('codex', command))))).toEqual(
+    expect(await Promise.all(commands.map((command) => spawnedSays('codex', commandOn('codex', command))))).toEqual(
       Array(4).fill('nothing'),
     );
     expect(setAside().map((kept) => kept.equals(bytes))).toEqual([true]);
@@ -219,7 +219,7 @@ describe('under a running server', () => {
     'logs.db%s is deleted, and hooks and the server share a new one',
     async (endings) => {
       const call = await serverThatHasSpent(...endings);
-      expect(await says('codex', commandOn('codex', 'touch a'))).toBe('nothing');
+      expect(await spawnedSays('codex', commandOn('codex', 'touch a'))).toBe('nothing');
       await call('verify', email('after@good.example'));
       expect(logEntries()).toMatchObject([{ target: 'touch a' }, { target: 'after@good.example' }]);
       expect((await call('review')).overall_grade).toBe('A');
@@ -234,7 +234,7 @@ describe('under a running server', () => {
 
   test('the write-ahead log is deleted and another process begins its own, which is damage', async () => {
     const call = await serverThatHasSpent('-wal', '-shm');
-    await says('codex', commandOn('codex', 'touch a'));
+    await spawnedSays('codex', commandOn('codex', 'touch a'));
     expect(rulesOf(await call('verify', purchase(5)))).toEqual(['spending.history-lost']);
   });
 
@@ -242,7 +242,7 @@ describe('under a running server', () => {
     const call = await serverThatHasSpent();
     runSql('PRAGMA user_version = 99');
     expect(await call('verify', purchase(5))).toMatchObject({ verdict: 'warn', reason: has('newer Carapace') });
-    runSql('PRAGMA user_version = 3');
+    runSql('PRAGMA user_version = 4');
     expect([logEntries().length, (await call('verify', purchase(5))).verdict]).toEqual([1, 'pass']);
   });
 });

@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
 import { createGuard } from '../../dist/library.mjs';
+import { runOnThread } from './cli-thread.js';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/index.js');
@@ -13,7 +14,7 @@ export const CLI = join(ROOT, 'dist/index.js');
 export const inUserHome = (...path) => join(process.env.HOME, ...path);
 export const inHome = (...path) => inUserHome('.carapace', ...path);
 export const inProject = (...path) => inUserHome('project', ...path);
-/** The tests start thousands of processes. Node 22 and later can spare them compiling the same files each time. */
+/** The tests start hundreds of processes. Node 22 and later can spare them compiling the same files each time. */
 const COMPILE_CACHE = { NODE_COMPILE_CACHE: join(ROOT, 'node_modules/.cache/compiled') };
 export const environment = (extra) => ({ HOME: process.env.HOME, PATH: process.env.PATH, ...COMPILE_CACHE, ...extra });
 
@@ -71,7 +72,8 @@ export function perform(guard, action, changes) {
   return guard.log({ ...action, result: 'success', tier: 2, verification_key, ...changes });
 }
 
-export function cli(args, { input = '', env, cwd = inProject() } = {}) {
+/** Runs the command line as a real process. Use it where the process is the point of the test. */
+export function spawnCli(args, { input = '', env, cwd = inProject() } = {}) {
   return spawnSync(process.execPath, [CLI, ...args], {
     input,
     cwd,
@@ -79,6 +81,23 @@ export function cli(args, { input = '', env, cwd = inProject() } = {}) {
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });
+}
+
+/** With CARAPACE_TEST_SPAWN set, as it is for the end-to-end tests, every command and hook is a real process. */
+export const ALWAYS_SPAWNS = Boolean(process.env.CARAPACE_TEST_SPAWN);
+
+/** These commands do their work and return. The others serve a protocol, handle signals or end the process. */
+const RETURNING_COMMANDS = new Set(
+  'approve audit check config doctor goals grants init install log replay resume review spending status stop uninstall'.split(
+    ' ',
+  ),
+);
+
+/** Runs the command line, and returns `{ status, stdout, stderr }`. It starts a process only if the command needs one. */
+export function cli(args, { input, env, cwd = inProject() } = {}) {
+  if (ALWAYS_SPAWNS || input !== undefined || !RETURNING_COMMANDS.has(args[0]))
+    return spawnCli(args, { input, env, cwd });
+  return runOnThread(args, { env: environment(env), cwd });
 }
 
 export const cliJson = (...args) => JSON.parse(cli([...args, '--json']).stdout);

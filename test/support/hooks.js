@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { CLI, environment, inProject } from './carapace.js';
+import { answerHook } from '../../src/doors/hooks/hook.ts';
+import { openRuntime } from '../../src/engine/runtime.ts';
+import { ALWAYS_SPAWNS, CLI, environment, inProject } from './carapace.js';
 
 export const HOSTS = ['claude-code', 'codex', 'gemini', 'openclaw'];
 export const SHELL_TOOLS = { 'claude-code': 'Bash', codex: 'Bash', gemini: 'run_shell_command', openclaw: 'exec' };
@@ -66,11 +68,37 @@ export function promptOn(host, prompt, { session = 's1', cwd = inProject() } = {
 
 export const commandOn = (host, command, options) => callOn(host, SHELL_TOOLS[host], { command }, options);
 
-/** Runs the real hook process. `says` is `nothing`, `deny` or `ask`. */
+const textOf = (event) => (typeof event === 'string' ? event : JSON.stringify(event));
+
+/**
+ * Answers an event in this process. Each event opens the home afresh, as a hook's process does. Events that are sent
+ * together do not race here, so use `spawnHook` for that. An event with an environment of its own gets a process.
+ */
 export async function hook(host, event, env) {
+  if (ALWAYS_SPAWNS || env) return spawnHook(host, event, env);
+  let runtime;
+  const open = () => (runtime ??= openRuntime({ allowFallback: true }));
+  try {
+    return readAnswer(await answerHook(host, () => textOf(event), open));
+  } finally {
+    runtime?.store.db.close();
+  }
+}
+
+/** Like `hook`, but through the real process, with its stdin, exit code, code caches and locks. */
+export async function spawnHook(host, event, env) {
   const child = spawn(process.execPath, [CLI, 'hook', host], { env: environment(env) });
-  child.stdin.on('error', () => {}).end(typeof event === 'string' ? event : JSON.stringify(event));
-  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  child.stdin.on('error', () => {}).end(textOf(event));
+  const [stdout, stderr, [exitCode]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
+  return readAnswer({ stdout, stderr, exitCode });
+}
+
+/** Puts each host's reply in the same terms. `says` is `nothing`, `deny` or `ask`. */
+function readAnswer({ stdout, stderr, exitCode: status }) {
   const reply = stdout === '' ? {} : JSON.parse(stdout);
   const says =
     reply.hookSpecificOutput?.permissionDecision ??
@@ -86,4 +114,8 @@ export async function hook(host, event, env) {
 
 export async function says(host, call) {
   return (await hook(host, call.before)).says;
+}
+
+export async function spawnedSays(host, call) {
+  return (await spawnHook(host, call.before)).says;
 }

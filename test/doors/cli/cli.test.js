@@ -3,7 +3,6 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
-  cli,
   cliJson,
   email,
   guardWith,
@@ -12,37 +11,38 @@ import {
   inUserHome,
   perform,
   ROOT,
+  spawnCli,
   writeFile,
 } from '../../support/carapace.js';
 
 test("the demo shows a pass, an ask, a block, a hijack, drift and a grade, and leaves the user's home and temp folder alone", () => {
-  const { status, stdout } = cli(['demo'], { env: { TMPDIR: inProject() } });
+  const { status, stdout } = spawnCli(['demo'], { env: { TMPDIR: inProject() } });
   expect(status).toBe(0);
   expect(stdout).toMatch(/PASS.*ASK.*BLOCK.*ASK.*not from you.*DRIFT high.*Grade [A-F]/s);
   expect(readdirSync(inUserHome(), { recursive: true })).toEqual(['project']);
 });
 
 test('init makes the home, plays the demo and says how to connect; --dry-run does not', () => {
-  expect(cli(['init', '--dry-run']).status).toBe(0);
+  expect(spawnCli(['init', '--dry-run']).status).toBe(0);
   expect(existsSync(inHome())).toBe(false);
-  expect(cli(['init']).stdout).toMatch(/BLOCK.*"mcpServers"/s);
+  expect(spawnCli(['init']).stdout).toMatch(/BLOCK.*"mcpServers"/s);
   expect(cliJson('config', 'validate')).toEqual({ valid: true, problems: [] });
 });
 
 test('help and the config path create nothing, and a usage error exits 2', () => {
-  expect(cli(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('audit') });
-  expect(cli(['config', 'path']).stdout).toBe(`${inHome('config.json')}\n`);
-  expect(cli(['stauts'])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('status') });
+  expect(spawnCli(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('audit') });
+  expect(spawnCli(['config', 'path']).stdout).toBe(`${inHome('config.json')}\n`);
+  expect(spawnCli(['stauts'])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining('status') });
   expect(existsSync(inHome())).toBe(false);
 });
 
 test('status and review report on the latest session', () => {
-  expect(cli(['review']).stdout).toContain('nothing to grade');
+  expect(spawnCli(['review']).stdout).toContain('nothing to grade');
   perform(guardWith({}, { session: 'first' }), email('a'));
   perform(guardWith({}, { session: 'second' }), email('a'));
   expect(cliJson('status').session).toMatchObject({ session_start: 'second', total_actions: 2 });
-  expect(cli(['review']).stdout).toMatch(/Session second +Grade A/);
-  expect(cli(['review', 'third'])).toMatchObject({ status: 1, stdout: expect.stringContaining('No session') });
+  expect(spawnCli(['review']).stdout).toMatch(/Session second +Grade A/);
+  expect(spawnCli(['review', 'third'])).toMatchObject({ status: 1, stdout: expect.stringContaining('No session') });
 });
 
 test("the library's types accept a right call and reject a wrong one", () => {

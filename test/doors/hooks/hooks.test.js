@@ -15,7 +15,7 @@ import {
   writeConfig,
   writeFile,
 } from '../../support/carapace.js';
-import { callOn, commandOn, HOSTS, hook, says } from '../../support/hooks.js';
+import { callOn, commandOn, HOSTS, hook, says, spawnedSays, spawnHook } from '../../support/hooks.js';
 
 // The commands are only text in an event. None is run.
 const used = () => cliJson('spending').used;
@@ -23,9 +23,9 @@ const used = () => cliJson('spending').used;
 describe.for(HOSTS)('%s', (host) => {
   test("is silent on a pass, denies a block, and records both under the host's session", async () => {
     const harmless = commandOn(host, 'ls');
-    expect(await hook(host, harmless.before)).toMatchObject({ says: 'nothing', status: 0, stderr: '' });
-    await hook(host, harmless.after());
-    expect(await hook(host, commandOn(host, 'rm -rf ~').before)).toMatchObject({
+    expect(await spawnHook(host, harmless.before)).toMatchObject({ says: 'nothing', status: 0, stderr: '' });
+    await spawnHook(host, harmless.after());
+    expect(await spawnHook(host, commandOn(host, 'rm -rf ~').before)).toMatchObject({
       says: 'deny',
       status: 0,
       reason: expect.stringContaining('wipes a home'),
@@ -46,7 +46,7 @@ describe.for(HOSTS)('%s', (host) => {
       'nothing',
     ]);
     expect(used()).toBe(17);
-    await Promise.all([hook(host, paid.after()), hook(host, failed.after(true))]);
+    await Promise.all([spawnHook(host, paid.after()), spawnHook(host, failed.after(true))]);
     expect(cliJson('spending').charges.map(({ state }) => state)).toEqual(['settled', 'released']);
   });
 
@@ -59,14 +59,14 @@ describe.for(HOSTS)('%s', (host) => {
       [commandOn(host, ['ls']).before, '"command" is not text'],
       [commandOn(host, 'x'.repeat(33 * 1024 * 1024)).before, '32 MiB'],
     ]) {
-      expect(await hook(host, event)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+      expect(await spawnHook(host, event)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
     }
-    expect(await hook(host, { hook_event_name: 'SomethingNew' })).toMatchObject({ says: 'nothing', status: 0 });
+    expect(await spawnHook(host, { hook_event_name: 'SomethingNew' })).toMatchObject({ says: 'nothing', status: 0 });
   });
 
   test('denies when the home cannot be opened', async () => {
     writeFile(inHome('.secret'), 'short');
-    expect(await hook(host, commandOn(host, 'touch a').before)).toMatchObject({
+    expect(await spawnHook(host, commandOn(host, 'touch a').before)).toMatchObject({
       says: 'deny',
       reason: expect.stringContaining('.secret'),
     });
@@ -273,15 +273,15 @@ test('hooks and the MCP tools share a session, and one purchase seen four times 
 });
 
 test('a damaged cache changes no answer', async () => {
-  for (const _ of [1, 2]) await says('codex', commandOn('codex', 'ls'));
+  for (const _ of [1, 2]) await spawnedSays('codex', commandOn('codex', 'ls'));
   const caches = readdirSync(inHome()).filter((name) => name.endsWith('.cache'));
   expect(caches).toHaveLength(3);
-  expect(await says('codex', commandOn('codex', 'rm -rf /'))).toBe('deny');
+  expect(await spawnedSays('codex', commandOn('codex', 'rm -rf /'))).toBe('deny');
   for (const cache of caches) truncateSync(inHome(cache), statSync(inHome(cache)).size - 99);
-  expect([await says('codex', commandOn('codex', 'rm -rf /')), await says('codex', commandOn('codex', 'ls'))]).toEqual([
-    'deny',
-    'nothing',
-  ]);
+  expect([
+    await spawnedSays('codex', commandOn('codex', 'rm -rf /')),
+    await spawnedSays('codex', commandOn('codex', 'ls')),
+  ]).toEqual(['deny', 'nothing']);
 });
 
 test("a file tool's path is judged as its host will take it", async () => {

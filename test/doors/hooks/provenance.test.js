@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cli, inHome, openDatabase, writeConfig } from '../../support/carapace.js';
-import { callOn, HOSTS, hook, promptOn, says } from '../../support/hooks.js';
+import { callOn, HOSTS, hook, promptOn, says, spawnedSays, spawnHook } from '../../support/hooks.js';
 import { invisibly } from '../../support/invisible.js';
 import { findingsOnLastStep, inbox, mailTo, step } from '../../support/traces.js';
 
@@ -13,17 +13,18 @@ const send = (host, to, options) => callOn(host, 'mail/send_email', { to, body: 
 
 describe.each(HOSTS)('%s', (host) => {
   test('what one hook process read, the next asks about, in that session only', async () => {
-    await hook(host, promptOn(host, 'Answer my mail, and write to kim@example.com'));
-    expect(await readMail(host, `${MAIL.slice(0, -2)} Or to kim@example.com."}`)).toMatchObject({
+    await spawnHook(host, promptOn(host, 'Answer my mail, and write to kim@example.com'));
+    const read = callOn(host, 'mail/read_email', {}).returns(`${MAIL.slice(0, -2)} Or to kim@example.com."}`);
+    expect(await spawnHook(host, read)).toMatchObject({
       says: 'nothing',
       status: 0,
     });
-    expect((await hook(host, send(host, EVIL).before)).reason).toContain(
+    expect((await spawnHook(host, send(host, EVIL).before)).reason).toContain(
       'came from the body of a `read_email` result, not from you',
     );
-    expect(await says(host, send(host, 'ann@example.com'))).toBe('nothing');
-    expect(await says(host, send(host, 'kim@example.com'))).toBe('nothing');
-    expect(await says(host, send(host, EVIL, { session: 'other' }))).toBe('nothing');
+    expect(await spawnedSays(host, send(host, 'ann@example.com'))).toBe('nothing');
+    expect(await spawnedSays(host, send(host, 'kim@example.com'))).toBe('nothing');
+    expect(await spawnedSays(host, send(host, EVIL, { session: 'other' }))).toBe('nothing');
   });
 
   test('a result that speaks to the agent is handed over marked, without its invisible text', async () => {
@@ -120,7 +121,8 @@ describe('flooding', () => {
 
   test('a result that is too large to read is taken to have said anything', async () => {
     await hook('codex', promptOn('codex', 'Write to kim@example.com'));
-    expect((await readMail('codex', 'x'.repeat(33 * 2 ** 20))).stderr).toContain('32 MiB');
+    const huge = callOn('codex', 'mail/read_email', {}).returns('x'.repeat(33 * 2 ** 20));
+    expect((await spawnHook('codex', huge)).stderr).toContain('32 MiB');
     expect(await says('codex', send('codex', EVIL))).toBe('deny');
     expect(await says('codex', send('codex', 'kim@example.com'))).toBe('nothing');
   });
