@@ -16,7 +16,7 @@ import { readResult } from '../core/provenance/result.ts';
 import { clip } from '../core/text/display.ts';
 import { smuggledTextIn } from '../core/text/hidden.ts';
 import { memoise } from '../core/text/memo.ts';
-import { type Recalled, Sources } from '../store/sources.ts';
+import { type SessionSources, Sources } from '../store/sources.ts';
 import { goalsOf } from './goals/in-force.ts';
 import type { Runtime } from './runtime.ts';
 import type { AgentSession } from './session.ts';
@@ -33,7 +33,7 @@ const goalsAsPrompt = memoise((hasher: Hasher) =>
   ),
 );
 
-function memoryOf(session: AgentSession, { sources, overflow }: Recalled): Memory {
+function memoryOf(session: AgentSession, { sources, overflow }: SessionSources): Memory {
   const hasher = hasherOf(session);
   return new Memory(hasher, sources, overflow, goalsAsPrompt(hasher)(goalsOf(session.runtime, session.id)));
 }

@@ -30,7 +30,7 @@ export function remainingToday(dailyLimit: number, spentCents: number): number {
 /** The state of the guard and of one session. With no session, the counts are zero. */
 export function statusOf(runtime: Runtime, sessionId: string | undefined): StatusResult {
   const { db, sessions } = runtime.store;
-  db.keeper?.follow();
+  db.monitor?.reopenIfReplaced();
   const inForce = runtime.config();
   const { security, anchor } = inForce.config;
   const now = runtime.now();

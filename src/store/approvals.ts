@@ -4,10 +4,10 @@ import type { Scope } from '../core/policy/grants.ts';
 import type { Route } from './event.ts';
 import type { Database } from './sqlite.ts';
 
-/** A question for the user. It has the id of the decision that first asked it. */
+/** An approval request. Its id is that of the decision that first raised it. */
 export interface Request {
   readonly id: number;
-  /** The latest decision on this call. It holds the reservation. */
+  /** The id of the latest decision on this call, which owns the spending reservation. */
   readonly decision: number;
   readonly session: string;
   /** Identifies the call, so that only its identical retry can use an approval. */
@@ -31,16 +31,18 @@ export interface RequestDetail {
   readonly level: Level;
   readonly findings: readonly Finding[];
   readonly diff?: string | undefined;
-  /** The target or the diff is longer than is kept. */
+  /** Whether the target or the diff was truncated for storage. */
   readonly isCut?: boolean | undefined;
   readonly scopes: readonly Scope[];
   /** The agent was only advised, so the action may have happened whatever the answer. */
   readonly isAdvisory?: boolean;
-  /** The call is held until then, and expires if no answer has come. Absent if it was denied, to be tried again. */
+  /**
+   * The time until which the call waits for an answer. Undefined if the call was denied and the agent must retry it.
+   */
   readonly heldUntil?: number | undefined;
 }
 
-/** A standing approval. It holds in one session, or in one workspace. */
+/** A standing approval, which applies in one session or in one workspace. */
 export interface Grant {
   readonly id: number;
   readonly session: string | null;
@@ -49,7 +51,7 @@ export interface Grant {
   readonly scope: Scope;
 }
 
-/** How far a clock may be corrected backwards without ending what was given for a time. */
+/** How far the clock may be set back without ending a time-limited approval. */
 export const CLOCK_SLACK_MS = 5 * 60_000;
 
 type Stored<Row, Key extends keyof Row> = Omit<Row, Key> & Record<Key, string>;
@@ -80,7 +82,7 @@ export class Approvals {
     return this.#requests('id = ?', id)[0];
   }
 
-  /** Those that wait for an answer or for their retry, oldest first, whether or not their time is up. */
+  /** Returns the requests that wait for an answer or a retry, oldest first. Overdue requests are included. */
   open(): Request[] {
     return this.#requests("state IN ('waiting', 'approved')");
   }
@@ -89,7 +91,7 @@ export class Approvals {
     return this.get(decision) ?? this.open().find((request) => request.decision === decision);
   }
 
-  /** One that is approved comes first. */
+  /** Returns an unexpired open request for this call, preferring one that is approved. */
   openFor(fingerprint: string, now: number): Request | undefined {
     const open = this.#requests(
       "state IN ('waiting', 'approved') AND fingerprint = ? AND expires_at > ?",
@@ -132,7 +134,7 @@ export class Approvals {
     this.#db.run('DELETE FROM grants WHERE session = ?', session);
   }
 
-  /** Requests quote actions, so they go when the log entries that they belong to do. */
+  /** Deletes the finished requests whose log entries were pruned, because a request quotes its action. */
   forgetPruned(): void {
     this.#db.run(
       "DELETE FROM requests WHERE state NOT IN ('waiting', 'approved') AND id NOT IN (SELECT id FROM events)",

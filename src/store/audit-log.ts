@@ -8,7 +8,7 @@ interface ChainEnds {
   readonly next_link: string;
 }
 
-/** An action as drift reads it. Its sentence is needed only where `subject` is null. */
+/** The fields of an action that drift scoring reads. `description` is needed only where `subject` is null. */
 export type RecentAction = Pick<Event, 'id' | 'at' | 'type' | 'target' | 'description' | 'subject'> & {
   readonly tool?: string | null | undefined;
 };
@@ -16,7 +16,7 @@ export type RecentAction = Pick<Event, 'id' | 'at' | 'type' | 'target' | 'descri
 export interface ChainReport {
   readonly ok: boolean;
   readonly entries: number;
-  /** At most the first twenty. */
+  /** The first twenty problems found. */
   readonly problems: readonly { readonly id: number | null; readonly problem: string }[];
 }
 
@@ -38,7 +38,10 @@ export class AuditLog {
     this.#db.run('INSERT INTO chain VALUES (1, ?, 0, ?)', link, link);
   }
 
-  /** Call inside a write transaction, with text already scrubbed. `wantedId` is used if it is still ahead. */
+  /**
+   * Appends an event whose text is already scrubbed. Call inside a write transaction. The event gets `wantedId` if that
+   * is above every id used so far.
+   */
   append(event: NewEvent, wantedId = 0): number {
     const { last_id, next_link } = this.#ends();
     const id = Math.max(last_id + 1, wantedId);
@@ -65,7 +68,7 @@ export class AuditLog {
     return row && fromRow(row);
   }
 
-  /** The time of the first entry, from this id on, that is dated before a time. */
+  /** Returns the time of the first entry, from `fromId` on, that is dated before `time`. */
   firstTimeBefore(time: number, fromId: number): number | undefined {
     return this.#db.get<{ at: number }>(
       'SELECT at FROM events WHERE id >= ? AND at < ? ORDER BY id LIMIT 1',
@@ -81,35 +84,41 @@ export class AuditLog {
     return this.#db.all<EventRow>(sql, session, entries).map(fromRow);
   }
 
-  /** A session's latest actions, newest first: its checks, and what it did with no check. */
+  /** Returns a session's latest actions, newest first. An action is a decision, or an outcome that had no decision. */
   recentActions(session: string, count: number, through = Number.MAX_SAFE_INTEGER): RecentAction[] {
     const sql = `SELECT id, at, type, target, description, subject, detail ->> 'tool' AS tool FROM events
       WHERE session = ? AND id <= ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?`;
     return this.#db.all<RecentAction>(sql, session, through, count);
   }
 
-  /** Ids that are spread over a session, from its start to its end. Those of a very long one need not be its own. */
-  landmarks(session: string, most: number): number[] {
+  /**
+   * Returns up to `limit` event ids spread evenly over a session. For a very long session the ids are interpolated, so
+   * they may belong to other sessions' events.
+   */
+  sampleIds(session: string, limit: number): number[] {
     const sql =
       'SELECT json_group_array(id) AS ids FROM (SELECT id FROM events WHERE session = ? ORDER BY id LIMIT 10000)';
     const ids: number[] = JSON.parse(this.#db.get<{ ids: string }>(sql, session)?.ids ?? '[]');
-    if (ids.length <= most) return ids;
+    if (ids.length <= limit) return ids;
     const last = this.#db.get<{ id: number }>('SELECT max(id) AS id FROM events WHERE session = ?', session)?.id ?? 0;
     const [first = 0] = ids;
-    return Array.from({ length: most }, (_, index) => {
-      const share = index / (most - 1);
+    return Array.from({ length: limit }, (_, index) => {
+      const share = index / (limit - 1);
       return ids.at(-1) === last
         ? (ids[Math.round(share * (ids.length - 1))] ?? last)
         : first + Math.round(share * (last - first));
     });
   }
 
-  /** The answers, outcomes and later decisions that follow one up, oldest first. */
+  /** Returns the answers, outcomes and later decisions that refer to a decision, oldest first. */
   followUps(decision: number): Event[] {
     return this.#db.all<EventRow>('SELECT * FROM events WHERE ref = ? ORDER BY id LIMIT 20', decision).map(fromRow);
   }
 
-  /** The decision on a call that has not returned yet. Identical calls may share a digest; one that passed comes first. */
+  /**
+   * Finds the decision on a call that has not returned yet. Identical calls may share a digest, so a decision that
+   * passed is preferred.
+   */
   decisionOnCall(session: string, call: string): Event | undefined {
     const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC LIMIT ?) AS asked
       WHERE kind = 'decision' AND detail ->> 'call' = ? AND NOT EXISTS (SELECT 1 FROM events WHERE ref = asked.id AND kind <> 'approval')
@@ -193,7 +202,7 @@ export class AuditLog {
     return { ok: problems.length === 0, entries, problems };
   }
 
-  /** The columns of format 4 are signed only where they are set, so that older rows keep their signatures. */
+  /** The `action` and `subject` columns are signed only when set, so that rows without them keep their signatures. */
   #macOf(link: string, values: readonly Value[], { action, subject }: Pick<Event, 'action' | 'subject'>): string {
     const signed = action === null && subject === null ? values : [...values, action, subject];
     return this.#signer.sign('row', link + JSON.stringify(signed));

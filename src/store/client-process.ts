@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
-interface Process {
+interface ProcessInfo {
   readonly parent: number;
-  /** With the pid, this tells it from every earlier process. */
+  /** The start time. Together with the pid, it tells this process from earlier ones that had the same pid. */
   readonly start: string;
   readonly words: readonly string[];
 }
@@ -13,7 +13,7 @@ const SHELLS = /^(?:ba|da|a|z|k|fi)?sh$/;
 const RUNNERS = /^(?:npx|npm|pnpm|pnpx|yarn|bunx|uvx?|env|nice|timeout|mise|asdf|volta(?:-shim)?|disclaimer)$/;
 const NODE_RUNNERS = /^(?:npx|npm|pnpm|pnpx|yarn)(?:-cli)?(?:\.c?js)?$/;
 
-/** Names the process that started this one, looking past those that only pass a command on. Undefined if unknown. */
+/** Identifies the process that started this one, skipping wrappers such as shells and npx. Undefined if unknown. */
 export function identifyClient(): string | undefined {
   try {
     for (let pid = process.ppid; pid > 0; ) {
@@ -22,7 +22,7 @@ export function identifyClient(): string | undefined {
       pid = parent;
     }
   } catch {
-    // It has exited, or the system hides it.
+    // The parent has exited, or the system hides it.
   }
   return undefined;
 }
@@ -34,9 +34,9 @@ function isWrapper([program = '', ...args]: readonly string[]): boolean {
   return RUNNERS.test(name) || (name === 'node' && NODE_RUNNERS.test(basename(args[0] ?? '')));
 }
 
-function fromProc(pid: number): Process {
+function fromProc(pid: number): ProcessInfo {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  // The name, in brackets, may hold anything. After it come the third field and the rest.
+  // The process name is in parentheses and may contain anything, so the fields are counted from its end.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
   const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').filter(Boolean);
@@ -48,7 +48,7 @@ function fromProc(pid: number): Process {
   };
 }
 
-function fromPs(pid: number): Process {
+function fromPs(pid: number): ProcessInfo {
   const line = execFileSync('/bin/ps', ['-o', 'ppid=', '-o', 'lstart=', '-o', 'command=', '-p', String(pid)], {
     encoding: 'utf8',
     env: { LC_ALL: 'C', TZ: 'UTC' },

@@ -18,7 +18,7 @@ import { createOnce, type Home, readIfPresent } from './home.ts';
 const FORMAT = 1;
 const MAX_HEAD_BYTES = 16_384;
 
-/** A conversation's first line. */
+/** The first line of a conversation file. */
 export interface ConversationHead {
   readonly format: number;
   readonly session: string;
@@ -36,7 +36,7 @@ export class ConversationFile {
   readonly id: string;
   readonly #home: Home;
   readonly #path: string;
-  #isHeld = false;
+  #isLocked = false;
 
   constructor(home: Home, id: string = randomBytes(4).toString('hex')) {
     this.id = id;
@@ -44,17 +44,17 @@ export class ConversationFile {
     this.#path = join(home.chats, `${id}.jsonl`);
   }
 
-  /** Its entries, and how many lines could not be read. A crash leaves at most one of those. */
+  /** Returns the entries, and the number of lines that could not be parsed. A crash leaves at most one such line. */
   read(): { entries: unknown[]; damaged: number } {
     const lines = readFileSync(this.#path, 'utf8').split('\n').slice(1);
-    const entries = lines.filter((line) => line.trim() !== '').map(parsed);
+    const entries = lines.filter((line) => line.trim() !== '').map(tryParseJson);
     return {
       entries: entries.filter((entry) => entry !== undefined),
       damaged: entries.filter((entry) => entry === undefined).length,
     };
   }
 
-  /** Each line starts with its own line break, so that one cut short by a crash cannot take the next with it. */
+  /** Writes the line break before the entry, so that a line cut short by a crash cannot corrupt the next one. */
   append(json: string, head: () => Omit<ConversationHead, 'format'>): void {
     this.hold();
     if (!existsSync(this.#path)) createOnce(this.#path, () => JSON.stringify({ format: FORMAT, ...head() }));
@@ -62,7 +62,7 @@ export class ConversationFile {
   }
 
   hold(): void {
-    if (this.#isHeld) return;
+    if (this.#isLocked) return;
     mkdirSync(this.#home.chats, { recursive: true, mode: 0o700 });
     const lock = `${this.#path}.lock`;
     const holder = (): number => Number(readIfPresent(lock)?.toString());
@@ -70,22 +70,22 @@ export class ConversationFile {
     createOnce(lock, () => String(process.pid));
     if (holder() !== process.pid)
       throw new Refusal(`Conversation ${this.id} is open in process ${holder()}. If it is not, delete ${lock}.`);
-    this.#isHeld = true;
+    this.#isLocked = true;
   }
 
   release(): void {
-    if (this.#isHeld) rmSync(`${this.#path}.lock`, { force: true });
-    this.#isHeld = false;
+    if (this.#isLocked) rmSync(`${this.#path}.lock`, { force: true });
+    this.#isLocked = false;
   }
 }
 
-/** The latest first. */
+/** Lists the saved conversations, most recently changed first. */
 export function savedConversations(home: Home): SavedConversation[] {
   const names = existsSync(home.chats) ? readdirSync(home.chats).filter((name) => name.endsWith('.jsonl')) : [];
   return names
     .flatMap((name) => {
       const path = join(home.chats, name);
-      const head = parsed(firstLineOf(path)) as Partial<ConversationHead> | undefined;
+      const head = tryParseJson(firstLineOf(path)) as Partial<ConversationHead> | undefined;
       if (typeof head?.session !== 'string' || typeof head.folder !== 'string') return [];
       return { ...(head as ConversationHead), id: name.slice(0, -'.jsonl'.length), changedAt: statSync(path).mtimeMs };
     })
@@ -106,7 +106,7 @@ function firstLineOf(path: string): string {
   }
 }
 
-function parsed(line: string): unknown {
+function tryParseJson(line: string): unknown {
   try {
     return JSON.parse(line.trim());
   } catch {

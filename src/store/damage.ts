@@ -3,10 +3,10 @@ import { basename, join } from 'node:path';
 import { createOnce, type Home, readIfPresent, replaceFile } from './home.ts';
 import { pause } from './sqlite.ts';
 
-/** A database was found damaged. The note outlives it, in a file of its own. */
+/** A record that the database was found damaged. It is kept in a separate file, so that it outlives the database. */
 export interface Damage {
   readonly at: number;
-  /** Where its files are now. */
+  /** The folder that the damaged files were moved to. */
   readonly folder: string;
   readonly cause: string;
 }
@@ -23,13 +23,16 @@ export function lastDamage(home: Home): Damage | undefined {
   }
 }
 
-/** Names the file itself, whatever comes to be at its path. */
-export function identityOf(path: string): number | undefined {
+/** Returns the inode number, which changes when another file takes over the path. */
+export function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
 }
 
-/** A database that is opened while its files are being moved would be paired with the wrong write-ahead log. */
-export function waitForSettingAside(home: Home): void {
+/**
+ * Waits while another process moves the database files. Opening the database during the move would pair it with the
+ * wrong write-ahead log.
+ */
+export function waitForMoveLock(home: Home): void {
   const lock = `${home.database}.moving`;
   for (let waited = 0; existsSync(lock); waited += 10) {
     if (waited > LOCK_STALE_MS) rmSync(lock, { recursive: true, force: true });
@@ -39,8 +42,8 @@ export function waitForSettingAside(home: Home): void {
 
 function withLock<Result>(home: Home, work: () => Result): Result {
   const lock = `${home.database}.moving`;
-  // This gives a path only to the process that made the folder.
-  while (mkdirSync(lock, { recursive: true }) === undefined) waitForSettingAside(home);
+  // A recursive mkdirSync returns a path only to the process that created the folder, so it works as a lock.
+  while (mkdirSync(lock, { recursive: true }) === undefined) waitForMoveLock(home);
   try {
     return work();
   } finally {
@@ -48,31 +51,34 @@ function withLock<Result>(home: Home, work: () => Result): Result {
   }
 }
 
-/** Side files that a deleted database left are not the new one's, though a server may still hold them open. */
+/**
+ * Creates an empty database. Side files left by a deleted database are removed first, since they do not belong to the
+ * new one and a server may still have them open.
+ */
 export function createDatabase(home: Home): void {
   withLock(home, () => {
     if (existsSync(home.database)) return;
     for (const path of [home.databaseMade, ...SIDE_FILES.map((ending) => home.database + ending)])
       rmSync(path, { force: true });
-    // SQLite gives its side files the mode of the main one.
+    // The file is created here to make it private. SQLite gives its side files the mode of the main one.
     createOnce(home.database, () => '');
   });
 }
 
-/** Moves the database to `backups/`, unless another process has done so. Nothing of it is changed or deleted. */
+/** Moves the database unchanged to `backups/`, unless another process has already done so. */
 export function setAside(
   home: Home,
-  identity: number | undefined,
+  inode: number | undefined,
   { at, cause }: Omit<Damage, 'folder'>,
 ): Damage | undefined {
   return withLock(home, () => {
-    if (identity === undefined || identityOf(home.database) !== identity) return undefined;
+    if (inode === undefined || inodeOf(home.database) !== inode) return undefined;
     const folder = join(
       home.backups,
       `${new Date(at).toISOString().slice(0, 10)}-damaged-${Math.random().toString(36).slice(2, 8)}`,
     );
     const damage = { at, cause, folder };
-    // First, so that a crash in between cannot leave an empty ledger that looks sound.
+    // The note is written first, so that a crash during the move cannot leave an empty ledger that looks valid.
     replaceFile(home.damageNote, `${JSON.stringify(damage)}\n`);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const path of [...SIDE_FILES, ''].map((ending) => home.database + ending))

@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { messageOf } from '../core/text/display.ts';
 import { Refusal } from '../core/text/refusal.ts';
-import { createDatabase, type Damage, identityOf, setAside, waitForSettingAside } from './damage.ts';
+import { createDatabase, type Damage, inodeOf, setAside, waitForMoveLock } from './damage.ts';
 import type { Home } from './home.ts';
 import { createHomeDir, loadSecret } from './home.ts';
 import { bringUpToDate, isNewer, type LegacyImport, makeTables } from './migrate.ts';
-import { isDamaged, isUnavailable, type Keeper } from './sqlite.ts';
+import { type FileMonitor, isDamaged, isUnavailable } from './sqlite.ts';
 import type { Store } from './store.ts';
 
 export interface OpenOptions {
   now(): number;
-  /** If the file cannot be used for now, go on with an empty stand-in that takes no write, instead of throwing. */
+  /** If the file is temporarily unusable, continue with an empty in-memory database that refuses writes. */
   readonly allowFallback: boolean;
   onImport(imported: LegacyImport): void;
   /** Called once the new database is open, in the one process that set the old one aside. */
@@ -19,16 +19,16 @@ export interface OpenOptions {
 
 const SMALLEST_PAGE = 512;
 
-class Superseded extends Error {}
+class DatabaseReplacedError extends Error {}
 
-/** Keeps a store on the file that is at `logs.db` now, and on a sound one. */
-export class DatabaseFile implements Keeper {
+/** Keeps a store connected to the file that is currently at `logs.db`, and replaces that file if it is damaged. */
+export class DatabaseFile implements FileMonitor {
   readonly #store: Store;
   readonly #home: Home;
   readonly #options: OpenOptions;
-  /** Of the file that is open. Undefined while a stand-in is. */
-  #identity: number | undefined;
-  #walIdentity: number | undefined;
+  /** Identifies the open database file. Undefined while the in-memory fallback is in use. */
+  #inode: number | undefined;
+  #walInode: number | undefined;
 
   constructor(store: Store, home: Home, options: OpenOptions) {
     this.#store = store;
@@ -36,11 +36,11 @@ export class DatabaseFile implements Keeper {
     this.#options = options;
   }
 
-  /** `cause`: the file that is open has been found damaged. */
+  /** Opens or reopens the database. Pass `cause` when the open file has been found damaged. */
   open(cause?: unknown): void {
     const { db } = this.#store;
-    const wasOpen = db.keeper !== undefined;
-    db.keeper = undefined;
+    const wasOpen = db.monitor !== undefined;
+    db.monitor = undefined;
     let damage: Damage | undefined;
     try {
       if (wasOpen) this.#reloadSecret();
@@ -52,36 +52,36 @@ export class DatabaseFile implements Keeper {
           ? error
           : new Refusal(`Cannot open ${database}: ${messageOf(error)}. It was left as it is.`);
       db.close();
-      this.#identity = undefined;
+      this.#inode = undefined;
       if (!wasOpen && !(this.#options.allowFallback && isUnavailable(error))) throw db.writeFault;
       db.connect(':memory:');
       makeTables(this.#store);
     }
-    db.keeper = this;
+    db.monitor = this;
     if (damage) this.#options.onDamage(damage, this.#store);
   }
 
-  follow(): void {
-    if (this.#store.db.isOpen && (this.#identity === undefined || this.#isStale())) this.#catchUp();
+  reopenIfReplaced(): void {
+    if (this.#store.db.isOpen && (this.#inode === undefined || this.#isStale())) this.#reopen();
   }
 
   beforeWrite(): void {
-    if (this.#identity === undefined) this.follow();
-    if (this.#identity === undefined) throw this.#store.db.writeFault;
+    if (this.#inode === undefined) this.reopenIfReplaced();
+    if (this.#inode === undefined) throw this.#store.db.writeFault;
   }
 
-  /** A write to a file that has been moved or deleted would be acknowledged, and never seen again. */
+  /** Refuses to write to a file that was moved or deleted, since the write would succeed and then be lost. */
   underLock(): void {
-    if (this.#isStale() || isNewer(this.#store.db)) throw new Superseded('logs.db has been replaced');
+    if (this.#isStale() || isNewer(this.#store.db)) throw new DatabaseReplacedError('logs.db has been replaced');
   }
 
   recover(error: unknown): boolean {
-    if (this.#identity === undefined) return false;
-    if (error instanceof Superseded || (isUnavailable(error) && this.#isStale())) this.#catchUp();
+    if (this.#inode === undefined) return false;
+    if (error instanceof DatabaseReplacedError || (isUnavailable(error) && this.#isStale())) this.#reopen();
     else if (isDamaged(error)) this.open(error);
     else return false;
-    // A write is tried again even on a stand-in, to fail with the true cause.
-    return this.#identity !== undefined || error instanceof Superseded;
+    // A write is retried even on the in-memory fallback, so that it fails with the real cause.
+    return this.#inode !== undefined || error instanceof DatabaseReplacedError;
   }
 
   /** The whole home may have been replaced, and a log that is signed with two secrets does not verify. */
@@ -92,24 +92,27 @@ export class DatabaseFile implements Keeper {
 
   #isStale(): boolean {
     const { database } = this.#home;
-    return identityOf(database) !== this.#identity || identityOf(`${database}-wal`) !== this.#walIdentity;
+    return inodeOf(database) !== this.#inode || inodeOf(`${database}-wal`) !== this.#walInode;
   }
 
-  /** Closing saves what is in a write-ahead log that was deleted, unless another process has begun a new one. */
-  #catchUp(): void {
+  /**
+   * Reopens the database. Closing it saves the contents of a deleted write-ahead log, unless another process has
+   * started a new log, in which case the file counts as damaged.
+   */
+  #reopen(): void {
     const { database } = this.#home;
-    const wal = identityOf(`${database}-wal`);
+    const wal = inodeOf(`${database}-wal`);
     const hasForked =
-      this.#walIdentity !== undefined &&
-      this.#identity !== undefined &&
-      identityOf(database) === this.#identity &&
+      this.#walInode !== undefined &&
+      this.#inode !== undefined &&
+      inodeOf(database) === this.#inode &&
       wal !== undefined &&
-      wal !== this.#walIdentity;
+      wal !== this.#walInode;
     this.open(hasForked ? 'its write-ahead log was deleted while it was in use' : undefined);
   }
 
-  #connectOrSetAside(known: unknown): Damage | undefined {
-    let cause = known;
+  #connectOrSetAside(knownCause: unknown): Damage | undefined {
+    let cause = knownCause;
     if (cause === undefined) {
       try {
         cause = this.#connect();
@@ -119,25 +122,25 @@ export class DatabaseFile implements Keeper {
       }
     }
     if (cause === undefined) return undefined;
-    // Before it is closed, since closing a database that is still in its place writes to it.
-    const damage = setAside(this.#home, this.#identity, { at: this.#options.now(), cause: messageOf(cause) });
-    const stillWrong = this.#connect();
-    if (stillWrong) throw new Error(stillWrong);
+    // The file is moved before it is closed, because closing a database that is still at its path writes to it.
+    const damage = setAside(this.#home, this.#inode, { at: this.#options.now(), cause: messageOf(cause) });
+    const remainingDamage = this.#connect();
+    if (remainingDamage) throw new Error(remainingDamage);
     return damage;
   }
 
-  /** Returns what is wrong with the file, where SQLite would not notice. */
+  /** Connects to the file. Returns a description of any damage that SQLite itself would not notice. */
   #connect(): string | undefined {
     const { database, databaseMade } = this.#home;
     this.#store.db.close();
-    waitForSettingAside(this.#home);
+    waitForMoveLock(this.#home);
     let stats = statSync(database, { throwIfNoEntry: false });
     if (!stats) {
       createDatabase(this.#home);
       stats = statSync(database);
     }
-    this.#identity = stats.ino;
-    // SQLite takes a file of no byte or one for a new database, and deletes its write-ahead log.
+    this.#inode = stats.ino;
+    // SQLite treats a file of zero or one byte as a new database, and deletes its write-ahead log.
     if (
       stats.size < SMALLEST_PAGE &&
       (stats.size > 0 || existsSync(databaseMade)) &&
@@ -146,7 +149,7 @@ export class DatabaseFile implements Keeper {
       return 'the file is all but empty';
     this.#store.db.connect(database);
     bringUpToDate(this.#store, this.#home, this.#options.onImport);
-    this.#walIdentity = identityOf(`${database}-wal`);
+    this.#walInode = inodeOf(`${database}-wal`);
     return undefined;
   }
 }

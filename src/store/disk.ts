@@ -17,10 +17,10 @@ const MAX_TEXT_BYTES = 1024 * 1024;
 const MAX_ENTRIES_WALKED = 5000;
 const MAX_GIT_RUNS = 24;
 
-/** The real disk, for one decision: it remembers its answers, and bounds the work that one command can cause. */
+/** Gives one decision a view of the real disk. It caches answers and bounds the work that one command can cause. */
 export function openDisk(): Disk {
   let gitRuns = 0;
-  const realPath = remembering((path: string): string => followLinks(path, realPath, MAX_LINKS));
+  const realPath = memoize((path: string): string => followLinks(path, realPath, MAX_LINKS));
   const git = (folder: string, args: string[]): string | undefined =>
     gitRuns++ < MAX_GIT_RUNS ? runGit(folder, args) : undefined;
   return {
@@ -29,7 +29,7 @@ export function openDisk(): Disk {
       const stats = lstat(path);
       return stats && (stats.isSymbolicLink() ? 'link' : stats.isDirectory() ? 'folder' : 'file');
     },
-    list: remembering((folder) => orElse(() => readdirSync(folder), [])),
+    list: memoize((folder) => orElse(() => readdirSync(folder), [])),
     readText: (path) =>
       orElse(
         () =>
@@ -108,7 +108,7 @@ function runGit(folder: string, args: string[]): string | undefined {
     XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME,
     GIT_OPTIONAL_LOCKS: '0',
   };
-  // Loaded here, since few decisions need it and every hook would pay for it.
+  // The module is loaded here because few decisions need it, and a top-level import would slow every hook.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const result = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
     cwd: folder,
@@ -117,7 +117,7 @@ function runGit(folder: string, args: string[]): string | undefined {
     timeout: 2000,
     maxBuffer: 65_536,
   });
-  // More output than fits is still output.
+  // Output that overflows the buffer fails the run, but still shows that git listed something.
   return result.status === 0 || result.stdout ? result.stdout : undefined;
 }
 
@@ -133,11 +133,11 @@ function orElse<Value>(attempt: () => Value, fallback: Value): Value {
   }
 }
 
-function remembering<Value>(compute: (path: string) => Value): (path: string) => Value {
-  let known: Map<string, Value> | undefined;
+function memoize<Value>(compute: (path: string) => Value): (path: string) => Value {
+  let cache: Map<string, Value> | undefined;
   return (path) => {
-    known ??= new Map();
-    if (!known.has(path)) known.set(path, compute(path));
-    return known.get(path) as Value;
+    cache ??= new Map();
+    if (!cache.has(path)) cache.set(path, compute(path));
+    return cache.get(path) as Value;
   };
 }

@@ -3,7 +3,7 @@ import type { CallStatus } from '../core/actions/tools/tool-call.ts';
 import type { Finding, Verdict } from '../core/policy/decision.ts';
 import type { KeyFault } from '../core/policy/key-fault.ts';
 
-/** The door of the rows that were taken over from a carapace-mcp home. */
+/** The door recorded for rows imported from a carapace-mcp home. */
 export const LEGACY_DOOR = 'carapace-mcp';
 
 /** How an answer reached Carapace. */
@@ -14,7 +14,7 @@ export interface Event {
   readonly id: number;
   /** Milliseconds since 1970. */
   readonly at: number;
-  /** Empty for what the user did. */
+  /** Empty for the user's own actions, which belong to no session. */
   readonly session: string;
   readonly door: string;
   readonly kind: 'decision' | 'outcome' | 'anchor' | 'approval' | 'admin';
@@ -26,9 +26,11 @@ export interface Event {
   /** A decision's verdict, an outcome's status, or a person's answer. */
   readonly verdict: Verdict | CallStatus | 'approved' | 'rejected';
   readonly reason: string;
-  /** Whether it came with a valid key. */
+  /** Whether the entry came with a valid key. */
   readonly verified: boolean;
-  /** The decision that this follows up: as its outcome, its answer, or the same execution seen again. */
+  /**
+   * The id of the decision that this entry follows up, as its outcome, its answer or a repeat of the same execution.
+   */
   readonly ref: number | null;
   readonly detail: EventDetail;
   /** A `StoredAction` as JSON. Null if the entry has no action of its own, or was written before format 4. */
@@ -46,7 +48,7 @@ export interface EventDetail {
   readonly keyFault?: KeyFault | undefined;
   /** The tier that the agent gave, where it was too low. */
   readonly claimedTier?: number | undefined;
-  /** For an action that needed the user's consent. `unrecorded`: Carapace saw no person give it. */
+  /** How the user consented, if the action needed consent. `unrecorded` means that Carapace saw nobody give it. */
   readonly approval?: Route | 'grant' | 'unrecorded' | undefined;
   /** Set by a door that enforces: the id or digest that ties a call to its return, and the tool's name. */
   readonly call?: string | undefined;

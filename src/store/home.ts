@@ -14,7 +14,7 @@ import { join, resolve } from 'node:path';
 import { messageOf } from '../core/text/display.ts';
 import { Refusal } from '../core/text/refusal.ts';
 
-/** Where a person has the queue open. */
+/** An interface in which a person can watch the approval queue. */
 export type Watcher = 'terminal' | 'browser';
 
 export interface Home {
@@ -78,13 +78,15 @@ export function createHomeDir(home: Home): void {
   }
 }
 
-/** They only save time, and V8 does not notice every kind of damage to one. */
+/**
+ * Deletes the hook's compiled-code caches. They only save time, and V8 does not detect every kind of damage to them.
+ */
 export function clearCaches(home: Home): void {
   for (const name of existsSync(home.dir) ? readdirSync(home.dir) : [])
     if (/^hook-.*\.cache/.test(name)) rmSync(join(home.dir, name), { force: true });
 }
 
-/** Makes an adopted folder and its files private. A shared folder such as /tmp is not ours to close. */
+/** Makes the home and its files private. The mode of a shared folder, such as /tmp, is left alone. */
 export function restrictModes(home: Home): void {
   const isShared = home.dir === homedir() || (statSync(home.dir).mode & 0o1000) !== 0;
   if (!isShared) chmodSync(home.dir, 0o700);
@@ -101,30 +103,34 @@ export function restrictModes(home: Home): void {
 
 /** Creates a file whole or not at all. When several processes race, one wins and the others leave its file alone. */
 export function createOnce(path: string, content: () => string | Buffer): void {
-  if (!existsSync(path)) publish(path, content(), linkSync);
+  if (!existsSync(path)) writeAtomically(path, content(), linkSync);
 }
 
 /** Replaces one of Carapace's own files, whole or not at all. */
 export function replaceFile(path: string, content: string | Buffer): void {
-  publish(path, content, renameSync);
+  writeAtomically(path, content, renameSync);
 }
 
-function publish(path: string, content: string | Buffer, putInPlace: (draft: string, path: string) => void): void {
-  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+function writeAtomically(
+  path: string,
+  content: string | Buffer,
+  putInPlace: (tempPath: string, path: string) => void,
+): void {
+  const tempPath = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
-    writeFileSync(draft, content, { mode: 0o600, flag: 'wx', flush: true });
-    putInPlace(draft, path);
+    writeFileSync(tempPath, content, { mode: 0o600, flag: 'wx', flush: true });
+    putInPlace(tempPath, path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST')
       throw new Refusal(`Cannot write ${path}: ${messageOf(error)}`);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(tempPath, { force: true });
   }
 }
 
 const MIN_SECRET_LENGTH = 64;
 
-/** The secret is used as text, as carapace-mcp used it. */
+/** Loads the secret, creating it if needed. It is used as text and not decoded, for compatibility with carapace-mcp. */
 export function loadSecret(home: Home): string {
   createOnce(home.secret, () => process.getBuiltinModule('node:crypto').randomBytes(32).toString('hex'));
   const secret = readFileSync(home.secret, 'utf8').trim();

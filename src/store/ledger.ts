@@ -12,8 +12,8 @@ export interface Charge {
 /** The calendar day in the machine's time zone, as YYYY-MM-DD. */
 export function localDay(time: number): string {
   const date = new Date(time);
-  const two = (number: number): string => String(number).padStart(2, '0');
-  return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
+  const twoDigits = (number: number): string => String(number).padStart(2, '0');
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
 }
 
 /** What all agents together have spent or reserved. Change it only in the transaction that read it. */
@@ -28,7 +28,7 @@ export class Ledger {
     return this.#db.get<{ cents: number }>('SELECT cents FROM day_totals WHERE day = ?', day)?.cents ?? 0;
   }
 
-  /** What had been charged on a day by the events up to this one. */
+  /** Returns a day's total in cents, counting only the charges made by events up to `id`. */
   totalThrough(day: string, id: number): number {
     const sql = "SELECT total(cents) AS cents FROM charges WHERE id > ? AND +day = ? AND state <> 'released'";
     return this.totalOn(day) - (this.#db.get<{ cents: number }>(sql, id, day)?.cents ?? 0);
@@ -42,9 +42,9 @@ export class Ledger {
     return this.#db.get('SELECT * FROM charges WHERE id = ?', id);
   }
 
-  /** Oldest first. With `most`, only the latest. */
-  chargesOn(day: string, most = -1): Charge[] {
-    return this.#db.all<Charge>('SELECT * FROM charges WHERE day = ? ORDER BY id DESC LIMIT ?', day, most).reverse();
+  /** Returns a day's charges, oldest first. With `limit`, only the latest ones are returned. */
+  chargesOn(day: string, limit = -1): Charge[] {
+    return this.#db.all<Charge>('SELECT * FROM charges WHERE day = ? ORDER BY id DESC LIMIT ?', day, limit).reverse();
   }
 
   /** A session's newest open reservations. */

@@ -27,13 +27,13 @@ interface LegacyAction extends LegacyRow {
 
 type LegacyReview = LegacyRow & Readonly<Record<string, string | number>>;
 
-export interface Imported {
+export interface ImportCounts {
   readonly actions: number;
   readonly reviews: number;
 }
 
 /** Moves carapace-mcp's rows into the current tables. Call inside a write transaction, after a backup. */
-export function importLegacy(store: Store): Imported {
+export function importLegacy(store: Store): ImportCounts {
   const { db } = store;
   const sessions = new Set<string>();
   let actions = 0;
@@ -104,7 +104,7 @@ function timeOf({ timestamp, created_at }: LegacyRow): number {
 }
 
 function reportOf(row: LegacyReview, { signer, sessions }: Store): object {
-  const parsed = (json: unknown): unknown => {
+  const parseScrubbed = (json: unknown): unknown => {
     try {
       return JSON.parse(String(json), (_, value) => (typeof value === 'string' ? signer.scrub(value) : value));
     } catch {
@@ -127,8 +127,8 @@ function reportOf(row: LegacyReview, { signer, sessions }: Store): object {
       blocked: row.blocked_actions,
       tier_breakdown: { tier1, tier2, tier3 },
     },
-    highlights: parsed(row.highlights),
-    insights: [parsed(row.insights)].flat(),
+    highlights: parseScrubbed(row.highlights),
+    insights: [parseScrubbed(row.insights)].flat(),
     message: 'Graded by carapace-mcp.',
     timestamp: row.timestamp,
   };

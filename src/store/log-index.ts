@@ -3,12 +3,15 @@ import type { Event } from './event.ts';
 import { eventsBetween, type LogFilter, SEARCHED, VIEWS } from './log-query.ts';
 import type { Database } from './sqlite.ts';
 
-/** How many events are alike in all of these, within one quarter of an hour. No time zone cuts through one. */
+/**
+ * The number of events that share these fields within one quarter of an hour. Every time zone's day starts on a quarter
+ * of an hour, so a tally never spans two days.
+ */
 export interface Tally extends Pick<Event, 'session' | 'kind' | 'verdict' | 'level'> {
   readonly agent: string | null;
-  /** It is an action's first entry, and follows up no other. */
+  /** 1 if the event is the first entry of an action, and not a follow-up. */
   readonly isAction: number;
-  /** Carapace saw the real call, and not the agent's account of it. */
+  /** 1 if Carapace saw the real call, and not just the agent's description of it. */
   readonly isEnforced: number;
   readonly brief: number;
   readonly notable: number;
@@ -23,13 +26,13 @@ interface Block {
   readonly isFull: boolean;
   readonly lastAt: number;
   readonly tallies: readonly Tally[];
-  /** Each of its searched texts, once. */
+  /** The block's searchable texts, without duplicates. */
   text: Buffer;
-  isPacked: boolean;
+  isCompressed: boolean;
 }
 
 const BLOCK_EVENTS = 512;
-/** Past this, the oldest text is compressed, and takes several times as long to search. */
+/** Above this size the oldest text is compressed, which makes it several times slower to search. */
 const MAX_PLAIN_BYTES = 192 * 2 ** 20;
 
 const IN_BLOCK = 'FROM events WHERE id > ? AND id <= ?';
@@ -40,8 +43,8 @@ const TALLIES = `SELECT session, (SELECT agent FROM sessions WHERE sessions.id =
 const TEXTS = `SELECT ${SEARCHED.map((text) => `group_concat(${text}, char(1))`).join(' || char(1) || ')} AS texts ${IN_BLOCK}`;
 
 /**
- * A summary of the log in memory, by which a long-lived reader skips the blocks that cannot match. Indexes in the database
- * would do as much, but every hook would pay to keep them up.
+ * An in-memory summary of the log, which lets a long-lived reader skip blocks of events that cannot match. Database
+ * indexes would do the same, but maintaining them would slow every hook.
  */
 export class LogIndex {
   readonly #db: Database;
@@ -53,9 +56,9 @@ export class LogIndex {
     this.#db = db;
   }
 
-  /** Takes in what has been logged since. The log only grows at one end, and is only pruned at the other. */
+  /** Indexes the events logged since the last call. The log only grows at one end and is only pruned at the other. */
   catchUp(): void {
-    this.#db.keeper?.follow();
+    this.#db.monitor?.reopenIfReplaced();
     const ends = 'SELECT (SELECT min(id) FROM events) AS first, (SELECT max(id) FROM events) AS last';
     const { first = 0, last = 0 } = this.#db.get<{ first: number; last: number }>(ends) ?? {};
     if (this.#generation !== this.#db.generation) this.#blocks = [];
@@ -66,32 +69,35 @@ export class LogIndex {
     else if (first > this.#firstId) this.#forgetBefore(first);
     this.#firstId = first;
     if (this.#blocks.at(-1)?.isFull === false) this.#blocks.pop();
-    let plainBytes = this.#blocks.reduce((sum, { text, isPacked }) => sum + (isPacked ? 0 : text.length), 0);
+    let plainBytes = this.#blocks.reduce(
+      (sum, { text, isCompressed: isPacked }) => sum + (isPacked ? 0 : text.length),
+      0,
+    );
     for (let block = this.#next(), oldest = 0; block; block = block.isFull ? this.#next() : undefined) {
       this.#blocks.push(block);
       for (plainBytes += block.text.length; plainBytes > MAX_PLAIN_BYTES; oldest++)
-        plainBytes -= pack(this.#blocks[oldest] as Block);
+        plainBytes -= compress(this.#blocks[oldest] as Block);
     }
   }
 
-  /** Matching events before an id, newest first. */
-  find(filter: LogFilter, most: number, beforeId = Number.MAX_SAFE_INTEGER): Event[] {
+  /** Returns up to `limit` matching events before `beforeId`, newest first. */
+  find(filter: LogFilter, limit: number, beforeId = Number.MAX_SAFE_INTEGER): Event[] {
     const found: Event[] = [];
-    // As SQLite's lower() does.
-    const sought = filter.search && Buffer.from(filter.search.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()));
+    // Only ASCII letters are lowered, to match SQLite's lower().
+    const needle = filter.search && Buffer.from(filter.search.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()));
     for (const block of this.#blocks.toReversed()) {
-      if (found.length >= most) break;
+      if (found.length >= limit) break;
       const mayMatch =
         block.after < beforeId - 1 &&
-        block.tallies.some((tally) => mayFit(tally, filter)) &&
-        (!sought || (block.isPacked ? inflateRawSync(block.text) : block.text).includes(sought));
+        block.tallies.some((tally) => mayMatchFilter(tally, filter)) &&
+        (!needle || (block.isCompressed ? inflateRawSync(block.text) : block.text).includes(needle));
       const range: [number, number] = [block.after, Math.min(block.through, beforeId - 1)];
-      if (mayMatch) found.push(...eventsBetween(this.#db, filter, range, most - found.length));
+      if (mayMatch) found.push(...eventsBetween(this.#db, filter, range, limit - found.length));
     }
     return found;
   }
 
-  /** The newest first, give or take a clock that was set back. */
+  /** Yields the tallies newest first. The order is approximate if the clock was set back. */
   *tallies(since = 0): Generator<Tally> {
     for (const { lastAt, tallies } of this.#blocks.toReversed())
       if (lastAt >= since) for (const tally of tallies) if (tally.lastAt >= since) yield tally;
@@ -113,20 +119,20 @@ export class LogIndex {
     const tallies = this.#db.all<Tally>(TALLIES, after, through);
     const texts = this.#db.get<{ texts: string | null }>(TEXTS, after, through)?.texts ?? '';
     const text = Buffer.from([...new Set(texts.split('\x01'))].join('\x01'));
-    return { after, through, isFull, lastAt: tallies[0]?.lastAt ?? 0, tallies, text, isPacked: false };
+    return { after, through, isFull, lastAt: tallies[0]?.lastAt ?? 0, tallies, text, isCompressed: false };
   }
 }
 
-/** Returns how many plain bytes that frees. */
-function pack(block: Block): number {
-  if (block.isPacked) return 0;
+/** Compresses a block's text, and returns its uncompressed size. Returns 0 if it was already compressed. */
+function compress(block: Block): number {
+  if (block.isCompressed) return 0;
   const { length } = block.text;
   block.text = Buffer.from(deflateRawSync(block.text, { level: 1 }));
-  block.isPacked = true;
+  block.isCompressed = true;
   return length;
 }
 
-function mayFit(tally: Tally, { session, agent, verdict, level, since, until, view }: LogFilter): boolean {
+function mayMatchFilter(tally: Tally, { session, agent, verdict, level, since, until, view }: LogFilter): boolean {
   return (
     (verdict === undefined || tally.verdict === verdict) &&
     (level === undefined || tally.level === level) &&

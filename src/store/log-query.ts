@@ -9,12 +9,15 @@ export interface LogFilter {
   readonly agent?: string | undefined;
   readonly since?: number | undefined;
   readonly until?: number | undefined;
-  /** `brief` has one entry for an action, unless a later one is bad news. `notable` keeps what stopped, asked or drifted. */
+  /**
+   * `brief` shows one entry per action, plus later blocks and unverified outcomes. `notable` shows only blocks, asks
+   * and anchors.
+   */
   readonly view?: keyof typeof VIEWS | undefined;
-  /** Plain text, sought in the type, target, description and reason. */
+  /** Plain text to find in the type, target, description and reason. */
   readonly search?: string | undefined;
   readonly afterId?: number | undefined;
-  /** Only the newest this many. */
+  /** Keeps only this many of the newest matches. */
   readonly limit?: number | undefined;
 }
 
@@ -23,7 +26,10 @@ export const VIEWS = {
   notable: "(verdict IN ('ask', 'block') OR kind = 'anchor')",
 } as const;
 
-/** What a search looks through, in two pieces, since a log repeats each far more often than the pair. */
+/**
+ * The SQL for the searched text. It is in two parts because each part repeats far more often than the pair, which keeps
+ * `LogIndex` small.
+ */
 export const SEARCHED = ["lower(type || ' ' || target || ' ' || description)", 'lower(reason)'] as const;
 
 const CONDITIONS = {
@@ -51,11 +57,11 @@ export function eventsBetween(
   db: Database,
   filter: LogFilter,
   [after, through]: [number, number],
-  most: number,
+  limit: number,
 ): Event[] {
   const { where, values } = conditionsOf(filter);
   const sql = `SELECT * FROM events WHERE ${where} AND id <= ? ORDER BY id DESC LIMIT ?`;
-  return db.all<EventRow>(sql, after, ...values, through, most).map(fromRow);
+  return db.all<EventRow>(sql, after, ...values, through, limit).map(fromRow);
 }
 
 /** Matching events, oldest first. */
@@ -66,9 +72,9 @@ export function* findEvents(db: Database, filter: LogFilter): Generator<Event> {
     const sql = `SELECT id FROM events WHERE ${where} ORDER BY id DESC LIMIT 1 OFFSET ?`;
     after = db.get<{ id: number }>(sql, after, ...values, filter.limit)?.id ?? after;
   }
-  let left = filter.limit ?? Number.POSITIVE_INFINITY;
+  let remaining = filter.limit ?? Number.POSITIVE_INFINITY;
   for (const row of db.pages<EventRow>(`SELECT * FROM events WHERE ${where} ORDER BY id`, after, ...values)) {
-    if (left-- <= 0) return;
+    if (remaining-- <= 0) return;
     yield fromRow(row);
   }
 }
@@ -78,7 +84,10 @@ const BRIEF_SQL = `SELECT json_group_array(json_array(id, at, kind, type, substr
     verdict, iif(verdict = 'block', substr(reason, 1, 200), ''), verified, ref, detail, subject)) AS page
   FROM (SELECT * FROM events WHERE session = ? AND id > ? ORDER BY id LIMIT ${BRIEF_PAGE})`;
 
-/** A session's events with their long texts cut, no stored action, and no reason but a block's. SQLite packs a page into one value, which is several times quicker to read than rows. */
+/**
+ * Yields a session's events with long texts truncated, without the stored action, and with a reason only for blocks.
+ * SQLite packs each page into one JSON value, which is several times faster to read than rows.
+ */
 export function* briefEvents(db: Database, session: string): Generator<Event> {
   for (let after = 0, count = BRIEF_PAGE; count === BRIEF_PAGE; ) {
     const rows = JSON.parse(db.get<{ page: string }>(BRIEF_SQL, session, after)?.page ?? '[]');

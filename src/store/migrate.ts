@@ -2,12 +2,12 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, mkdtempSync } from 'nod
 import { basename, join } from 'node:path';
 import { Refusal } from '../core/text/refusal.ts';
 import { createOnce, type Home, restrictModes } from './home.ts';
-import { type Imported, importLegacy } from './legacy.ts';
+import { type ImportCounts, importLegacy } from './legacy.ts';
 import { MIGRATIONS } from './schema.ts';
-import { Database, untilUnlocked } from './sqlite.ts';
+import { Database, retryWhileLocked } from './sqlite.ts';
 import type { Store } from './store.ts';
 
-export interface LegacyImport extends Imported {
+export interface LegacyImport extends ImportCounts {
   readonly backup: string;
 }
 
@@ -21,8 +21,8 @@ export function bringUpToDate(store: Store, home: Home, onImport: (imported: Leg
   // carapace-mcp makes its tables again if it is ever run on a migrated home.
   const isBehind = (): boolean => versionOf(db, home) < MIGRATIONS.length || hasLegacyTables(db);
   // Switching to WAL can fail at once, without SQLite's own wait, when several processes open a new file together.
-  if (untilUnlocked(isBehind, OPENING_WAIT_MS)) {
-    untilUnlocked(() => {
+  if (retryWhileLocked(isBehind, OPENING_WAIT_MS)) {
+    retryWhileLocked(() => {
       db.exec('PRAGMA journal_mode = WAL');
       db.write(() => isBehind() && migrate(store, home, onImport), { durable: true });
     }, MIGRATION_WAIT_MS);

@@ -5,7 +5,7 @@ export function notifyDesktop(text: string): void {
       ? ['osascript', ['-e', `display notification ${JSON.stringify(text)} with title "Carapace"`]]
       : ['notify-send', ['--app-name=Carapace', 'Carapace', text]];
   const { spawn } = process.getBuiltinModule('node:child_process');
-  // A machine with no desktop has nothing to show it on, and the denial says the same.
+  // Errors are ignored. The machine may have no desktop, and the denial message carries the same information.
   spawn(command, args, { stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();

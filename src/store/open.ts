@@ -24,8 +24,8 @@ export function openScratchStore(signer: Signer): Store {
 const MAX_WAL_BYTES_LEFT = 128 * 1024;
 
 /**
- * For a process that is about to exit. Closing folds the write-ahead log into the database and syncs it, which is slow;
- * not closing makes the next process read that log again. So it is done now and then.
+ * Call this just before the process exits. Closing checkpoints the write-ahead log and syncs it, which is slow. Not
+ * closing makes the next process read that log again. So the database is closed only once the log is large.
  */
 export function closeIfWalIsLarge({ db }: Store, home: Home): void {
   if ((statSync(`${home.database}-wal`, { throwIfNoEntry: false })?.size ?? 0) > MAX_WAL_BYTES_LEFT) db.close();

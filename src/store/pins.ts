@@ -3,7 +3,7 @@ import type { Database } from './sqlite.ts';
 /** A tool's definition, as it was first seen or last approved. */
 export interface Pin {
   readonly digest: string;
-  /** Redacted, and kept only to show what has changed. */
+  /** The redacted definition, which is kept only to show what has changed. */
   readonly definition: string;
 }
 

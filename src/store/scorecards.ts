@@ -2,13 +2,13 @@ import type { Taught } from '../core/focus/lessons.ts';
 import { LEGACY_DOOR } from './event.ts';
 import type { Database } from './sqlite.ts';
 
-/** Each session start looks this far back for one whose end went unreported. */
+/** How many events a starting session looks back through for sessions that ended without a review. */
 const RECENT_EVENTS = 5000;
 
-export interface Saved {
+export interface ScorecardMeta {
   readonly at: number;
   readonly session: string;
-  /** The session's last action that it covers, which also orders sessions in time. */
+  /** The id of the last action that the review covers. It also orders sessions in time. */
   readonly through: number;
   readonly automatic: boolean;
   /** Whether the session counts toward the lessons in force. */
@@ -26,13 +26,13 @@ export class Scorecards {
     this.#db = db;
   }
 
-  add({ at, session, through, automatic, teaches = false }: Saved, report: object): void {
+  add({ at, session, through, automatic, teaches = false }: ScorecardMeta, report: object): void {
     this.#db.run('DELETE FROM scorecards WHERE session = ? AND automatic = 1', session);
     const sql = 'INSERT INTO scorecards (at, session, report, through, automatic, teaches) VALUES (?, ?, ?, ?, ?, ?)';
     this.#db.run(sql, at, session, JSON.stringify(report), through, Number(automatic), Number(teaches));
   }
 
-  /** Oldest first. */
+  /** Lists the reviews of one session or of all sessions, oldest first. */
   list<Report>(session?: string): Report[] {
     return this.#reports(
       'SELECT report FROM scorecards WHERE session = coalesce(?, session) ORDER BY at, id',
@@ -40,7 +40,7 @@ export class Scorecards {
     );
   }
 
-  /** The last review of each of the sessions that acted last, newest first. */
+  /** Returns the last review of each of the most recently active sessions, newest first. */
   latest<Report>(sessions: number): Report[] {
     return this.#reports(`SELECT report ${LAST_OF_EACH} ${NEWEST_FIRST}`, sessions);
   }
@@ -62,7 +62,7 @@ export class Scorecards {
   }
 
   /** The lessons of the latest sessions that count toward them, newest first. */
-  taught(sessions: number): Taught[] {
+  recentLessons(sessions: number): Taught[] {
     const sql = `SELECT report -> 'insights' AS lessons,
       (SELECT project FROM session_goals WHERE session = one.session ORDER BY id DESC LIMIT 1) AS project
       ${LAST_OF_EACH} AND teaches = 1 ${NEWEST_FIRST}`;
@@ -84,15 +84,18 @@ export class Scorecards {
     return new Set(this.#db.all<{ value: string }>(sql).map(({ value }) => value));
   }
 
-  /** Sessions whose last action, made between two times, no review covers. The newest few, oldest first. A lone `carapace run` is no conversation. */
-  unreviewed(from: number, until: number, most: number): string[] {
+  /**
+   * Returns up to `limit` recent sessions, oldest first, whose last action falls between two times and has no review. A
+   * lone `carapace run` is not a conversation, so it is left out.
+   */
+  unreviewed(from: number, until: number, limit: number): string[] {
     const sql = `SELECT session FROM (SELECT session, max(id) AS last, max(at) AS at FROM
         (SELECT id, session, at, kind, door FROM events ORDER BY id DESC LIMIT ${RECENT_EVENTS})
         WHERE kind IN ('decision', 'outcome') AND door NOT IN (?, 'run') GROUP BY session) AS recent
       WHERE at BETWEEN ? AND ? AND NOT EXISTS (SELECT 1 FROM scorecards WHERE session = recent.session AND through >= last)
       ORDER BY last DESC LIMIT ?`;
     return this.#db
-      .all<{ session: string }>(sql, LEGACY_DOOR, from, until, most)
+      .all<{ session: string }>(sql, LEGACY_DOOR, from, until, limit)
       .map(({ session }) => session)
       .reverse();
   }

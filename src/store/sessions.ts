@@ -6,10 +6,10 @@ export interface Session {
   readonly id: string;
   readonly agent: string;
   readonly started_at: number;
-  /** Where it began. That stays its workspace, wherever the agent then goes. */
+  /** The folder where the session began. It stays the workspace even if the agent changes directory. */
   readonly folder: string | null;
   readonly anchored_at: number | null;
-  /** Its number of actions then. */
+  /** The session's action count when it was last anchored. */
   readonly total_when_anchored: number;
   readonly drift: DriftLevel;
 }
@@ -17,11 +17,11 @@ export interface Session {
 export interface PromptSubject {
   readonly topics: readonly string[];
   readonly hints: readonly string[];
-  /** Keyed hashes. */
+  /** Keyed hashes of the prompt's word stems. */
   readonly stems: readonly number[];
 }
 
-/** Tiers count what was done. The other counts cover every entry. */
+/** The SQL condition for each count. The tier counts cover outcomes only. */
 const COUNTS = {
   total: "kind <> 'approval'",
   actions: "kind IN ('decision', 'outcome') AND ref IS NULL",
@@ -39,7 +39,9 @@ const COUNT_NAMES = Object.keys(COUNTS) as (keyof SessionCounts)[];
 const COUNT_SQL = `SELECT max(id) AS last, ${COUNT_NAMES.map((name) => `total(${COUNTS[name]}) AS ${name}`).join(', ')}
   FROM events WHERE session = ? AND id > ?`;
 
-/** About how many events are left to count on reading. Saving the counts with every event would slow every check. */
+/**
+ * Roughly how many events may pile up before the counts are saved. Saving them on every event would slow every check.
+ */
 export const MAX_UNCOUNTED = 64;
 
 export class Sessions {
@@ -78,13 +80,13 @@ export class Sessions {
     return this.#db.get('SELECT * FROM sessions WHERE id = ?', id);
   }
 
-  /** The session that acted last. */
+  /** Returns the id of the session that acted last. */
   latestId(): string | undefined {
     return this.#db.get<{ session: string }>("SELECT session FROM events WHERE session <> '' ORDER BY id DESC LIMIT 1")
       ?.session;
   }
 
-  /** The id of its last check or outcome, or 0. */
+  /** Returns the id of the session's last decision or outcome, or 0 if it has none. */
   lastAction(id: string): number {
     const sql = "SELECT id FROM events WHERE session = ? AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT 1";
     return this.#db.get<{ id: number }>(sql, id)?.id ?? 0;
@@ -104,7 +106,7 @@ export class Sessions {
     );
   }
 
-  /** After pruning, so that the counts describe what is left, and nothing of a pruned session's prompts or goals stays. */
+  /** Call after pruning. Resets the counts to describe what is left, and deletes pruned sessions' prompts and goals. */
   forgetCounts(): void {
     this.#db.run("UPDATE sessions SET counts = '{}', counted_through = 0");
     for (const table of ['prompts', 'session_goals'])
@@ -118,7 +120,7 @@ export class Sessions {
     this.#db.run(sql, at, this.counts(id).actions, drift ?? null, id);
   }
 
-  /** The agent's context has been emptied, so the anchor is due again. */
+  /** Makes the anchor due again. Call this when the agent's context has been cleared. */
   markUnanchored(id: string): void {
     this.#db.run('UPDATE sessions SET anchored_at = NULL WHERE id = ?', id);
   }
@@ -136,14 +138,14 @@ export class Sessions {
     );
   }
 
-  /** Oldest first. */
-  prompts(id: string, most = -1): (PromptSubject & { afterEvent: number })[] {
+  /** Returns the subjects of a session's prompts, oldest first. With `limit`, only the latest ones are returned. */
+  prompts(id: string, limit = -1): (PromptSubject & { afterEvent: number })[] {
     const sql = 'SELECT after_event, subject FROM prompts WHERE session = ? ORDER BY id DESC LIMIT ?';
-    const rows = this.#db.all<{ after_event: number; subject: string }>(sql, id, most).reverse();
+    const rows = this.#db.all<{ after_event: number; subject: string }>(sql, id, limit).reverse();
     return rows.map(({ after_event, subject }) => ({ ...JSON.parse(subject), afterEvent: after_event }));
   }
 
-  /** Notes the goals in force from here on, unless they are those noted last. */
+  /** Records the goals in force from `afterEvent` on, unless they have not changed. */
   noteGoals(id: string, afterEvent: number, project: string | null, goals: Goals): void {
     const json = JSON.stringify(goals);
     const last = this.#db.get<{ project: string | null; goals: string }>(
@@ -155,7 +157,7 @@ export class Sessions {
     this.#db.run(sql, id, afterEvent, project, json);
   }
 
-  /** The goals that it ran under, oldest first. */
+  /** Returns each set of goals that the session ran under, oldest first. */
   goals(id: string): { afterEvent: number; goals: Goals }[] {
     const sql = 'SELECT after_event, goals FROM session_goals WHERE session = ? ORDER BY id';
     return this.#db

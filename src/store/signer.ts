@@ -10,7 +10,7 @@ const MAX_BYTES_IN_JAVASCRIPT = 8000;
 
 /** Holds the secret, so that nothing else has to. */
 export class Signer {
-  /** Stands for the secret in use. It is another object once the secret changes, so that what was derived can be dropped. */
+  /** An object that is replaced whenever the secret changes, so that caches derived from the secret can be dropped. */
   secretVersion: object = {};
   #secret: string;
   readonly #concealed: string[];
@@ -34,8 +34,9 @@ export class Signer {
   }
 
   /**
-   * HMAC-SHA256 in hex. `purpose` keeps a value signed for one use from standing in for another. A hook signs a few
-   * hundred bytes and exits, so the native code is loaded only once there is more to sign. A test holds the two equal.
+   * Returns HMAC-SHA256 in hex. `purpose` stops a value signed for one use from being accepted for another. A hook
+   * signs a few hundred bytes and exits, so the native code is loaded only once there is more to sign. A test checks
+   * that both implementations agree.
    */
   sign(purpose: 'row' | 'link' | 'key' | 'call' | 'marks', message: string): string {
     const bytes = Buffer.from(`${purpose}\n${message}`);
@@ -48,7 +49,9 @@ export class Signer {
     return this.#signNatively(bytes);
   }
 
-  /** From now on, this is kept out of the log as the secret is. A short one is a stand-in, and would match anything. */
+  /**
+   * Keeps `key` out of the log, like the secret. A short key is ignored: it is a placeholder that would match too much.
+   */
   alsoConceal(key: string): void {
     if (key.length >= MIN_KEY_LENGTH) this.#concealed.push(key);
   }
@@ -58,23 +61,26 @@ export class Signer {
     return maskValues(text, this.#concealed);
   }
 
-  /** Does the same for a stream of bytes. */
+  /** Returns a mask that does what `withoutKeys` does, for a stream of bytes. */
   streamMask(): StreamMask {
     return new StreamMask(this.#concealed);
   }
 
-  /** Text without this secret in it, and with nothing that SQLite would hand back changed. */
+  /** Masks the secret and keys, and replaces the characters that SQLite would not return unchanged. */
   conceal(text: string): string {
     return this.withoutKeys(text).replaceAll('\0', '\u2400').toWellFormed();
   }
 
-  /** Text as it may be stored: without this secret, or anyone else's. */
+  /** Prepares text for storage by masking Carapace's secret and redacting any other secret in it. */
   scrub(text: string): string {
     return redact(this.conceal(text));
   }
 }
 
-/** RFC 2104 over one-shot hashes. `createHmac` leaves a native object behind for each call, which a server pays for in memory. */
+/**
+ * Implements HMAC (RFC 2104) with one-shot hashes. `createHmac` leaves a native object behind for each call, which adds
+ * up in a long-lived server.
+ */
 function nativeHmac(secret: Buffer): (message: Buffer) => string {
   const { hash } = process.getBuiltinModule('node:crypto');
   const key = Buffer.concat([secret.length > BLOCK_BYTES ? hash('sha256', secret, 'buffer') : secret], BLOCK_BYTES);

@@ -3,21 +3,21 @@ import type { Source, SourceKind } from '../core/provenance/memory.ts';
 import { Overflow } from '../core/provenance/overflow.ts';
 import type { Database } from './sqlite.ts';
 
-interface Row {
+interface SourceRow {
   readonly id: number;
   readonly kind: SourceKind | 'overflow';
   readonly tool: string;
   readonly marks: Uint8Array | null;
 }
 
-export interface Recalled {
+export interface SessionSources {
   readonly sources: readonly Source[];
   readonly overflow: Overflow | undefined;
 }
 
-/** Past this, a session's older half goes to its overflow. */
+/** When a session's sources exceed this size, the older half is moved to its overflow. */
 const MAX_BYTES = 4 * 2 ** 20;
-/** Charged for each source, which also bounds their number. */
+/** A fixed cost counted for each source, so that the size limit also bounds their number. */
 const ROW_BYTES = 4096;
 const MAX_PROMPT_BYTES = 2 ** 20;
 const KEPT_FOR_MS = 30 * 86_400_000;
@@ -25,8 +25,8 @@ const KEPT_FOR_MS = 30 * 86_400_000;
 /** What each session has read, shared by every process that serves it. */
 export class Sources {
   readonly #db: Database;
-  /** A long-lived door reads only the rows that are new. */
-  #cache: (Recalled & { session: string; version: string; lastId: number }) | undefined;
+  /** Caches the last session read, so that a long-lived door loads only new rows. */
+  #cache: (SessionSources & { session: string; version: string; lastId: number }) | undefined;
 
   constructor(db: Database) {
     this.#db = db;
@@ -47,16 +47,16 @@ export class Sources {
     if (overflow || (total ?? 0) > MAX_BYTES) this.#makeRoom(session, overflow ?? new Overflow());
   }
 
-  /** Without reading the results, which most of a coding session has no need of. */
-  prompts(session: string): Recalled {
+  /** Returns a session's prompts without loading its tool results, which most calls in a coding session do not need. */
+  prompts(session: string): SessionSources {
     if (this.#cache?.session === session) return this.all(session);
-    return recalled(
-      this.#db.all<Row>("SELECT * FROM sources WHERE session = ? AND kind = 'user' ORDER BY id", session),
+    return fromRows(
+      this.#db.all<SourceRow>("SELECT * FROM sources WHERE session = ? AND kind = 'user' ORDER BY id", session),
     );
   }
 
-  all(session: string): Recalled {
-    // Read first: if room is made in between, the next call sees another generation and starts again.
+  all(session: string): SessionSources {
+    // The generation is read first. If rows are evicted meanwhile, the next call sees a new generation and reloads.
     const generation = this.#db.get<{ generation: number }>(
       'SELECT generation FROM source_totals WHERE session = ?',
       session,
@@ -65,7 +65,7 @@ export class Sources {
     const version = `${this.#db.generation} ${generation}`;
     const cache = this.#cache?.session === session && this.#cache.version === version ? this.#cache : undefined;
     const rows = this.#rowsAfter(session, cache?.lastId ?? 0);
-    const fresh = recalled(rows);
+    const fresh = fromRows(rows);
     this.#cache = {
       session,
       version,
@@ -76,11 +76,11 @@ export class Sources {
     return this.#cache;
   }
 
-  #rowsAfter(session: string, id: number): Row[] {
-    return this.#db.all<Row>('SELECT * FROM sources WHERE session = ? AND id > ? ORDER BY id', session, id);
+  #rowsAfter(session: string, id: number): SourceRow[] {
+    return this.#db.all<SourceRow>('SELECT * FROM sources WHERE session = ? AND id > ? ORDER BY id', session, id);
   }
 
-  #insert(session: string, kind: Row['kind'], tool: string, marks: Uint8Array | null): void {
+  #insert(session: string, kind: SourceRow['kind'], tool: string, marks: Uint8Array | null): void {
     this.#db.run('INSERT INTO sources (session, kind, tool, marks) VALUES (?, ?, ?, ?)', session, kind, tool, marks);
   }
 
@@ -110,7 +110,7 @@ export class Sources {
   }
 }
 
-function recalled(rows: readonly Row[]): Recalled {
+function fromRows(rows: readonly SourceRow[]): SessionSources {
   const overflow = rows.findLast(({ kind }) => kind === 'overflow')?.marks;
   return {
     sources: rows.flatMap(({ kind, tool, marks }) =>
@@ -120,7 +120,7 @@ function recalled(rows: readonly Row[]): Recalled {
   };
 }
 
-/** A driver's buffer need not start at a multiple of eight. */
+/** Copies the bytes if needed, because a Float64Array must be 8-byte aligned and a driver's buffer may not be. */
 function asMarks(bytes: Uint8Array): Float64Array {
   const aligned = bytes.byteOffset % 8 === 0 ? bytes : Uint8Array.from(bytes);
   return new Float64Array(aligned.buffer, aligned.byteOffset, aligned.length >>> 3);

@@ -20,25 +20,25 @@ interface Statement {
 
 const LOCK_WAIT_MS = 5000;
 
-/** Looks after the file under a database. */
-export interface Keeper {
-  /** Opens the file that is at the path now, if that is another. */
-  follow(): void;
+/** Watches the file behind a database, and reconnects when that file is replaced or damaged. */
+export interface FileMonitor {
+  /** Reopens the database if a different file is now at its path. */
+  reopenIfReplaced(): void;
   /** Throws if nothing can be written now. */
   beforeWrite(): void;
-  /** Called with the write lock held. Throws, for `recover` to hear of, if the write must not go to this file. */
+  /** Called with the write lock held. Throws if the write must not go to this file, and `recover` gets that error. */
   underLock(): void;
-  /** Called outside any transaction. Returns whether there is now a sound database in the place of the one that failed. */
+  /** Called outside any transaction. Returns whether a working database has replaced the one that failed. */
   recover(error: unknown): boolean;
 }
 
 export class Database {
   isOpen = false;
-  /** Rises when another file takes this one's place, so that what was remembered of it can be dropped. */
+  /** Increases whenever another file is opened, so that caches of the previous one can be dropped. */
   generation = 0;
   /** Why the last write failed, if SQLite failed it. */
   writeFault: unknown;
-  keeper: Keeper | undefined;
+  monitor: FileMonitor | undefined;
   #connection: Connection | undefined;
   #isInTransaction = false;
   readonly #statements = new Map<string, Statement>();
@@ -62,15 +62,15 @@ export class Database {
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.#recovering(() => this.#prepared(sql).run(...values)).changes);
+    return Number(this.#withRecovery(() => this.#prepared(sql).run(...values)).changes);
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
-    return this.#recovering(() => this.#prepared(sql).get(...values)) as Row | undefined;
+    return this.#withRecovery(() => this.#prepared(sql).get(...values)) as Row | undefined;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#recovering(() => this.#prepared(sql).all(...values)) as Row[];
+    return this.#withRecovery(() => this.#prepared(sql).all(...values)) as Row[];
   }
 
   hasTable(name: string): boolean {
@@ -92,12 +92,12 @@ export class Database {
    */
   write<Result>(work: () => Result, { durable = false } = {}): Result {
     const attempt = (): Result => {
-      this.keeper?.beforeWrite();
+      this.monitor?.beforeWrite();
       // On macOS, a plain sync leaves the data in the drive's own cache.
       if (durable) this.exec('PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
       try {
         return this.#transaction(this.#beginWriting, () => {
-          this.keeper?.underLock();
+          this.monitor?.underLock();
           return work();
         });
       } finally {
@@ -105,7 +105,7 @@ export class Database {
       }
     };
     try {
-      const result = this.#recovering(attempt);
+      const result = this.#withRecovery(attempt);
       this.writeFault = undefined;
       return result;
     } catch (error) {
@@ -116,7 +116,7 @@ export class Database {
 
   /** Runs `work` on one unchanging view of the database. */
   snapshot<Result>(work: () => Result): Result {
-    return this.#recovering(() => this.#transaction(() => this.#prepared('BEGIN').run(), work));
+    return this.#withRecovery(() => this.#transaction(() => this.#prepared('BEGIN').run(), work));
   }
 
   close(): void {
@@ -124,20 +124,23 @@ export class Database {
     this.isOpen = false;
   }
 
-  #recovering<Result>(work: () => Result): Result {
+  #withRecovery<Result>(work: () => Result): Result {
     try {
       return work();
     } catch (error) {
-      if (this.#isInTransaction || !this.keeper?.recover(error)) throw error;
+      if (this.#isInTransaction || !this.monitor?.recover(error)) throw error;
       return work();
     }
   }
 
-  /** SQLite tries less often the longer it has waited, so among busy writers the newest keep winning and one starves. */
+  /**
+   * Polls for the write lock. SQLite's own wait backs off over time, so among busy writers the newest keep winning and
+   * the oldest starves.
+   */
   readonly #beginWriting = (): void => {
     this.exec('PRAGMA busy_timeout = 0');
     try {
-      untilUnlocked(() => this.#prepared('BEGIN IMMEDIATE').run(), LOCK_WAIT_MS);
+      retryWhileLocked(() => this.#prepared('BEGIN IMMEDIATE').run(), LOCK_WAIT_MS);
     } finally {
       this.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
     }
@@ -178,7 +181,7 @@ export function isDamaged(error: unknown): boolean {
   );
 }
 
-/** A full disk, a read-only home or a lock: the data is sound, and a later try may work. */
+/** Whether the error is a full disk, a read-only home or a lock. The data is intact, and a retry may work. */
 export function isUnavailable(error: unknown): boolean {
   return (
     isLocked(error) ||
@@ -192,7 +195,7 @@ export function isLocked(error: unknown): boolean {
   return /database is (?:locked|busy)|locking protocol/.test(messageOf(error));
 }
 
-export function untilUnlocked<Result>(work: () => Result, maxMs: number): Result {
+export function retryWhileLocked<Result>(work: () => Result, maxMs: number): Result {
   const deadline = process.uptime() * 1000 + maxMs;
   for (;;) {
     try {
@@ -205,7 +208,7 @@ export function untilUnlocked<Result>(work: () => Result, maxMs: number): Result
 }
 
 function connect(path: string): Connection {
-  const builtIn = quietly(() => process.getBuiltinModule('node:sqlite'));
+  const builtIn = withoutWarnings(() => process.getBuiltinModule('node:sqlite'));
   if (!builtIn) return connectThroughAddon(path);
   // Before 3.51.3, SQLite can damage a database that several processes write and checkpoint at once.
   const isFlawed = /^3\.(?:4\d\.|50\.[0-6]$|51\.[0-2]$)/.test(process.versions.sqlite ?? '3.47.0');
@@ -265,7 +268,7 @@ function loadAddon(): Addon {
 }
 
 /** Some Node versions announce on stderr that their SQLite is experimental, and hosts show stderr to the user. */
-function quietly<Result>(load: () => Result): Result {
+function withoutWarnings<Result>(load: () => Result): Result {
   const { emitWarning } = process;
   process.emitWarning = () => {};
   try {

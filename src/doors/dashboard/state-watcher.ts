@@ -43,7 +43,7 @@ export class StateWatcher {
       reports: [doctor, chain].map(({ state }) => `${state.checked} ${state.is_running}`).join(),
     };
     try {
-      runtime.store.db.keeper?.follow();
+      runtime.store.db.monitor?.reopenIfReplaced();
       return {
         ...withoutDatabase,
         waiting: waitingRequests(runtime).map(({ id }) => id),

@@ -14,7 +14,7 @@ export function lessonsOf(runtime: Runtime, session: string): string[] {
   if (text === '') return [];
   const { scorecards } = runtime.store;
   const generatedLessons = scorecards.recentInsights();
-  const inForce = lessonsFor(projectOfSession(runtime, session), scorecards.taught(RECENT_SESSIONS));
+  const inForce = lessonsFor(projectOfSession(runtime, session), scorecards.recentLessons(RECENT_SESSIONS));
   return lessonsIn(text, inForce, (line) => generatedLessons.has(line));
 }
 
@@ -27,7 +27,7 @@ export function writeInsights(
   generatedLessons: ReadonlySet<string>,
 ): void {
   const file = readInsights(runtime);
-  const lessons = allLessons(runtime.store.scorecards.taught(RECENT_SESSIONS));
+  const lessons = allLessons(runtime.store.scorecards.recentLessons(RECENT_SESSIONS));
   const text = withNewBlock(file.text, { ...block, lessons }, (line) => generatedLessons.has(line));
   writeFileAtomic.sync(runtime.home.insights, encodeText({ ...file, text }), { mode: 0o600 });
 }

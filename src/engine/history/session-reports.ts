@@ -127,7 +127,7 @@ function driftOver(runtime: Runtime, session: string): DriftPoint[] {
   let reading:
     | { period: object; heard: number; goalScope: GoalScope; goalScopeAfter: ReturnType<typeof goalScopeTracker> }
     | undefined;
-  for (const id of audit.landmarks(session, DRIFT_POINTS)) {
+  for (const id of audit.sampleIds(session, DRIFT_POINTS)) {
     const period = periods.findLast(({ afterEvent }) => afterEvent < id) ?? periods[0];
     if (!period || !hasGoals(period.goals)) continue;
     if (reading?.period !== period)
