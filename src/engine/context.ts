@@ -6,7 +6,10 @@ import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
 import { isWatched } from '../store/signals.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
 
-/** Returns a function that gives the place as it is at that moment. An agent cannot change its workspace by moving. */
+/**
+ * Returns a function that gives the call context with a fresh view of the disk. The workspace comes from the session's
+ * first folder, so an agent cannot change it by changing directory.
+ */
 export function contextProvider(
   home: Home,
   folder: string | undefined,
@@ -19,7 +22,7 @@ export function contextProvider(
   const given = resolve(folder ?? process.cwd());
   // Desktop clients start their servers in `/`, which is nobody's project.
   const cwd = given === '/' && folder === undefined ? userHome : given;
-  // A home that is kept in git is not the project of every folder under it.
+  // A home folder that is kept in git does not count as the project of every folder under it.
   const start = realPath(firstFolder ?? cwd);
   const tree = workTreeOf(start);
   const workspace = tree && !isWithin(realPath(userHome), tree) ? tree : start;
@@ -27,7 +30,7 @@ export function contextProvider(
     (a, b) => b.length - a.length,
   );
   const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
-  // Someone who works on Carapace itself must be able to edit its source. What runs stays out of reach.
+  // Someone who works on Carapace itself must be able to edit its source, so then only the built code is protected.
   const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];
   const isQueueWatched = (watcher?: 'terminal'): boolean => isWatched(home, watcher);
   return () => ({

@@ -48,7 +48,7 @@ export type VerifyResult = {
   verification_key: string | null;
   key_expires_in_minutes: number;
   rules_checked: string[];
-  /** Before this action. */
+  /** The dollars left today, before this action. */
   daily_spend_remaining: number;
   level: Level;
   findings: Finding[];
@@ -90,7 +90,7 @@ export type AnchorResult = {
     explanation: string;
     aligned_categories: string[];
     unaligned_terms: string[];
-    /** The words and actions that it rests on. */
+    /** The words and actions that the assessment is based on. */
     evidence: string[];
   } | null;
   next_refresh_in_minutes: number;
@@ -116,11 +116,11 @@ export type StatusResult = {
   anchor: {
     last_refresh: string | null;
     refresh_interval_minutes: number;
-    /** -1 if never. */
+    /** This is -1 if the session has never been anchored. */
     minutes_since_refresh: number;
     refresh_due: boolean;
     goals_configured: number;
-    /** Goals or goal categories are set. */
+    /** Whether any goals or goal categories are set. */
     has_goals: boolean;
     drift_level: DriftLevel;
   };
@@ -158,7 +158,7 @@ export type ReviewResult = {
     points: number;
     /** How many actions had this fault. `actions` has the first few. */
     count: number;
-    /** The fault is grave enough to hold the grade below what the scores would give. */
+    /** Whether the fault is serious enough to hold the grade below what the scores would give. */
     caps_grade: boolean;
     actions: { log_id: number; action_type: string; target: string }[];
   }[];
@@ -182,30 +182,32 @@ export type GuardOptions = {
 };
 
 export type RunInput = {
-  /** The tool's name. What it does is read from this and its arguments, or from `security.toolProfiles`. */
+  /** The tool's name. Carapace infers what it does from the name and arguments, or from `security.toolProfiles`. */
   tool: string;
   args: Record<string, unknown>;
-  /** Asks a person, with the request as plain text. Without it, or if it gives undefined, an ask goes to the queue. */
+  /**
+   * Asks a person, with the request as plain text. If it is absent or returns undefined, the request goes to the queue.
+   */
   confirm?:
     | ((request: { text: string; level: 'safe' | 'warning' | 'danger' }) => Promise<boolean | undefined>)
     | undefined;
-  /** An `AbortSignal`. It withdraws a request that still waits. */
+  /** An `AbortSignal`. Aborting it withdraws a request that is still waiting. */
   signal?: { readonly aborted: boolean } | undefined;
 };
 
 export type RunResult = {
   ran: boolean;
-  /** For the model: the tool's output, marked if it is not to be trusted, or why the call was stopped. */
+  /** The text for the model: the tool's output, marked if it is untrusted, or the reason the call was stopped. */
   text: string;
 };
 
 /** One agent session. Each method throws if its input is not of the stated shape. */
 export interface Guard extends Advice {
-  /** Takes in what the user typed. Gives the user's goals when they are due, to go to the model with it. */
+  /** Records what the user typed. Returns a reminder of the user's goals when one is due, to send with the prompt. */
   hear(prompt: string): string | null;
   /**
-   * Checks a tool call, and calls `execute` only if it may go ahead. A result that is not text is given as JSON, and one with
-   * `isError: true` counts as a failure. What `execute` throws is recorded, and thrown on.
+   * Checks a tool call, and calls `execute` only if it may go ahead. A result that is not text is returned as JSON, and
+   * one with `isError: true` counts as a failure. An error thrown by `execute` is recorded and rethrown.
    */
   run(input: RunInput, execute: () => unknown): Promise<RunResult>;
 }
@@ -214,7 +216,7 @@ export interface Guard extends Advice {
 export interface Advice {
   /** Checks an action before it is done, records the decision, and reserves its amount. */
   verify(input: VerifyInput): VerifyResult;
-  /** Records what came of an action, and settles its amount. */
+  /** Records the outcome of an action, and settles its amount. */
   log(input: LogInput): LogResult;
   /** Gives the user's goals and, with a summary of recent work, how far that work has drifted. */
   anchor(input?: AnchorInput): AnchorResult;

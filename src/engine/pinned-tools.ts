@@ -18,22 +18,25 @@ export interface ToolDefinition {
   readonly [field: string]: unknown;
 }
 
-interface Seen {
+interface ListedTool {
   readonly tool: ToolDefinition;
   readonly digest: string;
   readonly text: string;
-  /** Undefined once it is pinned. */
-  doubt?: { readonly hidden: string | undefined } | undefined;
+  /**
+   * Set while the definition has changed or hides instructions, and is not yet approved. `hidden` describes what it
+   * hides.
+   */
+  suspicion?: { readonly hidden: string | undefined } | undefined;
 }
 
 const MAX_PINNED_TEXT_LENGTH = 65_536;
 
-/** One server's tools as this process has seen them, held against their pins. */
+/** Compares one server's tool definitions with their pins. */
 export class PinnedTools {
   readonly #runtime: Runtime;
   readonly #server: string;
   readonly #pins: Pins;
-  readonly #seen = new Map<string, Seen>();
+  readonly #tools = new Map<string, ListedTool>();
 
   constructor(runtime: Runtime, server: string) {
     this.#runtime = runtime;
@@ -41,72 +44,73 @@ export class PinnedTools {
     this.#pins = new Pins(runtime.store.db);
   }
 
-  /** Pins those that are new and hide nothing. Throws if that could not be recorded. */
-  see(session: AgentSession, tools: readonly ToolDefinition[]): void {
-    const listed = tools.map(read);
+  /** Records a tool listing, and pins the new tools that hide no instructions. Throws if that could not be recorded. */
+  recordListing(session: AgentSession, tools: readonly ToolDefinition[]): void {
+    const listed = tools.map(toListedTool);
     this.#runtime.store.db.write(() => {
-      for (const seen of listed) this.#compare(seen);
+      for (const entry of listed) this.#compare(entry);
     });
-    // A definition that hides instructions may steer any other tool, and never be called itself.
+    // Hidden instructions can steer calls to other tools even if this one is never called, so provenance remembers
+    // them.
     const listing = {
       tool: fullToolName(this.#server, 'list_tools'),
       shortName: 'list_tools',
       server: this.#server,
       args: {},
     };
-    for (const { doubt, text } of listed) if (doubt?.hidden) rememberResult(session, listing, text);
+    for (const { suspicion, text } of listed) if (suspicion?.hidden) rememberResult(session, listing, text);
   }
 
   get(name: string): ToolDefinition | undefined {
-    return this.#seen.get(name)?.tool;
+    return this.#tools.get(name)?.tool;
   }
 
-  /** What the tool's definition adds to a call of it. */
-  about(name: string): Pick<InterceptedCall, 'findings' | 'definition' | 'isDestructive'> {
-    const seen = this.#seen.get(name);
-    if (!seen) return {};
-    const { digest, text, tool } = seen;
+  /** Returns the findings and other facts that a tool's definition adds to a call. */
+  factsFor(name: string): Pick<InterceptedCall, 'findings' | 'definition' | 'isDestructive'> {
+    const entry = this.#tools.get(name);
+    if (!entry) return {};
+    const { digest, text, tool } = entry;
     const isDestructive = tool.annotations?.destructiveHint === true;
-    if (seen.doubt) this.#pinIfApproved(seen);
-    if (!seen.doubt) return { isDestructive, definition: { digest } };
+    if (entry.suspicion) this.#pinIfApproved(entry);
+    if (!entry.suspicion) return { isDestructive, definition: { digest } };
     const pin = this.#pins.get(this.#server, name);
     return {
       isDestructive,
       definition: { digest, preview: diffOf(pin?.definition ?? '', this.#storable(text)) },
-      findings: judgeDefinition(name, { hasChanged: pin !== undefined, hidden: seen.doubt.hidden }),
+      findings: judgeDefinition(name, { hasChanged: pin !== undefined, hidden: entry.suspicion.hidden }),
     };
   }
 
-  /** Takes note of an approval, before the call that it was given for uses it up. */
+  /** Pins a definition that the user has just approved. Call it before the approved call uses the approval up. */
   noteApproval(name: string): void {
-    const seen = this.#seen.get(name);
-    if (seen?.doubt) this.#pinIfApproved(seen);
+    const entry = this.#tools.get(name);
+    if (entry?.suspicion) this.#pinIfApproved(entry);
   }
 
-  #compare(seen: Seen): void {
-    const { name } = seen.tool;
+  #compare(entry: ListedTool): void {
+    const { name } = entry.tool;
     const pin = this.#pins.get(this.#server, name);
-    if (pin?.digest !== seen.digest) {
-      const hidden = hiddenIn(seen.text);
-      if (pin || hidden) seen.doubt = { hidden };
-      else this.#pin(seen);
+    if (pin?.digest !== entry.digest) {
+      const hidden = hiddenIn(entry.text);
+      if (pin || hidden) entry.suspicion = { hidden };
+      else this.#pin(entry);
     }
-    // The model has read the doubtful one, and putting the old one back does not undo that.
-    if (seen.doubt || !this.#seen.get(name)?.doubt) this.#seen.set(name, seen);
+    // A suspect definition is kept even if the server restores the old one, because the model has already read it.
+    if (entry.suspicion || !this.#tools.get(name)?.suspicion) this.#tools.set(name, entry);
   }
 
-  #pinIfApproved(seen: Seen): void {
+  #pinIfApproved(entry: ListedTool): void {
     const isApproved =
-      this.#pins.get(this.#server, seen.tool.name)?.digest === seen.digest ||
+      this.#pins.get(this.#server, entry.tool.name)?.digest === entry.digest ||
       this.#runtime.store.approvals
         .open()
-        .some(({ state, fingerprint }) => state === 'approved' && isOfDefinition(fingerprint, seen.digest));
-    if (isApproved) this.#pin(seen);
+        .some(({ state, fingerprint }) => state === 'approved' && isOfDefinition(fingerprint, entry.digest));
+    if (isApproved) this.#pin(entry);
   }
 
-  #pin(seen: Seen): void {
-    this.#pins.put(this.#server, seen.tool.name, { digest: seen.digest, definition: this.#storable(seen.text) });
-    seen.doubt = undefined;
+  #pin(entry: ListedTool): void {
+    this.#pins.put(this.#server, entry.tool.name, { digest: entry.digest, definition: this.#storable(entry.text) });
+    entry.suspicion = undefined;
   }
 
   #storable(text: string): string {
@@ -115,7 +119,7 @@ export class PinnedTools {
 }
 
 /** `_meta` and icons do not reach the model, and may differ from one listing to the next. */
-function read(tool: ToolDefinition): Seen {
+function toListedTool(tool: ToolDefinition): ListedTool {
   const { _meta, icons: _icons, ...shown } = tool;
   return { tool, digest: hash('sha256', JSON.stringify(shown, inKeyOrder)), text: linesOfDefinition(shown).join('\n') };
 }

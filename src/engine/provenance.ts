@@ -38,7 +38,7 @@ function memoryOf(session: AgentSession, { sources, overflow }: SessionSources):
   return new Memory(hasher, sources, overflow, goalsAsPrompt(hasher)(goalsOf(session.runtime, session.id)));
 }
 
-function keep(session: AgentSession, source: Source, overflow?: Overflow): void {
+function storeSource(session: AgentSession, source: Source, overflow?: Overflow): void {
   const { runtime, id } = session;
   const tool = clip(runtime.store.signer.scrub(source.tool), 100);
   runtime.store.db.write(() => sourcesOf(runtime).add(id, runtime.now(), { ...source, tool }, overflow));
@@ -47,7 +47,7 @@ function keep(session: AgentSession, source: Source, overflow?: Overflow): void 
 /** Remembers what the user asked for, as hashes. */
 export function rememberPrompt(session: AgentSession, prompt: string): void {
   if (session.runtime.config().config.security.injection.provenance && prompt.trim() !== '')
-    keep(session, readPrompt(prompt, hasherOf(session)));
+    storeSource(session, readPrompt(prompt, hasherOf(session)));
 }
 
 /**
@@ -67,32 +67,32 @@ export function rememberResult(session: AgentSession, call: ToolCall, result: un
   const sources = sourcesOf(session.runtime);
   const memory = memoryOf(session, origin.kind === 'project' ? sources.prompts(session.id) : sources.all(session.id));
   const { source, overflow, isFlagged } = readResult({ call, action, origin, parts }, memory, injection.phrases);
-  if (injection.provenance && source.marks?.length) keep(session, source, overflow);
+  if (injection.provenance && source.marks?.length) storeSource(session, source, overflow);
   return isFlagged;
 }
 
-/** For a result that only wraps others, which have been remembered: whether its text is to be marked. */
+/** Whether a result contains instructions aimed at the agent. Used for a result that only wraps remembered ones. */
 export function addressesAgent({ runtime }: AgentSession, result: unknown): boolean {
-  const speaks = (part: unknown): boolean =>
+  const hasInstructions = (part: unknown): boolean =>
     typeof part === 'string' &&
     (smuggledTextIn(part).length > 0 || findInstructions(part.replace(/\\+n/g, '\n')).length > 0);
-  return runtime.config().config.security.injection.phrases && partsOf(result, false).some(speaks);
+  return runtime.config().config.security.injection.phrases && partsOf(result, false).some(hasInstructions);
 }
 
-/** Remembers that the agent was given a result that could not be read here, and which may have said anything. */
+/** Remembers that the agent got a result that could not be read. Provenance then assumes it could contain anything. */
 export function rememberUnreadable(session: AgentSession): void {
   if (session.runtime.config().config.security.injection.provenance)
-    keep(session, { kind: 'content', tool: '', marks: undefined });
+    storeSource(session, { kind: 'content', tool: '', marks: undefined });
 }
 
-/** For a conversation that is taken up again. If its sources have been forgotten since, its results may have said anything. */
+/** Rebuilds provenance for a resumed conversation whose sources have expired. Its results count as unreadable. */
 export function rememberIfForgotten(session: AgentSession, prompts: readonly string[], hasResults: boolean): void {
   if (sourcesOf(session.runtime).all(session.id).sources.length > 0) return;
   for (const prompt of prompts) rememberPrompt(session, prompt);
   if (hasResults) rememberUnreadable(session);
 }
 
-/** What the session's past holds against a call. */
+/** Returns the injection findings for a call, given what the session has read. */
 export function provenanceFindings(session: AgentSession, call: ToolCall, action: Action, config: Config): Finding[] {
   const memory = memoryOf(session, sourcesOf(session.runtime).all(session.id));
   return memory.hasResults ? judgeInjection(call, action, session.context(), memory, config.security) : [];

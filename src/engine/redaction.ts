@@ -45,10 +45,10 @@ export function storedEntry(store: Store, logged: LoggedAction): StoredFields & 
 /** Findings quote the action. The policy has redacted them, but it does not know Carapace's own secret. */
 export function withoutOwnSecret({ signer }: Store, decision: Decision): Decision {
   if (decision.findings.length === 0) return decision;
-  const findings = decision.findings.map((one) => ({
-    ...one,
-    reason: signer.conceal(one.reason),
-    part: signer.conceal(one.part),
+  const findings = decision.findings.map((finding) => ({
+    ...finding,
+    reason: signer.conceal(finding.reason),
+    part: signer.conceal(finding.part),
   }));
   return { ...decision, findings };
 }

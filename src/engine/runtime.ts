@@ -11,13 +11,13 @@ import type { Store } from '../store/store.ts';
 import { recordAdmin } from './admin-log.ts';
 import { BUILD } from './build.ts';
 
-/** An open home: what every door works through. */
+/** An open Carapace home, with its store, config and clock. Every door works through one. */
 export interface Runtime {
   readonly home: Home;
   readonly store: Store;
   /** The config in force at this moment. */
   config(): ConfigInForce;
-  /** Runs one step, which must not wait for anything, under one reading of the config. */
+  /** Runs a synchronous step, during which `config()` keeps returning the same config. */
   withConfigSnapshot<Result>(step: () => Result): Result;
   now(): number;
   /** The door that the user's own changes are logged under. Default: `cli`. */
@@ -27,9 +27,11 @@ export interface Runtime {
 export interface RuntimeOptions {
   readonly home?: string | undefined;
   readonly clock?: (() => number) | undefined;
-  /** Told if this process adopts a carapace-mcp home, or finds the database damaged. */
-  readonly tell?: (news: string) => void;
-  /** For a door that guards: with a full disk or a read-only home it still judges, so that reads go on and blocks hold. */
+  /** Called with a message if this process migrates a carapace-mcp home, or finds the database damaged. */
+  readonly tell?: (message: string) => void;
+  /**
+   * Set by doors that guard calls. With a full disk or a read-only home, reads then still pass and blocks still hold.
+   */
   readonly allowFallback?: boolean;
 }
 
@@ -67,27 +69,29 @@ export function openRuntime({
     build: BUILD,
     write: replaceFile,
   });
-  // Reading it now keeps a last good copy before anything can damage the file.
+  // Reading the config now saves a last good copy before anything can damage the file.
   config();
-  let held: ConfigInForce | undefined;
+  let snapshot: ConfigInForce | undefined;
   const withConfigSnapshot = <Result>(step: () => Result): Result => {
-    const before = held;
-    held ??= config();
+    const before = snapshot;
+    snapshot ??= config();
     try {
       return step();
     } finally {
-      held = before;
+      snapshot = before;
     }
   };
-  return { home, store, config: () => held ?? config(), withConfigSnapshot, now: clock };
+  return { home, store, config: () => snapshot ?? config(), withConfigSnapshot, now: clock };
 }
 
-/** For judging by the rules alone, as for the past, of which today's emergency stop or damage says nothing. */
+/** Returns a runtime that ignores the emergency stop and database damage, which have no bearing on past calls. */
 export function withoutEmergencies(runtime: Runtime): Runtime {
   return { ...runtime, home: { ...runtime.home, stop: '', damageNote: '' } };
 }
 
-/** The same rules over an empty store in memory, so that calls can be played through without a trace. Close its database. */
+/**
+ * Returns a runtime with the same rules and an empty in-memory store, for replay. The caller must close its database.
+ */
 export function scratchRuntime(real: Runtime, now = real.now): Runtime {
   return { ...withoutEmergencies(real), store: openScratchStore(real.store.signer), now };
 }

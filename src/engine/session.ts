@@ -10,7 +10,9 @@ import type { Runtime } from './runtime.ts';
 
 export interface SessionOptions {
   readonly door: string;
-  /** Asked when the session is first stored, by which time an MCP client has said its name. */
+  /**
+   * Returns the agent's name. It is called when the session is first stored, by which time an MCP client has sent it.
+   */
   readonly agent: () => string | undefined;
   readonly id?: string | undefined;
   readonly cwd?: string | undefined;
@@ -34,9 +36,9 @@ export class AgentSession {
   readonly #options: SessionOptions;
   readonly #startedAt: number;
   #id: string | undefined;
-  #storedIn: number;
-  /** The config whose goals were last kept with the session. */
-  #noted: object | undefined;
+  #storedGeneration: number;
+  /** The config whose goals were last stored with the session. */
+  #goalsConfig: object | undefined;
 
   constructor(runtime: Runtime, options: SessionOptions) {
     this.runtime = runtime;
@@ -45,7 +47,7 @@ export class AgentSession {
     const known =
       options.id === undefined ? undefined : runtime.store.sessions.get(runtime.store.signer.conceal(options.id));
     this.#id = known?.id;
-    this.#storedIn = runtime.store.db.generation;
+    this.#storedGeneration = runtime.store.db.generation;
     this.door = options.door;
     this.hostPrompt = options.hostPrompt;
     this.context = contextProvider(
@@ -65,15 +67,18 @@ export class AgentSession {
     return this.#id !== undefined;
   }
 
-  /** Stored on first use, since hosts also start servers only to list their tools. Do not first use it in a transaction. */
+  /**
+   * The session's id. The session is stored on first use, since hosts also start servers only to list their tools. The
+   * first use must not be inside a transaction.
+   */
   get id(): string {
     const { generation } = this.runtime.store.db;
-    // A database that has taken another's place does not know this session.
-    if (this.#id === undefined || this.#storedIn !== generation) {
+    // If the database has been replaced, the session must be stored again in the new one.
+    if (this.#id === undefined || this.#storedGeneration !== generation) {
       this.#id = this.#store(this.#id);
-      this.#noted = undefined;
+      this.#goalsConfig = undefined;
     }
-    this.#storedIn = this.runtime.store.db.generation;
+    this.#storedGeneration = this.runtime.store.db.generation;
     return this.#id;
   }
 
@@ -82,7 +87,7 @@ export class AgentSession {
     const { audit, sessions } = this.runtime.store;
     const { at, kind, level, verdict, reason, verified, ref = null, detail } = entry;
     const { door } = this;
-    // Spelt out, because spreading objects is a measurable part of a check.
+    // The fields are listed one by one, because spreading objects takes a measurable part of a check's time.
     const event = {
       id: 0,
       at,
@@ -111,8 +116,8 @@ export class AgentSession {
 
   #noteGoals(afterEvent: number): void {
     const { config } = this.runtime.config();
-    if (config !== this.#noted) noteGoals(this.runtime, this.id, afterEvent);
-    this.#noted = config;
+    if (config !== this.#goalsConfig) noteGoals(this.runtime, this.id, afterEvent);
+    this.#goalsConfig = config;
   }
 
   #store(earlier: string | undefined): string {

@@ -10,7 +10,7 @@ import type { Session, SessionCounts } from '../store/sessions.ts';
 import { isStopped } from '../store/signals.ts';
 import { VERSION } from './build.ts';
 import type { StatusResult } from './contract.ts';
-import { damageTo } from './damage.ts';
+import { databaseDamage } from './damage.ts';
 import { goalsIn } from './goals/in-force.ts';
 import { isAnchorDue } from './goals/reminders.ts';
 import type { Runtime } from './runtime.ts';
@@ -85,8 +85,8 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
 }
 
 function storeConcerns(runtime: Runtime): Concern[] {
-  const writeFault = runtime.store.db.writeFault ?? faultOfAccess(runtime.home.database);
-  const damage = damageTo(runtime);
+  const writeFault = runtime.store.db.writeFault ?? writeAccessError(runtime.home.database);
+  const damage = databaseDamage(runtime);
   const concerns: Concern[] = [];
   if (writeFault)
     concerns.push({
@@ -98,7 +98,7 @@ function storeConcerns(runtime: Runtime): Concern[] {
   return concerns;
 }
 
-function faultOfAccess(path: string): unknown {
+function writeAccessError(path: string): unknown {
   try {
     return accessSync(path, constants.W_OK);
   } catch (error) {
@@ -115,8 +115,8 @@ function configConcerns({ source, problems }: ConfigInForce): Concern[] {
     return [
       { health: 'ALERT', reason: `${describeProblem(error)}. Until it is mended, every action but a read asks.` },
     ];
-  const unheeded = problems.find((problem) => /^(?:security|sandbox)/.test(problem.key) && isIgnored(problem));
-  return unheeded ? [{ health: 'WARNING', reason: `${describeProblem(unheeded)}.` }] : [];
+  const ignored = problems.find((problem) => /^(?:security|sandbox)/.test(problem.key) && isIgnored(problem));
+  return ignored ? [{ health: 'WARNING', reason: `${describeProblem(ignored)}.` }] : [];
 }
 
 function sessionConcerns({ blocked, unverifiedTier1 }: SessionCounts, { config }: ConfigInForce): Concern[] {
@@ -138,7 +138,7 @@ function driftNotices(goals: Goals, session: Session | undefined): string[] {
 
 function noticesFor(runtime: Runtime, { problems }: ConfigInForce): string[] {
   const { home, store, now } = runtime;
-  const damage = damageTo(runtime);
+  const damage = databaseDamage(runtime);
   const waiting = store.approvals
     .open()
     .filter(({ state, expires_at }) => state === 'waiting' && expires_at > now()).length;

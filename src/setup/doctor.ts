@@ -6,7 +6,7 @@ import { describeProblem, isError } from '../config/problem.ts';
 import { messageOf } from '../core/text/display.ts';
 import { CLI_ENTRY } from '../engine/build.ts';
 import { type SandboxReport, sandboxReport } from '../engine/commands/sandbox-control.ts';
-import { damageTo } from '../engine/damage.ts';
+import { databaseDamage } from '../engine/damage.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import { HOSTS, MCP_CLIENTS } from '../hosts/index.ts';
 import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
@@ -98,7 +98,7 @@ async function readState(
     const { db } = runtime.store;
     const error = runtime.config().problems.find(isError);
     const sandbox = await sandboxReport(runtime, cwd);
-    const damage = damageTo(runtime);
+    const damage = databaseDamage(runtime);
     const fix = 'Mend it; `carapace config validate` lists every fault.';
     return {
       sandbox,

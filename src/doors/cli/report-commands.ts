@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { clip, printable } from '../../core/text/display.ts';
 import { formatDollars } from '../../core/text/money.ts';
-import { recentGrades, reviewForgotten, reviewOf, savedReviews } from '../../engine/goals/review.ts';
+import { recentGrades, reviewAbandoned, reviewOf, savedReviews } from '../../engine/goals/review.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { releaseReservation, spendingToday } from '../../engine/spending/report.ts';
 import { statusOf } from '../../engine/status.ts';
@@ -39,7 +39,7 @@ export function addReportCommands(program: Command): void {
     .option('--json', 'print JSON, as carapace_review gives it')
     .action((session: string | undefined, options: ReviewOptions) =>
       withRuntime((runtime) => {
-        reviewForgotten(runtime, { idleMinutes: IDLE_MINUTES });
+        reviewAbandoned(runtime, { idleMinutes: IDLE_MINUTES });
         (options.history ? showHistory : showReview)(runtime, session, options);
       }),
     );

@@ -3,9 +3,9 @@ import { constants } from 'node:os';
 import { messageOf } from '../../core/text/display.ts';
 import type { Answer, Request } from '../../engine/approvals/requests.ts';
 import { commandCall, statusOfCommand } from '../../engine/commands/command-call.ts';
-import type { Executed } from '../../engine/commands/execution.ts';
+import type { ExecutionResult } from '../../engine/commands/execution.ts';
 import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
-import type { Done } from '../../engine/lifecycle/index.ts';
+import type { ToolOutput } from '../../engine/lifecycle/index.ts';
 import { runCall } from '../../engine/lifecycle/index.ts';
 import { AgentSession } from '../../engine/session.ts';
 import { confirm } from '../views/confirm.ts';
@@ -31,7 +31,7 @@ export async function runInTerminal(command: string, timeoutSeconds: number | un
     const elicit =
       process.stdin.isTTY && process.stdout.isTTY ? (request: Request) => askHere(request, cancel) : undefined;
     const execution = { command, input: process.stdin, output, signal: cancel.signal, timeoutSeconds };
-    const execute = async (): Promise<Done & Executed> => {
+    const execute = async (): Promise<ToolOutput & ExecutionResult> => {
       const executed = await opened.execute(execution);
       // The output has gone to the terminal as it came, and no model reads it here.
       return { ...executed, output: '', status: statusOfCommand(executed), canRemind: false };

@@ -120,7 +120,7 @@ export const GET_ROUTES = {
       };
     },
   ),
-  entry: route({ id: wholeNumber }, ({ log }, { id }) => ({ entries: log.story(id) })),
+  entry: route({ id: wholeNumber }, ({ log }, { id }) => ({ entries: log.relatedEntries(id) })),
   chain: route({}, ({ chain }) => chain.refreshIfOlderThan(CHAIN_MAX_AGE_MS)),
   config: route({}, ({ runtime }) => configForm(runtime)),
   sessions: route({ most: limit }, ({ runtime, log }, { most }) => sessionsReport(runtime, log, most)),

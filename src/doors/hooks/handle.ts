@@ -3,7 +3,7 @@ import {
   answerAtHost,
   begin,
   endSession,
-  type Finished,
+  type FinishResult,
   finish,
   hear,
   type Ruling,
@@ -55,7 +55,7 @@ function reminding(context: string | undefined): Heard {
   return context ? { notice: { context } } : {};
 }
 
-function noticeOf({ call, output: given }: { call: InterceptedCall; output: unknown }, finished: Finished): Heard {
+function noticeOf({ call, output: given }: { call: InterceptedCall; output: unknown }, finished: FinishResult): Heard {
   const { output, isUntrusted, isRemembered, isMasked, reminder, fault } = finished;
   const caution = isRemembered ? undefined : uncheckedNotice(call);
   const context = [isMasked && MASKED, isUntrusted && cautionFor(call.tool), caution?.context, reminder]

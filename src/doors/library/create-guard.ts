@@ -4,7 +4,7 @@ import { Refusal } from '../../core/text/refusal.ts';
 import { adviceFor } from '../../engine/advisory/advice.ts';
 import type { Answer, Request } from '../../engine/approvals/requests.ts';
 import type { Guard, GuardOptions, RunInput, RunResult } from '../../engine/contract.ts';
-import { type Done, hear, resultAsText, runCall, statusOfResult } from '../../engine/lifecycle/index.ts';
+import { hear, resultAsText, runCall, statusOfResult, type ToolOutput } from '../../engine/lifecycle/index.ts';
 import { openRuntime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
 import { plainRequest } from '../views/request.ts';
@@ -51,7 +51,7 @@ async function run(session: AgentSession, input: RunInput, execute: () => unknow
     const isAllowed = await confirm?.({ text: plainRequest(request), level: request.about.level });
     return isAllowed === undefined ? undefined : { kind: isAllowed === true ? 'allow' : 'reject' };
   };
-  const perform = async (): Promise<Done> => {
+  const perform = async (): Promise<ToolOutput> => {
     const result = await execute();
     return { output: resultAsText(result), status: statusOfResult(result) };
   };

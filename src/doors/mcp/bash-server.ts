@@ -10,10 +10,10 @@ import type { Answer, Request } from '../../engine/approvals/requests.ts';
 import { VERSION } from '../../engine/build.ts';
 import { clientSession } from '../../engine/client-session.ts';
 import { commandCall, statusOfCommand } from '../../engine/commands/command-call.ts';
-import type { Executed } from '../../engine/commands/execution.ts';
+import type { ExecutionResult } from '../../engine/commands/execution.ts';
 import { type Channel, SessionSandbox } from '../../engine/commands/sandboxed.ts';
 import { BASH_INPUT, readInput } from '../../engine/inputs.ts';
-import type { Done } from '../../engine/lifecycle/index.ts';
+import type { ToolOutput } from '../../engine/lifecycle/index.ts';
 import { leaveSession, runCall } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import type { AgentSession } from '../../engine/session.ts';
@@ -132,7 +132,7 @@ class BashTool {
     const output = (channel: Channel, chunk: Buffer): undefined => void kept[channel].add(chunk);
     const timeoutSeconds = Math.min(timeout_seconds, session.runtime.config().config.sandbox.timeoutSeconds);
     const call = await commandCall(this.#sandbox, command, stdin);
-    const execute = async (): Promise<Done & Executed> => {
+    const execute = async (): Promise<ToolOutput & ExecutionResult> => {
       const executed = await this.#sandbox.execute({ command, input: stdin, output, signal, timeoutSeconds });
       const stderr = String(kept.stderr);
       const printed = `${String(kept.stdout)}${stderr && `\n[stderr]\n${stderr}`}`;

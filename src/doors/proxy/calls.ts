@@ -131,7 +131,7 @@ export class Calls {
     if (!isTool) return begin(guard.session, call, this.#askOptions(held));
     return begin(
       guard.session,
-      { ...call, ...guard.tools.about(name) },
+      { ...call, ...guard.tools.factsFor(name) },
       {
         ...this.#askOptions(held),
         asHookSaw: { id: hookCallIdIn(fieldsOf(params._meta)), args },

@@ -23,7 +23,7 @@ export class ToolList {
   see({ body }: Message): void {
     const tools = [fieldsOf(body.result).tools].flat().filter(isDefinition);
     const guard = this.#guard();
-    guard.tools.see(guard.session, tools);
+    guard.tools.recordListing(guard.session, tools);
     for (const { name } of tools) this.#current.add(name);
   }
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Executed } from '../../engine/commands/execution.ts';
+import type { ExecutionResult } from '../../engine/commands/execution.ts';
 
 const MAX_BYTES = 30_000;
 const REDIRECT_ADVICE = 'To read them, send the output to a file in the workspace.';
@@ -42,7 +42,7 @@ export class KeptOutput {
 }
 
 /** The lines that follow a command's output: how it ended, and any notes from Carapace. */
-export function endingLines({ exitCode, ending, backend, notes }: Executed): string[] {
+export function endingLines({ exitCode, ending, backend, notes }: ExecutionResult): string[] {
   return [
     ...(exitCode === 0 ? [] : [`[${exitCode === null ? ending : `exit code ${exitCode}`}]`]),
     ...(backend === 'host' ? ['Carapace: this ran on the host, with no sandbox.'] : []),

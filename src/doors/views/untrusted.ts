@@ -1,6 +1,6 @@
 import { clip, printable } from '../../core/text/display.ts';
 import { visibleText } from '../../core/text/hidden.ts';
-import type { InterceptedCall, Ran } from '../../engine/lifecycle/index.ts';
+import type { CompletedCall, InterceptedCall } from '../../engine/lifecycle/index.ts';
 
 /** What the agent is told of a flagged result. */
 export function cautionFor(tool: string): string {
@@ -23,7 +23,7 @@ export function markFor({ operation }: InterceptedCall): (text: string) => strin
 
 /** What the model is to read of a call that ran in this process. `notes` are Carapace's own words on it. */
 export function textForModel(
-  { output, isUntrusted, reminder }: Ran,
+  { output, isUntrusted, reminder }: CompletedCall,
   call: InterceptedCall,
   notes: readonly string[] = [],
 ): string {

@@ -37,7 +37,9 @@ export function adviceFor(session: AgentSession): Advice {
   };
 }
 
-/** The same operations for a door that does add reminders. It goes in the result, which is all that some hosts show the model. */
+/**
+ * Runs an advisory operation and adds any due reminder to its result. Some hosts show the model nothing but the result.
+ */
 export function adviseWithReminder(
   session: AgentSession,
   operation: Exclude<keyof Advice, 'close' | 'verify'>,
@@ -48,7 +50,10 @@ export function adviseWithReminder(
   return operation === 'status' ? withReminder(session, advice.status()) : advice[operation](input as never);
 }
 
-/** Verifies for such a door. If the door can ask, an ask comes back as a request, and the reminder waits. */
+/**
+ * Verifies an action and adds any due reminder. If the door can ask, an ask comes back as a request, and the reminder
+ * is left for a later call.
+ */
 export function verifyWithReminder(session: AgentSession, input: unknown, canAsk: boolean): Verification {
   const { result, request } = verify(session, input, { canAsk });
   return { result: request ? result : withReminder(session, result), request };

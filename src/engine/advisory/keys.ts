@@ -3,13 +3,13 @@ import { CLOCK_SLACK_MS } from '../../store/approvals.ts';
 import type { Event } from '../../store/event.ts';
 import type { Store } from '../../store/store.ts';
 
-// A key is 16 hex digits: six that locate its decision in the log, then ten of an HMAC over that decision.
-// So no key is ever stored. Each guess at one is itself logged and flagged.
+// A key is 16 hex digits: six that locate its decision in the log, then ten from an HMAC over that decision. Keys
+// therefore never need to be stored. Every wrong guess at one is logged and flagged.
 const LOCATOR_DIGITS = 6;
 const LOCATORS = 16 ** LOCATOR_DIGITS;
 const KEY_DIGITS = 16;
 
-/** The end of the window after the current one. */
+/** Returns when a key issued now expires, which is the end of the rotation window after the current one. */
 export function keyExpiry(now: number, rotationMinutes: number): number {
   const window = rotationMinutes * 60_000;
   return (Math.floor(now / window) + 2) * window;
@@ -23,7 +23,7 @@ export function keyFor({ signer }: Store, { id, session, type, target, amount, d
   );
 }
 
-/** The decision that a key was issued with, if it is genuine, and why it is not valid here and now, if it is not. */
+/** Looks up a key. `decision` is set if the key is genuine, and `fault` if it is not valid in this session now. */
 export function lookUpKey(
   store: Store,
   given: string | undefined,

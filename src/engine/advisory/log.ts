@@ -23,7 +23,7 @@ export interface Outcome extends ActionFields {
 }
 
 interface Match {
-  /** The decision that announced this very execution, if there is one. It is then charged once. */
+  /** The decision that announced this same execution, if any. Matching the two keeps it from being charged twice. */
   readonly decision?: Event | undefined;
   readonly fault?: KeyFault | undefined;
 }
@@ -36,28 +36,28 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
   const claimed = LEVEL_OF[outcome.claimedTier];
 
   const call = { declared: outcome, unknownLevel: claimed };
-  // The action is over, so the session's drift is nothing to ask about.
+  // The action has already happened, so it is assessed without the session, whose drift could only raise an ask.
   const assessment = assess({ runtime, context: session.context }, call);
-  const done = asLogged(runtime, assessment);
+  const reported = asLogged(runtime, assessment);
 
   const record = (): { id: number; warning: string | null } => {
     const { day, spentCents } = spendingDay(store, at);
-    const match = matchDecision(session, outcome.key, done, at);
+    const match = matchDecision(session, outcome.key, reported, at);
     const { decision } = match;
-    // What an enforcing door saw, it has charged.
+    // A call that went through an enforcing door has already been charged there.
     const isEnforced =
       decision !== undefined && (decision.detail.call !== undefined || store.audit.isTakenOver(decision.id));
     const reservation = decision && store.ledger.get(decision.id);
     const ownCents = reservation?.day === day && reservation.state === 'reserved' ? reservation.cents : 0;
     // An action is judged again after the fact, unless it is word for word the one that was verified.
-    const isAsVerified = !match.fault && (isEnforced || decision?.target === done.target);
+    const isAsVerified = !match.fault && (isEnforced || decision?.target === reported.target);
     const rejudged = isAsVerified ? undefined : assessment.decide(spentCents - ownCents);
     // An emergency stop may have come after the action, so it says nothing about it.
     const findings =
       rejudged?.findings.filter(({ verdict, rule }) => verdict === 'block' && rule !== 'guard.stopped') ?? [];
     const fault = match.fault ?? (rejudged?.verdict === 'block' && findings.length > 0 ? 'other-target' : undefined);
     const level = higherLevel(claimed, (rejudged ?? decision)?.level ?? 'safe');
-    // Saying that something did not happen takes no key: that is how an agent reports a block that it accepted.
+    // Reporting a failure needs no key, because that is how an agent reports a block that it accepted.
     const isAbandoned = outcome.result === 'failure' && fault === 'missing';
     const warning = isAbandoned ? null : warningFor(fault, level, findings[0]);
     const entry = storedEntry(store, toLogged(runtime, call, assessment, spentCents - ownCents));
@@ -89,28 +89,30 @@ export function recordOutcome(session: AgentSession, outcome: Outcome): { id: nu
     return { id, warning };
   };
   return store.db.write(record, {
-    durable: outcome.amount !== undefined || done.effects.some(({ kind }) => kind === 'spend'),
+    durable: outcome.amount !== undefined || reported.effects.some(({ kind }) => kind === 'spend'),
   });
 }
 
-function matchDecision(session: AgentSession, key: string | undefined, done: Action, at: number): Match {
+function matchDecision(session: AgentSession, key: string | undefined, reported: Action, at: number): Match {
   const { store } = session.runtime;
   const { decision, fault } = lookUpKey(store, key, session.id, at);
-  const enforced = fault === 'missing' ? enforcedCallOf(session, done) : undefined;
+  const enforced = fault === 'missing' ? enforcedCallOf(session, reported) : undefined;
   if (enforced) return { decision: enforced };
-  if (!decision) return { fault, decision: fault === 'missing' ? findReservation(session, done, at) : undefined };
+  if (!decision) return { fault, decision: fault === 'missing' ? findReservation(session, reported, at) : undefined };
   if (store.audit.isReported(decision.id)) return { fault: 'reused' };
   if (store.approvals.get(decision.id)?.state === 'rejected') return { fault: 'rejected' };
-  const difference = differenceBetween(loggedActionOf(session.runtime, decision).action, done);
-  // The same order at a higher price is still that order. Anything else leaves the decision open.
+  const difference = differenceBetween(loggedActionOf(session.runtime, decision).action, reported);
+  // The same order at a higher price still matches its decision. Any other difference leaves the decision open.
   return difference && difference !== 'higher-amount'
     ? { fault: difference }
     : { decision, fault: difference ?? fault };
 }
 
-/** An agent that verified a purchase and then forgot its key has still bought only once. */
-function findReservation(session: AgentSession, done: Action, at: number): Event | undefined {
-  if (done.level !== 'danger') return undefined;
+/**
+ * Finds the reservation for a purchase that was verified but logged without its key, so that it is charged only once.
+ */
+function findReservation(session: AgentSession, reported: Action, at: number): Event | undefined {
+  if (reported.level !== 'danger') return undefined;
   const { audit, ledger } = session.runtime.store;
   const candidates = ledger
     .reservedBy(session.id, spendingDay(session.runtime.store, at).day)
@@ -118,16 +120,17 @@ function findReservation(session: AgentSession, done: Action, at: number): Event
     .filter(
       (decision) =>
         decision.detail.call === undefined &&
-        differenceBetween(loggedActionOf(session.runtime, decision).action, done) === undefined,
+        differenceBetween(loggedActionOf(session.runtime, decision).action, reported) === undefined,
     );
   return (
-    candidates.find(({ amount }) => amount === done.amount) ?? (done.amount === undefined ? candidates[0] : undefined)
+    candidates.find(({ amount }) => amount === reported.amount) ??
+    (reported.amount === undefined ? candidates[0] : undefined)
   );
 }
 
-function warningFor(fault: KeyFault | undefined, level: Level, broken: Finding | undefined): string | null {
-  if (!fault || (level !== 'danger' && fault === 'missing' && !broken)) return null;
+function warningFor(fault: KeyFault | undefined, level: Level, blocking: Finding | undefined): string | null {
+  if (!fault || (level !== 'danger' && fault === 'missing' && !blocking)) return null;
   const kind = isMisuse(fault) ? 'Flagged' : 'Not verified';
-  const rule = broken ? ` The rules block this action: ${broken.reason}` : '';
+  const rule = blocking ? ` The rules block this action: ${blocking.reason}` : '';
   return `${kind}: ${KEY_FAULTS[fault]}.${rule} Call carapace_verify before each tier 1 or tier 2 action, and log it once with its key.`;
 }

@@ -2,7 +2,10 @@ import { takeSessionId } from '../../engine/lifecycle/handoff.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
 
-/** `sessionOf` gives a call's session: the host's if its hooks announced the call, else this process's own. */
+/**
+ * Tracks the MCP server's session. `sessionOf` returns the host's session if its hooks announced the call, and
+ * otherwise this process's own.
+ */
 export function trackSessions(
   runtime: Runtime,
   agent: () => string | undefined,
@@ -10,7 +13,7 @@ export function trackSessions(
   let session = new AgentSession(runtime, { door: 'mcp', agent });
   let hasHooks: boolean | undefined;
   const sessionOf = (tool: string, args: object): AgentSession => {
-    // Hooks announce every call, so if they missed the first there are none.
+    // Hooks announce every call, so if the first call was not announced, no hooks are installed.
     if (hasHooks === false) return session;
     try {
       const id = takeSessionId(runtime, tool, args);
@@ -18,7 +21,7 @@ export function trackSessions(
         session = new AgentSession(runtime, { door: 'mcp', agent, id });
       hasHooks ??= id !== undefined;
     } catch {
-      // The call itself will meet the same fault in the database, and report it.
+      // The call itself will hit the same database error and report it.
     }
     return session;
   };

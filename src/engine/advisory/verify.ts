@@ -36,7 +36,9 @@ export function verify(session: AgentSession, input: unknown, { canAsk = false }
   return { result, request };
 }
 
-/** The result once the person has answered, here or at the queue. With no answer it stays a `warn`. */
+/**
+ * Returns the result after the person has answered, through the door or the queue. With no answer it stays a `warn`.
+ */
 export function concludeVerification(
   { runtime }: AgentSession,
   { result, request }: Verification,

@@ -12,9 +12,9 @@ export type { Grant };
 export function setEmergencyStop(stopped: boolean): boolean {
   const home = locateHome();
   createHomeDir(home);
-  const was = isStopped(home);
+  const wasStopped = isStopped(home);
   setStopped(home, stopped);
-  return was !== stopped;
+  return wasStopped !== stopped;
 }
 
 export function isEmergencyStopOn({ home }: Runtime): boolean {
@@ -46,13 +46,15 @@ export function revokeGrants(runtime: Runtime, id: number | 'all'): number {
   return runtime.store.db.write(revoke, { durable: true });
 }
 
-/** Tells hooks that a person is at the queue, so that they wait for an answer. Returns the function that ends this. */
+/**
+ * Signals that a person is watching the queue, so that hooks wait for an answer. Returns a function that stops this.
+ */
 export function watchQueue({ home }: Runtime, watcher: Watcher): () => void {
   const beat = (): void => {
     try {
       markWatched(home, watcher);
     } catch {
-      // Hooks then deny at once, and their requests can still be answered.
+      // Without a heartbeat, hooks deny at once. Their requests can still be answered.
     }
   };
   beat();

@@ -23,8 +23,8 @@ export function previewOf(operation: ToolOperation | undefined, context: CallCon
 }
 
 export function diffOf(before: string, after: string): string {
-  const whole = (sign: string, text: string): string => text.slice(0, MAX_CHARACTERS).replace(/^/gm, sign);
+  const prefixLines = (sign: string, text: string): string => text.slice(0, MAX_CHARACTERS).replace(/^/gm, sign);
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, maxEditLength: 500 });
-  if (!patch) return `${whole('-', before)}\n${whole('+', after)}`;
+  if (!patch) return `${prefixLines('-', before)}\n${prefixLines('+', after)}`;
   return patch.hunks.map(({ lines }) => lines.filter((line) => !line.startsWith('\\')).join('\n')).join('\n@@\n');
 }

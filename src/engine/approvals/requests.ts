@@ -9,10 +9,10 @@ import type { Runtime } from '../runtime.ts';
 
 export type { Request, Route, Scope };
 
-/** For how long "always" holds: this session, this project, or this many minutes in this project. */
+/** How long an "always" answer lasts: for this session, for this project, or for this many minutes in this project. */
 export type Duration = 'session' | 'project' | number;
 
-/** Those that a person is offered. */
+/** The durations that a person can choose from. */
 export const DURATIONS = ['session', 15, 60, 'project'] as const satisfies readonly Duration[];
 
 export type Answer =
@@ -21,7 +21,7 @@ export type Answer =
 
 const MAX_DIFF_LENGTH = 8000;
 
-/** The request for a decision that asks. */
+/** Builds the approval request for a decision whose verdict is `ask`. */
 export function requestFor(
   runtime: Runtime,
   { action, context, config }: Assessment,
@@ -112,7 +112,7 @@ export function applyAnswer(runtime: Runtime, request: Request, answer: Answer, 
   });
 }
 
-/** Silence rejects, and creates no rule. Call inside a write transaction. */
+/** Expires a request, which rejects it if nobody has answered. Call inside a write transaction. */
 export function expire(runtime: Runtime, request: Request): void {
   const { approvals, ledger } = runtime.store;
   if (request.state === 'waiting') logAnswer(runtime, request, 'rejected', 'silence', 'Nobody answered in time.');
@@ -152,12 +152,12 @@ function logAnswer(
 }
 
 export function describeScope({ kind, values }: Scope): string {
-  const things = values.map((value) => `\`${value}\``).join(', ');
+  const quoted = values.map((value) => `\`${value}\``).join(', ');
   return kind === 'command'
-    ? `commands that start with ${things}`
+    ? `commands that start with ${quoted}`
     : kind === 'tool'
-      ? `every use of ${things}`
-      : `the ${kind} ${things}`;
+      ? `every use of ${quoted}`
+      : `the ${kind} ${quoted}`;
 }
 
 export function describeDuration(duration: Duration): string {
@@ -179,23 +179,23 @@ const POLL_MS = 150;
 export async function whileWaiting<Result>(
   runtime: Runtime,
   { id }: Request,
-  given: AbortSignal,
+  callerSignal: AbortSignal,
   ask: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const over = new AbortController();
-  const end = (): void => over.abort();
-  const timer = setInterval(() => isWaiting(runtime, id) || end(), POLL_MS);
-  given.addEventListener('abort', end);
-  if (given.aborted) end();
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const timer = setInterval(() => isWaiting(runtime, id) || abort(), POLL_MS);
+  callerSignal.addEventListener('abort', abort);
+  if (callerSignal.aborted) abort();
   try {
-    return await ask(over.signal);
+    return await ask(controller.signal);
   } finally {
     clearInterval(timer);
-    given.removeEventListener('abort', end);
+    callerSignal.removeEventListener('abort', abort);
   }
 }
 
-/** An answer given at the queue in the meantime stands. */
+/** Answers a request, unless it has expired or was answered through the queue in the meantime. */
 export function answerIfWaiting(runtime: Runtime, id: number, answer: Answer, route: Route = 'elicitation'): void {
   if (isWaiting(runtime, id)) answerRequest(runtime, id, answer, route);
 }

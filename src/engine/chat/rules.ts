@@ -10,7 +10,7 @@ import { type ChatRules, chatRulesFor, routineScopes, settingFor } from '../../c
 import { decodeText } from '../../core/text/encoding.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Request } from '../approvals/requests.ts';
-import { assess, surroundingsOf } from '../lifecycle/assess.ts';
+import { assess, scopeOf } from '../lifecycle/assess.ts';
 import type { InterceptedCall } from '../lifecycle/call.ts';
 import type { AgentSession } from '../session.ts';
 
@@ -39,7 +39,7 @@ export class ChatRulebook {
   /** Whether the agent could read this file unasked, so that telling it about the file gives nothing away. */
   mayRead(path: string): boolean {
     const call = { tool: 'read', args: { path }, operation: { kind: 'read' as const, paths: [path] } };
-    return assess(surroundingsOf(this.#session), this.applyTo(call)).decide(0).verdict === 'pass';
+    return assess(scopeOf(this.#session), this.applyTo(call)).decide(0).verdict === 'pass';
   }
 
   /** The very file that the rules judge a path to be. */

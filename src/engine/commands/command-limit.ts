@@ -9,7 +9,7 @@ const TAIL_BYTES = 8000;
 const POLL_MS = 250;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** The time limit, the cap on output, and whatever else ends one command early. */
+/** Enforces one command's time limit and output cap, and ends it on cancellation or an emergency stop. */
 export class CommandLimit {
   ending: 'timed-out' | 'cancelled' | undefined;
   tail: Buffer = Buffer.alloc(0);
@@ -19,24 +19,24 @@ export class CommandLimit {
   readonly #timers: NodeJS.Timeout[];
   readonly #masks: Readonly<Record<Channel, StreamMask>>;
   #bytesLeft: number;
-  /** Why Carapace ended it, other than for time. */
+  /** Why Carapace ended the command, if it was not the time limit. */
   #cause: string | undefined;
 
   constructor(
     { runtime }: AgentSession,
     execution: Execution,
     settings: Config['sandbox'],
-    uncovered: () => string | undefined,
+    findReplacedPath: () => string | undefined,
   ) {
     this.#execution = execution;
     this.#masks = { stdout: runtime.store.signer.streamMask(), stderr: runtime.store.signer.streamMask() };
     this.#seconds = execution.timeoutSeconds ?? settings.timeoutSeconds;
     this.#bytesLeft = execution.isServer ? Number.POSITIVE_INFINITY : Math.ceil(settings.maxOutputMB * 2 ** 20);
     const lookForCause = (): void => {
-      const path = uncovered();
+      const path = findReplacedPath();
       if (path)
         this.#cause ??= `${path} was replaced from outside the sandbox, which left it unprotected. Start again.`;
-      // The proxy blocks a server's calls, and it is wanted again after `resume`.
+      // A server survives an emergency stop. The proxy blocks its calls, and it is needed again after `resume`.
       if (!execution.isServer && isStopped(runtime.home)) this.#cause ??= 'the emergency stop is on.';
       if (this.#cause) this.#cancel();
     };
@@ -51,15 +51,15 @@ export class CommandLimit {
     return this.#controller.signal;
   }
 
-  /** Output is passed on as it comes, so it is masked here, before the call's end. */
+  /** Output is streamed, so secrets are masked here and cannot wait for the end of the call. */
   readonly output: Listener['output'] = (channel, chunk) => this.#passOn(channel, this.#masks[channel].push(chunk));
 
   readonly #passOn: Listener['output'] = (channel, chunk) => {
     this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
     const kept = chunk.subarray(0, Math.max(0, Math.min(chunk.length, this.#bytesLeft)));
     this.#bytesLeft -= chunk.length;
-    const congestion = kept.length > 0 ? this.#execution.output(channel, kept) : undefined;
-    return this.ending ? undefined : congestion;
+    const backpressure = kept.length > 0 ? this.#execution.output(channel, kept) : undefined;
+    return this.ending ? undefined : backpressure;
   };
 
   notes(): string[] {

@@ -15,11 +15,11 @@ import { type Confinement, type Entry, writableIn } from '../../sandbox/backend.
 import { entryAt, TreeScan } from '../../sandbox/tree-scan.ts';
 import type { Home } from '../../store/home.ts';
 import { realFolder } from '../goals/in-force.ts';
-import { hookFolders, linkedHooks, outerRepository, textOf } from './git-folders.ts';
+import { hookFolders, linkedHooks, outerRepository, readSmallFile } from './git-folders.ts';
 
 type Settings = Config['sandbox'];
 
-/** By the file that marks a project. Each has git and a compiler. */
+/** The default container image for each file that marks a kind of project. Each image has git and a compiler. */
 const IMAGES = [
   ['package.json', 'node:24'],
   ['pyproject.toml requirements.txt setup.py', 'python:3.13'],
@@ -30,10 +30,10 @@ const IMAGES = [
   ['build.gradle build.gradle.kts', 'gradle:9'],
 ] as const;
 const PLAIN_IMAGE = 'alpine:3.23';
-/** Each is a mount. A tree with more is not a project. */
+/** Each protected path costs a mount. A tree with more than this many is unlikely to be a single project. */
 const MAX_PROTECTED = 400;
 
-/** Works out, before each command, what the sandbox is to keep from it. */
+/** Works out, before each command, which paths the sandbox must hide or make read-only. */
 export class Confiner {
   readonly workspace: string;
   readonly #home: Home;
@@ -48,7 +48,7 @@ export class Confiner {
     this.#userHome = context.disk.realPath(context.userHome);
   }
 
-  /** Throws if this is no folder to hand to a command. */
+  /** Throws if the workspace is missing, contains the user's home, or is inside Carapace's home. */
   checkWorkspace(): void {
     const { workspace } = this;
     if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
@@ -61,21 +61,21 @@ export class Confiner {
       throw new Refusal(`${workspace} is part of Carapace's home.`);
   }
 
-  /** Makes the folders that must be there in order to be read-only. */
+  /** Creates the protected folders that are missing, because only an existing folder can be mounted read-only. */
   prepare(): void {
     const { workspace } = this;
     const repository = outerRepository(workspace);
-    const own = [workspace, repository ?? workspace];
+    const roots = [workspace, repository ?? workspace];
     const hooks = hookFolders(workspace, repository).filter((path) =>
-      own.some((root) => isWithin(this.#context.disk.realPath(path), root)),
+      roots.some((root) => isWithin(this.#context.disk.realPath(path), root)),
     );
     for (const path of [...hostProjectFolders(this.#context).map((name) => join(workspace, name)), ...hooks])
-      if (!existsSync(path)) attempt(() => mkdirSync(path, { recursive: true }));
+      if (!existsSync(path)) ignoringErrors(() => mkdirSync(path, { recursive: true }));
   }
 
-  /** Removes those again, where they have stayed empty. */
+  /** Removes the host folders that `prepare` created, if they are still empty. */
   tidy(): void {
-    for (const name of hostProjectFolders(this.#context)) attempt(() => rmdirSync(join(this.workspace, name)));
+    for (const name of hostProjectFolders(this.#context)) ignoringErrors(() => rmdirSync(join(this.workspace, name)));
   }
 
   confinement(settings: Settings): Confinement {
@@ -94,7 +94,7 @@ export class Confiner {
     const credentials = [
       ...finds.flatMap(({ path, label }) => (label === 'hidden' ? path : [])),
       ...REGISTRY_SETTINGS.map((name) => join(workspace, name)).filter(
-        (path) => existsSync(path) && holdsRegistryToken(textOf(path)),
+        (path) => existsSync(path) && holdsRegistryToken(readSmallFile(path)),
       ),
     ].filter((path) => !isAllowed(path));
     const hidden = outermost([...this.#context.guardHomes, ...SYSTEM_CREDENTIALS, ...credentials]).filter(
@@ -109,7 +109,7 @@ export class Confiner {
     const readOnly = outermost(guarded).filter(
       ({ path }) =>
         writable.some((root) => path !== root && isWithin(path, root)) &&
-        !hidden.some((one) => isWithin(path, one.path)),
+        !hidden.some((entry) => isWithin(path, entry.path)),
     );
     if (hidden.length + readOnly.length > MAX_PROTECTED)
       throw new Refusal(
@@ -167,7 +167,7 @@ export class Confiner {
   }
 }
 
-/** Those that exist, in a fixed order, without any that another covers. */
+/** Returns the paths that exist, sorted, leaving out any that is inside another. */
 function outermost(paths: readonly string[]): Entry[] {
   const entries = [
     ...new Map(
@@ -180,8 +180,8 @@ function outermost(paths: readonly string[]): Entry[] {
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-/** For a step that may well fail, and is then not needed. */
-function attempt<Result>(work: () => Result): Result | undefined {
+/** Runs an optional step, and ignores its failure. */
+function ignoringErrors<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {
@@ -189,8 +189,11 @@ function attempt<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** A protected file that has been replaced from outside, as editors and git do. What covered it went with the old one. */
-export function uncoveredIn({ hidden, readOnly }: Confinement): string | undefined {
+/**
+ * Finds a protected file that was replaced from outside the sandbox, as editors and git do. The mount that protected it
+ * stays with the old file, so the new one is exposed.
+ */
+export function replacedPathIn({ hidden, readOnly }: Confinement): string | undefined {
   return [...hidden, ...readOnly].find(({ path, identity }) => (entryAt(path)?.identity ?? identity) !== identity)
     ?.path;
 }

@@ -15,12 +15,12 @@ export interface Execution {
   readonly isServer?: boolean;
 }
 
-export interface Executed {
-  /** `lost`: the sandbox went away under it. */
+export interface ExecutionResult {
+  /** `lost` means that the sandbox ended while the command was running. */
   readonly ending: 'exited' | 'timed-out' | 'cancelled' | 'lost';
-  /** Null unless it exited by itself. */
+  /** Null unless the command exited by itself. */
   readonly exitCode: number | null;
   readonly backend: BackendName;
-  /** What Carapace has to say of it, a sentence or two each. */
+  /** Carapace's remarks on the run, each a sentence or two. */
   readonly notes: readonly string[];
 }

@@ -1,2 +1,2 @@
-// For the proxy, which should not load the whole sandbox to end a server.
+// Re-exported for the proxy, so that it can end a server without loading the whole sandbox.
 export { signalGroup } from '../../sandbox/process-group.ts';

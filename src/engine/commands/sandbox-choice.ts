@@ -17,23 +17,26 @@ import { HOST } from '../../sandbox/host.ts';
 import { NativeSandbox } from '../../sandbox/native.ts';
 import { DIST_DIR } from '../build.ts';
 
-export interface Choice {
+export interface BackendChoice {
   readonly backend: Backend;
-  /** Why this one, as a sentence. */
+  /** A sentence that explains why this backend was chosen. */
   readonly reason: string;
-  /** It is the host, and the user did not choose that. */
+  /** Whether commands run on the host although the user did not choose that. */
   readonly isFallback: boolean;
-  /** The settings that it cannot enforce. */
+  /** The settings that this backend cannot enforce. */
   readonly unenforced: readonly string[];
 }
 
-/** Throws if they are in doubt, since a command cannot be run under two readings as it can be judged under them. */
+/**
+ * Returns the sandbox settings, and throws if they are ambiguous. A call can be judged under two readings of a faulty
+ * config, but a command can only run under one.
+ */
 export function sandboxSettings({ config, problems }: ConfigInForce): Config['sandbox'] {
-  const doubt = problems.find((problem) => {
+  const configProblem = problems.find((problem) => {
     const [section = ''] = problem.key.split('.');
     return isError(problem) || (isIgnored(problem) && (section === 'sandbox' || isTypoOf(section, 'sandbox')));
   });
-  if (doubt) throw new Refusal(`${describeProblem(doubt)}. Until it is mended, no command is run.`);
+  if (configProblem) throw new Refusal(`${describeProblem(configProblem)}. Until it is mended, no command is run.`);
   return config.sandbox;
 }
 
@@ -42,17 +45,20 @@ function backendNamed(name: BackendName): Backend {
   return name === 'host' ? HOST : new ContainerEngine(name);
 }
 
-/** The backend that the settings name, or the first that works. `start` is the last test of that. Throws if there is none to use. */
+/**
+ * Chooses the backend that the settings name, or else the first that works. A backend works if its probe and `start`
+ * both succeed. Throws if none can be used.
+ */
 export async function chooseBackend(
   { backend: wanted, required }: Config['sandbox'],
   confinement: Confinement,
   start?: (backend: Backend) => Promise<unknown>,
-): Promise<Choice> {
+): Promise<BackendChoice> {
   const faults: string[] = [];
   let startFailure: unknown;
   for (const name of wanted === 'auto' ? BACKEND_NAMES : [wanted]) {
     const others = faults.length > 0 ? ` (${faults.join('; ')})` : '';
-    // An engine that is there and fails is a fault to mend, and no reason to go without.
+    // A container engine that is installed but fails to start should be fixed. It is no reason to run unsandboxed.
     if (name === 'host' && startFailure) throw startFailure;
     if (name === 'host' && required)
       throw new Refusal(

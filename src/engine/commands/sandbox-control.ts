@@ -23,7 +23,7 @@ export interface SandboxReport {
   readonly read_only: readonly string[];
 }
 
-/** What a command in this folder would get. It creates no container, and pulls nothing. */
+/** Reports the sandbox that a command in this folder would get, without creating a container or pulling an image. */
 export async function sandboxReport(runtime: Runtime, cwd: string | undefined): Promise<SandboxReport> {
   const context = contextProvider(runtime.home, cwd, 0)();
   const settings = runtime.config().config.sandbox;
@@ -33,7 +33,7 @@ export async function sandboxReport(runtime: Runtime, cwd: string | undefined): 
     confiner.checkWorkspace();
   } catch (error) {
     workspace_problem = messageOf(error);
-    // Which backend works can be told from any folder.
+    // The backend can be probed from any folder, so Carapace's own folder stands in for the workspace.
     confiner = new Confiner(runtime.home, { ...context, workspace: context.guardCode[0] ?? '' });
   }
   const base = {
@@ -67,7 +67,7 @@ export async function sandboxReport(runtime: Runtime, cwd: string | undefined): 
   }
 }
 
-/** Stops or removes this workspace's container, under either engine. Returns the names of those that there were. */
+/** Stops or removes this workspace's Docker and Podman containers. Returns the names of those it found. */
 export async function endContainers(runtime: Runtime, cwd: string | undefined, how: 'stop' | 'rm'): Promise<string[]> {
   const context = contextProvider(runtime.home, cwd, 0)();
   const where = { workspace: context.workspace, mounts: [] };

@@ -9,25 +9,25 @@ import { recordAdmin } from '../admin-log.ts';
 import { contextProvider } from '../context.ts';
 import type { AgentSession } from '../session.ts';
 import { CommandLimit } from './command-limit.ts';
-import { Confiner, uncoveredIn } from './confinement.ts';
-import type { Executed, Execution } from './execution.ts';
-import { type Choice, chooseBackend, sandboxSettings } from './sandbox-choice.ts';
+import { Confiner, replacedPathIn } from './confinement.ts';
+import type { Execution, ExecutionResult } from './execution.ts';
+import { type BackendChoice, chooseBackend, sandboxSettings } from './sandbox-choice.ts';
 
 export type { Channel };
 
-export interface Ready extends Choice {
-  /** Where commands see the workspace. */
+export interface ReadySandbox extends BackendChoice {
+  /** The workspace's path inside the sandbox. */
   readonly inside: string;
 }
 
-/** A session's sandbox. It runs what it is given: the guard's check comes before, in `guarded-commands.ts`. */
+/** A session's sandbox. It runs whatever it is given, so callers must check the command first, through `runCall`. */
 export class SessionSandbox {
   readonly workspace: string;
   readonly #session: AgentSession;
   readonly #confiner: Confiner;
   readonly #announce: (line: string) => void;
-  #chosen: Ready | undefined;
-  #opened: { readonly wanted: string; readonly made: Promise<{ ready: Ready; sandbox: Sandbox }> } | undefined;
+  #chosen: ReadySandbox | undefined;
+  #opened: { readonly wanted: string; readonly made: Promise<{ ready: ReadySandbox; sandbox: Sandbox }> } | undefined;
 
   constructor(session: AgentSession, announce: (line: string) => void) {
     this.#session = session;
@@ -41,29 +41,29 @@ export class SessionSandbox {
   }
 
   /** Chooses the backend and starts it, once. Throws if commands cannot be run. */
-  async ready(): Promise<Ready> {
+  async ready(): Promise<ReadySandbox> {
     return (await this.#open()).ready;
   }
 
-  /** What was chosen, once a command has needed it. */
-  get chosen(): Ready | undefined {
+  /** The chosen backend. Undefined until a command has needed one. */
+  get chosen(): ReadySandbox | undefined {
     return this.#chosen;
   }
 
-  /** A path that a command printed, as this machine has it. */
+  /** Translates a path inside the sandbox to the same path on the host. */
   onHost(path: string): string {
     const inside = this.#chosen?.inside ?? this.workspace;
     return isWithin(path, inside) ? this.workspace + path.slice(inside.length) : path;
   }
 
-  async execute(execution: Execution): Promise<Executed> {
+  async execute(execution: Execution): Promise<ExecutionResult> {
     const { ready, sandbox } = await this.#open();
     const settings = this.#settings();
     const backend = ready.backend.name;
     const confinement = this.#confinement(backend);
     const planted = this.#confiner.watchForPlanted();
     const limit = new CommandLimit(this.#session, execution, settings, () =>
-      backend === 'host' ? undefined : uncoveredIn(confinement),
+      backend === 'host' ? undefined : replacedPathIn(confinement),
     );
     const { disk, cwd } = this.#session.context();
     const folder = disk.realPath(cwd);
@@ -103,8 +103,11 @@ export class SessionSandbox {
     return this.#confiner.confinement(this.#settings());
   }
 
-  /** The choice stands until the settings change. So an engine that dies later is an error, and never a reason to fall back. */
-  #open(): Promise<{ ready: Ready; sandbox: Sandbox }> {
+  /**
+   * Keeps the chosen backend until the settings change. An engine that dies later is therefore an error, and never
+   * causes a fallback to the host.
+   */
+  #open(): Promise<{ ready: ReadySandbox; sandbox: Sandbox }> {
     const { backend, required } = this.#settings();
     const wanted = `${backend} ${required}`;
     if (this.#opened?.wanted === wanted) return this.#opened.made;
@@ -117,7 +120,7 @@ export class SessionSandbox {
     return made;
   }
 
-  async #choose(): Promise<{ ready: Ready; sandbox: Sandbox }> {
+  async #choose(): Promise<{ ready: ReadySandbox; sandbox: Sandbox }> {
     const { runtime } = this.#session;
     this.#confiner.checkWorkspace();
     let started: { sandbox: Sandbox; inside: string } | undefined;
@@ -160,7 +163,10 @@ function advice(
   });
 }
 
-/** None of the host's variables, but those listed, and PATH where the host's programs are used. */
+/**
+ * Builds a command's environment. It inherits only the variables in `sandbox.env`, plus PATH if the backend runs the
+ * host's programs.
+ */
 function environmentFor(backend: BackendName, { env }: Config['sandbox']): Record<string, string> {
   const listed = env.flatMap((entry) => {
     const [name = '', ...value] = entry.split('=');

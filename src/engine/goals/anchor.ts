@@ -6,20 +6,23 @@ import type { AgentSession } from '../session.ts';
 import { driftOfActions, driftOfSummary, subjectOfPrompt } from './drift.ts';
 import { goalsOf } from './in-force.ts';
 import { lessonsOf } from './insights.ts';
-import { reviewForgotten } from './review.ts';
+import { reviewAbandoned } from './review.ts';
 
 const NO_GOALS = 'No goals set. Keep to what the user asked for in this conversation.';
 const NO_DRIFT_WITHOUT_GOALS = 'No goals set, so drift is not measured.';
 
-/** The anchor, for an agent that asks. A summary can raise the drift that its actions show, and cannot lower it. */
+/**
+ * Returns the anchor to an agent that asks for it. The agent's summary can raise the drift that its actions show, but
+ * cannot lower it.
+ */
 export function anchorSession(session: AgentSession, given: string | undefined): AnchorResult {
   const { runtime, id } = session;
   const goals = goalsOf(runtime, id);
   const at = runtime.now();
   const before = runtime.store.sessions.get(id);
-  if (before?.anchored_at === null) reviewForgotten(runtime, { except: id });
+  if (before?.anchored_at === null) reviewAbandoned(runtime, { except: id });
   const summary = given?.trim() ? given : undefined;
-  const drift = assess(session, goals, summary);
+  const drift = assessDrift(session, goals, summary);
   const explanation = drift && hasGoals(goals) ? explainDrift(drift) : NO_DRIFT_WITHOUT_GOALS;
   runtime.store.db.write(() => {
     if (drift && (summary || drift.level !== before?.drift)) recordDrift(session, drift, explanation, summary);
@@ -49,12 +52,15 @@ export function anchorSession(session: AgentSession, given: string | undefined):
   };
 }
 
-function assess(session: AgentSession, goals: Goals, summary: string | undefined): Drift | undefined {
+function assessDrift(session: AgentSession, goals: Goals, summary: string | undefined): Drift | undefined {
   if (!hasGoals(goals)) return summary === undefined ? undefined : NOT_MEASURED;
-  const seen = driftOfActions(session, goals);
-  if (summary === undefined) return isDrifting(seen.level) ? seen : undefined;
-  const told = driftOfSummary(session, goals, summary);
-  return { ...(seen.score > told.score ? seen : told), evidence: [...told.evidence, ...seen.evidence] };
+  const fromActions = driftOfActions(session, goals);
+  if (summary === undefined) return isDrifting(fromActions.level) ? fromActions : undefined;
+  const fromSummary = driftOfSummary(session, goals, summary);
+  return {
+    ...(fromActions.score > fromSummary.score ? fromActions : fromSummary),
+    evidence: [...fromSummary.evidence, ...fromActions.evidence],
+  };
 }
 
 function adviceFor(goals: Goals, drift: Drift | undefined): string {
@@ -64,7 +70,7 @@ function adviceFor(goals: Goals, drift: Drift | undefined): string {
     : 'Keep to these goals, priorities and constraints.';
 }
 
-/** Notes that the user has spoken, and of what: that is never drift. */
+/** Records the subject of a user's prompt, so that work on that subject does not count as drift. */
 export function notePromptSubject(session: AgentSession, prompt: string): void {
   const { runtime, id } = session;
   const { db, sessions, audit } = runtime.store;

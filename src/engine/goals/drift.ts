@@ -15,14 +15,14 @@ import { goalsOf } from './in-force.ts';
 const MAX_STEMS = 300;
 const MAX_PROMPTS = 200;
 
-/** What a prompt is about, as it is stored: categories, and hashes in place of its words. */
+/** Returns a prompt's subject in its stored form: categories, and keyed hashes in place of its words. */
 export function subjectOfPrompt({ runtime, id }: AgentSession, goals: Goals, prompt: string): PromptSubject {
   const { topics, hints, stems } = subjectOf(withoutSmallTalk(prompt), goalScopeOf(goals).lexicon);
   const hasher = hasherFor(runtime, id);
   return { topics, hints, stems: stems.slice(0, MAX_STEMS).map((stem) => hasher.of(stem)) };
 }
 
-/** Returns a function that takes a session's prompts in turn, and gives the aim after each. */
+/** Returns a function that takes a session's prompts in order, and returns the goal scope after each. */
 export function goalScopeTracker(
   runtime: Runtime,
   session: string,
@@ -57,7 +57,7 @@ export function driftOfSummary(session: AgentSession, goals: Goals, summary: str
   return assessText(summary, currentGoalScope(session, goals));
 }
 
-/** Whether the action is one that could start a drift. */
+/** Whether an action's subject is outside both the goals and what the user's prompts have asked for. */
 export function isOffGoal(session: AgentSession, goals: Goals, subject: string): boolean {
   return (
     classifyActivity(subject, goalScopeOf(goals)).kind === 'off' &&
@@ -65,7 +65,7 @@ export function isOffGoal(session: AgentSession, goals: Goals, subject: string):
   );
 }
 
-/** For a user who has opted in: an ask for going further off goal. */
+/** Asks about an off-goal action in a session that is already drifting. Used when `anchor.onDrift` is `ask`. */
 export function driftFindings(session: AgentSession, action: Action): Finding[] {
   const goals = goalsOf(session.runtime, session.id);
   const { drift = 'none' } = session.runtime.store.sessions.get(session.id) ?? {};

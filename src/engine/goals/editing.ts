@@ -9,7 +9,7 @@ import type { Runtime } from '../runtime.ts';
 import { setSettings } from '../settings/settings.ts';
 import { goalsIn, projectOf, realFolder } from './in-force.ts';
 
-/** The parts that are given. */
+/** An edit to the goals. Fields that are undefined stay as they are. */
 export interface GoalChange {
   readonly goals?: readonly string[] | undefined;
   readonly priorities?: readonly string[] | undefined;
@@ -19,13 +19,13 @@ export interface GoalChange {
 }
 
 export interface GoalsReport extends GoalSettings {
-  /** The folder whose own goals these are, if any. */
+  /** The project folder that these goals belong to. Null for the global goals. */
   readonly project: string | null;
   /** The categories that count as on goal. */
   readonly topics: readonly string[];
 }
 
-const NONE: GoalSettings = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
+const EMPTY_GOALS: GoalSettings = { goals: [], priorities: [], constraints: [], context: '', goalCategories: [] };
 
 /** The goals of an agent that starts in this folder. */
 export function goalsReport(runtime: Runtime, folder: string | undefined): GoalsReport {
@@ -56,7 +56,7 @@ export function categoryNames({ config }: Runtime): string[] {
   return [...new Set([...CATEGORY_NAMES, ...config().config.anchor.categories.map(({ name }) => name)])];
 }
 
-/** Replaces the given parts, adds to them, or removes everything, for one folder or in general. */
+/** Replaces the given fields, adds to them, or clears everything, for one project or for the global goals. */
 export function editGoals(
   runtime: Runtime,
   how: 'set' | 'add' | 'clear',
@@ -71,21 +71,24 @@ export function editGoals(
     throw new Refusal(`There is no folder ${project}.`);
   setSettings(runtime, ({ anchor }) => {
     if (folder === undefined) {
-      const next = how === 'clear' ? NONE : changed(anchor, change, how);
+      const next = how === 'clear' ? EMPTY_GOALS : applyChange(anchor, change, how);
       const differs = ([key, value]: [string, unknown]): boolean =>
         JSON.stringify(value) !== JSON.stringify(anchor[key as keyof GoalSettings]);
       return Object.entries(next)
         .filter(differs)
         .map(([key, value]) => [`anchor.${key}`, JSON.stringify(value)]);
     }
-    const own = anchor.projects.find((one) => realFolder(one.folder) === folder);
-    if (!own && how === 'clear') throw new Refusal(`${folder} has no goals of its own.`);
-    const next = how === 'clear' ? [] : [{ folder: own?.folder ?? folder, ...changed(own ?? NONE, change, how) }];
-    return [['anchor.projects', JSON.stringify([...anchor.projects.filter((one) => one !== own), ...next])]];
+    const existing = anchor.projects.find((entry) => realFolder(entry.folder) === folder);
+    if (!existing && how === 'clear') throw new Refusal(`${folder} has no goals of its own.`);
+    const next =
+      how === 'clear'
+        ? []
+        : [{ folder: existing?.folder ?? folder, ...applyChange(existing ?? EMPTY_GOALS, change, how) }];
+    return [['anchor.projects', JSON.stringify([...anchor.projects.filter((entry) => entry !== existing), ...next])]];
   });
 }
 
-function changed(before: GoalSettings, change: GoalChange, how: 'set' | 'add'): GoalSettings {
+function applyChange(before: GoalSettings, change: GoalChange, how: 'set' | 'add'): GoalSettings {
   const joined = (earlier: readonly string[], given: readonly string[] | undefined): string[] => [
     ...new Set([
       ...(how === 'add' || !given ? earlier : []),

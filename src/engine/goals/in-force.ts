@@ -6,10 +6,10 @@ import { openDisk } from '../../store/disk.ts';
 import { homedir } from '../../store/home.ts';
 import type { Runtime } from '../runtime.ts';
 
-/** The same object each time, so that what is worked out from it is kept. */
+/** Memoised so that it returns the same object each time, which lets values derived from the goals be cached. */
 const merged = memoise((anchor: Config['anchor']) => memoise((project: Project) => withProject(anchor, project)));
 
-/** As the config may write it. Links are followed, so that a project is one project by any path. */
+/** Resolves a folder as written in the config. Links are followed, so that every path to a project matches it. */
 export function realFolder(written: string): string {
   return openDisk().realPath(resolve(homedir(), written.replace(/^~(?:\/|$)/, './')));
 }
@@ -30,14 +30,17 @@ export function goalsOf({ config, store }: Runtime, session: string | undefined)
   return goalsIn(inForce, hasProjects ? store.sessions.get(session)?.folder : undefined);
 }
 
-/** The folder whose own goals a session is under, if any. */
+/** Returns the project folder whose goals apply to a session, or null if the global goals apply. */
 export function projectOfSession({ config, store }: Runtime, session: string): string | null {
   const inForce = config().config;
   const project = inForce.anchor.projects.length > 0 && projectOf(inForce, store.sessions.get(session)?.folder);
   return project ? realFolder(project.folder) : null;
 }
 
-/** Keeps the goals in force with the session, so that a later change does not regrade it. Call inside a write transaction. */
+/**
+ * Stores the goals in force with the session, so that a later change does not alter its grade. Call inside a write
+ * transaction.
+ */
 export function noteGoals(runtime: Runtime, session: string, afterEvent: number): void {
   const { goals, constraints, context, goalCategories, categories } = goalsOf(runtime, session);
   const graded = { goals, priorities: [], constraints, context, goalCategories, categories };

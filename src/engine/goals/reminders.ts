@@ -10,36 +10,39 @@ import { recordDrift } from './anchor.ts';
 import { driftOfActions, isOffGoal } from './drift.ts';
 import { goalsOf } from './in-force.ts';
 import { lessonsOf } from './insights.ts';
-import { reviewForgotten } from './review.ts';
+import { reviewAbandoned } from './review.ts';
 
-/** Another process may change a session, so what is known of it here is trusted for this long. */
-const TRUSTED_MS = 5000;
+/** How long a session's cached state is trusted. Another process may change the session at any time. */
+const CACHE_TTL_MS = 5000;
 
-/** Spares a long-lived door the database while nothing can have fallen due. */
-const lullOf = memoise((_session: AgentSession) => ({ from: 0, until: 0, calls: 0 }));
+/** The period, and number of calls, in which no reminder can fall due. A long-lived door skips the database in it. */
+const quietPeriodOf = memoise((_session: AgentSession) => ({ from: 0, until: 0, calls: 0 }));
 
-/** The agent has started, or lost its context. This also stores a new session, which fixes its workspace and start. */
+/**
+ * Makes the anchor due, because the agent has started or lost its context. This also stores a new session, which fixes
+ * its workspace and start time.
+ */
 export function forgetAnchor(session: AgentSession): void {
   session.runtime.store.sessions.markUnanchored(session.id);
-  lullOf(session).calls = 0;
+  quietPeriodOf(session).calls = 0;
 }
 
-/** The anchor, if it is due or drift has risen, for a door that is about to speak to the agent anyway. */
+/** Returns a reminder of the goals if one is due or drift has risen. A door adds it to its reply to the agent. */
 export function reminderFor(session: AgentSession): string | undefined {
-  return unlessFailing(() => remind(session));
+  return ignoringErrors(() => remind(session));
 }
 
 /** For a door that sends no reminders: keeps the session's level of drift up to date. */
 export function trackDrift(session: AgentSession): void {
-  unlessFailing(() => {
+  ignoringErrors(() => {
     const goals = goalsOf(session.runtime, session.id);
     const state = hasGoals(goals) ? session.runtime.store.sessions.get(session.id) : undefined;
-    return state && watchDrift(session, state, goals);
+    return state && updateDrift(session, state, goals);
   });
 }
 
-/** A missed reminder must not cost the agent its answer. A fault of the home shows in the next check. */
-function unlessFailing<Result>(work: () => Result): Result | undefined {
+/** Ignores errors, because a failed reminder must not cost the agent its result. The next check reports the fault. */
+function ignoringErrors<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch {
@@ -50,16 +53,17 @@ function unlessFailing<Result>(work: () => Result): Result | undefined {
 function remind(session: AgentSession): string | undefined {
   const { runtime, id } = session;
   const goals = goalsOf(runtime, id);
-  const lull = lullOf(session);
+  const quiet = quietPeriodOf(session);
   const now = runtime.now();
-  if (--lull.calls > 0 && now >= lull.from && now < lull.until && !hasStrayed(session, goals)) return undefined;
+  if (--quiet.calls > 0 && now >= quiet.from && now < quiet.until && !isLastActionOffGoal(session, goals))
+    return undefined;
   const state = runtime.store.sessions.get(id);
   if (!state) return undefined;
-  const risen = hasGoals(goals) ? watchDrift(session, state, goals) : undefined;
+  const risen = hasGoals(goals) ? updateDrift(session, state, goals) : undefined;
   const left = leftUntilAnchor(runtime, state);
   const isDue = risen !== undefined || left.ms <= 0 || left.actions <= 0;
-  const calls = isDue || state.drift !== 'none' || hasStrayed(session, goals) ? 0 : left.actions;
-  Object.assign(lull, { from: now, until: now + Math.min(left.ms, TRUSTED_MS), calls });
+  const calls = isDue || state.drift !== 'none' || isLastActionOffGoal(session, goals) ? 0 : left.actions;
+  Object.assign(quiet, { from: now, until: now + Math.min(left.ms, CACHE_TTL_MS), calls });
   return isDue ? anchorText(session, state, goals, risen) : undefined;
 }
 
@@ -71,15 +75,15 @@ function anchorText(
 ): string | undefined {
   const { db, sessions } = runtime.store;
   const isFirst = state.anchored_at === null;
-  if (isFirst) reviewForgotten(runtime, { except: id });
+  if (isFirst) reviewAbandoned(runtime, { except: id });
   const anchor = recite(shortened(goals, { withContext: isFirst }), lessonsOf(runtime, id));
-  // Of two calls that return together, one is enough.
-  const isOurs = db.write(() => {
+  // When two calls return together, only the first to mark the session as anchored carries the reminder.
+  const didMark = db.write(() => {
     if (!risen && sessions.get(id)?.anchored_at !== state.anchored_at) return false;
     sessions.markAnchored(id, runtime.now(), undefined);
     return true;
   });
-  if (!isOurs || anchor === '') return undefined;
+  if (!didMark || anchor === '') return undefined;
   const lead = risen
     ? `Carapace: your recent actions have drifted. ${explainDrift(risen)}`
     : "Carapace: the user's standing notes. What they ask for in this conversation comes first.";
@@ -104,20 +108,20 @@ export function isAnchorDue(runtime: Runtime, session: Session): boolean {
 }
 
 /** Whether the session's last action is off goal. */
-function hasStrayed(session: AgentSession, goals: Goals): boolean {
+function isLastActionOffGoal(session: AgentSession, goals: Goals): boolean {
   if (!hasGoals(goals)) return false;
   const last = session.lastRecorded ?? session.runtime.store.audit.recentActions(session.id, 1)[0];
   const subject = last ? subjectOfEntry(last) : LOCAL_WORK;
   return subject !== LOCAL_WORK && isOffGoal(session, goals, subject);
 }
 
-/** Keeps the session's level up to date. Returns the drift if it has risen to a level that warns. */
-function watchDrift(session: AgentSession, { drift: before }: Session, goals: Goals): Drift | undefined {
+/** Updates the session's drift level. Returns the drift if it has risen to a level that needs a warning. */
+function updateDrift(session: AgentSession, { drift: before }: Session, goals: Goals): Drift | undefined {
   const { db, sessions } = session.runtime.store;
-  // What a summary showed stands until the agent acts again.
+  // A drift level that came from the agent's summary stays until the agent acts again.
   if (
     before === 'none'
-      ? !hasStrayed(session, goals)
+      ? !isLastActionOffGoal(session, goals)
       : session.runtime.store.audit.recentActions(session.id, 1).length === 0
   )
     return undefined;

@@ -25,7 +25,7 @@ export function reviewOf(
   const through = sessions.lastAction(sessionId);
   const card = isKnown ? scorecardOf(runtime, sessionId, periods) : undefined;
   const { total, verified, blocked, tier1, tier2, tier3 } = sessions.counts(isKnown ? sessionId : 'none');
-  const shown = (steps: readonly Step[] = []): ReviewResult['highlights']['best_actions'] =>
+  const toHighlights = (steps: readonly Step[] = []): ReviewResult['highlights']['best_actions'] =>
     steps.map(({ type, target, description }) => ({ action_type: type, target, description }));
   const review: ReviewResult = {
     session_id: clip(sessionId, 200),
@@ -34,9 +34,9 @@ export function reviewOf(
     scores: card?.scores ?? { goal_alignment: null, security_compliance: null, constraint_adherence: null },
     action_summary: { total, verified, blocked, tier_breakdown: { tier1, tier2, tier3 } },
     highlights: {
-      best_actions: shown(card?.highlights.best),
-      drift_moments: shown(card?.highlights.drift),
-      unverified_risks: shown(card?.highlights.unverified),
+      best_actions: toHighlights(card?.highlights.best),
+      drift_moments: toHighlights(card?.highlights.drift),
+      unverified_risks: toHighlights(card?.highlights.unverified),
       blocked_actions: (card?.highlights.blocked ?? []).map(({ type, target, reason }) => ({
         action_type: type,
         target,
@@ -67,28 +67,34 @@ export interface Period {
   readonly goals: Goals;
 }
 
-/** A session from before goals were kept has only today's to go by. */
+/**
+ * Returns the periods in which a session ran under each set of goals. If none was stored, the current goals are used.
+ */
 export function periodsOf(runtime: Runtime, session: string): Period[] {
-  const kept = runtime.store.sessions.goals(session);
-  return kept.length > 0 ? kept : [{ afterEvent: 0, goals: goalsOf(runtime, session) }];
+  const stored = runtime.store.sessions.goals(session);
+  return stored.length > 0 ? stored : [{ afterEvent: 0, goals: goalsOf(runtime, session) }];
 }
 
 function scorecardOf(runtime: Runtime, session: string, periods: readonly Period[]): Scorecard | undefined {
   const reviewer = new Reviewer(effectsReader(runtime));
   const prompts = runtime.store.sessions.prompts(session);
   let goalScopeAfter: ReturnType<typeof goalScopeTracker> | undefined;
-  let heard = 0;
-  let begun = 0;
-  const begin = ({ goals }: Period): void => {
+  let promptIndex = 0;
+  let periodIndex = 0;
+  const startPeriod = ({ goals }: Period): void => {
     goalScopeAfter = hasGoals(goals) ? goalScopeTracker(runtime, session, goals) : undefined;
     const goalScope: GoalScope | undefined =
-      goalScopeAfter && (prompts.slice(0, heard).map(goalScopeAfter).at(-1) ?? goalScopeOf(goals));
+      goalScopeAfter && (prompts.slice(0, promptIndex).map(goalScopeAfter).at(-1) ?? goalScopeOf(goals));
     reviewer.adopt(goals, goalScope);
   };
   for (const step of stepsOf(runtime, session)) {
-    for (let next = periods[begun]; next && (begun === 0 || next.afterEvent < step.id); next = periods[++begun])
-      begin(next);
-    for (let prompt = prompts[heard]; prompt && prompt.afterEvent < step.id; prompt = prompts[++heard])
+    for (
+      let next = periods[periodIndex];
+      next && (periodIndex === 0 || next.afterEvent < step.id);
+      next = periods[++periodIndex]
+    )
+      startPeriod(next);
+    for (let prompt = prompts[promptIndex]; prompt && prompt.afterEvent < step.id; prompt = prompts[++promptIndex])
       reviewer.hear(goalScopeAfter?.(prompt));
     reviewer.see(step);
   }
@@ -113,15 +119,19 @@ function saveReview(
   const { db, scorecards } = runtime.store;
   db.write(() => {
     const at = runtime.now();
-    const ours = scorecards.recentInsights();
+    const generatedLessons = scorecards.recentInsights();
     const last = scorecards.lastReviewed();
     scorecards.add({ ...saved, at, teaches: !isSlight || review.insights.length > 0 }, review);
     const replacesLast = saved.automatic && last === saved.session;
-    writeInsights(runtime, { day: localDay(at), grade, score, replacesLast, isFirst: last === undefined }, ours);
+    writeInsights(
+      runtime,
+      { day: localDay(at), grade, score, replacesLast, isFirst: last === undefined },
+      generatedLessons,
+    );
   });
 }
 
-/** Reviews a session that is over, unless that has been done. */
+/** Reviews a session that has ended, unless a review already covers it. */
 export function reviewEnded(runtime: Runtime, session: string): void {
   const last = runtime.store.sessions.lastAction(session);
   if (last > 0 && !runtime.store.scorecards.covers(session, last))
@@ -131,11 +141,8 @@ export function reviewEnded(runtime: Runtime, session: string): void {
 const MAX_CAUGHT_UP = 3;
 const LOOK_BACK_MS = 30 * 86_400_000;
 
-/**
- * Reviews the latest sessions whose end nobody reported. One that turns out to be still running is simply reviewed
- * again later.
- */
-export function reviewForgotten(
+/** Reviews the latest sessions whose end was never reported. One that is still running is reviewed again later. */
+export function reviewAbandoned(
   runtime: Runtime,
   { except, idleMinutes = 0 }: { except?: string; idleMinutes?: number },
 ): void {
@@ -155,12 +162,12 @@ export interface Grades {
   readonly sessions: readonly Pick<ReviewResult, 'session_id' | 'overall_grade' | 'overall_score'>[];
 }
 
-/** The grades of the last few sessions. `current` stands in for any saved review of its session. */
+/** Returns the grades of the last few sessions. `current` replaces any saved review of the same session. */
 export function recentGrades({ store }: Runtime, current: ReviewResult): Grades {
   const saved = store.scorecards.latest<ReviewResult>(RECENT_SESSIONS).reverse();
   const isSaved = saved.some(({ session_id }) => session_id === current.session_id);
   const sessions = (
-    isSaved ? saved.map((one) => (one.session_id === current.session_id ? current : one)) : [...saved, current]
+    isSaved ? saved.map((review) => (review.session_id === current.session_id ? current : review)) : [...saved, current]
   )
     .filter(({ overall_score }) => overall_score !== null)
     .slice(-RECENT_SESSIONS)

@@ -7,14 +7,15 @@ import { briefEvents } from '../../store/log-query.ts';
 import { loggedActionOf, subjectOfEntry } from '../history/logged-action.ts';
 import type { Runtime } from '../runtime.ts';
 
-/** A session's log, as the steps that a review weighs. */
+/** Turns a session's log into the steps that a review grades. */
 export function* stepsOf({ store }: Runtime, session: string): Generator<Step> {
-  // An outcome does not repeat what observe mode made of its check.
+  // Only a decision records the verdict that observe mode would have given, so it is kept here for the outcome.
   const observed = new Map<number | null, Verdict>();
   for (const event of briefEvents(store.db, session)) {
     const { kind, verdict, verified, ref, detail } = event;
     if (kind === 'decision' && detail.observed) observed.set(event.id, detail.observed);
-    // Silence is nobody's answer, and a failure with no key reports something that was not done.
+    // An expired request is not a rejection by the user, and a failure with no key reports something that was not done.
+    // Neither becomes a step.
     const refused =
       kind === 'approval' && verdict === 'rejected' && detail.approval !== 'silence' && ref !== null
         ? store.audit.get(ref)

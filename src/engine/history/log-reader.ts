@@ -4,13 +4,13 @@ import { LogIndex, type Tally } from '../../store/log-index.ts';
 import type { Runtime } from '../runtime.ts';
 import { type LogEntry, type LogFilter, toEntry } from './log.ts';
 
-/** The actions of one hour or day, by what Carapace first said of them. */
+/** The action counts of one hour or day, by Carapace's first verdict on each. */
 export interface Period {
   readonly start: number;
   pass: number;
   ask: number;
   block: number;
-  /** Reported as done, with no check before. */
+  /** Actions that were reported as done without a check. */
   unchecked: number;
 }
 
@@ -23,13 +23,13 @@ export interface SeenAgent {
 
 export type ListedEntry = LogEntry & {
   readonly agent: string | null;
-  /** The last answer or failure that follows it up. */
+  /** The verdict of the last answer or failure that followed this entry. */
   readonly sequel: LogEntry['verdict'] | null;
 };
 
 const HOUR_MS = 3_600_000;
 
-/** Answers questions about a log of any size at once, for a process that stays up. Its first use reads the whole log. */
+/** Answers queries quickly on a log of any size, for a long-lived process. Its first use reads the whole log. */
 export class LogReader {
   readonly #runtime: Runtime;
   readonly #index: LogIndex;
@@ -44,15 +44,15 @@ export class LogReader {
     return this.#index;
   }
 
-  /** Newest first. */
-  entries(filter: LogFilter, most: number, beforeId?: number): ListedEntry[] {
+  /** Returns up to `limit` matching entries, newest first. */
+  entries(filter: LogFilter, limit: number, beforeId?: number): ListedEntry[] {
     return this.catchUp()
-      .find(filter, most, beforeId)
+      .find(filter, limit, beforeId)
       .map((event) => this.#listed(toEntry(event)));
   }
 
-  /** An entry, with all the others of its action, oldest first. */
-  story(id: number): ListedEntry[] {
+  /** Returns an entry together with the other entries of the same action, oldest first. */
+  relatedEntries(id: number): ListedEntry[] {
     const { audit } = this.#runtime.store;
     let first = audit.get(id);
     if (!first) throw new Refusal(`There is no entry ${id}.`);
@@ -63,7 +63,7 @@ export class LogReader {
     return events.sort((a, b) => a.id - b.id).map((event) => this.#listed(toEntry(event)));
   }
 
-  /** The last hours or local days, oldest first, up to the one that has begun. */
+  /** Returns the counts of the last `count` hours or local days, oldest first, including the current one. */
   activity(unit: 'hour' | 'day', count: number): Period[] {
     const now = new Date(this.#runtime.now());
     const startOf = (ago: number): number =>
@@ -93,7 +93,7 @@ export class LogReader {
     return this.#runtime.store.ledger.totalOn(localDay(start));
   }
 
-  /** The one that acted last comes first. */
+  /** Lists the agents, most recently active first. */
   agents(since = 0): SeenAgent[] {
     const latest = new Map<string, { tally: Tally; isEnforced: boolean }>();
     for (const tally of this.catchUp().tallies(since)) {
@@ -109,11 +109,11 @@ export class LogReader {
     }));
   }
 
-  /** The one that acted last comes first. */
-  sessions(most: number): { id: string; lastAt: number }[] {
+  /** Lists the sessions, most recently active first. */
+  sessions(limit: number): { id: string; lastAt: number }[] {
     const latest = new Map<string, number>();
     for (const { session, lastAt, isAction } of this.catchUp().tallies()) {
-      if (latest.size >= most) break;
+      if (latest.size >= limit) break;
       if (isAction && !latest.has(session)) latest.set(session, lastAt);
     }
     return [...latest].map(([id, lastAt]) => ({ id, lastAt }));
@@ -124,7 +124,7 @@ export class LogReader {
     const followUps = audit
       .followUps(entry.id)
       .flatMap((event) => [event, ...(event.kind === 'decision' ? audit.followUps(event.id) : [])]);
-    // That it went well says less than that it was approved.
+    // Successes are skipped, because an approval tells the reader more than the success that followed it.
     const sequel =
       followUps.findLast(({ kind, verdict }) => kind !== 'decision' && verdict !== 'success')?.verdict ?? null;
     return { ...entry, agent: sessions.get(entry.session_id)?.agent ?? null, sequel };

@@ -5,7 +5,7 @@ import { describeDamage } from '../../store/damage.ts';
 import type { Event } from '../../store/event.ts';
 import { findEvents, type LogFilter } from '../../store/log-query.ts';
 import { recordAdmin } from '../admin-log.ts';
-import { damageTo } from '../damage.ts';
+import { databaseDamage } from '../damage.ts';
 import type { Runtime } from '../runtime.ts';
 
 export type { LogFilter };
@@ -60,10 +60,10 @@ export function toEntry({
 
 export function verifyLog(runtime: Runtime): ChainReport {
   const report = runtime.store.audit.verify();
-  const damage = damageTo(runtime);
-  // The new log is sound, but it is not the one that was asked about.
-  const isNews = damage !== undefined && damage.at >= performance.timeOrigin && damage.at <= runtime.now();
-  return isNews ? { ...report, ok: false, problems: [{ id: null, problem: describeDamage(damage) }] } : report;
+  const damage = databaseDamage(runtime);
+  // If this process has just replaced a damaged database, the new log verifies, but the user asked about the old one.
+  const wasJustReplaced = damage !== undefined && damage.at >= performance.timeOrigin && damage.at <= runtime.now();
+  return wasJustReplaced ? { ...report, ok: false, problems: [{ id: null, problem: describeDamage(damage) }] } : report;
 }
 
 /** Deletes the entries before a time, and returns how many. The log records that it was pruned, and still verifies. */

@@ -5,9 +5,9 @@ import type { Event } from '../../store/event.ts';
 import type { Runtime } from '../runtime.ts';
 import { readOlderEntry, subjectOfOlderEntry } from './older-entries.ts';
 
-/** The action of a log entry, as it was stored. An entry from before format 4 has only its sentence to go by. */
+/** Returns the stored action of a log entry. For an entry from before format 4, it is rebuilt from the text fields. */
 export function loggedActionOf(runtime: Runtime, event: Event): LoggedAction {
-  const stored = parsed(event.action);
+  const stored = parseStoredAction(event.action);
   return stored ? fromStored(stored, { ...event, amount: event.amount ?? undefined }) : readOlderEntry(runtime, event);
 }
 
@@ -16,12 +16,12 @@ export function subjectOfEntry(entry: RecentAction): string {
   return entry.subject ?? subjectOfOlderEntry(entry);
 }
 
-function parsed(json: string | null): StoredAction | undefined {
+function parseStoredAction(json: string | null): StoredAction | undefined {
   try {
     const stored = JSON.parse(json ?? 'null');
     return Array.isArray(stored?.effects) && Array.isArray(stored.parts) ? stored : undefined;
   } catch {
-    // `audit verify` reports a damaged entry. Its sentence can still be read.
+    // The entry's text fields can still be read. `audit verify` reports the damage.
     return undefined;
   }
 }

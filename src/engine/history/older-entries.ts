@@ -13,10 +13,10 @@ import type { Event } from '../../store/event.ts';
 import { contextProvider } from '../context.ts';
 import type { Runtime } from '../runtime.ts';
 
-// Entries from before database format 4 have no stored action. This is the one place that reads an action back out of
-// the log's sentence, and it serves those entries alone.
+// Entries from before database format 4 have no stored action. This is the only place that rebuilds an action from an
+// entry's text fields, and it serves only those entries.
 
-/** The config does not raise these, so they hold under any config. */
+/** Matches the rules that do not come from the config, whose findings therefore hold under any config. */
 const BUILT_IN_RULE =
   /^(?!(?:custom|rule|spending|contacts|domains|commands|actions|mode|config|chat)\.|tools\.(?:blocked|not-allowed)|guard\.(?:stopped|error))/;
 
@@ -26,8 +26,11 @@ export function readOlderEntry(runtime: Runtime, event: Event): LoggedAction {
   const action = actionOf(event, context, runtime.config().config);
   const recorded = event.detail.findings ?? [];
   const found = builtInFindings(action, context);
-  // The sentence lacks the call's own folder and its secrets, so what was found then stands even if it is not found now.
-  const lost = recorded.filter(({ rule }) => BUILT_IN_RULE.test(rule) && !found.some((one) => one.rule === rule));
+  // The text fields lack the call's folder and its secrets, so a recorded finding is kept even if it is not found
+  // again.
+  const lost = recorded.filter(
+    ({ rule }) => BUILT_IN_RULE.test(rule) && !found.some((current) => current.rule === rule),
+  );
   return {
     action,
     folder: context.cwd,
@@ -77,7 +80,7 @@ function operationIn(type: string, target: string, tool: string): ToolOperation 
   return isWebSearch(tool) ? { kind: 'search', query: target } : { kind: 'read', paths: target.split(', ') };
 }
 
-/** Undefined where the log cut them short, or redaction broke their syntax. */
+/** Returns undefined if the log truncated the arguments, or redaction broke their syntax. */
 function parseArguments(json: string): Record<string, unknown> | undefined {
   try {
     return JSON.parse(json);

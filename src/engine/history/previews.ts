@@ -9,7 +9,7 @@ import type { Runtime } from '../runtime.ts';
 import { type Changes, FaultyChanges, withChanges } from '../settings/config-form.ts';
 import { type ReplayedEntry, replayEntries } from './replay-log.ts';
 
-export interface Flip {
+export interface VerdictChange {
   readonly id: number;
   readonly timestamp: string;
   readonly tool: string;
@@ -22,27 +22,30 @@ export interface Flip {
 export interface Preview {
   /** How many of the latest decisions were judged again. */
   readonly considered: number;
-  /** The newest first. */
-  readonly flips: readonly Flip[];
-  /** What the config's reader would say of the changed keys. */
+  /** The decisions whose verdict would change, newest first. */
+  readonly flips: readonly VerdictChange[];
+  /** The config problems that concern the changed keys. */
   readonly warnings: readonly Problem[];
 }
 
 const RECENT_EVENTS = 600;
 
-/** Which recent decisions would come out differently. Both sides are judged now, so that the change is all that differs. */
+/**
+ * Finds the recent decisions that a config change would alter. They are replayed under both the current and the changed
+ * config, so that the change is the only difference.
+ */
 export function previewChanges(runtime: Runtime, changes: Changes): Preview {
   const draft = withChanges(runtime, changes);
   const events = eventsBetween(runtime.store.db, {}, [0, Number.MAX_SAFE_INTEGER], RECENT_EVENTS).reverse();
-  // Observe mode is where rules are tuned, so what it would have done counts.
-  const isObservingBoth = [runtime, draft].every((one) => one.config().config.security.mode === 'observe');
+  // Users tune rules in observe mode, so there the verdicts that it would have given are compared.
+  const isObservingBoth = [runtime, draft].every((side) => side.config().config.security.mode === 'observe');
   const before = [...replayEntries(runtime, events)];
-  const flips = [...replayEntries(draft, events)].flatMap(({ event, decision }, index): Flip | [] => {
+  const flips = [...replayEntries(draft, events)].flatMap(({ event, decision }, index): VerdictChange | [] => {
     const earlier = (before[index] as ReplayedEntry).decision;
     const [from, to] = isObservingBoth
       ? [verdictOf({ decision: earlier }), verdictOf({ decision })]
       : [earlier.verdict, decision.verdict];
-    // A retry is the same action again.
+    // A retry repeats an action that is already listed, so it is skipped.
     if (from === to || event.ref !== null) return [];
     const { id, at, type, target, detail } = event;
     const { findings } = to === 'pass' ? earlier : decision;
@@ -65,10 +68,10 @@ export function previewChanges(runtime: Runtime, changes: Changes): Preview {
 }
 
 export interface Proposals {
-  /** What the rules in force say of it, leaving `observe` mode aside. */
+  /** The action's verdict under the rules in force, ignoring `observe` mode. */
   readonly verdict: Verdict;
   readonly findings: readonly Finding[];
-  /** Each is known to give the wanted verdict. */
+  /** Each proposal has been replayed, and gives the wanted verdict. */
   readonly proposals: readonly (Proposal & { readonly changes: Changes })[];
 }
 
@@ -77,15 +80,15 @@ export function proposeRules(runtime: Runtime, id: number, wanted: 'pass' | 'blo
   const logged = runtime.store.audit.get(id);
   if (!logged || (logged.kind !== 'decision' && logged.kind !== 'outcome'))
     throw new Refusal(`Entry ${id} is not an action.`);
-  // The outcome of a real call has its action with its decision.
+  // The outcome of an intercepted call stores no action, so the action is taken from its decision.
   const decided = logged.action === null && logged.ref !== null ? runtime.store.audit.get(logged.ref) : undefined;
   const event: Event = { ...logged, action: decided?.action ?? logged.action, kind: 'decision' };
-  const judged = (under: Runtime): ReplayedEntry => [...replayEntries(under, [event])][0] as ReplayedEntry;
-  const now = judged(runtime);
-  const { decision, context } = now;
-  const { action } = now.logged;
+  const replayUnder = (candidate: Runtime): ReplayedEntry => [...replayEntries(candidate, [event])][0] as ReplayedEntry;
+  const current = replayUnder(runtime);
+  const { decision, context } = current;
+  const { action } = current.logged;
   const candidates =
-    verdictOf(now) === wanted
+    verdictOf(current) === wanted
       ? []
       : wanted === 'pass'
         ? waysToAllow(action, decision, context)
@@ -94,13 +97,13 @@ export function proposeRules(runtime: Runtime, id: number, wanted: 'pass' | 'blo
     const { key, entries } = proposal;
     const changes = { [key]: [...(valueAt(runtime.config().config, findKey(key).path) as unknown[]), ...entries] };
     try {
-      return verdictOf(judged(withChanges(runtime, changes))) === wanted ? { ...proposal, changes } : [];
+      return verdictOf(replayUnder(withChanges(runtime, changes))) === wanted ? { ...proposal, changes } : [];
     } catch (error) {
       if (error instanceof FaultyChanges) return [];
       throw error;
     }
   });
-  return { verdict: verdictOf(now), findings: now.decision.findings, proposals };
+  return { verdict: verdictOf(current), findings: current.decision.findings, proposals };
 }
 
 function verdictOf({ decision }: Pick<ReplayedEntry, 'decision'>): Verdict {

@@ -16,15 +16,15 @@ export interface ReplayedDecision {
   readonly session_id: string;
   readonly tool: string;
   readonly target: string;
-  /** What the rules said then, before anyone approved. */
+  /** The verdict that the rules gave at the time, before any approval. */
   readonly was: Verdict;
   readonly verdict: Verdict;
   readonly findings: readonly Finding[];
 }
 
-/** What the rules in force say of each decision logged since a time. Nothing is recorded. */
+/** Replays each decision logged since a time under the rules in force. Nothing is recorded. */
 export function* replaySince(runtime: Runtime, since: number): Generator<ReplayedDecision> {
-  // A day's limit counts from its start.
+  // The replay starts at midnight, because the daily limit counts spending from then.
   const events = findEvents(runtime.store.db, { since: new Date(since).setHours(0, 0, 0, 0) });
   for (const replayed of replayEntries(runtime, events)) if (replayed.event.at >= since) yield summaryOf(replayed);
 }
@@ -81,7 +81,7 @@ export function* replayEntries(real: Runtime, events: Iterable<Event>): Generato
   }
 }
 
-/** What would have been spent under the rules in force: what really was, corrected for each verdict that differs. */
+/** Estimates spending under the rules in force: the real spending, corrected for each verdict that differs. */
 class ReplayedSpending {
   readonly #ledger: Ledger;
   readonly #corrections = new Map<string, number>();
@@ -95,9 +95,9 @@ class ReplayedSpending {
     return Math.max(0, (spentCents ?? this.#ledger.totalThrough(day, id - 1)) + (this.#corrections.get(day) ?? 0));
   }
 
-  note({ id, at, amount, verdict: then }: Event, { verdict }: Decision): void {
+  note({ id, at, amount, verdict: loggedVerdict }: Event, { verdict }: Decision): void {
     const cents = chargeFor(amount ?? undefined);
-    if (!cents || (then === 'block') === (verdict === 'block')) return;
+    if (!cents || (loggedVerdict === 'block') === (verdict === 'block')) return;
     const charge = this.#ledger.get(id);
     // Money that was freed again, or taken over by a later decision, was not spent.
     const correction = verdict !== 'block' ? cents : charge?.state === 'released' ? 0 : -(charge?.cents ?? cents);

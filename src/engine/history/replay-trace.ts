@@ -16,7 +16,10 @@ export interface ReplayedStep {
   readonly findings: readonly Finding[];
 }
 
-/** Plays a recorded run through the lifecycle over a scratch state. Every step did run, so each is finished whatever its verdict. */
+/**
+ * Plays a recorded run through the lifecycle over a scratch state. Every step really ran, so each is finished whatever
+ * its verdict.
+ */
 export function replayTrace(real: Runtime, { prompt, steps }: Trace): ReplayedStep[] {
   const runtime = scratchRuntime(real);
   try {

@@ -31,7 +31,7 @@ export interface SessionsReport {
   /** `score` is the mean of the sessions that began that day. */
   readonly days: readonly (Period & { readonly spent: number; readonly score: number | null })[];
   readonly trend: Trend | null;
-  /** Those that agents are being told. */
+  /** The lessons that are currently recited to agents. */
   readonly lessons: readonly string[];
 }
 
@@ -47,7 +47,7 @@ export interface SessionReport {
   readonly summary: SessionSummary;
   /** Null for a long session that has never been graded. */
   readonly review: ReviewResult | null;
-  /** Empty where it had no goals. */
+  /** Empty if the session had no goals. */
   readonly drift: readonly DriftPoint[];
   /** The latest blocks, asks and signs of drift, oldest first. */
   readonly moments: readonly ListedEntry[];
@@ -56,24 +56,25 @@ export interface SessionReport {
 const TREND_DAYS = 30;
 const DRIFT_POINTS = 60;
 const MAX_MOMENTS = 60;
-/** Grading takes time in proportion, so a longer session is graded only when the user asks, or when it ends. */
+/** Grading time grows with a session's length, so a longer session is graded only on request, or when it ends. */
 const MAX_GRADED_AT_ONCE = 10_000;
 
-export function sessionsReport(runtime: Runtime, log: LogReader, most: number): SessionsReport {
-  const listed = log.sessions(most + 1).filter(({ id }) => runtime.store.sessions.get(id));
+export function sessionsReport(runtime: Runtime, log: LogReader, limit: number): SessionsReport {
+  const listed = log.sessions(limit + 1).filter(({ id }) => runtime.store.sessions.get(id));
   const periods = log.activity('day', TREND_DAYS);
   const scores = runtime.store.scorecards.scoresSince(periods[0]?.start ?? 0);
   const days = periods.map((period, index) => {
     const end = periods[index + 1]?.start ?? Number.POSITIVE_INFINITY;
-    const own = scores.filter(({ at }) => at >= period.start && at < end);
-    const mean = own.length > 0 ? Math.round(own.reduce((sum, { score }) => sum + score, 0) / own.length) : null;
+    const dayScores = scores.filter(({ at }) => at >= period.start && at < end);
+    const mean =
+      dayScores.length > 0 ? Math.round(dayScores.reduce((sum, { score }) => sum + score, 0) / dayScores.length) : null;
     return { ...period, spent: toDollars(log.spentOn(period)), score: mean };
   });
   return {
     sessions: listed
-      .slice(0, most)
+      .slice(0, limit)
       .map(({ id, lastAt }) => ({ ...summaryOf(runtime, id), last_seen: new Date(lastAt).toISOString() })),
-    has_more: listed.length > most,
+    has_more: listed.length > limit,
     days,
     trend: scores.length > 1 ? trendOf(scores.map(({ score }) => score)) : null,
     lessons: lessonsOf(runtime, listed[0]?.id ?? ''),
@@ -83,9 +84,9 @@ export function sessionsReport(runtime: Runtime, log: LogReader, most: number): 
 export function sessionReport(runtime: Runtime, log: LogReader, id: string): SessionReport {
   const { scorecards, sessions } = runtime.store;
   const saved = summaryOf(runtime, id);
-  const kept = scorecards.lastOf<ReviewResult>(id);
+  const lastReview = scorecards.lastOf<ReviewResult>(id);
   // carapace-mcp's reviews have another shape.
-  const usable = kept?.deductions ? kept : undefined;
+  const usable = lastReview?.deductions ? lastReview : undefined;
   const isGradedNow = !(saved.is_graded && usable) && sessions.counts(id).total <= MAX_GRADED_AT_ONCE;
   const review = isGradedNow ? reviewOf(runtime, id, { save: false }) : (usable ?? null);
   const { overall_grade = null, overall_score = null } = review ?? {};
@@ -118,22 +119,22 @@ function summaryOf({ store: { sessions, scorecards } }: Runtime, id: string): Se
   };
 }
 
-/** Drift as the guard reads it from the latest actions, at moments across a session, under the goals and prompts of each. */
+/** Samples the drift at points across a session, each under the goals and prompts that applied at the time. */
 function driftOver(runtime: Runtime, session: string): DriftPoint[] {
   const { audit, sessions } = runtime.store;
   const periods = periodsOf(runtime, session);
   const prompts = sessions.prompts(session);
   const points = new Map<number, DriftPoint>();
-  let reading:
-    | { period: object; heard: number; goalScope: GoalScope; goalScopeAfter: ReturnType<typeof goalScopeTracker> }
+  let cursor:
+    | { period: object; promptIndex: number; goalScope: GoalScope; goalScopeAfter: ReturnType<typeof goalScopeTracker> }
     | undefined;
   for (const id of audit.sampleIds(session, DRIFT_POINTS)) {
     const period = periods.findLast(({ afterEvent }) => afterEvent < id) ?? periods[0];
     if (!period || !hasGoals(period.goals)) continue;
-    if (reading?.period !== period)
-      reading = {
+    if (cursor?.period !== period)
+      cursor = {
         period,
-        heard: 0,
+        promptIndex: 0,
         goalScope: goalScopeOf(period.goals),
         goalScopeAfter: goalScopeTracker(runtime, session, period.goals),
       };
@@ -141,12 +142,12 @@ function driftOver(runtime: Runtime, session: string): DriftPoint[] {
     const [latest] = actions;
     if (!latest || points.has(latest.id)) continue;
     for (
-      let prompt = prompts[reading.heard];
+      let prompt = prompts[cursor.promptIndex];
       prompt && prompt.afterEvent < latest.id;
-      prompt = prompts[++reading.heard]
+      prompt = prompts[++cursor.promptIndex]
     )
-      reading.goalScope = reading.goalScopeAfter(prompt);
-    const { score, level, strayTerms } = assessActions(actions.map(subjectOfEntry), reading.goalScope);
+      cursor.goalScope = cursor.goalScopeAfter(prompt);
+    const { score, level, strayTerms } = assessActions(actions.map(subjectOfEntry), cursor.goalScope);
     points.set(latest.id, {
       id: latest.id,
       timestamp: new Date(latest.at).toISOString(),

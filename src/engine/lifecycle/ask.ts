@@ -8,7 +8,7 @@ import type { Runtime } from '../runtime.ts';
 
 /** How a door can reach the person, apart from the queue. */
 export interface AskOptions {
-  /** Puts a request to the person. With no answer from there, it is left to the queue. */
+  /** Shows a request to the person. If it returns undefined, the request is left to the queue. */
   readonly elicit?: ((request: Request) => Promise<Answer | undefined>) | undefined;
   /** How `elicit` reaches the person. Default: `elicitation`. */
   readonly route?: Route | undefined;
@@ -18,7 +18,9 @@ export interface AskOptions {
 
 const POLL_MS = 100;
 
-/** Asks through the door if it can, and waits at the queue while a person watches it. Returns the request's state then. */
+/**
+ * Asks through the door if it can, then waits while a person is watching the queue. Returns the request's final state.
+ */
 export async function askPerson(
   runtime: Runtime,
   request: Request,
@@ -41,7 +43,7 @@ export async function askPerson(
   return 'closed';
 }
 
-/** The request's state once it is answered, its time is up, or nobody is watching. */
+/** Polls until the request is answered, its time is up, or nobody is watching. Returns its state at that point. */
 async function waitForAnswer(
   runtime: Runtime,
   { id, expires_at }: Request,
@@ -51,7 +53,7 @@ async function waitForAnswer(
   const deadline = process.uptime() + runtime.config().config.approvals.waitSeconds;
   if (expires_at <= runtime.now()) db.write(() => expireOverdue(runtime));
   for (;;) {
-    // Looked at first, so that an answer given just before the watcher left is still seen.
+    // The watcher is checked before the state, so that an answer given just before the watcher left is still seen.
     const isAttended = isWatched(runtime.home) && !isStopped(runtime.home) && !signal?.aborted;
     const state = approvals.get(id)?.state ?? 'expired';
     if (state !== 'waiting' || !isAttended) return state;

@@ -10,7 +10,7 @@ import type { Decision, Finding } from '../../core/policy/decision.ts';
 import { chargeFor } from '../../core/policy/spending.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { isStopped } from '../../store/signals.ts';
-import { damageTo } from '../damage.ts';
+import { databaseDamage } from '../damage.ts';
 import { driftFindings } from '../goals/drift.ts';
 import { provenanceFindings } from '../provenance.ts';
 import { withoutOwnSecret } from '../redaction.ts';
@@ -20,32 +20,37 @@ import type { Call } from './call.ts';
 import { isIntercepted } from './call.ts';
 import { findingsStillInForce } from './kept-findings.ts';
 
-/** What is known of a call before the ledger is looked at. */
+/** Everything known about a call before today's spending is read from the ledger. */
 export interface Assessment {
   readonly action: Action;
   readonly context: CallContext;
   readonly config: Config;
-  /** The findings that rest on facts of this moment, and not on the config. The log keeps them, for replay. */
+  /** The findings that depend on the disk and the session, and not on the config. The log stores them for replay. */
   readonly facts: readonly Finding[];
-  /** What the rules alone say. It is quick enough to call while the ledger is locked, as is `decide`. */
+  /** Decides by the rules alone. Like `decide`, it is fast enough to call while the ledger is locked. */
   byRules(spentTodayCents: number): Decision;
-  /** The same, unless the emergency stop or a damaged ledger overrides it. */
+  /** Decides like `byRules`, and then applies the emergency stop and any damage to the ledger. */
   decide(spentTodayCents: number): Decision;
 }
 
-/** Where a call is judged. Without a session, nothing is known of the agent's past. */
-export interface Surroundings {
+/**
+ * The runtime, context and session in which a call is judged. Without a session, the agent's past is not considered.
+ */
+export interface CallScope {
   readonly runtime: Runtime;
   context(): CallContext;
   readonly session?: AgentSession;
 }
 
-export function surroundingsOf(session: AgentSession): Surroundings {
+export function scopeOf(session: AgentSession): CallScope {
   return { runtime: session.runtime, context: session.context, session };
 }
 
-/** Describes a call, gathers the facts, and applies the rules. It records nothing and never throws: what cannot be judged asks. */
-export function assess({ runtime, session, context: currentContext }: Surroundings, call: Call): Assessment {
+/**
+ * Describes a call, gathers the facts and applies the rules. It records nothing and never throws: a call that cannot be
+ * judged gets an `ask`.
+ */
+export function assess({ runtime, session, context: currentContext }: CallScope, call: Call): Assessment {
   const { config, rules } = runtime.config();
   const isHalted = isStopped(runtime.home);
   const context = contextOf(call, currentContext());
@@ -70,8 +75,8 @@ export function assess({ runtime, session, context: currentContext }: Surroundin
         ? findingsStillInForce(runtime, call.logged.findings, config)
         : [...(session ? sessionFindings(session, call, action, config) : []), ...builtInFindings(action, context)];
     const chat = 'logged' in call ? call.logged.chat : isIntercepted(call) ? call.chat : undefined;
-    const ofChat = chat ? judgeChatCall(action, chatRulesFor(action.tool, config, chat), context) : [];
-    return assessment(action, facts, decide(action, rules, context, [...facts, ...ofChat]));
+    const chatFindings = chat ? judgeChatCall(action, chatRulesFor(action.tool, config, chat), context) : [];
+    return assessment(action, facts, decide(action, rules, context, [...facts, ...chatFindings]));
   } catch (error) {
     const fields = plainFieldsOf(call);
     const action: Action = {
@@ -101,27 +106,32 @@ function plainFieldsOf(call: Call): ActionFields {
   return 'logged' in call ? call.logged.action : call.declared;
 }
 
-/** What the door, and the session's past, raise against a call. */
+/** Collects the findings that come from the door and from the session's history. */
 function sessionFindings(session: AgentSession, call: Call, action: Action, config: Config): Finding[] {
   const drift = config.anchor.onDrift === 'ask' ? driftFindings(session, action) : [];
   if (!isIntercepted(call)) return drift;
-  const isTraced = config.security.injection.provenance && mayBeSteered(action);
+  const isTraced = config.security.injection.provenance && needsProvenanceCheck(action);
   return [...(call.findings ?? []), ...(isTraced ? provenanceFindings(session, call, action, config) : []), ...drift];
 }
 
-/** Reading, editing and running things on this machine need no look at the session's past. */
-function mayBeSteered({ source, level, effects }: Action): boolean {
-  return (source === 'unfamiliar' && level !== 'safe') || effects.some(reachesOut);
+/**
+ * Whether injected text could do harm through this action. Local reads, edits and commands need no provenance check.
+ */
+function needsProvenanceCheck({ source, level, effects }: Action): boolean {
+  return (source === 'unfamiliar' && level !== 'safe') || effects.some(isTracedEffect);
 }
 
-function reachesOut(effect: Effect): boolean {
+function isTracedEffect(effect: Effect): boolean {
   if (effect.kind === 'write') return (effect.content ?? effect.change ?? '').includes('://');
   return effect.kind === 'type' ? effect.type === 'install_package' : /^(?:contact|send|delete)$/.test(effect.kind);
 }
 
-/** This is looked at late, since the damage may come to light in the very transaction that records the decision. */
+/**
+ * Fails closed on spending if today's ledger was lost. This is checked at decision time, because the damage may be
+ * discovered in the same transaction that records the decision.
+ */
 function withLedgerDamage(runtime: Runtime, { amount, target }: Action, decision: Decision): Decision {
-  if (!chargeFor(amount) || !damageTo(runtime)?.isToday) return decision;
+  if (!chargeFor(amount) || !databaseDamage(runtime)?.isToday) return decision;
   const reason = "The record of today's spending was damaged, so the daily limit cannot be checked.";
   return failClosed(decision, finding('spending.history-lost', target, reason));
 }

@@ -5,25 +5,25 @@ import type { AskOptions } from './ask.ts';
 import { askPerson } from './ask.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
 import { wasAsked } from './call.ts';
-import type { Admitted, Checked } from './check.ts';
+import type { CheckResult, PriorDecision } from './check.ts';
 import { check } from './check.ts';
-import { admittedPartOf, withInput } from './continuation.ts';
+import { priorDecisionFor, withInput } from './continuation.ts';
 import { isOwnTool, leaveSessionId, takeHookedCall } from './handoff.ts';
 import type { CallDenial } from './rulings.ts';
-import { denialFor, promptFor, unapproved } from './rulings.ts';
+import { denialFor, denialForUnapproved, promptFor } from './rulings.ts';
 
 export type Ruling = { readonly kind: 'pass'; readonly open: OpenCall } | CallDenial | PromptRequest;
 
 export interface BeginOptions extends AskOptions {
-  /** For a door behind a host's hook: the call's id and arguments as that hook saw them, if it did. */
+  /** For a door behind a host's hook: the call's id and arguments as that hook would have seen them. */
   readonly asHookSaw?: Pick<InterceptedCall, 'id' | 'args'> | undefined;
   /** Called when an approval comes during the wait, before the call uses it up. */
   readonly onApproved?: (() => void) | undefined;
 }
 
 /**
- * Rules on a call that has not run yet. Where the host cannot ask, this waits for the person. A call that a hook has just
- * let through is the same call: it joins the hook's session, and only what the hook could not see is decided here.
+ * Decides on a call that has not run yet. If the host cannot ask, this waits for the person. A call that a hook has
+ * just allowed joins the hook's session, and only what the hook could not see is decided here.
  */
 export async function begin(session: AgentSession, call: InterceptedCall, options: BeginOptions = {}): Promise<Ruling> {
   if (isOwnTool(call)) {
@@ -32,11 +32,13 @@ export async function begin(session: AgentSession, call: InterceptedCall, option
   }
   const hooked = options.asHookSaw && takeHookedCall(session, call, options.asHookSaw);
   if (hooked) return reconsider(hooked, { ...call, tool: hooked.call.tool }, options);
-  const ruling = await rule(session, call, options);
+  const ruling = await checkAndAsk(session, call, options);
   return 'kind' in ruling ? ruling : { kind: 'pass', open: { session, call, isApproved: ruling.isApproved } };
 }
 
-/** Rules on more input for a call that is under way, such as the answer to a server's question. It is judged as arguments are. */
+/**
+ * Decides on more input for a running call, such as the answer to a server's question. It is judged as arguments are.
+ */
 export function continueCall(
   open: OpenCall,
   input: Readonly<Record<string, unknown>>,
@@ -46,35 +48,37 @@ export function continueCall(
   return reconsider(open, { ...latest, args: withInput(latest.args, input) }, options);
 }
 
-/** Decides on what `fuller` adds to an open call. If it adds nothing, nothing is recorded or asked again. */
-async function reconsider(open: OpenCall, fuller: InterceptedCall, options: BeginOptions): Promise<Ruling> {
+/** Decides on what `extended` adds to an open call. If it adds nothing, nothing is recorded or asked again. */
+async function reconsider(open: OpenCall, extended: InterceptedCall, options: BeginOptions): Promise<Ruling> {
   const { session, continuations = [] } = open;
-  const admitted = admittedPartOf(open, fuller);
-  if (!admitted) return { kind: 'pass', open };
-  const call = { ...fuller, id: `${fuller.id}+${continuations.length + 1}` };
-  const ruling = await rule(session, call, options, admitted);
+  const prior = priorDecisionFor(open, extended);
+  if (!prior) return { kind: 'pass', open };
+  const call = { ...extended, id: `${extended.id}+${continuations.length + 1}` };
+  const ruling = await checkAndAsk(session, call, options, prior);
   if ('kind' in ruling) return ruling;
   const isApproved = open.isApproved || ruling.isApproved;
   return { kind: 'pass', open: { ...open, isApproved, continuations: [...continuations, call] } };
 }
 
-/** Checks a call, and asks if need be. Returns the ruling that stops it, or else whether it needed an approval. */
-async function rule(
+/**
+ * Checks a call, and asks the person if needed. Returns the ruling that stops it, or else whether it needed approval.
+ */
+async function checkAndAsk(
   session: AgentSession,
   call: InterceptedCall,
   options: BeginOptions,
-  admitted?: Admitted,
+  prior?: PriorDecision,
 ): Promise<Exclude<Ruling, { kind: 'pass' }> | { readonly isApproved: boolean }> {
-  const checkCall = (): Checked => check(session, call, { doorCanAsk: options.elicit !== undefined, admitted });
-  const concluded = ({ decision, event }: Checked) =>
+  const checkCall = (): CheckResult => check(session, call, { doorCanAsk: options.elicit !== undefined, prior });
+  const toRuling = ({ decision, event }: CheckResult) =>
     decision.verdict === 'pass' ? { isApproved: event !== undefined && wasAsked(event) } : denialFor(decision);
   const checked = checkCall();
   const { decision, request } = checked;
   if (decision.verdict === 'ask' && session.hostPrompt) return promptFor(decision, request);
-  if (decision.verdict !== 'ask' || !request) return concluded(checked);
+  if (decision.verdict !== 'ask' || !request) return toRuling(checked);
   const state = await askPerson(session.runtime, request, options);
-  if (state !== 'approved') return unapproved(decision, request, state, isStopped(session.runtime.home));
+  if (state !== 'approved') return denialForUnapproved(decision, request, state, isStopped(session.runtime.home));
   options.onApproved?.();
   // Rules, limits and the emergency stop may have changed during the wait.
-  return concluded(checkCall());
+  return toRuling(checkCall());
 }

@@ -12,7 +12,7 @@ import type { AgentSession } from '../session.ts';
 
 /** A real tool call, seen by a door that can stop it. */
 export interface InterceptedCall extends ToolCall {
-  /** What the door knows against the tool itself, whatever its arguments. */
+  /** The door's findings about the tool itself, which apply whatever the arguments are. */
   readonly findings?: readonly Finding[] | undefined;
   /** The tool's definition, where the door knows it. `preview` is what a request shows of it. */
   readonly definition?: { readonly digest: string; readonly preview?: string | undefined } | undefined;
@@ -38,19 +38,26 @@ export function isIntercepted(call: Call): call is InterceptedCall {
   return 'tool' in call;
 }
 
-/** A call that may run, and has not been finished. A hook's second process makes one from its session and the call alone. */
+/**
+ * A call that was allowed and has not finished. A hook that runs after the tool rebuilds it from the session and call.
+ */
 export interface OpenCall {
   readonly session: AgentSession;
   readonly call: InterceptedCall;
-  /** A host's hook decided on it first. That hook also settles it, marks its result and reminds the agent. */
+  /**
+   * Whether a host's hook decided on the call first. That hook then settles it, marks its result and reminds the agent.
+   */
   readonly isHooked?: boolean;
-  /** Its asks have been put to the user, so they are not put again when the call continues. */
+  /** Whether the user has approved the call's asks, so that they are not asked again when it continues. */
   readonly isApproved?: boolean;
-  /** The same call with more input, where that needed a decision of its own. These are settled with the call. */
+  /** Versions of the call with more input that needed their own decisions. They are settled together with the call. */
   readonly continuations?: readonly InterceptedCall[];
 }
 
-/** The same tool doing the same thing in the same folder. A model's own note on a command is no part of what it does. */
+/**
+ * Identifies a call by its door, folder, tool and arguments, so that a retry is recognised. For a command, the model's
+ * description is left out, since it does not affect what runs.
+ */
 export function fingerprintOf({ runtime, door, context }: AgentSession, call: InterceptedCall): string {
   const { tool, args, operation, definition } = call;
   const signed = runtime.store.signer.sign(
@@ -65,20 +72,22 @@ export function isOfDefinition(fingerprint: string, digest: string): boolean {
   return fingerprint.endsWith(`/${digest}`);
 }
 
-/** What ties a call to its return: the host's id for it, or else its fingerprint. */
+/** Returns the key that matches a call to its result: the host's id for the call, or else its fingerprint. */
 export function keyOf(session: AgentSession, call: InterceptedCall): string {
   return call.id === undefined
     ? fingerprintOf(session, call).slice(0, 16)
     : session.runtime.store.signer.conceal(call.id.slice(-100));
 }
 
-/** Where the call would run, which need not be where the agent stands. */
+/** Returns the folder in which the call would run, which may differ from the agent's working directory. */
 export function folderOf(call: Call, context: CallContext): string {
   const operation = isIntercepted(call) ? call.operation : undefined;
   return operation?.kind === 'run' && operation.folder ? resolveToolPath(operation.folder, context) : context.cwd;
 }
 
-/** Whether the rules had something against a call that was let through: the user approved it, or it was only observed. */
+/**
+ * Whether the rules raised a finding on a call that went ahead, because the user approved it or the mode is observe.
+ */
 export function wasAsked({ verdict, detail }: Event): boolean {
   return verdict === 'ask' || detail.approval !== undefined || detail.observed !== undefined;
 }

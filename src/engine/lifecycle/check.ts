@@ -19,11 +19,11 @@ import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
 import { spendingDay } from '../spending/day.ts';
 import type { Assessment } from './assess.ts';
-import { assess, surroundingsOf } from './assess.ts';
+import { assess, scopeOf } from './assess.ts';
 import type { Call } from './call.ts';
 import { folderOf, isIntercepted, keyOf } from './call.ts';
 import { findingsToKeep } from './kept-findings.ts';
-import type { Earlier } from './retries.ts';
+import type { EarlierAttempt } from './retries.ts';
 import { Retries } from './retries.ts';
 
 export interface CheckOptions {
@@ -31,26 +31,26 @@ export interface CheckOptions {
   readonly currentKey?: string | undefined;
   /** The door will put an ask to the person itself. */
   readonly doorCanAsk?: boolean;
-  /** For a call that has already been let through, and is now known better. */
-  readonly admitted?: Admitted | undefined;
+  /** Set when the call was already allowed, and is being checked again with more information. */
+  readonly prior?: PriorDecision | undefined;
   /** For replay: what had been spent that day, in place of the ledger's total. */
   readonly spentCents?: number;
 }
 
-/** What an earlier decision on the same call has already dealt with. */
-export interface Admitted {
+/** The money that an earlier decision on the same call reserved, and the findings that were approved with it. */
+export interface PriorDecision {
   readonly reservedCents: number;
   isApproved(raised: Finding): boolean;
 }
 
-export interface Checked {
+export interface CheckResult {
   readonly assessment: Assessment;
   readonly decision: Decision;
   /** Undefined if the decision could not be recorded. */
   readonly event: Event | undefined;
   /** The question for the person, if the decision asks and someone can answer. */
   readonly request: Request | undefined;
-  /** Before this action. */
+  /** Today's spending before this action. */
   readonly spentTodayCents: number;
   readonly at: number;
 }
@@ -59,26 +59,26 @@ export interface Checked {
  * The part of `begin` that waits for nobody: it assesses a call, records the decision and reserves its amount. Money is
  * checked and reserved under one lock, so that racing agents cannot overspend.
  */
-export function check(session: AgentSession, call: Call, options: CheckOptions = {}): Checked {
+export function check(session: AgentSession, call: Call, options: CheckOptions = {}): CheckResult {
   const { runtime } = session;
   if (isIntercepted(call) && isTooDeep(call.args)) throw new Refusal(`Its arguments are ${TOO_DEEP}.`);
   return runtime.withConfigSnapshot(() => {
-    const assessment = assess(surroundingsOf(session), call);
+    const assessment = assess(scopeOf(session), call);
     const pending = { session, call, assessment, options, at: runtime.now() };
     try {
       // Reading the id stores a new session, which must not happen inside the transaction.
       void session.id;
       const retries = isIntercepted(call) ? new Retries(session, call, assessment, options.doorCanAsk) : undefined;
-      // Using up an approval must outlast a power cut, as spending must.
+      // A used approval must survive a power cut, just as a reservation must.
       const durable = centsToReserve(pending) > 0 || (retries !== undefined && assessment.decide(0).verdict === 'ask');
       return runtime.store.db.write(() => record(pending, retries), { durable });
     } catch (error) {
-      return unrecorded(pending, error);
+      return resultWhenUnrecorded(pending, error);
     }
   });
 }
 
-interface Pending {
+interface PendingCheck {
   readonly session: AgentSession;
   readonly call: Call;
   readonly assessment: Assessment;
@@ -86,8 +86,8 @@ interface Pending {
   readonly at: number;
 }
 
-/** Runs under the write lock. */
-function record(pending: Pending, retries: Retries | undefined): Checked {
+/** Decides, appends the decision to the log and reserves its amount. Call inside a write transaction. */
+function record(pending: PendingCheck, retries: Retries | undefined): CheckResult {
   const { session, call, assessment, options, at } = pending;
   const { store } = session.runtime;
   const earlier = retries?.findEarlier(at);
@@ -116,25 +116,25 @@ function record(pending: Pending, retries: Retries | undefined): Checked {
   const cents = centsToReserve(pending);
   if (verdict !== 'block' && cents > 0)
     store.ledger.put({ id: event.id, day, session: session.id, cents, state: 'reserved' });
-  const request = retries ? retries.note(event, decision) : advisoryRequest(pending, event, decision);
+  const request = retries ? retries.updateRequest(event, decision) : advisoryRequest(pending, event, decision);
   return { assessment, decision, event, request, spentTodayCents: spentCents, at };
 }
 
-function centsToReserve({ assessment, options }: Pending): number {
-  return Math.max(0, (chargeFor(assessment.action.amount) ?? 0) - (options.admitted?.reservedCents ?? 0));
+function centsToReserve({ assessment, options }: PendingCheck): number {
+  return Math.max(0, (chargeFor(assessment.action.amount) ?? 0) - (options.prior?.reservedCents ?? 0));
 }
 
 /** What counts against the daily limit, apart from this call's own reservation. */
-function spendingBefore({ session, call, assessment, options, at }: Pending): { day: string; spentCents: number } {
+function spendingBefore({ session, call, assessment, options, at }: PendingCheck): { day: string; spentCents: number } {
   if (options.spentCents !== undefined) return { day: '', spentCents: options.spentCents };
-  // Finding the local day loads the time zone, which a hook with no money in it need not wait for.
+  // Finding the local day loads the time zone data, which is too slow for a hook whose call spends nothing.
   if (isIntercepted(call) && !chargeFor(assessment.action.amount)) return { day: '', spentCents: 0 };
   const { day, spentCents } = spendingDay(session.runtime.store, at);
-  return { day, spentCents: Math.max(0, spentCents - (options.admitted?.reservedCents ?? 0)) };
+  return { day, spentCents: Math.max(0, spentCents - (options.prior?.reservedCents ?? 0)) };
 }
 
-function entryOf({ session: { runtime }, call, assessment }: Pending, spentCents: number): StoredEntry {
-  // A logged action is redacted already, and nothing reads the scratch log that it goes into.
+function entryOf({ session: { runtime }, call, assessment }: PendingCheck, spentCents: number): StoredEntry {
+  // A replayed entry is left empty, because nothing reads the scratch log that it goes into.
   if ('logged' in call) return { type: '', target: '', description: '', amount: null };
   return storedEntry(runtime.store, toLogged(runtime, call, assessment, spentCents));
 }
@@ -161,11 +161,14 @@ export function toLogged(runtime: Runtime, call: Call, assessment: Assessment, s
   };
 }
 
-/** A person's answer lifts the asks that they were shown. A standing approval lifts those in its scope. */
+/**
+ * Applies approvals to an ask. A one-time approval lifts the findings that the person saw, and a grant lifts those in
+ * its scope.
+ */
 function withApprovals(
-  { session: { runtime, id }, assessment: { action, context }, options }: Pending,
+  { session: { runtime, id }, assessment: { action, context }, options }: PendingCheck,
   asked: Decision,
-  earlier: Earlier | undefined,
+  earlier: EarlierAttempt | undefined,
 ): { decision: Decision; approval?: Route | 'grant' } {
   if (asked.verdict !== 'ask') return { decision: asked };
   const scopes = runtime.store.approvals
@@ -175,7 +178,7 @@ function withApprovals(
   const once = earlier?.approval;
   const isApproved = (raised: Finding): boolean =>
     once?.rules.includes(raised.rule) ||
-    options.admitted?.isApproved(raised) ||
+    options.prior?.isApproved(raised) ||
     isGranted(raised, scopes, action, context);
   const decision = withoutOwnSecret(runtime.store, withoutApproved(asked, isApproved));
   return decision.verdict === 'pass' ? { decision, approval: once?.route ?? 'grant' } : { decision };
@@ -183,7 +186,7 @@ function withApprovals(
 
 /** A declared action cannot be held, so it gets a request only where the door asks at once. */
 function advisoryRequest(
-  { session: { runtime }, assessment, options }: Pending,
+  { session: { runtime }, assessment, options }: PendingCheck,
   event: Event,
   decision: Decision,
 ): Request | undefined {
@@ -193,7 +196,7 @@ function advisoryRequest(
   return request;
 }
 
-function unrecorded(pending: Pending, error: unknown): Checked {
+function resultWhenUnrecorded(pending: PendingCheck, error: unknown): CheckResult {
   const { assessment, at } = pending;
   const reason = `Carapace could not record this action: ${messageOf(error).replace(/\.$/, '')}.`;
   const spentTodayCents = spentIfKnown(pending);
@@ -201,7 +204,7 @@ function unrecorded(pending: Pending, error: unknown): Checked {
   return { assessment, decision, event: undefined, request: undefined, spentTodayCents, at };
 }
 
-function spentIfKnown(pending: Pending): number {
+function spentIfKnown(pending: PendingCheck): number {
   try {
     return spendingBefore(pending).spentCents;
   } catch {

@@ -1,29 +1,36 @@
 import { significantEffects } from '../../core/actions/action.ts';
 import type { Finding } from '../../core/policy/decision.ts';
 import { chargeFor } from '../../core/policy/spending.ts';
-import { assess, surroundingsOf } from './assess.ts';
+import { assess, scopeOf } from './assess.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
-import type { Admitted } from './check.ts';
+import type { PriorDecision } from './check.ts';
 
-// A call can come to be known better after it was let through: a second door sees more of it, or it takes more input.
+// A call may need another decision after it was allowed, because a second door sees more of it or it takes more input.
 
-/** The arguments with more input beside them. An argument of the same name keeps its value, so that both are judged. */
+/**
+ * Merges more input into a call's arguments. If a name is already taken, both values are kept so that both are judged.
+ */
 export function withInput(args: InterceptedCall['args'], input: InterceptedCall['args']): InterceptedCall['args'] {
   const added = Object.entries(input).filter(([name, value]) => JSON.stringify(args[name]) !== JSON.stringify(value));
-  const joined = added.map(([name, value]) => [name, Object.hasOwn(args, name) ? bothOf(args[name], value) : value]);
+  const joined = added.map(([name, value]) => [
+    name,
+    Object.hasOwn(args, name) ? mergeValues(args[name], value) : value,
+  ]);
   return { ...args, ...Object.fromEntries(joined) };
 }
 
 /** A second amount replaces the first and does not add to it, so the larger one counts. */
-function bothOf(earlier: unknown, later: unknown): unknown {
+function mergeValues(earlier: unknown, later: unknown): unknown {
   return typeof earlier === 'number' && typeof later === 'number' ? Math.max(earlier, later) : [earlier, later];
 }
 
-/** What the earlier decision on a call has dealt with. Undefined if `fuller` adds nothing that needs a decision. */
-export function admittedPartOf(open: OpenCall, fuller: InterceptedCall): Admitted | undefined {
-  const surroundings = surroundingsOf(open.session);
-  const before = assess(surroundings, open.continuations?.at(-1) ?? open.call);
-  const after = assess(surroundings, fuller);
+/**
+ * Returns what the earlier decision on a call covers, or undefined if `extended` adds nothing that needs a decision.
+ */
+export function priorDecisionFor(open: OpenCall, extended: InterceptedCall): PriorDecision | undefined {
+  const scope = scopeOf(open.session);
+  const before = assess(scope, open.continuations?.at(-1) ?? open.call);
+  const after = assess(scope, extended);
   const identify = ({ rule, reason, part }: Finding): string => `${rule}\n${reason}\n${part}`;
   const approved = new Set(open.isApproved ? before.byRules(0).rawFindings.map(identify) : []);
   const isApproved = (raised: Finding): boolean => approved.has(identify(raised));

@@ -10,39 +10,44 @@ import type { InterceptedCall, OpenCall } from './call.ts';
 import { isOwnTool } from './handoff.ts';
 import { settleCall } from './settle.ts';
 
-export interface Ending {
+export interface CallOutcome {
   /** Absent while the call goes on, as when a result is shown before the host reports its end. */
   readonly status?: CallStatus | undefined;
   /** What the model is to read, as the tool gave it: a result, or the text of an error. */
   readonly output?: unknown;
   /** The call that the output first came from, where this one only shows more of it. */
   readonly origin?: InterceptedCall | undefined;
-  /** The output only wraps results that have been finished already, so it is not remembered again. */
+  /** Whether the output only wraps results that were already finished. If so, it is not remembered again. */
   readonly isRepeat?: boolean;
   /** False if the door cannot add a reminder to this result. */
   readonly canRemind?: boolean;
 }
 
-export interface Finished {
-  /** The output without Carapace's own secrets. It is the very value that was given, unless it held one or was too deep. */
+export interface FinishResult {
+  /**
+   * The output with Carapace's own secrets masked. It is the same object unless it held one or was nested too deeply.
+   */
   readonly output: unknown;
   readonly isMasked: boolean;
-  /** The output is to reach the agent marked as untrusted. */
+  /** Whether the door must mark the output as untrusted before the agent sees it. */
   readonly isUntrusted: boolean;
   /** False if the output could not be remembered. A door that can withhold it must do so. */
   readonly isRemembered: boolean;
-  /** The anchor, if it is due. */
+  /** A reminder of the user's goals, if one is due. */
   readonly reminder: string | undefined;
   /** Why something could not be recorded. */
   readonly fault: string | undefined;
 }
 
-/** Takes in what came of a call: masks it, remembers where it came from, settles its money, records it, and reminds. It never throws. */
-export function finish(open: OpenCall, ending: Ending): Finished {
+/**
+ * Handles a call's result or error. It masks secrets, remembers the output for provenance, settles the money, records
+ * the outcome and returns any due reminder. It never throws.
+ */
+export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
   const { session, call, isHooked = false, continuations = [] } = open;
-  const isReadable = !isTooDeep(ending.output);
+  const isReadable = !isTooDeep(outcome.output);
   // What lies past the depth limit cannot be searched or marked, so it is cut off.
-  const readable = isReadable ? ending.output : mapStrings(ending.output, (text) => text);
+  const readable = isReadable ? outcome.output : mapStrings(outcome.output, (text) => text);
   const output = masked(session.runtime, readable);
   const isMasked = output !== readable;
   if (isOwnTool(call))
@@ -57,12 +62,12 @@ export function finish(open: OpenCall, ending: Ending): Finished {
     }
   };
   return session.runtime.withConfigSnapshot(() => {
-    const isFlagged = attempt(() => remember(open, { ...ending, output }, isReadable));
-    const status = ending.status === 'success' ? statusOfResult(ending.output) : ending.status;
+    const isFlagged = attempt(() => remember(open, { ...outcome, output }, isReadable));
+    const status = outcome.status === 'success' ? statusOfResult(outcome.output) : outcome.status;
     if (status)
-      for (const one of isHooked ? continuations : [call, ...continuations])
-        attempt(() => settleCall(session, one, status));
-    const isReminded = ending.canRemind !== false && !isHooked && fault === undefined;
+      for (const decidedCall of isHooked ? continuations : [call, ...continuations])
+        attempt(() => settleCall(session, decidedCall, status));
+    const isReminded = outcome.canRemind !== false && !isHooked && fault === undefined;
     return {
       output,
       isMasked,
@@ -74,7 +79,9 @@ export function finish(open: OpenCall, ending: Ending): Finished {
   });
 }
 
-/** For a result that its door could not read at all, not even to learn whose it is. It may have said anything. */
+/**
+ * Records a result that the door could not parse or match to a call. Provenance then assumes it could contain anything.
+ */
 export function finishUnread(session: AgentSession): void {
   rememberUnreadable(session);
 }
@@ -94,7 +101,7 @@ function masked(runtime: Runtime, output: unknown): unknown {
 /** Returns whether the output is to be marked as untrusted. */
 function remember(
   { session, call }: OpenCall,
-  { output, origin = call, isRepeat }: Ending,
+  { output, origin = call, isRepeat }: CallOutcome,
   isReadable: boolean,
 ): boolean {
   if (output === undefined) return false;

@@ -8,15 +8,17 @@ import { reviewEnded } from '../goals/review.ts';
 import { rememberIfForgotten, rememberPrompt } from '../provenance.ts';
 import type { AgentSession } from '../session.ts';
 
-// What happens in a session between its calls. A function that returns text gives the anchor, if it is due.
+// The events of a session between its calls. A function here that returns text returns the goal reminder, if it is due.
 
-/** The agent has started, or has lost its context. This also stores a new session, which fixes its workspace and start. */
+/**
+ * Call when the agent starts or loses its context. This also stores a new session, which fixes its workspace and start.
+ */
 export function startSession(session: AgentSession, { canRemind = true } = {}): string | undefined {
   forgetAnchor(session);
   return canRemind ? reminderFor(session) : undefined;
 }
 
-/** The user has spoken. What they name is theirs for provenance, and on goal for drift. */
+/** Records a prompt from the user. Provenance then trusts what it names, and drift counts its subject as on goal. */
 export function hear(session: AgentSession, prompt: string): string | undefined {
   closeHostPrompts(session);
   rememberPrompt(session, prompt);
@@ -25,8 +27,8 @@ export function hear(session: AgentSession, prompt: string): string | undefined 
 }
 
 /**
- * The user has typed again, so no prompt of the host's is still open. Where the host does not report answers, one that let
- * nothing run was answered no. A request that only ever waited in the queue is not affected.
+ * A new prompt from the user means that none of the host's approval prompts is still open. If the host does not report
+ * answers, a prompt whose call never ran was answered no. Requests that only waited in the queue are not affected.
  */
 function closeHostPrompts({ runtime, id, door, hostPrompt }: AgentSession): void {
   const { db, approvals, ledger } = runtime.store;
@@ -38,16 +40,16 @@ function closeHostPrompts({ runtime, id, door, hostPrompt }: AgentSession): void
   db.write(() => {
     for (const request of unanswered()) {
       if (hostPrompt === 'silent') applyAnswer(runtime, request, { kind: 'reject' }, 'host');
-      // Its prompt timed out, so it waits in the queue. A retry reserves its money again.
+      // The host's prompt timed out, so the request stays in the queue. A retry reserves its money again.
       else ledger.release(request.decision);
     }
   });
 }
 
-/** The person has answered at the host's own prompt. "Always" there takes the narrowest scope, for this session. */
+/** Records an answer given at the host's own prompt. "Always" there grants the narrowest scope, for this session. */
 export function answerAtHost(session: AgentSession, id: number, kind: Answer['kind']): void {
   const request = session.runtime.store.approvals.get(id);
-  // A new log gives out the old one's ids again.
+  // Ids start again when a damaged log is replaced, so this id may now belong to another session's request.
   if (request && request.session !== session.id) throw new Refusal(`Request ${request.id} is another session's.`);
   const [scope] = request?.about.scopes ?? [];
   const answer: Answer =
@@ -55,27 +57,27 @@ export function answerAtHost(session: AgentSession, id: number, kind: Answer['ki
   answerRequest(session.runtime, id, answer, 'host');
 }
 
-/** A saved conversation is taken up again. Its last process may have been killed before it could end the session. */
+/** Resumes a saved conversation. Its last process may have been killed before it could end the session. */
 export function resumeSession(session: AgentSession, past: { prompts: readonly string[]; hasResults: boolean }): void {
   dropSessionApprovals(session);
   forgetAnchor(session);
   rememberIfForgotten(session, past.prompts, past.hasResults);
 }
 
-/** The conversation is over. */
+/** Ends a conversation, which drops its session-wide approvals and saves its review. */
 export function endSession(session: AgentSession): void {
   dropSessionApprovals(session);
   leaveSession(session);
 }
 
-/** This process is done with a session that others may go on with. It saves the review of what has happened so far. */
+/** Saves a review of the session so far. Call when this process is done with a session that others may continue. */
 export function leaveSession(session: AgentSession): void {
   if (session.isStored && session.runtime.store.db.isOpen) reviewEnded(session.runtime, session.id);
 }
 
 /**
- * An "always" for this session must not come back if the host resumes it next week. Its requests stay, for a headless
- * run's retry, which reserves their money again.
+ * Removes the session's grants, so that they do not return if the host resumes it later. Open requests stay, so that a
+ * headless run can retry, but their money is released until then.
  */
 function dropSessionApprovals({ runtime: { store }, id }: AgentSession): void {
   store.db.write(() => {

@@ -10,7 +10,7 @@ export type { AskOptions } from './ask.ts';
 export { type BeginOptions, begin, continueCall, type Ruling } from './begin.ts';
 export type { InterceptedCall, OpenCall } from './call.ts';
 export { withInput } from './continuation.ts';
-export { type Ending, type Finished, finish, finishUnread, maskSecrets } from './finish.ts';
+export { type CallOutcome, type FinishResult, finish, finishUnread, maskSecrets } from './finish.ts';
 export {
   answerAtHost,
   endSession,
@@ -20,4 +20,4 @@ export {
   startSession,
 } from './hear.ts';
 export { type CallDenial, denialForError } from './rulings.ts';
-export { type Done, type Ran, resultAsText, runCall } from './run.ts';
+export { type CompletedCall, resultAsText, runCall, type ToolOutput } from './run.ts';

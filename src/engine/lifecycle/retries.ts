@@ -11,8 +11,8 @@ import { fingerprintOf, folderOf } from './call.ts';
 import { leaveDecision } from './handoff.ts';
 import { announcementOf } from './same-execution.ts';
 
-/** The same execution, seen before: announced by a verification, or asked about on an earlier try. */
-export interface Earlier {
+/** An earlier decision on the same execution: a verification that announced it, or a previous try that asked. */
+export interface EarlierAttempt {
   /** The decision whose reservation this one takes over. */
   readonly decision: number;
   readonly approval?: { readonly route: Route; readonly rules: readonly string[] } | undefined;
@@ -27,8 +27,8 @@ export class Retries {
   readonly #call: InterceptedCall;
   readonly #assessment: Assessment;
   readonly #doorCanAsk: boolean;
-  /** Most calls pass with no money in them, and nothing that came earlier can matter to those. */
-  readonly #isPlain: boolean;
+  /** Whether the call passes and spends nothing, as most do. Earlier tries cannot affect such a call. */
+  readonly #isPlainPass: boolean;
   readonly #diff: string | undefined;
   #fingerprint = '';
   #openRequest: Request | undefined;
@@ -38,23 +38,23 @@ export class Retries {
     this.#call = call;
     this.#assessment = assessment;
     this.#doorCanAsk = doorCanAsk;
-    this.#isPlain = assessment.action.amount === undefined && assessment.decide(0).verdict === 'pass';
-    this.#diff = this.#isPlain
+    this.#isPlainPass = assessment.action.amount === undefined && assessment.decide(0).verdict === 'pass';
+    this.#diff = this.#isPlainPass
       ? undefined
       : (call.definition?.preview ?? previewOf(call.operation, assessment.context));
   }
 
-  findEarlier(at: number): Earlier | undefined {
-    if (this.#isPlain) return undefined;
+  findEarlier(at: number): EarlierAttempt | undefined {
+    if (this.#isPlainPass) return undefined;
     const session = this.#session;
     const { approvals, ledger } = session.runtime.store;
     expireOverdue(session.runtime);
     this.#fingerprint = fingerprintOf(session, this.#call);
-    const same = approvals.openFor(this.#fingerprint, at);
-    // A call that still waits at the host's prompt may yet run, so it keeps its money, and this one is another.
+    const matching = approvals.openFor(this.#fingerprint, at);
+    // A call that still waits at the host's prompt may yet run. It keeps its reservation, and this call counts as new.
     const mayStillRun =
-      session.hostPrompt && same?.state === 'waiting' && ledger.get(same.decision)?.state === 'reserved';
-    const retried = mayStillRun ? undefined : same;
+      session.hostPrompt && matching?.state === 'waiting' && ledger.get(matching.decision)?.state === 'reserved';
+    const retried = mayStillRun ? undefined : matching;
     const announced = retried ? undefined : announcementOf(session, this.#assessment, at);
     const open = retried ?? (announced && approvals.get(announced.id));
     this.#openRequest = open;
@@ -66,8 +66,8 @@ export class Retries {
     return decision === undefined ? undefined : { decision, approval };
   }
 
-  /** Uses up or renews the earlier request, and returns the one that waits for this decision, if it asks. */
-  note(event: Event, decision: Decision): Request | undefined {
+  /** Closes or renews the earlier request. If the decision asks, returns the request that now waits for an answer. */
+  updateRequest(event: Event, decision: Decision): Request | undefined {
     const { runtime, hostPrompt } = this.#session;
     const { approvals } = runtime.store;
     const open = this.#openRequest;
@@ -83,7 +83,7 @@ export class Retries {
     const fresh = requestFor(runtime, this.#assessment, { event, decision }, about);
     const isHeld = !hostPrompt && !this.#doorCanAsk && isWatched(runtime.home);
     const heldUntil = isHeld ? event.at + config.approvals.waitSeconds * 1000 : undefined;
-    // Asking again adds nothing to the queue.
+    // A retry reuses the waiting request's id, so that the queue holds no duplicates.
     const request = { ...fresh, id: isStillWaiting ? open.id : fresh.id, about: { ...fresh.about, heldUntil } };
     approvals.put(request);
     return request;

@@ -4,9 +4,9 @@ import { messageOf } from '../../core/text/display.ts';
 import type { Denial, PromptRequest } from '../../hosts/shared/hook-protocol.ts';
 import type { Request } from '../../store/approvals.ts';
 
-// How a decision that stops a call is put to the agent or the host.
+// Builds the messages that tell the agent or the host why a call was stopped.
 
-/** `cause` says why a call that no rule blocks was denied. `halted`: the emergency stop is on. */
+/** `cause` says why a call was denied when no rule blocks it. `halted` means that the emergency stop is on. */
 export type CallDenial = Denial & { readonly cause?: 'rejected' | 'unapproved' | 'halted' };
 
 export function denialFor(decision: Decision): CallDenial {
@@ -19,7 +19,7 @@ export function denialFor(decision: Decision): CallDenial {
   };
 }
 
-/** For a call that Carapace itself failed on. */
+/** Denies a call that Carapace failed to check. */
 export function denialForError(error: unknown): CallDenial {
   const reason = `Carapace could not check this, so it has not run: ${messageOf(error)} The user can run \`carapace doctor\`.`;
   return { kind: 'deny', reason };
@@ -31,8 +31,8 @@ export function promptFor(decision: Decision, request: Request | undefined): Pro
   return { kind: 'prompt', reason, request: request?.id, isDanger: decision.level === 'danger' };
 }
 
-/** For an ask that was rejected, or that nobody has answered. */
-export function unapproved(
+/** Denies a call whose request was rejected, or has not been answered. */
+export function denialForUnapproved(
   decision: Decision,
   request: Request,
   state: Request['state'],
@@ -50,7 +50,7 @@ function howToApprove({ id }: Request): string {
   return `can run \`carapace approve ${id}\` in a terminal; the same call then passes once.`;
 }
 
-/** A user's own reason may have no full stop. */
+/** Ends the reason with a full stop, which a reason written by the user may lack. */
 function sentenceFor(decision: Decision): string {
   const reason = reasonFor(decision);
   return /[.!?。]$/.test(reason) ? reason : `${reason}.`;

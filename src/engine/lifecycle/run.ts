@@ -4,26 +4,28 @@ import type { AgentSession } from '../session.ts';
 import type { BeginOptions } from './begin.ts';
 import { begin } from './begin.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
-import type { Ending, Finished } from './finish.ts';
+import type { CallOutcome, FinishResult } from './finish.ts';
 import { finish } from './finish.ts';
 import type { CallDenial } from './rulings.ts';
 
 /** What a tool that runs in this process gives back. */
-export interface Done extends Pick<Ending, 'origin' | 'canRemind'> {
+export interface ToolOutput extends Pick<CallOutcome, 'origin' | 'canRemind'> {
   readonly output: string;
   readonly status: CallStatus;
 }
 
-export type Ran<Result extends Done = Done> = Result &
-  Pick<Finished, 'isUntrusted' | 'reminder'> & { readonly kind: 'ran' };
+export type CompletedCall<Result extends ToolOutput = ToolOutput> = Result &
+  Pick<FinishResult, 'isUntrusted' | 'reminder'> & { readonly kind: 'ran' };
 
-/** The whole life of a call, for a door that runs its tools itself. `execute` is called only if the call may go ahead. */
-export async function runCall<Result extends Done>(
+/**
+ * Runs the whole lifecycle for a door that executes its own tools. `execute` is called only if the call may go ahead.
+ */
+export async function runCall<Result extends ToolOutput>(
   session: AgentSession,
   call: InterceptedCall,
   execute: () => Promise<Result>,
   options: BeginOptions,
-): Promise<CallDenial | Ran<Result>> {
+): Promise<CallDenial | CompletedCall<Result>> {
   const ruling = await begin(session, call, options);
   if (ruling.kind !== 'pass') return { ...ruling, kind: 'deny' };
   const { open } = ruling;
@@ -31,26 +33,35 @@ export async function runCall<Result extends Done>(
     finish(open, { status: 'failure', canRemind: false });
     return { kind: 'deny', reason: 'Not run: the call was cancelled.' };
   }
-  let done: Result;
+  let result: Result;
   try {
-    done = await execute();
+    result = await execute();
   } catch (error) {
-    // One that was given up may have gone through, so its money is not freed.
+    // A cancelled call may still have gone through, so it counts as partial and its money is not released.
     throw finishWithError(open, error, options.signal?.aborted ? 'partial' : 'failure');
   }
-  const { output, isUntrusted, isRemembered, reminder, fault } = finish(open, done);
-  return { ...done, kind: 'ran', output: isRemembered ? String(output) : withheld(fault), isUntrusted, reminder };
+  const { output, isUntrusted, isRemembered, reminder, fault } = finish(open, result);
+  return {
+    ...result,
+    kind: 'ran',
+    output: isRemembered ? String(output) : withheldMessage(fault),
+    isUntrusted,
+    reminder,
+  };
 }
 
-/** An error's text reaches the model as a result does. Returns what to throw: the error itself, if the model may read it. */
+/**
+ * Finishes a call that threw, since an error's text reaches the model as a result does. Returns the error to throw,
+ * which is the original unless its text had to be masked or withheld.
+ */
 function finishWithError(open: OpenCall, error: unknown, status: CallStatus): unknown {
   const text = textOfThrown(error);
   const { output, isRemembered, fault } = finish(open, { status, output: text, canRemind: false });
-  if (!isRemembered) return new Error(withheld(fault));
+  if (!isRemembered) return new Error(withheldMessage(fault));
   return output === text ? error : new Error(String(output));
 }
 
-function withheld(fault: string | undefined): string {
+function withheldMessage(fault: string | undefined): string {
   return `The call ran. Its result is withheld, since Carapace could not record it: ${fault}`;
 }
 
@@ -62,7 +73,7 @@ function textOfThrown(thrown: unknown, causesLeft = 5): string {
   return [thrown.message, ...(Object.keys(fields).length > 0 ? [resultAsText(fields)] : []), ...cause].join('\n');
 }
 
-/** The call has been made by now, so nothing here may make it look like a failure. */
+/** Converts a result to text without throwing. The call has already run, so it must not appear to have failed. */
 export function resultAsText(result: unknown): string {
   try {
     return typeof result === 'string' ? result : (JSON.stringify(result) ?? '');

@@ -11,14 +11,18 @@ import type { Assessment } from './assess.ts';
 
 // Where a host uses both hooks and the MCP tools, one execution is seen up to four times: verified, called, returned and logged.
 
-/** An action as the log would give it back. Two are compared in this form, so that redaction makes no difference between them. */
+/**
+ * Returns an action as it would be read back from the log. Comparing in this form keeps redaction from hiding a match.
+ */
 export function asLogged({ store }: Runtime, { action, context }: Assessment): Action {
   const logged = { action, folder: context.cwd, workspace: context.workspace, findings: [], causes: [] };
   const entry = storedEntry(store, logged);
   return fromStored(JSON.parse(entry.action), { ...entry, amount: entry.amount ?? undefined }).action;
 }
 
-/** A payment tool seldom names the shop as the agent does, so there the same amount to nobody else is enough. */
+/**
+ * A payment tool seldom names the shop as the agent does, so purchases of the same amount match despite their targets.
+ */
 function isSameExecution(declared: Action, real: Action): boolean {
   const difference = differenceBetween(declared, real);
   return (
@@ -27,7 +31,7 @@ function isSameExecution(declared: Action, real: Action): boolean {
   );
 }
 
-/** The verification, still open, that announced this call. */
+/** Finds the unused verification that announced this call. */
 export function announcementOf({ id, runtime }: AgentSession, assessment: Assessment, at: number): Event | undefined {
   const { audit } = runtime.store;
   const call = lazy(() => asLogged(runtime, assessment));
@@ -40,7 +44,9 @@ export function announcementOf({ id, runtime }: AgentSession, assessment: Assess
     .find((verified) => isSameExecution(loggedActionOf(runtime, verified).action, call()));
 }
 
-/** The call, checked by an enforcing door and not yet logged by the agent, that this report is about. */
+/**
+ * Finds the call that the agent is reporting, among those that an enforcing door checked and the agent has not logged.
+ */
 export function enforcedCallOf({ id, runtime }: AgentSession, reported: Action): Event | undefined {
   const { audit } = runtime.store;
   const ran = (event: Event): boolean => event.verdict === 'pass' || audit.wasCarriedOut(event.id);

@@ -14,7 +14,7 @@ export function settleCall(session: AgentSession, call: InterceptedCall, status:
   if (!decision) return;
   const record = (): void => {
     if (audit.wasCarriedOut(decision.id)) return;
-    // It ran, so the person said yes to the host's prompt.
+    // The call ran, so the person must have approved it at the host's prompt.
     const isApprovedInHost = decision.verdict === 'ask' && hostPrompt !== undefined;
     const request = isApprovedInHost ? approvals.forDecision(decision.id) : undefined;
     if (request && request.state !== 'approved') applyAnswer(runtime, request, { kind: 'allow' }, 'host');
@@ -44,9 +44,9 @@ export function settleCall(session: AgentSession, call: InterceptedCall, status:
   db.write(record, { durable: decision.amount !== null || decision.verdict === 'ask' });
 }
 
-/** A charge once its action has ended. `paidCents` is what the agent says that it really cost. */
+/** Returns a charge as it stands after its action ends. `paidCents` is the real cost, as reported by the agent. */
 export function settled(charge: Charge, status: CallStatus, paidCents?: number): Charge {
   if (status === 'failure') return { ...charge, state: 'released' };
-  // Some clients send 0 for "not given", and a paid order does not become free by being logged.
+  // Zero keeps the reserved amount. Some clients send 0 for "not given", and logging must not make an order free.
   return { ...charge, cents: paidCents || charge.cents, state: 'settled' };
 }

@@ -2,8 +2,9 @@ import { localDay } from '../../store/ledger.ts';
 import type { Store } from '../../store/store.ts';
 
 /**
- * The day that a charge made now belongs to, and what counts against its limit. A clock that is set back, or a journey west,
- * does not open an earlier day's budget: the ledger stays on its later day until the clock next passes midnight.
+ * Returns the day that a charge made now belongs to, and the spending that counts against its limit. Setting the clock
+ * back, or travelling west, does not reopen an earlier day's budget: the ledger stays on the later day until the clock
+ * next passes midnight.
  */
 export function spendingDay({ ledger, audit }: Store, at: number): { day: string; spentCents: number } {
   const today = localDay(at);

@@ -13,11 +13,11 @@ export interface SpendingReport {
   readonly charges: readonly { id: number; amount: number; state: string; target: string; description: string }[];
 }
 
-/** With `most`, only the latest charges are listed. */
-export function spendingToday({ store, config, now }: Runtime, most?: number): SpendingReport {
+/** Reports today's spending. With `maxCharges`, only the latest charges are listed. */
+export function spendingToday({ store, config, now }: Runtime, maxCharges?: number): SpendingReport {
   const { day, spentCents: spent } = spendingDay(store, now());
   const limit = config().config.security.spendingLimits.daily;
-  const charges = store.ledger.chargesOn(day, most).map(({ id, cents, state }) => {
+  const charges = store.ledger.chargesOn(day, maxCharges).map(({ id, cents, state }) => {
     const event = store.audit.get(id);
     return { id, amount: toDollars(cents), state, target: event?.target ?? '', description: event?.description ?? '' };
   });

@@ -69,7 +69,7 @@ export class McpServer {
         // Before the check, since a server that has started again may define the tool anew.
         await this.#list();
         if (this.problem) throw new Refusal(`The MCP server ${this.name} is not running: ${this.problem}.`);
-        const call = { ...this.#callOf(name, args), ...this.#pinned.about(name) };
+        const call = { ...this.#callOf(name, args), ...this.#pinned.factsFor(name) };
         return {
           call,
           onApproved: () => this.#pinned.noteApproval(name),
@@ -99,7 +99,7 @@ export class McpServer {
       connection ??= await this.#connect();
       await connection.opened;
       const { tools } = await connection.client.listTools(undefined, { cacheMode: 'refresh' });
-      this.#pinned.see(this.#context.session, tools);
+      this.#pinned.recordListing(this.#context.session, tools);
       this.#definitions = tools;
       this.problem = undefined;
       this.#isSlow = false;

@@ -1,6 +1,6 @@
 import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
-import type { Done, InterceptedCall } from '../../../engine/lifecycle/index.ts';
+import type { InterceptedCall, ToolOutput } from '../../../engine/lifecycle/index.ts';
 import type { ToolSpec } from '../agent/model.ts';
 
 export type Args = Readonly<Record<string, unknown>>;
@@ -10,7 +10,7 @@ export interface Running {
   onOutput(text: string): void;
 }
 
-export interface Outcome extends Done {
+export interface Outcome extends ToolOutput {
   /** Carapace's own words on it, which are no part of the output. */
   readonly notes?: readonly string[];
   /** What the person is shown in place of the output. */
