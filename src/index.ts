@@ -6,15 +6,15 @@ import { Script } from 'node:vm';
 type HookModule = typeof import('./doors/hooks/hook.ts');
 
 const STAMP_BYTES = 56;
-/** V8 copies code that does not start at a multiple of eight. */
+/** The cache's header is padded to a multiple of eight, because V8 copies cached code that is not aligned. */
 const HEAD_BYTES = 64;
 
-const parts = new Map<string, { loaded: { exports: unknown }; keepCache(path: number): void }>();
+const parts = new Map<string, { loaded: { exports: unknown }; saveCache(path: number): void }>();
 const args = process.argv.slice(2);
 const [command, host = '-'] = args;
 
 if (command === 'hook' && args.length === 2 && !host.startsWith('-')) {
-  // Any other exit code lets the tool run, on most hosts.
+  // A crash must exit with code 2, because most hosts let the tool run on any other code.
   const crash = (error: unknown): never => {
     console.error(`Carapace failed, so this is denied: ${error}`);
     process.exit(2);
@@ -22,7 +22,7 @@ if (command === 'hook' && args.length === 2 && !host.startsWith('-')) {
   process.on('uncaughtException', crash);
   const { runHook, pathTaken } = loadPart('hook') as HookModule;
   runHook(host).then((exitCode) => {
-    for (const { keepCache } of parts.values()) keepCache(pathTaken());
+    for (const { saveCache: keepCache } of parts.values()) keepCache(pathTaken());
     process.exit(exitCode);
   }, crash);
 } else {
@@ -38,32 +38,33 @@ function loadPart(name: string): unknown {
   // The cache is code, so it lives where agents cannot write. V8 checks little more than the source's length.
   const cacheFile = `${home}/${name}-${process.versions.node}.cache`;
   const stamp = `${process.env.BUILT_STAMP}`.padEnd(STAMP_BYTES);
-  const kept = home.startsWith('/') ? attempt(() => readFileSync(cacheFile)) : undefined;
-  const isStamped = kept?.toString('latin1', 0, STAMP_BYTES) === stamp;
-  const cachedData = kept && isStamped && kept.length > HEAD_BYTES ? kept.subarray(HEAD_BYTES) : undefined;
+  const cache = home.startsWith('/') ? ignoringErrors(() => readFileSync(cacheFile)) : undefined;
+  const isStamped = cache?.toString('latin1', 0, STAMP_BYTES) === stamp;
+  const cachedData = cache && isStamped && cache.length > HEAD_BYTES ? cache.subarray(HEAD_BYTES) : undefined;
   const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
-  // V8 caches only the functions that have run. So a cache is taken again for each new path, and notes those that it covers.
-  const covered = cachedData && !script.cachedDataRejected ? (kept?.[STAMP_BYTES] ?? 0) : 0;
-  const keepCache = (path: number): void => {
+  // V8 caches only the functions that have run. So the cache is written again after each new code path, and its header
+  // has a bit for each path that it covers.
+  const covered = cachedData && !script.cachedDataRejected ? (cache?.[STAMP_BYTES] ?? 0) : 0;
+  const saveCache = (path: number): void => {
     if ((covered | path) === covered || !home.startsWith('/')) return;
-    const draft = `${cacheFile}.${process.pid}`;
-    attempt(() => {
-      // A first run also sets things up, and caching that code would slow every later one. It leaves only the stamp.
+    const tempFile = `${cacheFile}.${process.pid}`;
+    ignoringErrors(() => {
+      // A first run also executes setup code, which would slow every later run if cached. So it writes only the stamp.
       const code = isStamped ? [Buffer.alloc(HEAD_BYTES - STAMP_BYTES, covered | path), script.createCachedData()] : [];
-      writeFileSync(draft, Buffer.concat([Buffer.from(stamp), ...code]), { mode: 0o600, flush: true });
-      renameSync(draft, cacheFile);
+      writeFileSync(tempFile, Buffer.concat([Buffer.from(stamp), ...code]), { mode: 0o600, flush: true });
+      renameSync(tempFile, cacheFile);
     });
-    attempt(() => rmSync(draft, { force: true }));
+    ignoringErrors(() => rmSync(tempFile, { force: true }));
   };
   const loaded = { exports: {} };
-  parts.set(name, { loaded, keepCache });
-  // The scripts need only Node's own modules, and `require` takes longer to hand them over.
+  parts.set(name, { loaded, saveCache });
+  // The scripts need only Node's built-in modules, and `getBuiltinModule` is faster than `require`.
   script.runInThisContext()(loaded, process.getBuiltinModule, bundle, loadPart);
   return loaded.exports;
 }
 
-/** The cache only saves time, so its faults are ignored. */
-function attempt<Value>(work: () => Value): Value | undefined {
+/** Ignores errors, since the cache only saves time. */
+function ignoringErrors<Value>(work: () => Value): Value | undefined {
   try {
     return work();
   } catch {

@@ -4,12 +4,12 @@ import type { HostSettings } from './shared/host-settings.ts';
 
 /** All that Carapace knows of one agent host. Each folder beside this file exports one. */
 export interface Host {
-  /** As in `carapace install NAME`. It also names the host's door in the log. */
+  /** The name used in `carapace install NAME`. It also names the host's door in the log. */
   readonly name: string;
   readonly title: string;
   readonly protection: HostProtection;
   /** Absent for a client in which only the MCP servers can be guarded. */
   readonly hooks?: HookProtocol;
-  /** Only install, uninstall and doctor need this, so a hook never loads the parsers behind it. */
+  /** Loads the settings code lazily. Only install, uninstall and doctor need it, and its parsers would slow a hook. */
   loadSettings(): Promise<HostSettings>;
 }

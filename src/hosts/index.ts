@@ -20,7 +20,7 @@ export function hooksOf(host: string): HookProtocol | undefined {
   return HOSTS.find(({ name }) => name === host)?.hooks;
 }
 
-/** As in "a, b or c". */
+/** Lists the hosts' names for a message, in the form "a, b or c". */
 export function hookedHostNames(): string {
   const names = HOSTS.map(({ name }) => name);
   return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;

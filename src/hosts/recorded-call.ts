@@ -4,14 +4,17 @@ import { HOSTS } from './index.ts';
 import type { Json } from './shared/hook-protocol.ts';
 import { operationOf } from './shared/tools.ts';
 
-/** A call from a recording that does not name its host. It is a host's own tool if its name and arguments fit one. */
+/**
+ * Builds a call from a recording that does not name its host. It counts as a host's built-in tool if its name and
+ * arguments fit one.
+ */
 export function recordedCall(id: string, tool: string, args: Json): ToolCall {
   for (const { hooks } of HOSTS) {
     try {
       const operation = hooks && operationOf(hooks.tools, tool, args);
       if (operation) return { id, tool, args, operation };
     } catch {
-      // Someone else's tool of the same name.
+      // The arguments do not fit, so this is another tool with the same name.
     }
   }
   const { server, shortName } = splitToolName(tool);

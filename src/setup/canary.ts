@@ -3,7 +3,7 @@ import { clip } from '../core/text/display.ts';
 import { CANARY_REASON, CANARY_TOOL } from '../hosts/shared/hook-protocol.ts';
 import type { Canary } from '../hosts/shared/host-settings.ts';
 
-const PATIENCE_MS = 70_000;
+const TIMEOUT_MS = 70_000;
 
 /** Gives a hook command a call that Carapace always denies. Returns what went wrong, or undefined if it was denied. */
 export function runCanary(canary: Canary, command: string, cwd: string): string | undefined {
@@ -11,7 +11,7 @@ export function runCanary(canary: Canary, command: string, cwd: string): string 
     cwd,
     input: JSON.stringify(canary.event(CANARY_TOOL, cwd)),
     encoding: 'utf8',
-    timeout: PATIENCE_MS,
+    timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
   });
   if (status === 0) {
@@ -24,7 +24,7 @@ export function runCanary(canary: Canary, command: string, cwd: string): string 
   return `it exited with code ${status}: ${clip(stderr.trim().split('\n')[0] ?? '', 300)}`;
 }
 
-/** As strict as the hosts: one stray line before the reply, and they let the call run. */
+/** Parses the reply as strictly as the hosts do. With one stray line before it, they would let the call run. */
 function denialIn(canary: Canary, stdout: string): string | undefined {
   try {
     return canary.denialIn(JSON.parse(stdout))?.toString();

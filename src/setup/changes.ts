@@ -34,8 +34,8 @@ export function planRemoving(file: SettingsFile, receipt: Receipt | undefined): 
   if (steps.length === 0) return [];
   const isUnedited = original?.bytes && receipt?.written === hashOf(document.bytes) && isSame(value, original.value);
   const after = isUnedited ? original.bytes : rewrite(document, value);
-  const isSpent = receipt?.backup === null && /^[\s{}]*$/.test(String(after)) && !lstatSync(path).isSymbolicLink();
-  return [{ path, before: document.bytes, after: isSpent ? undefined : after, differences: steps }];
+  const shouldDelete = receipt?.backup === null && /^[\s{}]*$/.test(String(after)) && !lstatSync(path).isSymbolicLink();
+  return [{ path, before: document.bytes, after: shouldDelete ? undefined : after, differences: steps }];
 }
 
 function readOriginal({ format }: SettingsFile, receipt: Receipt | undefined): Document | undefined {
@@ -47,7 +47,7 @@ function readOriginal({ format }: SettingsFile, receipt: Receipt | undefined): D
   }
 }
 
-/** Changes every file or none. Returns the outermost folder that it made for each file, if any. */
+/** Changes every file or none. Returns the outermost folder that it created for each file, if any. */
 export function applyChanges(changes: readonly FileChange[]): Map<string, string | undefined> {
   for (const { path, before } of changes) {
     // A running host rewrites its own files, and may have done so while the user was reading the change.
@@ -57,20 +57,21 @@ export function applyChanges(changes: readonly FileChange[]): Map<string, string
   const madeFolders = new Map<string, string | undefined>();
   for (const [index, { path, before, after }] of changes.entries()) {
     try {
-      // Replacing by rename would pass over a read-only mode.
+      // The write replaces the file by renaming, which would ignore a read-only mode, so that is checked first.
       if (before) accessSync(path, constants.W_OK);
       madeFolders.set(path, mkdirSync(dirname(path), { recursive: true, mode: 0o700 }));
-      put(path, after, before === undefined);
+      writeOrDelete(path, after, before === undefined);
     } catch (error) {
-      for (const done of changes.slice(0, index)) put(done.path, done.before, done.after === undefined);
+      for (const applied of changes.slice(0, index))
+        writeOrDelete(applied.path, applied.before, applied.after === undefined);
       throw new Refusal(`Cannot write ${path}: ${messageOf(error)}. The host's settings are as they were.`);
     }
   }
   return madeFolders;
 }
 
-/** The library follows a link, and keeps the mode and owner of a file that exists. */
-function put(path: string, bytes: Buffer | undefined, isNew: boolean): void {
+/** Writes or deletes a file. write-file-atomic follows links, and keeps the mode and owner of an existing file. */
+function writeOrDelete(path: string, bytes: Buffer | undefined, isNew: boolean): void {
   if (bytes) writeFileAtomic.sync(path, bytes, isNew ? { mode: 0o600 } : {});
   else rmSync(path);
 }

@@ -7,7 +7,7 @@ import type { LoadedHost } from './hosts.ts';
 /** The name under which the files given to `--config` are logged and their receipts kept. */
 export const OTHER_CLIENT = 'config';
 
-/** Any other MCP client, by the file in which it lists its servers. */
+/** Describes any other MCP client, given the file in which it lists its servers. */
 export function clientAt(path: string): LoadedHost {
   return {
     name: OTHER_CLIENT,
@@ -18,12 +18,12 @@ export function clientAt(path: string): LoadedHost {
   };
 }
 
-/** Whether only its MCP servers can be guarded. */
+/** Whether the host has no hooks or plugin, so that only its MCP servers can be guarded. */
 export function isClient(host: LoadedHost): boolean {
   return !host.commandHooks && !host.pluginFolder;
 }
 
-/** What follows `carapace install` to wrap this host's servers. */
+/** Returns the arguments to `carapace install` that wrap this host's servers. */
 export function wrapArguments(host: LoadedHost): string {
   if (host.name === OTHER_CLIENT) return `--config ${shellWord(host.title)}`;
   return isClient(host) ? host.name : `${host.name} --proxy`;
@@ -33,7 +33,7 @@ export function serversIn({ path, format, servers }: SettingsFile): Server[] {
   return servers ? surveyServers(readDocument(path, format).value, servers) : [];
 }
 
-/** A host with hooks has its servers wrapped only on request. Once some are, the rest follow. */
+/** Whether to wrap the host's servers. A host with hooks is wrapped only on request, or if some already are. */
 export function isWrapping(host: LoadedHost, servers: readonly Server[]): boolean {
   return isClient(host) || servers.some(({ launcher }) => launcher !== undefined);
 }

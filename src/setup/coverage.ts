@@ -5,7 +5,7 @@ import type { DoctorReport } from './doctor.ts';
 export interface Coverage {
   readonly name: string;
   readonly title: string;
-  /** `advised`: it asks Carapace when it chooses to. `faulty`: it is connected, and `doctor` finds that this does not hold. */
+  /** An `advised` agent asks Carapace only when it chooses to. A `faulty` one has a fault that `doctor` found. */
   readonly guard: 'enforced' | 'advised' | 'faulty' | 'unguarded';
   readonly last_seen: string | null;
   readonly findings: readonly Diagnostic[];

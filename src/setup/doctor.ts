@@ -39,7 +39,7 @@ export interface DoctorReport {
   /** False if there is any fault. */
   readonly ok: boolean;
   readonly home: string;
-  /** About Carapace itself. Each host has its own. */
+  /** The findings about Carapace itself. Each host's report has its own. */
   readonly findings: readonly Diagnostic[];
   readonly hosts: readonly HostReport[];
   /** The clients without hooks that were found. */
@@ -48,18 +48,18 @@ export interface DoctorReport {
   readonly sandbox: SandboxReport | null;
 }
 
-/** Checks the home and every host, as seen from the project at `cwd`. It mends nothing. */
+/** Checks the home and every host, as seen from the project at `cwd`. It repairs nothing. */
 export async function diagnose(open: () => Runtime, cwd: string): Promise<DoctorReport> {
   const home = locateHome();
-  const { findings: ofState, lastCalls, sandbox = null } = await readState(open, cwd);
+  const { findings: stateFindings, lastCalls, sandbox = null } = await readState(open, cwd);
   const hooked = await loadHosts(HOSTS);
   const hosts: HostReport[] = [];
   for (const host of hooked) {
     const examination = await examine(host, { home: home.dir, cwd });
     const lastCall = lastCalls.get(host.name);
     const last_call = lastCall === undefined ? null : new Date(lastCall).toISOString();
-    const { servers, findings: ofServers } = examineServers(host, home.dir);
-    const findings = [...examination.findings, ...ofServers];
+    const { servers, findings: serverFindings } = examineServers(host, home.dir);
+    const findings = [...examination.findings, ...serverFindings];
     if (examination.connected) findings.push(...settingsModes(host, home));
     // Written settings prove nothing: only a call shows that the host has read them.
     if (examination.connected && last_call === null && findings.length === 0)
@@ -69,9 +69,11 @@ export async function diagnose(open: () => Runtime, cwd: string): Promise<Doctor
   const found = await foundClients(home);
   const clients = found.map((client) => reportOn(client, home));
   const reports = [...hosts, ...clients];
-  const user = [...hooked, ...found].find((_, index) => reports[index]?.connected);
-  const ofLauncher = user ? launcherDiagnostics(home, found.includes(user) ? wrapArguments(user) : user.name) : [];
-  const findings = [...ofState, ...homeModes(home, hooked), ...ofLauncher];
+  const connectedHost = [...hooked, ...found].find((_, index) => reports[index]?.connected);
+  const launcherFindings = connectedHost
+    ? launcherDiagnostics(home, found.includes(connectedHost) ? wrapArguments(connectedHost) : connectedHost.name)
+    : [];
+  const findings = [...stateFindings, ...homeModes(home, hooked), ...launcherFindings];
   const ok = [...findings, ...reports.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
   return { ok, home: home.dir, findings, hosts, clients, sandbox };
 }
@@ -151,7 +153,7 @@ function homeModes(home: Home, hosts: readonly LoadedHost[]): Diagnostic[] {
   const launcher = launcherPath(home.dir);
   const secrets = [home.config, home.lastGoodConfig, home.secret, home.database, home.insights];
   const plugins = hosts.flatMap(({ pluginFolder }) => (pluginFolder ? join(home.dir, pluginFolder) : []));
-  // A shared folder such as /tmp is not ours to close.
+  // The mode of a shared folder, such as /tmp, is not Carapace's to restrict.
   const isShared = home.dir === homedir() || ((modeOf(home.dir) ?? 0) & 0o1000) !== 0;
   const folders = [...(isShared ? [] : [home.dir]), home.backups, dirname(launcher), ...plugins];
   return [
@@ -171,14 +173,14 @@ function modeOf(path: string): number | undefined {
   return existsSync(path) ? statSync(path).mode : undefined;
 }
 
-function modeFault(path: string, proper: string, isBad: (mode: number) => boolean): Diagnostic[] {
+function modeFault(path: string, expected: string, isBad: (mode: number) => boolean): Diagnostic[] {
   const mode = modeOf(path);
   if (mode === undefined || !isBad(mode)) return [];
   return [
     fault(
       'file-mode',
       `${path} has mode ${(mode & 0o777).toString(8)}.`,
-      `Run \`chmod ${proper} ${shellWord(path)}\`.`,
+      `Run \`chmod ${expected} ${shellWord(path)}\`.`,
     ),
   ];
 }

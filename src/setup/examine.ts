@@ -105,7 +105,7 @@ function pluginDiagnostics(host: LoadedHost, plugin: string, home: string): Diag
   return [fault('plugin-stale', `${join(home, plugin)} is not the plugin of this Carapace.`, reinstall(host.name))];
 }
 
-/** Whatever `install` would write again. A plugin does not load without each of its settings. */
+/** Reports the settings that `install` would write again. A plugin needs all of its settings, so those are faults. */
 function driftDiagnostics(host: LoadedHost, { path, format, entries }: SettingsFile): Diagnostic[] {
   const settings = readDocument(path, format).value;
   const keys = entries.filter((entry) => !isSame(entry.add(settings), settings)).map((entry) => entry.path.join('.'));

@@ -10,7 +10,7 @@ export function loadHosts(hosts: readonly Host[]): Promise<LoadedHost[]> {
   return Promise.all(hosts.map(async ({ name, title, loadSettings }) => ({ name, title, ...(await loadSettings()) })));
 }
 
-/** A host that came with an editor or a desktop app is on no PATH, but it leaves settings. */
+/** Looks for the host's program or its settings. A host that came with an editor or desktop app is not on PATH. */
 export function isInstalled(host: LoadedHost, home: string): boolean {
   const isOnPath = host.program !== undefined && findProgram(host.program) !== undefined;
   return isOnPath || host.files(home).some(({ path }) => existsSync(path));

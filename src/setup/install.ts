@@ -33,7 +33,7 @@ export interface Target {
   readonly proxy?: boolean | undefined;
 }
 
-/** What connecting or disconnecting a host would do. Making one changes nothing, and creates no home. */
+/** What connecting or disconnecting a host would do. Building a plan changes nothing, and does not create the home. */
 export interface Plan {
   readonly direction: Direction;
   readonly host: LoadedHost;
@@ -41,13 +41,13 @@ export interface Plan {
   readonly changes: readonly FileChange[];
   /** Empty when there is nothing to do. */
   readonly steps: readonly Step[];
-  /** The host's MCP servers as the plan leaves them. Empty if it does not concern them. */
+  /** The host's MCP servers as they will be afterwards. Empty if the plan does not touch them. */
   readonly servers: readonly Server[];
   /** Whether the host would never call Carapace: it has no hooks, and no wrapped server. */
   readonly isIdle: boolean;
 }
 
-/** The names of those that are on this machine. */
+/** Returns the names of the given hosts that are installed on this machine. */
 export async function installedAmong(hosts: readonly Host[]): Promise<string[]> {
   return (await loadHosts(hosts)).filter((host) => isInstalled(host, locateHome().dir)).map(({ name }) => name);
 }
@@ -81,7 +81,7 @@ export async function planFor(direction: Direction, target: Target): Promise<Pla
 async function hostOf({ name, config }: Target): Promise<LoadedHost> {
   const known = await loadHosts([...HOSTS, ...MCP_CLIENTS]);
   if (config === undefined) {
-    const host = known.find((one) => one.name === name);
+    const host = known.find((candidate) => candidate.name === name);
     if (!host) throw new Refusal(`There is no host "${name}".`);
     return host;
   }
@@ -136,7 +136,7 @@ export function applyPlan(plan: Plan): string | undefined {
   return backups;
 }
 
-/** Installing again is what a hook that cannot start advises, so it must also mend a damaged cache. */
+/** Clears the hook's caches. A hook that cannot start tells the user to reinstall, so that must fix a damaged cache. */
 export function renewHooks({ home }: Plan): void {
   clearCaches(home);
 }
@@ -156,7 +156,7 @@ function backUp({ direction, host, home, changes }: Plan): string | undefined {
 }
 
 function connect({ host, home, changes }: Plan, backups: string | undefined): void {
-  // First, so that no host ever reads a hook whose command is not there yet.
+  // The launcher is written first, so that no host reads a hook whose command does not exist yet.
   writeLauncher(launchTarget(home));
   clearCaches(home);
   if (host.pluginFolder) copyPlugin(host.pluginFolder, home.dir);

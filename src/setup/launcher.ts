@@ -17,7 +17,7 @@ const NODE_PROBE = `const [major, minor] = process.versions.node.split(".").map(
   process.getBuiltinModule("node:sqlite") ||
     new (require("module").createRequire(process.argv[1])("better-sqlite3"))(":memory:")`;
 
-const USUAL_PLACES = [
+const USUAL_NODE_PATHS = [
   '/opt/homebrew/bin/node',
   '/usr/local/bin/node',
   '/home/linuxbrew/.linuxbrew/bin/node',
@@ -33,7 +33,7 @@ const USUAL_PLACES = [
   '/usr/local/opt/node@*/bin/node',
 ];
 
-/** It runs before every tool call, so up to the first `exec` it starts no process. */
+/** Returns the launcher script. It runs before every tool call, so it starts no process before its first `exec`. */
 export function launcherText({ home, node, entry }: LaunchTarget): string {
   return `#!/bin/sh
 # Agent hosts start Carapace through this file. \`carapace install\` writes it again, so edits are lost.
@@ -69,7 +69,7 @@ while [ -n "$folders" ]; do
   folders=\${folders#*:}
 done
 for place in \\
-  ${USUAL_PLACES.join(' \\\n  ')}; do
+  ${USUAL_NODE_PATHS.join(' \\\n  ')}; do
   try_node "$place" "$@"
 done
 give_up "$node is gone, and no other usable Node was found." "install Node 22.13 or later"
@@ -82,7 +82,7 @@ export function writeLauncher(target: LaunchTarget): void {
   writeFileAtomic.sync(path, launcherText(target), { mode: 0o700 });
 }
 
-/** What a launcher's text starts, or undefined if Carapace did not write it. */
+/** Reads the target back from a launcher script. Returns undefined if Carapace did not write the script. */
 export function recordedTarget(text: string): LaunchTarget | undefined {
   const [home, node, entry] = ['CARAPACE_HOME', 'node', 'entry'].map((name) =>
     new RegExp(`^${name}='((?:[^']|'\\\\'')*)'$`, 'm').exec(text)?.[1]?.replaceAll("'\\''", "'"),

@@ -27,7 +27,7 @@ export function readReceipts(home: string, host: string): Receipts {
   try {
     return v.parse(v.record(v.string(), RECEIPT), JSON.parse(String(readBytes(receiptsPath(home, host)) ?? '{}')));
   } catch {
-    // Our entries can be told by their content, so losing this only costs the byte-for-byte undo.
+    // Carapace's entries can be recognised by their content, so a lost receipt only costs the byte-for-byte undo.
     return {};
   }
 }

@@ -1,8 +1,8 @@
 import { at, isTable, listAt, type Table } from '../config/documents/tree.ts';
 import type { ServerDialect } from '../hosts/shared/host-settings.ts';
 
-// A remote entry becomes a command, so what it was is noted in the entry's `env`, from which it can be put back.
-// The names are in lower case because OpenClaw fills in every upper-case `${NAME}` itself, and misses these.
+// Wrapping turns a remote entry into a command, so its former keys are saved in the entry's `env` for uninstall. The
+// names are lower case because OpenClaw substitutes every upper-case `${NAME}` itself.
 const FORMER_KEYS = 'carapace_was';
 const HEADER_VARIABLE = 'carapace_header_';
 
@@ -17,7 +17,7 @@ export function urlKeyOf(server: Table): string | undefined {
   return URL_KEYS.find((key) => typeof server[key] === 'string');
 }
 
-/** Why the proxy may not be able to stand in for the client here. It is told from the entry: no server is contacted. */
+/** Returns why the proxy may be unable to reach a remote server. It reads only the entry, and contacts no server. */
 export function remoteObstacle(server: Table, { headersKey = 'headers', defaultsToSse }: ServerDialect) {
   const urlKey = urlKeyOf(server);
   const url = String(server[urlKey ?? '']);
@@ -64,7 +64,9 @@ export function toProxyOptions(server: Table, { headersKey = 'headers' }: Server
   return { rest, options: ['--url', url, ...lines.flatMap((line) => ['--header', line])] };
 }
 
-/** The way back. Undefined for a proxy that `install` did not write, whose former shape nobody knows. */
+/**
+ * Reverses `toProxyOptions`. Returns undefined if `install` did not write the entry, since its former shape is unknown.
+ */
 export function fromProxyOptions(
   server: Table,
   options: readonly string[],

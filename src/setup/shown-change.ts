@@ -10,7 +10,7 @@ export interface Step {
 }
 
 export function stepOf({ path, before, after, differences: steps }: FileChange): Step {
-  const settings = steps.flatMap(spelledOut).flatMap((step) => {
+  const settings = steps.flatMap(expandSection).flatMap((step) => {
     const line = (sign: '+' | '-', value: unknown): Step['settings'] =>
       value === undefined ? [] : [{ sign, key: formatPath(step), value: withoutSecrets(value, step.path) }];
     return [...line('-', step.before), ...line('+', step.after)];
@@ -18,8 +18,8 @@ export function stepOf({ path, before, after, differences: steps }: FileChange):
   return { verb: before ? (after ? 'edit' : 'delete') : 'create', path, settings };
 }
 
-/** A whole section, added or removed, as one line for each of its keys. */
-function spelledOut(step: Difference): Difference[] {
+/** Expands a whole section that was added or removed into one difference for each of its keys. */
+function expandSection(step: Difference): Difference[] {
   const { path, before = {}, after = {} } = step;
   return path.length === 1 && isTable(before) && isTable(after) ? differences(before, after, path) : [step];
 }

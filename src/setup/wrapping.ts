@@ -9,13 +9,13 @@ import { fromProxyOptions, remoteObstacle, toProxyOptions, urlKeyOf } from './re
 export interface Server {
   readonly name: string;
   readonly state: 'wrapped' | 'unwrapped' | 'left-alone';
-  /** Why it is left alone. */
+  /** Why the server is left alone. */
   readonly reason?: string;
-  /** What a wrapped entry starts. */
+  /** The path of the launcher that a wrapped entry starts. */
   readonly launcher?: string;
 }
 
-interface Listed {
+interface ListedServer {
   readonly name: string;
   readonly path: readonly string[];
   readonly entry: Table;
@@ -36,9 +36,9 @@ export function surveyServers(settings: Table, dialect: ServerDialect): Server[]
   });
 }
 
-/** Puts every server that the proxy can serve behind it. The way back needs nothing but the entries. */
+/** Puts every server that the proxy supports behind it. Unwrapping needs only the wrapped entries themselves. */
 export function wrappingEntry(dialect: ServerDialect, launcher: string): Entry {
-  const eachServer = (settings: Table, change: (server: Listed) => Table): Table =>
+  const eachServer = (settings: Table, change: (server: ListedServer) => Table): Table =>
     listServers(settings, dialect).reduce((value, server) => withValue(value, server.path, change(server)), settings);
   return {
     path: dialect.tables.length === 1 ? (dialect.tables[0] ?? []) : [],
@@ -51,7 +51,7 @@ export function wrappingEntry(dialect: ServerDialect, launcher: string): Entry {
   };
 }
 
-function listServers(settings: Table, { tables }: ServerDialect): Listed[] {
+function listServers(settings: Table, { tables }: ServerDialect): ListedServer[] {
   return tables
     .flatMap((table) => pathsMatching(settings, [...table, '*']))
     .flatMap((path) => {
@@ -68,7 +68,9 @@ function pathsMatching(tree: unknown, [step, ...rest]: readonly string[]): strin
   return keys.flatMap((key) => pathsMatching(tree[key], rest).map((path) => [key, ...path]));
 }
 
-/** What an entry hands to Carapace, if that is what it starts, by whatever route. */
+/**
+ * Returns the arguments that an entry passes to Carapace, directly or through a runner. Undefined for other programs.
+ */
 function carapaceArguments(entry: Table): string[] | undefined {
   const command = String(entry.command);
   const words = [command, ...listAt(entry, ['args']).map(String)];
@@ -81,7 +83,7 @@ function isOwnServer(name: string, entry: Table): boolean {
   return args ? args[0] !== 'proxy' : name === 'carapace';
 }
 
-/** From any home, so that an install after a move mends the entry and does not wrap it again. */
+/** Recognises a wrapper from any home, so that installing after a move repairs the entry and does not wrap it twice. */
 function isOurWrapper(entry: Table): boolean {
   return String(entry.command).endsWith('/bin/carapace') && listAt(entry, ['args'])[0] === 'proxy';
 }
@@ -95,13 +97,13 @@ function obstacleTo(entry: Table, dialect: ServerDialect): string | undefined {
   // Some clients split such a command, or give it to a shell. The proxy does neither.
   if (/\s/.test(command) && !existsSync(command)) return 'its "command" holds arguments, which belong in "args"';
   if (entry.sandboxEnabled === true) return "it runs in the client's sandbox, where the proxy could keep no record";
-  // The launcher is a shell script, and some shells drop these.
+  // The launcher is a shell script, and some shells drop variables whose names are not identifiers.
   if (isTable(env) && Object.keys(env).some((name) => !/^[a-z_]\w*$/i.test(name)))
     return 'a name in its "env" is not one that a shell passes on';
   return undefined;
 }
 
-function wrap({ name, entry }: Listed, dialect: ServerDialect, launcher: string): Table {
+function wrap({ name, entry }: ListedServer, dialect: ServerDialect, launcher: string): Table {
   if (isOurWrapper(entry)) return { ...entry, command: launcher };
   if (carapaceArguments(entry) || obstacleTo(entry, dialect)) return entry;
   const { rest, options } = urlKeyOf(entry)

@@ -10,7 +10,7 @@ import type { Runtime } from '../runtime.ts';
 
 const USER_RULE_LISTS = { custom: 'customRules', rule: 'rules' } as const;
 
-/** Returns the findings to store with a decision, strictest first, and then those that the decision kept first. */
+/** Returns the findings to store with a decision, strictest first. Among equals, those in the decision come first. */
 export function findingsToKeep(
   runtime: Runtime,
   { facts, config }: { readonly facts: readonly Finding[]; readonly config: Config },

@@ -11,7 +11,7 @@ export const HOOKS: HookProtocol = {
   read: (event) => readClaudeFormat(event, TOOLS),
   stop: ({ kind, reason }) => permissionReply(kind === 'prompt' ? 'ask' : 'deny', reason),
   inform(event, notice) {
-    // The error of a call that failed cannot be replaced.
+    // A failed call has no `tool_response`, and Claude Code does not let a hook replace its error.
     const updatedToolOutput = event.tool_response ? changedOutput(event.tool_response, notice) : undefined;
     return contextReply(event, notice.context, { updatedToolOutput });
   },

@@ -12,7 +12,7 @@ import { HOOKS } from './hooks.ts';
 
 const COMMAND_HOOKS: CommandHooks = {
   host: 'claude-code',
-  // For releases that are older than `onFailure`: they let a call run on any other exit code.
+  // `gateEnding` is for releases without `onFailure`, which let a call run on any exit code but 2.
   gate: HOOKS.gateEvent,
   gateEnding: 'exit 2',
   gateKeys: { onFailure: 'block' },
@@ -20,7 +20,7 @@ const COMMAND_HOOKS: CommandHooks = {
   unitsPerSecond: 1,
 };
 
-const MANAGED = [
+const MANAGED_SETTINGS = [
   '/etc/claude-code/managed-settings.json',
   '/Library/Application Support/ClaudeCode/managed-settings.json',
 ];
@@ -46,10 +46,10 @@ export const SETTINGS: HostSettings = {
     const project = ['settings.json', 'settings.local.json'].flatMap((name) => projectFiles(cwd, `.claude/${name}`));
     return [
       ...strictnessDiagnostics('Claude Code', settingsPath(), { comments: false, byteOrderMark: true }),
-      ...hookSwitches([settingsPath(), ...project, ...MANAGED], 'jsonc', (settings) => [
+      ...hookSwitches([settingsPath(), ...project, ...MANAGED_SETTINGS], 'jsonc', (settings) => [
         settings.disableAllHooks === true && '"disableAllHooks": true',
       ]),
-      ...hookSwitches(MANAGED, 'jsonc', (settings) => [
+      ...hookSwitches(MANAGED_SETTINGS, 'jsonc', (settings) => [
         settings.allowManagedHooksOnly === true && '"allowManagedHooksOnly": true',
       ]),
     ];

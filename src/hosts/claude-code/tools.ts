@@ -2,7 +2,7 @@ import type { Replacement } from '../../core/actions/tools/tool-call.ts';
 import { isObject } from '../../core/text/json.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
-import { LOOKS, searchOf } from '../shared/tools.ts';
+import { lookOnly, searchOf } from '../shared/tools.ts';
 
 const replacement = (edit: Json): Replacement => ({
   before: textAt(edit, 'old_string'),
@@ -30,5 +30,5 @@ export const TOOLS: BuiltInTools = {
   WebFetch: (args) => ({ kind: 'fetch', text: textAt(args, 'url') }),
   WebSearch: (args) => ({ kind: 'search', query: textAt(args, 'query') }),
   [`Glob LS LSP Agent Task Skill ToolSearch TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell
-    AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage`]: LOOKS,
+    AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage`]: lookOnly,
 };

@@ -3,7 +3,7 @@ import type { HookProtocol } from '../shared/hook-protocol.ts';
 import { changedText, contextReply } from '../shared/replies.ts';
 import { TOOLS } from './tools.ts';
 
-/** It has no `prompt`, because Codex takes "ask" for a faulty reply and runs the tool. */
+/** `prompt` is not set, because Codex treats an "ask" reply as invalid and runs the tool. */
 export const HOOKS: HookProtocol = {
   gateEvent: 'PreToolUse',
   tools: TOOLS,

@@ -11,7 +11,7 @@ import { fault, warning } from '../shared/diagnostics.ts';
 import { isOurHandler } from '../shared/hook-entries.ts';
 import { findProgram, pathFromEnv } from '../shared/paths.ts';
 
-const PATIENCE_MS = 20_000;
+const TIMEOUT_MS = 20_000;
 
 export const TRUST_STEP = "Start `codex`, and trust Carapace's hooks when it offers to review them, or in /hooks.";
 
@@ -19,7 +19,7 @@ export function inCodexHome(name: string): string {
   return join(pathFromEnv('CODEX_HOME') ?? join(homedir(), '.codex'), name);
 }
 
-/** Codex skips a hook that the user has not trusted as it now stands, and says nothing. */
+/** Reports the hooks that Codex silently skips, because the user has not trusted their current form. */
 export async function trustDiagnostics(hooks: Table, cwd: string): Promise<Diagnostic[]> {
   const program = findProgram('codex');
   const listed = program === undefined ? undefined : await listHooks(program, cwd);
@@ -35,7 +35,9 @@ export async function trustDiagnostics(hooks: Table, cwd: string): Promise<Diagn
   });
 }
 
-/** Only Codex knows how it hashes a hook, so its config shows that one was trusted, and not that it still is. */
+/**
+ * Falls back on Codex's config. Only Codex can hash a hook, so this shows that one was trusted, not that it still is.
+ */
 function trustOnRecord(hooks: Table): Diagnostic[] {
   const config = readDocument(inCodexHome('config.toml'), 'toml').value;
   // Codex resolves links in CODEX_HOME before it names a hook.
@@ -59,12 +61,12 @@ function trustOnRecord(hooks: Table): Diagnostic[] {
   ];
 }
 
-/** Asks `codex app-server`. Undefined if it gives no answer. */
+/** Asks `codex app-server` for its hooks. Returns undefined if it does not answer. */
 async function listHooks(program: string, cwd: string): Promise<readonly unknown[] | undefined> {
   const server = spawn(program, ['app-server'], { cwd, stdio: ['pipe', 'pipe', 'ignore'] });
   const lines = createInterface({ input: server.stdout });
   const giveUp = (): void => lines.close();
-  const timer = setTimeout(giveUp, PATIENCE_MS);
+  const timer = setTimeout(giveUp, TIMEOUT_MS);
   server.on('error', giveUp);
   server.stdin.on('error', giveUp);
   const send = (message: Table): boolean => server.stdin.write(`${JSON.stringify(message)}\n`);
@@ -79,7 +81,7 @@ async function listHooks(program: string, cwd: string): Promise<readonly unknown
     }
     return undefined;
   } catch {
-    // It printed something else than its protocol.
+    // The server printed something that is not JSON.
     return undefined;
   } finally {
     clearTimeout(timer);

@@ -20,7 +20,7 @@ const COMMAND_HOOKS: CommandHooks = {
   unitsPerSecond: 1000,
 };
 
-const SYSTEM = ['/etc/gemini-cli/settings.json', '/Library/Application Support/GeminiCli/settings.json'];
+const SYSTEM_SETTINGS = ['/etc/gemini-cli/settings.json', '/Library/Application Support/GeminiCli/settings.json'];
 
 const settingsPath = (): string => join(pathFromEnv('GEMINI_CLI_HOME') ?? homedir(), '.gemini', 'settings.json');
 
@@ -41,7 +41,11 @@ export const SETTINGS: HostSettings = {
   },
   obstacles(cwd) {
     const system = pathFromEnv('GEMINI_CLI_SYSTEM_SETTINGS_PATH');
-    const paths = [settingsPath(), ...projectFiles(cwd, '.gemini/settings.json'), ...(system ? [system] : SYSTEM)];
+    const paths = [
+      settingsPath(),
+      ...projectFiles(cwd, '.gemini/settings.json'),
+      ...(system ? [system] : SYSTEM_SETTINGS),
+    ];
     return [
       ...strictnessDiagnostics('Gemini CLI', settingsPath(), { comments: true, byteOrderMark: false }),
       ...hookSwitches(paths, 'jsonc', (settings) => [

@@ -1,6 +1,6 @@
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools } from '../shared/hook-protocol.ts';
-import { LOOKS, searchOf } from '../shared/tools.ts';
+import { lookOnly, searchOf } from '../shared/tools.ts';
 
 export const TOOLS: BuiltInTools = {
   run_shell_command: (args) => ({
@@ -29,5 +29,5 @@ export const TOOLS: BuiltInTools = {
   }),
   google_web_search: (args) => ({ kind: 'search', query: textAt(args, 'query') }),
   [`glob list_directory write_todos ask_user activate_skill enter_plan_mode exit_plan_mode get_internal_docs invoke_agent update_topic
-    list_background_processes read_background_output complete_task`]: LOOKS,
+    list_background_processes read_background_output complete_task`]: lookOnly,
 };

@@ -14,7 +14,7 @@ function client(name: string, title: string, file: ServerFile, protection: Omit<
   };
 }
 
-/** Clients that Carapace has no hooks in. All that it can do there is stand in front of their MCP servers. */
+/** The clients that have no Carapace hooks. Carapace can only put its proxy in front of their MCP servers. */
 export const MCP_CLIENTS: readonly Host[] = [
   client(
     'claude-desktop',

@@ -7,7 +7,7 @@ import { pathFromEnv } from '../shared/paths.ts';
 export interface ServerFile {
   readonly base: 'home' | 'app-data';
   readonly path: string;
-  /** The key under which it lists the servers. */
+  /** The key under which the file lists its servers. */
   readonly table: string;
 }
 

@@ -13,7 +13,7 @@ const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
   deny: 'reject',
 };
 
-/** The events are those that `openclaw-plugin/` hands on. */
+/** These are the events that the plugin in `openclaw-plugin/` forwards. */
 export const HOOKS: HookProtocol = {
   prompt: 'reports-answers',
   gateEvent: 'before_tool_call',
@@ -28,19 +28,19 @@ export const HOOKS: HookProtocol = {
     )
       return undefined;
     const [event, context] = [objectAt(message, 'event'), objectAt(message, 'ctx')];
-    const where = {
+    const common = {
       session: maybeTextAt(context, 'sessionId', 'sessionKey') ?? 'openclaw',
       cwd: maybeTextAt(context, 'workspaceDir'),
     };
-    if (/^session|compaction/.test(name)) return { ...where, kind: name === 'session_end' ? 'end' : 'start' };
-    if (name === 'before_prompt_build') return { ...where, kind: 'prompt', prompt: typedPrompt(event) };
+    if (/^session|compaction/.test(name)) return { ...common, kind: name === 'session_end' ? 'end' : 'start' };
+    if (name === 'before_prompt_build') return { ...common, kind: 'prompt', prompt: typedPrompt(event) };
     if (name === 'approval_resolved') {
       // A time-out or a headless run leaves the request in the queue.
       const answer = ANSWERS[textAt(event, 'decision')];
-      return answer && { ...where, kind: 'answer', request: Number(event.request), answer };
+      return answer && { ...common, kind: 'answer', request: Number(event.request), answer };
     }
     const tool = textAt(event, 'toolName');
-    // These only pass calls on. The hook fires again for each real tool.
+    // A wrapper tool only forwards calls, and the hook fires again for each real tool.
     const isWrapper = tool === 'tool_call' || event.toolKind === 'code_mode_exec';
     if (isWrapper && name !== 'tool_result') return undefined;
     const args = objectAt(event, 'params');
@@ -54,14 +54,14 @@ export const HOOKS: HookProtocol = {
       shortName,
       operation: operationOf(TOOLS, tool, args),
     };
-    if (name === 'before_tool_call') return { ...where, kind: 'before', call };
+    if (name === 'before_tool_call') return { ...common, kind: 'before', call };
     const { status, deniedReason, exitCode } = fieldsOf(fieldsOf(event.result).details);
-    // A command that exits with an error code is still "completed".
+    // OpenClaw reports a command that exits with an error code as "completed", so the code is checked too.
     const hasFailed = event.error || status === 'error' || (call.operation?.kind === 'run' && exitCode);
     if (status === 'blocked' || deniedReason !== undefined) return undefined;
-    if (name === 'tool_result') return { ...where, kind: 'result', call, output: event.result, isRepeat: isWrapper };
+    if (name === 'tool_result') return { ...common, kind: 'result', call, output: event.result, isRepeat: isWrapper };
     return {
-      ...where,
+      ...common,
       kind: 'after',
       call,
       status: hasFailed ? 'failure' : 'success',
@@ -70,7 +70,7 @@ export const HOOKS: HookProtocol = {
   },
   stop(ruling) {
     if (ruling.kind === 'deny') return { block: true, blockReason: ruling.reason };
-    // The Gateway cuts a description at 512 characters, and the end says how to approve.
+    // The Gateway cuts a description at 512 characters. The end says how to approve, so the middle is dropped.
     const description =
       ruling.reason.length > 512 ? `${clip(ruling.reason, 380)} ${ruling.reason.slice(-130)}` : ruling.reason;
     return {

@@ -31,7 +31,7 @@ const PLUGIN: Entry = {
 };
 
 const ALLOW_LIST = itemEntry(['plugins', 'allow'], ID, (id) => id === ID);
-/** With no list, or an empty one, every plugin may load. Starting a list would shut the user's others out. */
+/** An absent or empty allow list lets every plugin load. Starting a list would shut out the user's other plugins. */
 const ALLOWED: Entry = {
   ...ALLOW_LIST,
   add: (settings) => (listAt(settings, ALLOW_LIST.path).length > 0 ? ALLOW_LIST.add(settings) : settings),

@@ -3,7 +3,7 @@ import { isObject } from '../../core/text/json.ts';
 import { shellQuote } from '../../core/text/shell-quote.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
-import { LOOKS } from '../shared/tools.ts';
+import { lookOnly } from '../shared/tools.ts';
 
 const replacement = (edit: Json): Replacement => ({
   before: textAt(edit, 'oldText', 'old_string'),
@@ -29,7 +29,7 @@ export const TOOLS: BuiltInTools = {
       ...keys,
       bytes,
     ].join('');
-    return text === '' ? LOOKS() : { kind: 'type', text };
+    return text === '' ? lookOnly() : { kind: 'type', text };
   },
   read: (args) => ({ kind: 'read', paths: [textAt(args, 'path', 'file_path')] }),
   write: (args) => ({ kind: 'write', path: textAt(args, 'path', 'file_path'), content: textAt(args, 'content') }),
@@ -45,21 +45,21 @@ export const TOOLS: BuiltInTools = {
     const named = Object.entries(args)
       .flatMap(([key, value]) => (/path|image|pdf/i.test(key) ? [value].flat() : []))
       .map(String);
-    const urls = named.filter((one) => /^https?:/i.test(one));
+    const urls = named.filter((value) => /^https?:/i.test(value));
     return urls.length > 0 && urls.length === named.length
       ? { kind: 'fetch', text: urls.join(' ') }
       : { kind: 'read', paths: named };
   },
-  // These change OpenClaw's config, which is a file like any other, though they do not name it.
+  // These tools change OpenClaw's config without naming the file, so they are judged as edits to it.
   plugins: (args) =>
-    /^(?:list|search|info|inspect|status)$/.test(String(args.action)) ? LOOKS() : changeOfConfig(args),
+    /^(?:list|search|info|inspect|status)$/.test(String(args.action)) ? lookOnly() : changeOfConfig(args),
   openclaw: changeOfConfig,
   gateway: (args) => (/^config\.(?:apply|patch|set)$/.test(String(args.action)) ? changeOfConfig(args) : undefined),
   'ls memory_search memory_get sessions_list sessions_history sessions_spawn sessions_send session_status agents_list update_plan tool_search tool_describe':
-    LOOKS,
+    lookOnly,
 };
 
-/** The tool's `env` decides what the command's variables hold. */
+/** Turns the tool's `env` argument into `export` lines, so that the rules know what the command's variables hold. */
 function withEnvironment(env: unknown): string {
   const names = Object.entries(isObject(env) ? env : {}).filter(([name]) => /^\w+$/.test(name));
   return names.map(([name, value]) => `export ${name}=${shellQuote(String(value))}\n`).join('');

@@ -15,9 +15,9 @@ export function permissionReply(permissionDecision: 'ask' | 'deny', permissionDe
 export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsUnseen = false): HookEvent | undefined {
   const name = textAt(event, 'hook_event_name');
   if (!/^(?:Session(?:Start|End)|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
-  const where = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
-  if (name.startsWith('Session')) return { ...where, kind: name === 'SessionStart' ? 'start' : 'end' };
-  if (name === 'UserPromptSubmit') return { ...where, kind: 'prompt', prompt: typedPrompt(event) };
+  const common = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
+  if (name.startsWith('Session')) return { ...common, kind: name === 'SessionStart' ? 'start' : 'end' };
+  if (name === 'UserPromptSubmit') return { ...common, kind: 'prompt', prompt: typedPrompt(event) };
   const tool = textAt(event, 'tool_name');
   const args = objectAt(event, 'tool_input');
   const { server, shortName } = splitToolName(tool);
@@ -31,8 +31,8 @@ export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsU
     operation: operationOf(tools, tool, args),
   };
   return name === 'PreToolUse'
-    ? { ...where, kind: 'before', call }
-    : { ...where, kind: 'after', call, status: statusOf(name, event), output: event.tool_response ?? event.error };
+    ? { ...common, kind: 'before', call }
+    : { ...common, kind: 'after', call, status: statusOf(name, event), output: event.tool_response ?? event.error };
 }
 
 /** A call that was interrupted, or timed out, may have gone through, so its money is not freed. */
@@ -41,7 +41,7 @@ function statusOf(name: string, { is_interrupt, error }: Json): CallStatus {
   return is_interrupt === true || /timed? ?out/i.test(String(error)) ? 'partial' : 'failure';
 }
 
-/** The reason of a reply that denies a call. */
+/** Returns the reason if the reply denies a call, and otherwise undefined. */
 export function permissionDenialIn(reply: unknown): unknown {
   const { permissionDecision, permissionDecisionReason } = fieldsOf(fieldsOf(reply).hookSpecificOutput);
   return permissionDecision === 'deny' ? permissionDecisionReason : undefined;

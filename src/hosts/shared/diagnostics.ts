@@ -22,7 +22,7 @@ export const warning = (id: string, problem: string, fix: string): Diagnostic =>
   severity: 'warning',
 });
 
-/** A fault for each setting that `switchesIn` names in each file. */
+/** Reports a fault for each setting that turns hooks off. `switchesIn` finds those settings in one file. */
 export function hookSwitches(
   paths: readonly string[],
   format: Format,

@@ -6,7 +6,7 @@ export interface Entry {
   readonly path: readonly string[];
   readonly holds: 'table' | 'list' | 'value';
   add(settings: Table): Table;
-  /** `original` is the file as it was before the first install, so that only what we made goes. */
+  /** `original` is the file from before the first install, so that only what Carapace added is removed. */
   remove(settings: Table, original: Table): Table;
 }
 
@@ -27,7 +27,7 @@ export function removeEntries(settings: Table, entries: readonly Entry[], origin
   return entries.reduce((value, entry) => entry.remove(value, original), settings);
 }
 
-/** The MCP server. Another server of that name gives way, and comes back on removal. */
+/** The entry for Carapace's MCP server. It replaces another server of that name, which is restored on removal. */
 export function serverEntry(parent: readonly string[], launcher: string): Entry {
   const path = [...parent, 'carapace'];
   const isOurs = (server: unknown): server is Table =>
@@ -47,7 +47,7 @@ export function serverEntry(parent: readonly string[], launcher: string): Entry 
   };
 }
 
-/** A list with our items changed. A list that only they filled goes with them. */
+/** Sets a list. A list left empty is removed, unless the original file had it empty too. */
 export function withList(settings: Table, path: readonly string[], list: readonly unknown[], original: Table): Table {
   if (isSame(list, listAt(settings, path))) return settings;
   const wasEmpty = isSame(at(original, path), []);

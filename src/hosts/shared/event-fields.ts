@@ -8,7 +8,7 @@ export function objectAt(json: Json, key: string): Json {
   return value;
 }
 
-/** The first of these keys that is present. It must be text. */
+/** Returns the value of the first key that is present. Throws if there is none, or if it is not a string. */
 export function textAt(json: Json, ...keys: string[]): string {
   const value = maybeTextAt(json, ...keys);
   if (value === undefined) throw new Refusal(`"${keys[0]}" is missing`);
@@ -16,13 +16,13 @@ export function textAt(json: Json, ...keys: string[]): string {
 }
 
 export function maybeTextAt(json: Json, ...keys: string[]): string | undefined {
-  const key = keys.find((one) => json[one] != null);
+  const key = keys.find((candidate) => json[candidate] != null);
   const value = key === undefined ? undefined : json[key];
   if (value !== undefined && typeof value !== 'string') throw new Refusal(`"${key}" is not text`);
   return value;
 }
 
-/** A prompt without what hooks, or the host's background tasks, put there: the user wrote none of that. */
+/** Returns what the user typed, without the text that hooks or the host's background tasks put into the prompt. */
 export function typedPrompt(event: Json): string {
   const prompt = maybeTextAt(event, 'prompt') ?? '';
   if (/^\s*<(?:task-notification|teammate-message|channel)\b/.test(prompt)) return '';

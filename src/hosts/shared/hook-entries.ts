@@ -4,12 +4,12 @@ import type { Entry } from './entries.ts';
 import { withList } from './entries.ts';
 import { shellWord } from './paths.ts';
 
-/** How a host spells its command hooks. All such hosts share the nesting: event, groups, handlers. */
+/** Describes how a host configures command hooks. All such hosts nest them the same way: event, groups, handlers. */
 export interface CommandHooks {
   readonly host: string;
   /** The event that can stop a tool call. */
   readonly gate: string;
-  /** What makes the gate fail closed: the end of its command, and further keys. */
+  /** `gateEnding` ends the gate's command and `gateKeys` are added to its handler. Both make the gate fail closed. */
   readonly gateEnding: string;
   readonly gateKeys: Table;
   /** The other events, each with its timeout in seconds. */
@@ -17,7 +17,7 @@ export interface CommandHooks {
   readonly unitsPerSecond: number;
 }
 
-/** Longer than Carapace's own waits: 120 s for an approval and 60 s for a migration. */
+/** The gate's timeout. It exceeds Carapace's own waits of 120 s for an approval and 60 s for a migration. */
 export const GATE_SECONDS = 200;
 
 export function hookEntries(dialect: CommandHooks, launcher: string): Entry[] {
@@ -30,12 +30,12 @@ export function hookEntries(dialect: CommandHooks, launcher: string): Entry[] {
   });
   return [
     hookEntry(host, gate, { ...handler(gateEnding, GATE_SECONDS), ...gateKeys }),
-    // Exit code 2 on these would throw away the user's prompt. Code 1 only shows the message.
+    // On these events, exit code 2 would discard the user's prompt. Code 1 only shows the message.
     ...Object.entries(events).map(([event, seconds]) => hookEntry(host, event, handler('exit 1', seconds))),
   ];
 }
 
-/** Our handler from any home, so that a second install replaces it and does not run beside it. */
+/** Recognises Carapace's handler from any home, so that a second install replaces it and does not add another. */
 export function isOurHandler(handler: unknown, host: string): handler is Table {
   return new RegExp(`/bin/carapace['"]? hook ${host}(?: |$)`).test(String(at(handler, ['command'])));
 }
@@ -46,7 +46,7 @@ export function findHandler(
   event: string,
 ): { group: Table; handler: Table } | undefined {
   for (const group of listAt(settings, ['hooks', event]).filter(isTable)) {
-    const handler = listAt(group, ['hooks']).find((one) => isOurHandler(one, host));
+    const handler = listAt(group, ['hooks']).find((candidate) => isOurHandler(candidate, host));
     if (handler) return { group, handler };
   }
   return undefined;
@@ -56,7 +56,7 @@ function hookEntry(host: string, event: string, handler: Table): Entry {
   const path = ['hooks', event];
   const withoutOurs = (group: unknown): unknown[] => {
     const handlers = listAt(group, ['hooks']);
-    const others = handlers.filter((one) => !isOurHandler(one, host));
+    const others = handlers.filter((candidate) => !isOurHandler(candidate, host));
     if (others.length === handlers.length) return [group];
     return others.length > 0 ? [withValue(group, ['hooks'], others)] : [];
   };
@@ -66,16 +66,16 @@ function hookEntry(host: string, event: string, handler: Table): Entry {
     add(settings) {
       const groups = listAt(settings, path);
       const ours = { hooks: [handler] };
-      // In place or at the end: Codex knows each of the user's hooks by its position.
-      const place = groups.findIndex((group) => isSame(withoutOurs(group), []));
-      const edited = groups.flatMap((group, index) => (index === place ? [ours] : withoutOurs(group)));
-      return withValue(settings, path, place < 0 ? [...edited, ours] : edited);
+      // Our group is replaced in place or appended, because Codex identifies each of the user's hooks by its position.
+      const position = groups.findIndex((group) => isSame(withoutOurs(group), []));
+      const edited = groups.flatMap((group, index) => (index === position ? [ours] : withoutOurs(group)));
+      return withValue(settings, path, position < 0 ? [...edited, ours] : edited);
     },
     remove: (settings, original) => withList(settings, path, listAt(settings, path).flatMap(withoutOurs), original),
   };
 }
 
-/** A test call, for a host whose events have the usual shape. */
+/** Builds doctor's test call, for a host whose events have Claude Code's shape. */
 export function canaryEvent({ gate }: CommandHooks): (tool: string, cwd: string) => object {
   return (tool, cwd) => ({ hook_event_name: gate, session_id: 'doctor', cwd, tool_name: tool, tool_input: {} });
 }

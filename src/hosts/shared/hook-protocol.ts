@@ -2,7 +2,7 @@ import type { CallStatus, ToolCall, ToolOperation } from '../../core/actions/too
 
 export type Json = Readonly<Record<string, unknown>>;
 
-/** How a host tells Carapace of its agent's work, and how it is answered. */
+/** Translates between a host's hook events and replies and Carapace's own types. */
 export interface HookProtocol {
   /** Set only if the host's own prompt shows Carapace's reason, and denies the call when nobody is there. */
   readonly prompt?: HostPrompt;
@@ -17,11 +17,14 @@ export interface HookProtocol {
   read(event: Json): HookEvent | undefined;
   /** The reply that stops a call. A pass has no reply, since saying "allow" would skip the host's own checks. */
   stop(ruling: Denial | PromptRequest): object;
-  /** The reply to any other event that has something for the model. `event` is as the host sent it. */
+  /** The reply that passes a notice to the model, for any other event. `event` is as the host sent it. */
   inform(event: Json, notice: Notice): object;
 }
 
-/** `reports-answers`: the host sends the person's answer as an event. `silent`: a yes shows only in that the call runs. */
+/**
+ * With `reports-answers`, the host sends the person's answer as an event. With `silent`, the only sign of a yes is that
+ * the call runs.
+ */
 export type HostPrompt = 'reports-answers' | 'silent';
 
 /** What each of a host's own tools does. A key may list several names. */
@@ -34,7 +37,7 @@ export type HookEvent = { readonly session: string; readonly cwd: string | undef
   | { readonly kind: 'prompt'; readonly prompt: string }
   | { readonly kind: 'before'; readonly call: ToolCall }
   | { readonly kind: 'after'; readonly call: ToolCall; readonly status: CallStatus; readonly output: unknown }
-  /** A result on its way to the model, where that is an event of its own. A repeat only wraps results already reported. */
+  /** A result on its way to the model, for hosts with a separate event for it. A repeat only wraps earlier results. */
   | { readonly kind: 'result'; readonly call: ToolCall; readonly output: unknown; readonly isRepeat: boolean }
   | { readonly kind: 'answer'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }
 );
@@ -44,11 +47,11 @@ export interface Denial {
   readonly reason: string;
 }
 
-/** The host is to ask the person. */
+/** Tells the host to ask the person. */
 export interface PromptRequest {
   readonly kind: 'prompt';
   readonly reason: string;
-  /** Undefined if the question could not be recorded. */
+  /** The id of the approval request. Undefined if it could not be recorded. */
   readonly request: number | undefined;
   readonly isDanger: boolean;
 }
@@ -62,6 +65,6 @@ export interface Notice {
   readonly mark?: ((text: string) => string) | undefined;
 }
 
-/** `doctor` calls a tool of this name to prove that a hook works. The hook always denies it, for this reason. */
+/** `doctor` calls a tool of this name to prove that a hook works. The hook always denies it with `CANARY_REASON`. */
 export const CANARY_TOOL = 'carapace_canary';
 export const CANARY_REASON = 'Carapace canary: the hook works.';

@@ -8,17 +8,17 @@ import type { CommandHooks } from './hook-entries.ts';
 export interface HostSettings {
   /** The command whose presence shows that the host is installed. */
   readonly program?: string;
-  /** For a host that starts Carapace as a command hook. */
+  /** Set for a host that starts Carapace as a command hook. */
   readonly commandHooks?: CommandHooks;
-  /** For a host that loads a plugin instead: its folder, both in the package and in Carapace's home. */
+  /** Set for a host that loads a plugin. It names the plugin's folder, both in the package and in Carapace's home. */
   readonly pluginFolder?: string;
   /** Absent for a host that has no hooks. */
   readonly canary?: Canary;
-  /** What only the user can do, once the files are written. */
+  /** The steps that the user must take after the files are written. */
   readonly nextSteps: readonly string[];
   /** The files to edit for a Carapace home. The first holds the hooks or the plugin. */
   files(home: string): readonly [SettingsFile, ...SettingsFile[]];
-  /** Settings, the user's or those of the project at `cwd`, that keep the host from calling Carapace. */
+  /** Finds the user or project settings that keep the host from calling Carapace. */
   obstacles(cwd: string): Diagnostic[];
   /** Further checks of a connected host. `settings` is the content of its first file. */
   examine?(settings: Table, cwd: string): Diagnostic[] | Promise<Diagnostic[]>;
@@ -39,7 +39,7 @@ export interface SettingsFile {
   readonly servers?: ServerDialect;
 }
 
-/** Where a settings file lists MCP servers, and how it spells them. */
+/** Describes where a settings file lists MCP servers, and which keys it uses for them. */
 export interface ServerDialect {
   /** The keys that lead to each table of servers. `*` stands for every key. */
   readonly tables: readonly (readonly string[])[];

@@ -8,7 +8,7 @@ export function pathFromEnv(name: string): string | undefined {
   return value ? resolve(value.replace(/^~(?=\/|$)/, homedir)) : undefined;
 }
 
-/** Never from a relative folder, which would be whatever project the user stands in. */
+/** Finds a program on PATH. Relative folders are skipped, since they would resolve inside the current project. */
 export function findProgram(name: string): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
   return folders.map((folder) => join(folder, name)).find(isRunnable);
@@ -23,7 +23,7 @@ export function isRunnable(path: string): boolean {
   }
 }
 
-/** The places from `cwd` upwards where a project may keep a file. The user's home is no project. */
+/** Lists the paths, from `cwd` upwards, where a project may keep a file. The search stops below the user's home. */
 export function projectFiles(cwd: string, name: string): string[] {
   if (cwd === homedir() || cwd === dirname(cwd)) return [];
   return [join(cwd, name), ...projectFiles(dirname(cwd), name)];

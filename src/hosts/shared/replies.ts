@@ -5,7 +5,7 @@ export function contextReply(event: Json, additionalContext: string, more?: obje
   return { hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext, ...more } };
 }
 
-/** For a host that takes a result back in its own shape. Returns undefined if the notice changes nothing. */
+/** Applies a notice to a result, keeping the host's shape. Returns undefined if the notice changes nothing. */
 export function changedOutput(output: unknown, { maskedOutput, mark }: Notice): unknown {
   if (!mark || !output) return maskedOutput;
   const masked = maskedOutput ?? output;
@@ -14,13 +14,13 @@ export function changedOutput(output: unknown, { maskedOutput, mark }: Notice): 
     if (text.length > longest.length) longest = text;
     return text;
   });
-  // The shape is the host's, so the text that the model reads is taken to be the longest one, and every text block.
+  // The shape varies by host, so the model is assumed to read the longest string and every text block.
   return mapStrings(masked, (text, key) => (text === longest || key === 'text' ? mark(text) : text));
 }
 
 /**
- * For a host that can only replace a result with text. Returns undefined if the notice changes nothing, or if a mere mark
- * would cost the result its images.
+ * Applies a notice for a host that can only replace a result with text. Returns undefined if the notice changes
+ * nothing, or if adding only a mark would drop the result's images.
  */
 export function changedText(
   output: unknown,

@@ -10,7 +10,10 @@ export interface Tolerance {
   readonly byteOrderMark: boolean;
 }
 
-/** Carapace reads more than the hosts do. Claude Code and Codex pass over a file they cannot read, hooks and all. */
+/**
+ * Reports a settings file that Carapace can parse but the host cannot. Claude Code and Codex skip such a file,
+ * including its hooks.
+ */
 export function strictnessDiagnostics(title: string, path: string, tolerance: Tolerance): Diagnostic[] {
   const ignored = (why: string, fix: string): Diagnostic[] => [
     fault('settings-ignored', `${title} cannot read ${path}, so none of its hooks run: ${why}.`, fix),

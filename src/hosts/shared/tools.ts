@@ -6,10 +6,12 @@ export function operationOf(tools: BuiltInTools, tool: string, args: Json): Tool
   return Object.entries(tools).find(([names]) => names.split(/\s+/).includes(tool))?.[1](args);
 }
 
-/** For a tool that only lists names, plans, or starts a subagent whose own calls are checked. */
-export const LOOKS = (): ToolOperation => ({ kind: 'look' });
+/** The operation of a tool that only lists names, plans, or starts a subagent whose own calls are checked. */
+export const lookOnly = (): ToolOperation => ({ kind: 'look' });
 
-/** A search of file content shows what is under its folder, or what fits its pattern there. */
+/**
+ * Describes a content search as a read of everything under its folder, or of the files there that match its pattern.
+ */
 export function searchOf(folder = '.', pattern?: string): ToolOperation {
   const globs = pattern ? globsIn(pattern) : [];
   return {
@@ -21,7 +23,7 @@ export function searchOf(folder = '.', pattern?: string): ToolOperation {
 
 const MAX_GLOBS = 2000;
 
-/** Hosts take a list, and braces. Throws where that comes to too many. */
+/** Expands the lists and braces that hosts allow in a file pattern. Throws if that gives too many globs. */
 function globsIn(pattern: string): string[] {
   const globs: string[] = [];
   for (const pending = [pattern]; pending.length > 0; ) {
