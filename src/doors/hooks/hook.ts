@@ -6,18 +6,18 @@ import { leaveRuntime, openRuntime, type Runtime } from '../../engine/runtime.ts
 import { AgentSession } from '../../engine/session.ts';
 import { HOSTS, hooksOf } from '../../hosts/index.ts';
 import type { HookEvent, HookProtocol, Json } from '../../hosts/shared/hook-protocol.ts';
-import type { Heard } from './handle.ts';
+import type { EventResult } from './handle.ts';
 import { beginCall, handleEvent, uncheckedNotice } from './handle.ts';
-import { Oversize, readStdin, writeAll } from './stdio.ts';
+import { EventTooLarge, readStdin, writeAll } from './stdio.ts';
 
-/** With a reason on stderr, this is the one exit code that every host takes for a block. */
+/** The only exit code that every host treats as a block, provided that there is a reason on stderr. */
 const BLOCKING_EXIT = 2;
 
-let path = 0;
+let codePath = 0;
 
-/** One bit for the way that this run took through the code, or 0 if it took none that is worth caching. */
+/** Returns a bit that identifies this run's code path for the V8 cache, or 0 if the path is not worth caching. */
 export function pathTaken(): number {
-  return path;
+  return codePath;
 }
 
 function pathOf(event: HookEvent): number {
@@ -32,7 +32,7 @@ export interface HookOutput {
   readonly exitCode: number;
 }
 
-const SILENCE: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
+const NO_OUTPUT: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
 
 /** Answers the one event on stdin, and returns the exit code. */
 export async function runHook(name: string): Promise<number> {
@@ -60,12 +60,12 @@ export async function answerHook(name: string, readEvent: () => string, open: ()
     json = parseEvent(readEvent());
     event = hooks.read(json);
   } catch (error) {
-    const id = error instanceof Oversize ? sessionOfOversizeResult(error.start, hooks) : undefined;
+    const id = error instanceof EventTooLarge ? sessionOfOversizeResult(error.start, hooks) : undefined;
     if (id !== undefined) finishUnread(sessionOf(id));
     return fail(`Carapace denied this, since it could not read the event: ${messageOf(error)}.`, BLOCKING_EXIT);
   }
-  if (!event) return SILENCE;
-  path = pathOf(event);
+  if (!event) return NO_OUTPUT;
+  codePath = pathOf(event);
   const { session, cwd } = event;
   return event.kind === 'before'
     ? answerCall(hooks, event.call, () => sessionOf(session, cwd))
@@ -83,8 +83,8 @@ async function answerCall(
   } catch (error) {
     ruling = denialForError(error);
   }
-  // Hosts show the reason in a terminal, and it quotes the agent.
-  return ruling.kind === 'pass' ? SILENCE : replyWith(hooks.stop({ ...ruling, reason: printable(ruling.reason) }));
+  // The reason quotes the agent and hosts show it in a terminal, so control characters are removed.
+  return ruling.kind === 'pass' ? NO_OUTPUT : replyWith(hooks.stop({ ...ruling, reason: printable(ruling.reason) }));
 }
 
 /** Only a call that has not run can be stopped. Blocking any other event would just get in the user's way. */
@@ -95,23 +95,26 @@ function answerEvent(
   session: () => AgentSession,
 ): HookOutput {
   const reachesModel = !hooks.oneWayEvents?.includes(event.kind);
-  let heard: Heard;
+  let handled: EventResult;
   try {
-    heard = handleEvent(session(), event, reachesModel);
+    handled = handleEvent(session(), event, reachesModel);
   } catch (error) {
-    heard = { notice: 'call' in event ? uncheckedNotice(event.call) : undefined, fault: messageOf(error) };
+    handled = { notice: 'call' in event ? uncheckedNotice(event.call) : undefined, fault: messageOf(error) };
   }
-  const reply = heard.notice && reachesModel ? replyWith(hooks.inform(json, heard.notice)) : SILENCE;
-  if (heard.fault === undefined) return reply;
+  const reply = handled.notice && reachesModel ? replyWith(hooks.inform(json, handled.notice)) : NO_OUTPUT;
+  if (handled.fault === undefined) return reply;
   // A host reads the reply only if the exit code is 0.
-  return { ...fail(`Carapace could not record this: ${heard.fault}`, reply === SILENCE ? 1 : 0), stdout: reply.stdout };
+  return {
+    ...fail(`Carapace could not record this: ${handled.fault}`, reply === NO_OUTPUT ? 1 : 0),
+    stdout: reply.stdout,
+  };
 }
 
 function replyWith(reply: object): HookOutput {
-  return { ...SILENCE, stdout: `${JSON.stringify(reply)}\n` };
+  return { ...NO_OUTPUT, stdout: `${JSON.stringify(reply)}\n` };
 }
 
-/** The agent may still read a result that is too large to read here, and size must not be a way around provenance. */
+/** Finds the session of a result that is too large to parse. The agent may still read it, so provenance must know. */
 function sessionOfOversizeResult(start: string, { gateEvent }: HookProtocol): string | undefined {
   const [, eventName] = /"hook_event_name": ?"(\w+)"/.exec(start) ?? [];
   return eventName === gateEvent ? undefined : /"session_?[iI]d": ?"([^"\\]+)"/.exec(start)?.[1];

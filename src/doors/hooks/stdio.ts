@@ -5,8 +5,8 @@ import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../core/text/lines.ts';
 
 const STALLED_AFTER_MS = 10_000;
 
-export class Oversize extends Error {
-  /** How the event began. */
+export class EventTooLarge extends Error {
+  /** The first part of the event's text. */
   readonly start: string;
 
   constructor(start: string) {
@@ -19,21 +19,21 @@ export function readStdin(): string {
   const chunks: Buffer[] = [];
   for (let size = 0; ; ) {
     const chunk = Buffer.allocUnsafe(65_536);
-    const length = patiently(() => readSync(0, chunk));
+    const length = retryOnEagain(() => readSync(0, chunk));
     if (length === 0) return Buffer.concat(chunks).toString();
     size += length;
-    if (size > MAX_MESSAGE_BYTES) throw new Oversize(Buffer.concat(chunks, 65_536).toString());
+    if (size > MAX_MESSAGE_BYTES) throw new EventTooLarge(Buffer.concat(chunks, 65_536).toString());
     chunks.push(chunk.subarray(0, length));
   }
 }
 
 export function writeAll(descriptor: 1 | 2, text: string): void {
   const bytes = Buffer.from(text);
-  for (let written = 0; written < bytes.length; ) written += patiently(() => writeSync(descriptor, bytes, written));
+  for (let written = 0; written < bytes.length; ) written += retryOnEagain(() => writeSync(descriptor, bytes, written));
 }
 
-/** A host may hand over a pipe that does not block. */
-function patiently(transfer: () => number): number {
+/** Retries a read or write on EAGAIN, because a host may pass a non-blocking pipe. */
+function retryOnEagain(transfer: () => number): number {
   for (let waited = 0; ; waited++) {
     try {
       return transfer();

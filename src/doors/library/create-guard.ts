@@ -55,6 +55,8 @@ async function run(session: AgentSession, input: RunInput, execute: () => unknow
     const result = await execute();
     return { output: resultAsText(result), status: statusOfResult(result) };
   };
-  const ran = await runCall(session, call, perform, { elicit: confirm && ask, route: 'host', signal });
-  return ran.kind === 'deny' ? { ran: false, text: ran.reason } : { ran: true, text: textForModel(ran, call) };
+  const outcome = await runCall(session, call, perform, { elicit: confirm && ask, route: 'host', signal });
+  return outcome.kind === 'deny'
+    ? { ran: false, text: outcome.reason }
+    : { ran: true, text: textForModel(outcome, call) };
 }

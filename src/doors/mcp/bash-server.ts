@@ -79,7 +79,9 @@ class BashTool {
     }
   }
 
-  /** A client that has only closed its input may still be reading, for a while. */
+  /**
+   * With `afterCalls`, running commands get time to finish, since a client that closed its input may still be reading.
+   */
   async close({ afterCalls }: { afterCalls: boolean }): Promise<void> {
     const cancelAll = (): void => this.#running.forEach((cancel) => void cancel.abort());
     const timer = setTimeout(cancelAll, afterCalls ? LINGER_MS : 0);
@@ -93,7 +95,10 @@ class BashTool {
     }
   }
 
-  /** An ask ends this request. The command waits, and the request that brings the answer gets its result. */
+  /**
+   * Starts a command. If it needs approval, this request returns the question, and the one with the answer gets the
+   * result.
+   */
   #start(args: Record<string, unknown>, context: ServerContext, canAsk: boolean): Promise<Reply> {
     const cancel = new AbortController();
     const follow = ({ mcpReq: { signal } }: ServerContext): (() => void) => {
@@ -138,11 +143,15 @@ class BashTool {
       const printed = `${String(kept.stdout)}${stderr && `\n[stderr]\n${stderr}`}`;
       return { ...executed, output: printed, status: statusOfCommand(executed) };
     };
-    const ran = await runCall(session, call, execute, { elicit, signal, asHookSaw: { id: hookCallIdIn(_meta), args } });
-    if (ran.kind === 'deny') return { content: [{ type: 'text', text: ran.reason }], isError: true };
+    const outcome = await runCall(session, call, execute, {
+      elicit,
+      signal,
+      asHookSaw: { id: hookCallIdIn(_meta), args },
+    });
+    if (outcome.kind === 'deny') return { content: [{ type: 'text', text: outcome.reason }], isError: true };
     return {
-      content: [{ type: 'text', text: textForModel(ran, call, endingLines(ran)) }],
-      isError: ran.exitCode !== 0,
+      content: [{ type: 'text', text: textForModel(outcome, call, endingLines(outcome)) }],
+      isError: outcome.exitCode !== 0,
     };
   }
 }

@@ -13,7 +13,7 @@ import { formFor, type Question, readReply, showsForms } from '../views/form.ts'
 
 interface Pending<Outcome> {
   readonly question: Question;
-  /** Given no answer if the client cancelled. */
+  /** Continues the call. `answer` is undefined if the client cancelled. */
   conclude(answer: Answer | undefined, context: ServerContext): Outcome;
 }
 
@@ -35,7 +35,7 @@ export class Elicitations<Outcome> {
     return inputRequired({ inputRequests: { [KEY]: question }, requestState });
   }
 
-  /** Undefined for a call that is no answer. */
+  /** Continues a call that carries an answer. Returns undefined if the call carries none. */
   resume(context: ServerContext): Outcome | InputRequiredResult | undefined {
     const requestState = context.mcpReq.requestState<string>();
     if (requestState === undefined) return undefined;

@@ -5,7 +5,7 @@ const texts = v.array(v.string());
 const count = v.pipe(v.number(), v.integer());
 const score = v.nullable(count);
 const timestamp = v.string();
-/** The anchor, when it is due. */
+/** A reminder of the user's goals, present when one is due. */
 const reminder = v.optional(v.string());
 const driftLevel = v.picklist(['none', 'low', 'medium', 'high']);
 const tierBreakdown = v.object({ tier1: count, tier2: count, tier3: count });

@@ -24,7 +24,7 @@ import { StdioTransport } from './transport.ts';
 
 /** Serves the five tools on stdin and stdout until the client closes. One process is one session, unless hooks say otherwise. */
 export function serveMcp(runtime: Runtime): void {
-  // Left alone, V8 answers a steady stream of small requests by letting its heap grow past 100 MB.
+  // By default, V8 lets its heap grow past 100 MB under a steady stream of small requests.
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=50');
   let server: McpServer | undefined;

@@ -3,7 +3,7 @@ import { toJsonSchema } from '@valibot/to-json-schema';
 import type { GenericSchema } from 'valibot';
 import { onEndingSignal } from '../views/process.ts';
 
-/** A schema for the SDK to publish and not to apply: the guard checks inputs itself, alike for every door. */
+/** Wraps a schema so that the SDK publishes it without validating. The engine validates inputs for every door. */
 export function advertised(schema: GenericSchema): StandardSchemaWithJSON {
   const json = (): Record<string, unknown> => {
     const { $schema: _dialect, ...rest } = toJsonSchema(schema, { target: 'draft-2020-12' });
@@ -19,7 +19,7 @@ export function advertised(schema: GenericSchema): StandardSchemaWithJSON {
   };
 }
 
-/** Many clients end a server with a signal, and never close its input. */
+/** Runs `cleanUp` before a signal ends the process. Many clients end a server that way, and never close its input. */
 export function onSignal(cleanUp: () => unknown): void {
   onEndingSignal(async (_exitCode, signal) => {
     await cleanUp();

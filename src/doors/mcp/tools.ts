@@ -18,11 +18,11 @@ interface Tool {
   readonly description: string;
   readonly input: GenericSchema;
   readonly output: GenericSchema;
-  /** The tool changes nothing of the user's. Hosts that confirm writes can then check without interrupting. */
+  /** Whether the tool changes nothing of the user's. Hosts that confirm writes can then call it without asking. */
   readonly readOnly: boolean;
 }
 
-/** Each is named `carapace_<operation>`. */
+/** The advisory tools. Each is published as `carapace_<operation>`. */
 export const TOOLS: readonly Tool[] = [
   {
     operation: 'verify',

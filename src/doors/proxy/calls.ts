@@ -17,34 +17,34 @@ import { Questions } from './questions.ts';
 import type { Invocation } from './requests.ts';
 import { inputIn, invocationIn, isSameInvocation } from './requests.ts';
 import type { RunningCall } from './returns.ts';
-import { finishUnanswered, type Returns } from './returns.ts';
+import { type CallTracker, finishUnanswered } from './returns.ts';
 import type { Reply, ServerLink } from './server-link.ts';
 import type { ToolList } from './tool-list.ts';
 
-interface Parts {
+interface Dependencies {
   readonly client: ClientLink;
   readonly server: ServerLink;
   readonly guard: () => ProxyGuard;
   readonly list: ToolList;
-  readonly returns: Returns;
+  readonly returns: CallTracker;
   /** Takes the server's reply to a request that was let through. */
   onReply(request: Request, reply: Reply, running: RunningCall): void;
 }
 
 /** Holds each request that makes the server act, and each answer to the server's questions, until the guard has ruled on it. */
 export class Calls {
-  readonly #parts: Parts;
+  readonly #deps: Dependencies;
   readonly #questions: Questions;
   readonly #held = new Map<HeldCall, Promise<void>>();
-  /** Those that the server is working on, oldest first. */
+  /** The calls that the server is working on, oldest first. */
   readonly #forwarded = new Map<Request, RunningCall>();
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-    this.#questions = new Questions(parts.client);
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
+    this.#questions = new Questions(deps.client);
   }
 
-  /** Whether a response is owed. */
+  /** Whether the client is still waiting for a response to a held call. */
   get isBusy(): boolean {
     return [...this.#held.keys()].some(({ isOpen }) => isOpen);
   }
@@ -58,9 +58,9 @@ export class Calls {
     const asked = this.#questions.askedIn(request);
     if (!invocation) {
       const needed = request.method === 'resources/read' ? 'a URI' : 'a name, and arguments that are an object';
-      this.#parts.client.refuse(request.id, ERROR.params, `a call needs ${needed}.`);
+      this.#deps.client.refuse(request.id, ERROR.params, `a call needs ${needed}.`);
     } else if (asked === undefined) {
-      this.#hold({ request, isOpen: true }, (held) => this.#rule(held, invocation));
+      this.#hold({ request, isOpen: true }, (held) => this.#decide(held, invocation));
     } else if (asked && isSameInvocation(asked.request, request)) {
       this.#questions.resume(asked, request);
     } else {
@@ -71,18 +71,19 @@ export class Calls {
     }
   }
 
-  /** Takes a response of the client's if it is the guard's business, and says whether it was. */
+  /** Takes a client's response if it answers the proxy's question or gives input to a call. Returns whether it did. */
   takeResponse(response: Message): boolean {
     if (this.#questions.takeResponse(response)) return true;
-    // In the older protocol, a server asks for input while it works. Its question names no call, so the latest is taken.
+    // In the older protocol, a server asks for input while it works. The question names no call, so the latest one is
+    // assumed.
     const [request, running] = [...this.#forwarded].at(-1) ?? [];
     const { action, content } = fieldsOf(response.body.result);
     if (!request || !running || (action !== 'accept' && content === undefined)) return false;
-    this.#hold({ request, isOpen: false }, (held) => this.#ruleOnInput(held, running, response));
+    this.#hold({ request, isOpen: false }, (held) => this.#decideOnInput(held, running, response));
     return true;
   }
 
-  /** Returns whether the call was still held, and so is unknown to the server. */
+  /** Cancels a call. Returns true if it was still held, in which case the server never saw it. */
   cancel(id: string): boolean {
     const held = this.#find(id);
     for (const { request, cancel } of this.#held.keys()) if (request.id === id) cancel.abort();
@@ -102,8 +103,8 @@ export class Calls {
     );
   }
 
-  async #rule(held: HeldCall, invocation: Invocation): Promise<void> {
-    const { returns } = this.#parts;
+  async #decide(held: HeldCall, invocation: Invocation): Promise<void> {
+    const { returns } = this.#deps;
     const { method, params } = held.request;
     const task = method === 'tasks/update' ? returns.callOfTask(params.taskId) : undefined;
     const earlier = task ?? returns.takeUnfinished(held.request);
@@ -115,7 +116,7 @@ export class Calls {
     held.isOpen = false;
     const running = ruling.kind === 'pass' ? Object.assign(earlier ?? {}, { open: ruling.open }) : earlier;
     if (ruling.kind === 'pass' && isWanted && running) return this.#forward(held.request, running, invocation);
-    // A task goes on without this input. Any other call ends here, with its work not done.
+    // A task continues without this input. Any other call ends here as a failure.
     if (running && !task) finishUnanswered(running, 'failure');
     if (ruling.kind !== 'pass' && isWanted) this.#deny(held.request, ruling.reason);
   }
@@ -123,10 +124,10 @@ export class Calls {
   async #begin(held: HeldCall, { name, args }: Invocation): Promise<Ruling> {
     const { method, params } = held.request;
     const isTool = method === 'tools/call';
-    const fetching = isTool ? this.#parts.list.fetchFor(name, held.request) : undefined;
+    const fetching = isTool ? this.#deps.list.fetchFor(name, held.request) : undefined;
     if (fetching) await fetching;
     held.cancel.signal.throwIfAborted();
-    const guard = this.#parts.guard();
+    const guard = this.#deps.guard();
     const call = guard.callOf(name, withInput(args, inputIn(params.inputResponses)));
     if (!isTool) return begin(guard.session, call, this.#askOptions(held));
     return begin(
@@ -140,21 +141,21 @@ export class Calls {
     );
   }
 
-  async #ruleOnInput(held: HeldCall, running: RunningCall, response: Message): Promise<void> {
+  async #decideOnInput(held: HeldCall, running: RunningCall, response: Message): Promise<void> {
     const input = inputIn({ input: response.body.result });
     const ruling = await continueCall(running.open, input, this.#askOptions(held)).catch(denialForError);
     if (ruling.kind === 'pass') running.open = ruling.open;
     const error = ruling.kind === 'pass' ? undefined : { code: ERROR.request, message: printable(ruling.reason) };
-    this.#parts.server.send(error ? compose({ error }, response.id) : response);
+    this.#deps.server.send(error ? compose({ error }, response.id) : response);
   }
 
   #askOptions(held: HeldCall): BeginOptions {
-    const canAsk = this.#parts.client.canBeAsked(held.request) && held.request.method !== 'tasks/update';
+    const canAsk = this.#deps.client.canBeAsked(held.request) && held.request.method !== 'tasks/update';
     return { elicit: canAsk ? (request) => this.#questions.ask(held, request) : undefined, signal: held.cancel.signal };
   }
 
   #forward(request: Request, running: RunningCall, { name }: Invocation): void {
-    const { server, guard, onReply } = this.#parts;
+    const { server, guard, onReply } = this.#deps;
     const inputSchema = request.method === 'tools/call' ? guard().tools.get(name)?.inputSchema : undefined;
     this.#forwarded.set(request, running);
     const replied = (reply: Reply): void => {
@@ -165,8 +166,9 @@ export class Calls {
   }
 
   #deny(request: Request, reason: string): void {
-    const { client } = this.#parts;
-    // Only a tool's result can say that it is an error, and a client that asked for a task can read nothing else as one.
+    const { client } = this.#deps;
+    // Only a tool result has `isError`, and a client that asked for a task cannot read one. So other denials are
+    // JSON-RPC errors.
     if (request.method !== 'tools/call' || request.params.task) client.refuse(request.id, ERROR.request, reason);
     else client.answer(request, { content: [{ type: 'text', text: printable(reason) }], isError: true });
   }

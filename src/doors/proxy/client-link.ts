@@ -4,7 +4,7 @@ import { showsForms } from '../views/form.ts';
 import { logError } from '../views/process.ts';
 import { compose, ENVELOPE, isStateless, type Json, type Message, type Request } from './message.ts';
 
-/** The client's side of the proxy: what it has said of itself, and the only writer of stdout. */
+/** The client's side of the proxy. It knows the client's name and capabilities, and is the only writer of stdout. */
 export class ClientLink {
   name: string | undefined;
   #capabilities: unknown;
@@ -30,7 +30,7 @@ export class ClientLink {
     this.send(compose({ result: isStateless(request) ? { resultType: 'complete', ...result } : result }, request.id));
   }
 
-  /** Not every client shows an error, so it also goes to the log that they keep of stderr. */
+  /** Sends an error. Not every client shows errors, so the reason also goes to stderr, which clients log. */
   refuse(id: string | undefined, code: number, reason: string): void {
     logError(reason);
     this.send(

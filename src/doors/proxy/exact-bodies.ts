@@ -11,12 +11,12 @@ const MAY_BE_ROUNDED = /[:,[]\s*-?[\d.]{16}/;
 const MAX_KEPT = 100;
 
 /**
- * What the SDK's HTTP transport lacks as a relay. It parses and rewrites each message, which rounds large integers, and
- * it reads any amount at any speed. This sits under it, as its `fetch`.
+ * A `fetch` for the SDK's HTTP transport that makes it safe as a relay. The transport parses and rewrites each message,
+ * which rounds large integers, and it reads without a size limit or backpressure.
  */
 export class ExactBodies {
   readonly #events: UpstreamEvents;
-  /** Original texts, by what the SDK makes of them. */
+  /** The original text of each message, keyed by the SDK's rewritten form of it. */
   readonly #outgoing = new Map<unknown, string>();
   readonly #incoming = new Map<string, string>();
 
@@ -44,7 +44,7 @@ export class ExactBodies {
     return new Response(response.body.pipeThrough(this.#watch(isStream)), response);
   }
 
-  /** A stream holds a message in each event. Any other body is one message. */
+  /** Watches a body as it passes. An event stream holds one message per event, and any other body is one message. */
   #watch(isStream: boolean): TransformStream<Uint8Array, Uint8Array> {
     let lines: string[] = [];
     let size = 0;
@@ -56,7 +56,7 @@ export class ExactBodies {
     const split = lineSplitter((line) => {
       size += line === undefined ? Number.POSITIVE_INFINITY : Buffer.byteLength(line);
       if (line === undefined || size > MAX_MESSAGE_BYTES) {
-        // The transport would only say that the stream broke.
+        // The cause is reported here, because the transport would only say that the stream broke.
         if (isStream) this.#events.line(undefined);
         throw new TooLarge();
       }

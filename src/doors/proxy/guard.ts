@@ -7,7 +7,7 @@ import type { Runtime } from '../../engine/runtime.ts';
 import type { AgentSession } from '../../engine/session.ts';
 import type { Json } from './message.ts';
 
-/** The proxy's hold on the engine. All proxies that serve one client process share a session. */
+/** The proxy's session and pinned tools. All proxies that serve one client process share a session. */
 export class ProxyGuard {
   readonly session: AgentSession;
   readonly tools: PinnedTools;

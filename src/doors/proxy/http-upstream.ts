@@ -8,19 +8,22 @@ import { cancelledBy, compose, isRequest, isStateless, type Message, readMessage
 import { atMost } from './streams.ts';
 import type { Failure, Upstream, UpstreamEvents } from './upstream.ts';
 
-const GOODBYE_MS = 1000;
-/** Every later message waits for a renewal, so one that is never answered must end. */
-const RENEWAL_MS = 30_000;
+const TERMINATE_TIMEOUT_MS = 1000;
+/** The time limit for renewing a session. Every later message waits for the renewal, so it must not hang. */
+const RENEWAL_TIMEOUT_MS = 30_000;
 const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
 const EXPIRED = 'has ended the session (HTTP 404)';
-/** These are not sent again in a new session. What the old one held, such as a basket or a page, is gone, so the agent must decide. */
+/**
+ * These methods are not resent in a new session. The old session's state, such as a basket or a page, is gone, so the
+ * agent must decide whether to call again.
+ */
 const NOT_REPEATED = /^(?:tools\/call|tasks\/update)$/;
 
 interface OpenRequest {
   readonly request: Message;
   readonly stream: AbortController;
-  /** For a request of the proxy's own, whose answer the client is not to get. Undefined stands for a failure. */
+  /** Set for the proxy's own requests, whose answers the client must not get. It receives undefined on failure. */
   readonly onAnswer?: (answer: Message | undefined) => void;
 }
 
@@ -31,10 +34,10 @@ export class HttpUpstream implements Upstream {
   readonly #connect: () => StreamableHTTPClientTransport;
   readonly #open = new Map<string, OpenRequest>();
   #transport: StreamableHTTPClientTransport;
-  /** That of the session before this one. It stays open, so that each of its requests gets its own answer. */
+  /** The previous session's transport. It stays open so that its pending requests still get their answers. */
   #expired: StreamableHTTPClientTransport | undefined;
   #initialize: Message | undefined;
-  /** On stdio the handshake keeps its place in line. Here, later messages must wait for it. */
+  /** Later messages wait for this. Unlike stdio, HTTP would otherwise let them overtake the handshake. */
   #handshake: Promise<unknown>;
   #renewal: Promise<boolean> = Promise.resolve(true);
 
@@ -65,14 +68,14 @@ export class HttpUpstream implements Upstream {
     if (message.method === 'initialize' || message.method === 'notifications/initialized') this.#handshake = posted;
   }
 
-  /** Each message has a connection of its own. */
+  /** There is never backpressure, because each message has its own connection. */
   congestion(): undefined {
     return undefined;
   }
 
   async close(): Promise<void> {
     await atMost(
-      GOODBYE_MS,
+      TERMINATE_TIMEOUT_MS,
       this.#transport.terminateSession().catch(() => {}),
     );
     await Promise.all([this.#transport.close(), this.#expired?.close()]);
@@ -90,12 +93,12 @@ export class HttpUpstream implements Upstream {
     } else if (isRenewed && isRequest(message) && (await this.#post(message, inputSchema)) === 'expired') {
       this.#fail(message, { cause: `${EXPIRED} again`, mayHaveRun: false });
     }
-    // Each call that was refused has been failed as not carried out by now, since it waited for this same renewal.
+    // This is deferred so that the calls waiting for the same renewal are first reported as not carried out.
     if (!isRenewed)
       setImmediate(() => this.#events.gone({ cause: `${EXPIRED}, and refused a new one`, mayHaveRun: true }));
   }
 
-  /** Repeats the client's handshake. Returns whether the server took it. */
+  /** Repeats the client's handshake. Returns whether the server accepted it. */
   async #renewSession(): Promise<boolean> {
     void this.#expired?.close();
     this.#expired = this.#transport;
@@ -106,7 +109,7 @@ export class HttpUpstream implements Upstream {
     const answer = await new Promise<Message | undefined>((onAnswer) => {
       this.#open.set(id, { request, stream: new AbortController(), onAnswer });
       void this.#post(request).then((outcome) => outcome === 'expired' && onAnswer(undefined));
-      setTimeout(onAnswer, RENEWAL_MS, undefined).unref();
+      setTimeout(onAnswer, RENEWAL_TIMEOUT_MS, undefined).unref();
     });
     if (!answer?.body.result || (await this.#post(compose({ method: 'notifications/initialized' }))) !== 'sent')
       return false;
@@ -117,12 +120,12 @@ export class HttpUpstream implements Upstream {
   async #post(message: Message, inputSchema?: unknown): Promise<'sent' | 'failed' | 'expired'> {
     const transport = this.#transport;
     const open = isRequest(message) ? this.#open.get(message.id) : undefined;
-    // It was cancelled while it waited for a handshake.
+    // The request was cancelled while it waited for a handshake.
     if (isRequest(message) && !open) return 'failed';
     const hadSession = transport.sessionId !== undefined;
     const options = {
       requestSignal: open?.stream.signal,
-      headers: isStateless(message) ? Object.fromEntries(mirrored(inputSchema, message.params.arguments)) : {},
+      headers: isStateless(message) ? Object.fromEntries(mirroredHeaders(inputSchema, message.params.arguments)) : {},
       onRequestStreamEnd: () =>
         this.#fail(message, { cause: 'closed the stream before it answered', mayHaveRun: true }),
     };
@@ -148,7 +151,7 @@ export class HttpUpstream implements Upstream {
   }
 
   #receive(message: JSONRPCMessage): void {
-    // One that is too deep to be written out again is cut off just past the limit, and is refused for that further on.
+    // A message too deep to serialise is cut off just past the depth limit, so that it is refused for its depth later.
     this.#deliver(
       isTooDeep(message)
         ? JSON.stringify(mapStrings(message, String, MAX_JSON_DEPTH + 1))
@@ -173,7 +176,7 @@ export class HttpUpstream implements Upstream {
   }
 }
 
-/** It quotes neither the URL nor the response, since either may hold a credential. */
+/** Describes an HTTP failure without quoting the URL or the response, since either may hold a credential. */
 function failureOf(error: unknown): Failure {
   if (error instanceof SdkHttpError) {
     const { status } = error;
@@ -191,10 +194,10 @@ function failureOf(error: unknown): Failure {
 }
 
 /** The headers that a tool's schema asks for with `x-mcp-header`. A client on stdio does not send them. */
-function mirrored(schema: unknown, value: unknown): [string, string][] {
+function mirroredHeaders(schema: unknown, value: unknown): [string, string][] {
   const { 'x-mcp-header': name, properties } = fieldsOf(schema);
   if (typeof value === 'object')
-    return Object.entries(fieldsOf(properties)).flatMap(([key, inner]) => mirrored(inner, fieldsOf(value)[key]));
+    return Object.entries(fieldsOf(properties)).flatMap(([key, inner]) => mirroredHeaders(inner, fieldsOf(value)[key]));
   if (value === undefined || typeof name !== 'string' || !/^[\w!#$%&'*+.^`|~-]+$/.test(name)) return [];
   const text = String(value);
   const isPlain = /^[\t -~]+$/.test(text) && text === text.trim() && !text.startsWith('=?base64?');

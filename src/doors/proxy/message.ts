@@ -8,11 +8,13 @@ export type Json = Readonly<Record<string, unknown>>;
 export interface Message {
   readonly text: string;
   readonly body: Json;
-  /** As JSON, so that `1` and `"1"` stay apart. */
+  /** The id as JSON text, so that `1` and `"1"` stay distinct. */
   readonly id: string | undefined;
   readonly method: string | undefined;
   readonly params: Json;
-  /** Set if it is past a limit, which this names. Only its top level has then been read, and it is never relayed. */
+  /**
+   * Names the limit that the message exceeds, if any. Only its top level has then been read, and it is never relayed.
+   */
   readonly excess?: string;
 }
 
@@ -33,7 +35,7 @@ export function isStateless({ params }: Message): boolean {
   return fieldsOf(params._meta)[`${ENVELOPE}protocolVersion`] !== undefined;
 }
 
-/** The messages in a line: several, for a batch. Undefined if it is not JSON-RPC that every parser reads alike. */
+/** Parses the message, or batch of messages, in a line. Undefined unless it is JSON-RPC that all parsers read alike. */
 export function readMessages(line: string): Message[] | undefined {
   const text = line.trim();
   if (!/^[[{]/.test(text)) return undefined;
@@ -42,21 +44,21 @@ export function readMessages(line: string): Message[] | undefined {
     if (isTooDeep(value)) return readOutline(outlineOf(text), TOO_DEEP);
     // Some readers end a line at a carriage return, and would find another message inside this one.
     const flat = text.replace(/[\r\n]/g, ' ');
-    if (!Array.isArray(value)) return [checked(flat, value)];
+    if (!Array.isArray(value)) return [toValidMessage(flat, value)];
     const items = parseTree(flat)?.children ?? [];
-    const batch = items.map(({ offset, length }, at) => checked(flat.slice(offset, offset + length), value[at]));
+    const batch = items.map(({ offset, length }, at) => toValidMessage(flat.slice(offset, offset + length), value[at]));
     return batch.length > 0 ? batch : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** The messages that an outline stands for. */
+/** Parses the outline, which is the top level alone, of messages that exceed a limit. */
 export function readOutline(outline: string, excess: string): Message[] | undefined {
   return readMessages(outline)?.map((message) => ({ ...message, excess }));
 }
 
-function checked(text: string, body: unknown): Message {
+function toValidMessage(text: string, body: unknown): Message {
   if (!isObject(body) || !isWellFormed(body)) throw new Error('not a JSON-RPC message');
   // Parsers differ on which of two equal keys counts, so only the one that was read here is passed on.
   const rewritten = JSON.stringify(body);
@@ -71,13 +73,13 @@ function isWellFormed(body: Json): boolean {
     kinds.length === 1 &&
     (method === undefined || typeof method === 'string') &&
     (id == null || typeof id === 'string' || typeof id === 'number') &&
-    !respells(body, ENVELOPE_KEYS) &&
-    !(method !== undefined && respells(fieldsOf(params), CALL_KEYS))
+    !hasCaseVariant(body, ENVELOPE_KEYS) &&
+    !(method !== undefined && hasCaseVariant(fieldsOf(params), CALL_KEYS))
   );
 }
 
-/** Go's parser takes `Method` for `method`, and `paramſ` for `params`. */
-function respells(object: Json, keys: readonly string[]): boolean {
+/** Whether a key is a case variant of a known one. Go's parser reads `Method` as `method`, and `paramſ` as `params`. */
+function hasCaseVariant(object: Json, keys: readonly string[]): boolean {
   const folded = (key: string): string => key.toUpperCase().toLowerCase();
   return Object.keys(object).some((key) => !keys.includes(key) && keys.some((known) => folded(known) === folded(key)));
 }
@@ -101,7 +103,7 @@ function asMessage(text: string, body: Json): Message {
   return { text, body, id: idAt({ text }, ['id'], body.id), method, params: fieldsOf(body.params) };
 }
 
-/** The id that was parsed as `value` from this place in a message. */
+/** Returns an id as JSON text. A large integer is copied from `path` in the source, since parsing has rounded it. */
 function idAt({ text }: Pick<Message, 'text'>, path: JSONPath, value: unknown): string | undefined {
   if (value == null) return undefined;
   const tree = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? parseTree(text) : undefined;
@@ -109,7 +111,7 @@ function idAt({ text }: Pick<Message, 'text'>, path: JSONPath, value: unknown): 
   return node ? text.slice(node.offset, node.offset + node.length) : JSON.stringify(value);
 }
 
-/** A message of the proxy's own. */
+/** Builds a message that the proxy itself sends. */
 export function compose(fields: Json, id?: string): Message {
   const rest = JSON.stringify({ jsonrpc: '2.0', ...fields });
   const text = id === undefined ? rest : `{"id":${id},${rest.slice(1)}`;

@@ -11,12 +11,12 @@ function startServer([program = '', ...args]: readonly string[]): ChildProcessWi
   return spawn(program, args, { detached: true });
 }
 
-/** A server on stdio. */
+/** Starts a server and connects to its stdio. */
 export function connectToProcess(command: readonly string[], events: UpstreamEvents): Upstream {
   const server = startServer(command);
   const { pid, stdin, stdout, stderr } = server;
   const watchdog = pid === undefined ? undefined : startWatchdog(pid);
-  // Writing to a server that has died fails, and its exit says why.
+  // Write errors are ignored. They mean that the server has died, and its exit reports the cause.
   stdin.on('error', () => {});
   readLines(stdout, events.line, events.congestion);
   readLines(stderr, passOnLog, () => congestionOf(process.stderr));
@@ -39,7 +39,7 @@ export function connectToProcess(command: readonly string[], events: UpstreamEve
   });
   server.once('exit', async (code, signal) => {
     await close();
-    // What it wrote before it died is still on its way to the client.
+    // The server's last output may still be on its way to the client, so that is waited for first.
     do await atMost(GRACE_MS, outputEnded);
     while (await events.congestion()?.then(() => true));
     events.gone({ cause: signal ? `was ended by ${signal}` : `exited with code ${code}`, mayHaveRun: true });
@@ -53,7 +53,10 @@ export function passOnLog(line: string | undefined): void {
   if (line !== undefined) process.stderr.write(`${printable(line.trimEnd().replaceAll('\t', '  '))}\n`);
 }
 
-/** A killed proxy cannot clean up. Its end of this pipe closes however it dies, and the shell then does. */
+/**
+ * Starts a shell that kills the server's group if the proxy is killed. The shell waits on a pipe, which closes however
+ * the proxy dies.
+ */
 function startWatchdog(group: number): ChildProcess {
   const script = 'read _; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
   return spawn('/bin/sh', ['-c', script, 'carapace-watchdog', String(group)], {

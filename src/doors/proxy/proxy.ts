@@ -15,7 +15,7 @@ export async function serveProxy(options: ProxyOptions): Promise<number> {
   });
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const)
     process.on(signal, () => stop(128 + constants.signals[signal]));
-  // A client that keeps no log may close it.
+  // A client that keeps no log may close stderr, so write errors are ignored.
   process.stderr.on('error', () => {});
   const relay = new Relay(options, () => stop(1));
   readLines(

@@ -7,7 +7,7 @@ import { cancellationOf, compose, isStateless, type Message, type Request, withP
 
 /** A call that has not gone to the server yet. */
 export interface HeldCall {
-  /** The latest request for it. In the newer protocol, each answer comes as another. */
+  /** The latest request for the call. In the newer protocol, each answer arrives as a new request. */
   request: Request;
   /** Whether that request is still owed a response. */
   isOpen: boolean;
@@ -29,7 +29,7 @@ export class Questions {
 
   async ask(call: HeldCall, request: Approval): Promise<Answer | undefined> {
     for (let question: Question = { request }; ; ) {
-      const { answer, next } = readReply(question, await this.#put(call, question));
+      const { answer, next } = readReply(question, await this.#sendQuestion(call, question));
       if (!next) return answer;
       question = next;
     }
@@ -42,7 +42,9 @@ export class Questions {
     return true;
   }
 
-  /** The call that this request repeats, if it carries an answer. Null if the question is not open. */
+  /**
+   * Returns the held call that this request answers. Undefined if it is no answer, and null if the question is closed.
+   */
   askedIn({ params: { requestState } }: Request): HeldCall | null | undefined {
     return isToken(requestState) ? (this.#open.get(requestState)?.call ?? null) : undefined;
   }
@@ -55,7 +57,7 @@ export class Questions {
     this.#open.get(String(retry.params.requestState))?.settle(fieldsOf(retry.params.inputResponses)[KEY]);
   }
 
-  #put(call: HeldCall, question: Question): Promise<unknown> {
+  #sendQuestion(call: HeldCall, question: Question): Promise<unknown> {
     const token = PREFIX + randomUUID();
     const elicitation = { method: 'elicitation/create', params: formFor(question) };
     const { signal } = call.cancel;

@@ -19,8 +19,8 @@ import {
 } from './message.ts';
 import { isInvocation } from './requests.ts';
 import type { RunningCall } from './returns.ts';
-import { finishUnanswered, Returns } from './returns.ts';
-import { masked, screened } from './screening.ts';
+import { CallTracker, finishUnanswered } from './returns.ts';
+import { maskMessage, screenResult } from './screening.ts';
 import { type Reply, ServerLink } from './server-link.ts';
 import { congestionOf } from './streams.ts';
 import { ToolList } from './tool-list.ts';
@@ -30,16 +30,16 @@ export interface ProxyOptions {
   readonly name: string;
   readonly connect: Connect;
   readonly timeoutSeconds: number | undefined;
-  /** Tried again with each call until it works. No call passes before. */
+  /** Opens the home. It is retried with each call until it succeeds, and no call passes before that. */
   readonly openRuntime: () => Runtime;
 }
 
-/** Passes messages between the client and the server, and takes the guard's business out of the stream. */
+/** Relays messages between the client and the server, and diverts those that the guard must check. */
 export class Relay {
   readonly #name: string;
   readonly #onServerLost: () => void;
   readonly #client = new ClientLink();
-  readonly #returns = new Returns();
+  readonly #returns = new CallTracker();
   readonly #guard: () => ProxyGuard;
   readonly #server: ServerLink;
   readonly #list: ToolList;
@@ -104,14 +104,17 @@ export class Relay {
 
   #request(request: Request): void {
     this.#client.learnFrom(request);
-    // Otherwise a call's result could pass as the answer to something else.
+    // A duplicate id is refused, because a call's result could otherwise pass as the answer to another request.
     if (this.#server.has(request.id) || this.#calls.has(request.id))
       this.#client.refuse(request.id, ERROR.request, 'a request with this id is still open.');
     else if (isInvocation(request.method)) this.#calls.receive(request);
     else this.#server.request(request, (reply) => this.#relayReply(request, reply));
   }
 
-  /** Whoever waits for this message is told by its id: the client for a request, and the server for a response. */
+  /**
+   * Refuses a message over a limit, and tells whoever waits for it: the client for a request, the server for a
+   * response.
+   */
   #refuseOverLimit(message: Message | undefined, excess: string): void {
     const reason = `the message is ${excess}.`;
     this.#client.refuse(message && isRequest(message) ? message.id : undefined, ERROR.request, reason);
@@ -129,7 +132,9 @@ export class Relay {
       return;
     }
     try {
-      this.#toClient(running ? screened(reply, { open: running.open, status }) : this.#checked(request, reply));
+      this.#toClient(
+        running ? screenResult(reply, { open: running.open, status }) : this.#screenOtherReply(request, reply),
+      );
     } catch (error) {
       const reason = `the server has answered, so do not repeat the request, but the answer could not be checked and is withheld: ${messageOf(error)}`;
       this.#client.refuse(request.id, ERROR.internal, reason);
@@ -138,26 +143,29 @@ export class Relay {
 
   #reportFailure({ id, method }: Request, { cause }: Failure): void {
     this.#client.refuse(id, ERROR.internal, `the server "${this.#name}" ${this.#masked(cause)}.`);
-    // A client takes any error there for an older server, and would not show it.
+    // The proxy stays up after `server/discover` fails. A client takes that error for an older server, and would not
+    // show it.
     if (this.#server.isGone && method !== 'server/discover') this.#onServerLost();
   }
 
-  /** The text of the answer to anything but a call, once the guard has seen what concerns it. */
-  #checked(request: Request, reply: Message): string {
+  /**
+   * Returns the text to relay for a reply that is not a call's, after the guard has seen any tool list or task result.
+   */
+  #screenOtherReply(request: Request, reply: Message): string {
     const { method, params } = request;
-    if (method === 'tools/list') this.#list.see(reply);
+    if (method === 'tools/list') this.#list.record(reply);
     if (!method.startsWith('tasks/')) return reply.text;
     const open = this.#callOfTask(params.taskId);
     if (method === 'tasks/result')
-      return screened(reply, { open, status: this.#returns.statusAfterTaskResult(request, reply) });
-    return screened(reply, {
+      return screenResult(reply, { open, status: this.#returns.statusAfterTaskResult(request, reply) });
+    return screenResult(reply, {
       open,
       status: this.#returns.statusAfterTaskStatus(fieldsOf(reply.body.result)),
       holder: 'result',
     });
   }
 
-  /** A task may be fetched twice, or outlive the proxy that saw it start. */
+  /** Returns a task's call, or a placeholder. A task may be fetched twice, or outlive the proxy that saw it start. */
   #callOfTask(id: unknown): OpenCall {
     const guard = this.#guard();
     return this.#returns.callOfTask(id)?.open ?? { session: guard.session, call: guard.callOf('get_task', {}) };
@@ -173,7 +181,7 @@ export class Relay {
     try {
       const open = this.#callOfTask(notification.params.taskId);
       const status = this.#returns.statusAfterTaskStatus(notification.params);
-      this.#toClient(screened(notification, { open, status, holder: 'params' }));
+      this.#toClient(screenResult(notification, { open, status, holder: 'params' }));
     } catch (error) {
       logError(`withheld a task's status, which could not be checked: ${messageOf(error)}`);
     }
@@ -183,8 +191,8 @@ export class Relay {
     this.#client.send({ text: this.#masked(json) });
   }
 
-  /** Until the home is open, the server has been asked for nothing that could hold its secret. */
+  /** Masks Carapace's secrets. Before the home is open no call has passed, so no reply can hold them. */
   #masked(text: string): string {
-    return this.#opened ? masked(this.#opened.session.runtime, text) : text;
+    return this.#opened ? maskMessage(this.#opened.session.runtime, text) : text;
   }
 }

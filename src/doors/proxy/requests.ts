@@ -8,7 +8,7 @@ export interface Invocation {
   readonly args: Json;
 }
 
-/** Each gives undefined for a request whose parameters have the wrong shape. */
+/** Reads each method's parameters as a call. A reader returns undefined if the parameters have the wrong shape. */
 const INVOCATIONS: Readonly<Record<string, (params: Json) => Invocation | undefined>> = {
   'tools/call': ({ name, arguments: args }) =>
     typeof name === 'string' && isObject(args ?? {}) ? { name, args: fieldsOf(args) } : undefined,
@@ -27,9 +27,9 @@ export function invocationIn({ method, params }: Request): Invocation | undefine
   return INVOCATIONS[method]?.(params);
 }
 
-export function isSameInvocation(one: Request, other: Request): boolean {
+export function isSameInvocation(first: Request, second: Request): boolean {
   const identify = (request: Request): string => JSON.stringify([request.method, invocationIn(request)], inKeyOrder);
-  return identify(one) === identify(other);
+  return identify(first) === identify(second);
 }
 
 /** A server may name a file by a bare path, or under a scheme of its own with no host. */
@@ -38,7 +38,7 @@ function resourceArguments(uri: string): Json {
   return path === undefined ? { uri } : { path };
 }
 
-/** The fields of the answers that a client gives to a server's questions, which are given by the questions' keys. */
+/** Collects the fields of a client's answers to a server's questions. `responses` is keyed by question. */
 export function inputIn(responses: unknown): Json {
   return Object.entries(fieldsOf(responses)).reduce<Json>((input, [key, response]) => {
     const { content } = fieldsOf(response);

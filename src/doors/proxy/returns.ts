@@ -17,7 +17,7 @@ const MAX_TASKS = 1000;
  * Follows each call to its end, which may be several requests away: the server may want input first, or start a task.
  * A method that returns a status gives undefined while the call goes on.
  */
-export class Returns {
+export class CallTracker {
   readonly #unfinished: { readonly request: Request; readonly state: unknown; readonly running: RunningCall }[] = [];
   readonly #tasks = new Map<unknown, RunningCall>();
 
@@ -32,7 +32,7 @@ export class Returns {
   }
 
   statusAfterCall(request: Request, running: RunningCall, reply: Reply): CallStatus | undefined {
-    // With no answer it may have gone through, so its money stays counted.
+    // A call with no answer may have gone through, so its money stays counted.
     if (reply === 'cancelled' || 'cause' in reply)
       return reply === 'cancelled' || reply.mayHaveRun ? 'partial' : 'failure';
     const result = fieldsOf(reply.body.result);
@@ -49,7 +49,9 @@ export class Returns {
     return this.statusAfterTaskStatus(result);
   }
 
-  /** In the older protocol a task's result is fetched by itself. An error there may be about the fetching. */
+  /**
+   * In the older protocol a task's result is fetched separately. An error may concern the fetch, so it ends nothing.
+   */
   statusAfterTaskResult({ params }: Request, { body }: Message): CallStatus | undefined {
     return body.result ? this.#endTask(params.taskId, statusOf(body)) : undefined;
   }
@@ -84,7 +86,7 @@ function statusOf({ result, error }: Json): CallStatus {
   return error ? 'failure' : statusOfResult(result);
 }
 
-/** Ends a call of which the client gets no result. */
+/** Finishes a call whose result the client will not get. */
 export function finishUnanswered({ open }: RunningCall, status: CallStatus | undefined): void {
   const { fault } = finish(open, { status, canRemind: false });
   if (fault !== undefined) logError(`could not record a call's outcome: ${fault}`);

@@ -14,40 +14,47 @@ interface Screening {
   readonly open: OpenCall;
   /** Undefined while the call goes on. */
   readonly status: CallStatus | undefined;
-  /** The key of the task that holds the result, if one does. */
+  /** The key of the message that holds a task, if the result is inside one. */
   readonly holder?: 'result' | 'params' | undefined;
 }
 
-/** Finishes a call with the result in a message, and returns the message's text for the client. Throws if it is to be withheld. */
-export function screened(message: Message, { open, status, holder }: Screening): string {
+/** Finishes a call with the result in a message, and returns the text for the client. Throws if it must be withheld. */
+export function screenResult(message: Message, { open, status, holder }: Screening): string {
   const body = holder ? fieldsOf(message.body[holder]) : message.body;
   const canRemind = !holder && Array.isArray(fieldsOf(body.result).content);
-  const { isUntrusted, isRemembered, reminder, fault } = finish(open, { status, output: whatIsRead(body), canRemind });
+  const { isUntrusted, isRemembered, reminder, fault } = finish(open, {
+    status,
+    output: modelVisiblePart(body),
+    canRemind,
+  });
   if (!isRemembered) throw new Error(fault);
   if (fault !== undefined) logError(`could not record a call's outcome: ${fault}`);
-  const text = isUntrusted ? marked(message.text, open.call.shortName ?? open.call.tool, holder) : message.text;
+  const text = isUntrusted ? markMessage(message.text, open.call.shortName ?? open.call.tool, holder) : message.text;
   if (reminder === undefined) return text;
   return applyEdits(text, modify(text, ['result', 'content', -1], { type: 'text', text: reminder }, {}));
 }
 
-/** A message's text without Carapace's own secrets, wherever in it they stand. */
-export function masked(runtime: Runtime, json: string): string {
+/** Masks Carapace's own secrets anywhere in a message's JSON. */
+export function maskMessage(runtime: Runtime, json: string): string {
   // A secret may also be spelt with escapes.
   const hasEscapes = /\\u00[2-7]/.test(json);
   return maskSecrets(runtime, hasEscapes ? withStrings(json, (text) => maskSecrets(runtime, text)) : json);
 }
 
-function marked(json: string, tool: string, holder: string | undefined): string {
+function markMessage(json: string, tool: string, holder: string | undefined): string {
   return withStrings(json, (text, fullPath) => {
     const path = holder ? fullPath.slice(1) : fullPath;
     if (READ_AS_TEXT.test(path.join('/'))) return markedUntrusted(text, tool);
-    // Data must still fit its schema, so it takes no mark.
+    // Structured data must still fit its schema, so it only loses hidden characters and gets no mark.
     return path[1] === 'structuredContent' ? visibleText(text) : text;
   });
 }
 
-/** Clients hand an error's message to the model too. A task's handle or a request for input is not for the model. */
-function whatIsRead({ result, error }: Json): unknown {
+/**
+ * Returns the part of a reply that the model reads. That includes an error's message, but not a task's handle or a
+ * request for input.
+ */
+function modelVisiblePart({ result, error }: Json): unknown {
   if (error) return String(fieldsOf(error).message);
   const { resultType, task, content, contents, structuredContent, messages } = fieldsOf(result);
   const hasContent = content || contents || structuredContent;

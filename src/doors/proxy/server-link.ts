@@ -21,21 +21,21 @@ interface Outstanding {
   readonly request: Request;
   readonly onReply: (reply: Reply) => void;
   timer?: NodeJS.Timeout;
-  /** What the server printed in place of a message, while this waited. */
+  /** Describes any output that was not JSON-RPC, printed while this request was waiting. */
   noise?: string | undefined;
 }
 
 interface Listener {
-  /** A request or notification of the server's. */
+  /** Receives a request or notification from the server. */
   message(message: Message): void;
   /** The server has begun a new session, in which its tools may differ. */
   restarted(): void;
   congestion(): Promise<unknown> | undefined;
 }
 
-const SECONDS = { first: 30, later: 300, afterNoise: 10 };
+const TIMEOUT_SECONDS = { first: 30, later: 300, afterNoise: 10 };
 const MAX_NOISE_LINES = 10_000;
-/** These are answered when something happens, however long that takes. */
+/** These methods have no timeout, because they are answered only when something happens. */
 const OPEN_ENDED = new Set(['subscriptions/listen', 'events/stream', 'tasks/result']);
 
 /** The server's side of the proxy. Every request sent through it gets exactly one reply, whatever the server does. */
@@ -49,7 +49,7 @@ export class ServerLink {
   #upstream: Upstream | undefined;
   #gone: Failure | undefined;
   #hasAnswered = false;
-  /** Since the last message. */
+  /** The number of lines that were not JSON-RPC since the last valid message. */
   #noiseLines = 0;
 
   constructor(connect: Connect, timeoutSeconds: number | undefined, listener: Listener) {
@@ -63,7 +63,7 @@ export class ServerLink {
     return this.#gone !== undefined;
   }
 
-  /** Whether an answer is due. */
+  /** Whether a request that has a timeout is waiting for its answer. */
   get isBusy(): boolean {
     return this.#due().length > 0;
   }
@@ -80,11 +80,11 @@ export class ServerLink {
     }
     const outstanding = { request, onReply };
     this.#outstanding.set(request.id, outstanding);
-    if (!OPEN_ENDED.has(request.method)) this.#startClock(outstanding);
+    if (!OPEN_ENDED.has(request.method)) this.#startTimer(outstanding);
     upstream.send(request, inputSchema);
   }
 
-  /** A notification, or an answer to the server. */
+  /** Sends a notification, or an answer to one of the server's requests. */
   send(message: Message): void {
     if (message.id !== undefined && this.#asked.delete(message.id))
       for (const outstanding of this.#due()) outstanding.timer?.refresh();
@@ -163,11 +163,14 @@ export class ServerLink {
     for (const outstanding of this.#due()) {
       if (fieldsOf(outstanding.request.params._meta).progressToken !== message.params.progressToken) continue;
       outstanding.noise = undefined;
-      this.#startClock(outstanding);
+      this.#startTimer(outstanding);
     }
   }
 
-  /** A broken message was someone's answer. Anything else may be a stray line of a log, with the answer still to come. */
+  /**
+   * Handles a line that is not JSON-RPC. A broken message was probably an answer, so waiting requests fail. Other text
+   * may be a stray log line, so they only get a shorter timeout.
+   */
   #receiveNoise(line: string | undefined): void {
     const cause =
       line === undefined
@@ -182,16 +185,16 @@ export class ServerLink {
       this.#fail(this.#due(), { cause, mayHaveRun: true });
     for (const outstanding of this.#due().filter(({ noise }) => !noise)) {
       outstanding.noise = cause;
-      this.#startClock(outstanding);
+      this.#startTimer(outstanding);
     }
   }
 
-  #startClock(outstanding: Outstanding): void {
+  #startTimer(outstanding: Outstanding): void {
     const { request, noise } = outstanding;
-    const seconds = this.#timeout ?? SECONDS[noise ? 'afterNoise' : this.#hasAnswered ? 'later' : 'first'];
+    const seconds = this.#timeout ?? TIMEOUT_SECONDS[noise ? 'afterNoise' : this.#hasAnswered ? 'later' : 'first'];
     clearTimeout(outstanding.timer);
     outstanding.timer = setTimeout(() => {
-      if (this.#asked.size > 0) return this.#startClock(outstanding);
+      if (this.#asked.size > 0) return this.#startTimer(outstanding);
       const cause = `did not answer ${request.method} within ${seconds} s (--timeout sets this)`;
       if (request.method !== 'initialize') this.#upstream?.send(cancellationOf(request.id, 'Timed out.'));
       this.#fail([outstanding], { cause, mayHaveRun: true });
@@ -202,8 +205,8 @@ export class ServerLink {
     return [...this.#outstanding.values()].filter(({ timer }) => timer);
   }
 
-  #fail(some: readonly Outstanding[], failure: Failure): void {
-    for (const { request, noise } of some) {
+  #fail(requests: readonly Outstanding[], failure: Failure): void {
+    for (const { request, noise } of requests) {
       const cause = noise && noise !== failure.cause ? `${noise}, and ${failure.cause}` : failure.cause;
       this.#settle(request.id, { ...failure, cause });
     }

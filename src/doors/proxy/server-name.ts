@@ -1,8 +1,8 @@
-/** Words that start a server, or hold one, without saying which. */
-const SAYS_NOTHING =
+/** Matches runners and generic file names, which do not identify a server. */
+const GENERIC_WORD =
   /^(?:|\.+|npx|npm|pnpm|yarn|bunx?|deno|node|tsx|uvx?|pipx|python[\d.]*|docker|podman|env|(?:ba|z)?sh|exec|dlx|run|tool|index|main|__main__|cli|server|mcp|dist|build|src|lib|bin)$/;
 
-/** A name for a server that was given none: its package, image or script, without the version, so that pins outlast an update. */
+/** Names a server after its package, image or script. The version is left out, so that pins survive an update. */
 export function nameOfCommand(command: readonly string[]): string {
   const operands = command.filter(
     (word, at) => !/^-|=/.test(word) && !/^(?:-[ev]|--(?:env|volume|mount|with|python))$/.test(command[at - 1] ?? ''),
@@ -12,7 +12,7 @@ export function nameOfCommand(command: readonly string[]): string {
     // The folder of an interpreter says nothing of the server.
     return at === 0 && operands.length > 1 ? parts.slice(-1) : parts.reverse();
   });
-  const name = names.find((one) => !SAYS_NOTHING.test(one)) ?? 'server';
+  const name = names.find((candidate) => !GENERIC_WORD.test(candidate)) ?? 'server';
   return name
     .replace(/[^\w.-]+/g, '-')
     .replace(/^-/, '')

@@ -14,7 +14,7 @@ export function readLines(
   const split = lineSplitter((line) => line?.trim() !== '' && onLine(line), onOversize);
   input.on('data', (chunk: Buffer) => {
     split(chunk);
-    // Node would read a flood for many chunks on end, before any timer or signal got its turn.
+    // After a large chunk this yields to the event loop, or a flood of input would starve timers and signals.
     const cleared = congestion() ?? (chunk.length > LARGE_CHUNK_BYTES ? setImmediate() : undefined);
     if (!cleared) return;
     input.pause();
@@ -42,7 +42,7 @@ export function congestionOf(output: Writable): Promise<void> | undefined {
   return drained;
 }
 
-/** Waits for `work`, but no longer than this. */
+/** Waits for `work`, but no longer than `ms`. */
 export async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);

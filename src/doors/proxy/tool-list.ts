@@ -11,7 +11,7 @@ const MAX_PAGES = 100;
 export class ToolList {
   readonly #server: ServerLink;
   readonly #guard: () => ProxyGuard;
-  /** Those listed since the server last announced a change. */
+  /** The names of the tools listed since the server last announced a change. */
   readonly #current = new Set<string>();
   #fetching: Promise<void> | undefined;
 
@@ -20,7 +20,7 @@ export class ToolList {
     this.#guard = guard;
   }
 
-  see({ body }: Message): void {
+  record({ body }: Message): void {
     const tools = [fieldsOf(body.result).tools].flat().filter(isDefinition);
     const guard = this.#guard();
     guard.tools.recordListing(guard.session, tools);
@@ -32,7 +32,10 @@ export class ToolList {
     this.#fetching = undefined;
   }
 
-  /** Undefined if the tool's definition is known. One that the server will not list is called without. */
+  /**
+   * Fetches the tool list, or returns undefined if this tool's definition is known. A tool that the server does not
+   * list is called without a definition.
+   */
   fetchFor(name: string, call: Request): Promise<void> | undefined {
     if (this.#current.has(name)) return undefined;
     this.#fetching ??= this.#fetch(call).catch((error) => {
@@ -53,7 +56,7 @@ export class ToolList {
         this.#fetching = undefined;
         return;
       }
-      this.see(reply);
+      this.record(reply);
       cursor = fieldsOf(reply.body.result).nextCursor;
     }
   }

@@ -1,7 +1,7 @@
 import type { Message } from './message.ts';
 
 export interface Failure {
-  /** Completes "the server …". */
+  /** A phrase that completes the sentence "the server …". */
   readonly cause: string;
   /** False only where the request is known not to have been carried out. */
   readonly mayHaveRun: boolean;
@@ -9,16 +9,16 @@ export interface Failure {
 
 /** A connection to the real server. */
 export interface Upstream {
-  /** `inputSchema` is that of the tool being called. */
+  /** `inputSchema` is the schema of the tool being called, if any. */
   send(message: Message, inputSchema?: unknown): void;
   /** Resolves when the connection can take more. Undefined if it can now. */
   congestion(): Promise<unknown> | undefined;
-  /** Leaves nothing running. */
+  /** Closes the connection, and ends any process that it started. */
   close(): Promise<void>;
 }
 
 export interface UpstreamEvents {
-  /** Undefined for one past the size limit. */
+  /** Receives a line from the server, or undefined for a line over the size limit. */
   line(line: string | undefined): void;
   /** No answer to this request will come. */
   failed(id: string, failure: Failure): void;
