@@ -83,7 +83,7 @@ async function answerCall(
   } catch (error) {
     ruling = denialForError(error);
   }
-  // The reason quotes the agent and hosts show it in a terminal, so control characters are removed.
+  // The reason quotes the agent and hosts show it in a terminal, so control characters are escaped.
   return ruling.kind === 'pass' ? NO_OUTPUT : replyWith(hooks.stop({ ...ruling, reason: printable(ruling.reason) }));
 }
 

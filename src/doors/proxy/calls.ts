@@ -26,7 +26,7 @@ interface Dependencies {
   readonly server: ServerLink;
   readonly guard: () => ProxyGuard;
   readonly list: ToolList;
-  readonly returns: CallTracker;
+  readonly tracker: CallTracker;
   /** Takes the server's reply to a request that was let through. */
   onReply(request: Request, reply: Reply, running: RunningCall): void;
 }
@@ -104,10 +104,10 @@ export class Calls {
   }
 
   async #decide(held: HeldCall, invocation: Invocation): Promise<void> {
-    const { returns } = this.#deps;
+    const { tracker } = this.#deps;
     const { method, params } = held.request;
-    const task = method === 'tasks/update' ? returns.callOfTask(params.taskId) : undefined;
-    const earlier = task ?? returns.takeUnfinished(held.request);
+    const task = method === 'tasks/update' ? tracker.callOfTask(params.taskId) : undefined;
+    const earlier = task ?? tracker.takeUnfinished(held.request);
     const ruling = await (earlier
       ? continueCall(earlier.open, inputIn(params.inputResponses), this.#askOptions(held))
       : this.#begin(held, invocation)

@@ -39,7 +39,7 @@ export class Relay {
   readonly #name: string;
   readonly #onServerLost: () => void;
   readonly #client = new ClientLink();
-  readonly #returns = new CallTracker();
+  readonly #tracker = new CallTracker();
   readonly #guard: () => ProxyGuard;
   readonly #server: ServerLink;
   readonly #list: ToolList;
@@ -63,7 +63,7 @@ export class Relay {
       server: this.#server,
       guard,
       list: this.#list,
-      returns: this.#returns,
+      tracker: this.#tracker,
       onReply: (request, reply, running) => this.#relayReply(request, reply, running),
     });
   }
@@ -94,7 +94,7 @@ export class Relay {
 
   async close(): Promise<void> {
     await Promise.all([this.#calls.cancelAll(), this.#server.close()]);
-    this.#returns.abandonAll();
+    this.#tracker.abandonAll();
     try {
       if (this.#opened) leaveSession(this.#opened.session);
     } catch (error) {
@@ -124,8 +124,8 @@ export class Relay {
 
   #relayReply(request: Request, reply: Reply, running?: RunningCall): void {
     // The answer to an update says nothing of how the task's own call ends.
-    const isOfTask = running !== undefined && running === this.#returns.callOfTask(request.params.taskId);
-    const status = running && !isOfTask ? this.#returns.statusAfterCall(request, running, reply) : undefined;
+    const isOfTask = running !== undefined && running === this.#tracker.callOfTask(request.params.taskId);
+    const status = running && !isOfTask ? this.#tracker.statusAfterCall(request, running, reply) : undefined;
     if (reply === 'cancelled' || 'cause' in reply) {
       if (running) finishUnanswered(running, status);
       if (reply !== 'cancelled') this.#reportFailure(request, reply);
@@ -157,10 +157,10 @@ export class Relay {
     if (!method.startsWith('tasks/')) return reply.text;
     const open = this.#callOfTask(params.taskId);
     if (method === 'tasks/result')
-      return screenResult(reply, { open, status: this.#returns.statusAfterTaskResult(request, reply) });
+      return screenResult(reply, { open, status: this.#tracker.statusAfterTaskResult(request, reply) });
     return screenResult(reply, {
       open,
-      status: this.#returns.statusAfterTaskStatus(fieldsOf(reply.body.result)),
+      status: this.#tracker.statusAfterTaskStatus(fieldsOf(reply.body.result)),
       holder: 'result',
     });
   }
@@ -168,7 +168,7 @@ export class Relay {
   /** Returns a task's call, or a placeholder. A task may be fetched twice, or outlive the proxy that saw it start. */
   #callOfTask(id: unknown): OpenCall {
     const guard = this.#guard();
-    return this.#returns.callOfTask(id)?.open ?? { session: guard.session, call: guard.callOf('get_task', {}) };
+    return this.#tracker.callOfTask(id)?.open ?? { session: guard.session, call: guard.callOf('get_task', {}) };
   }
 
   #fromServer(message: Message): void {
@@ -180,7 +180,7 @@ export class Relay {
   #relayTaskStatus(notification: Message): void {
     try {
       const open = this.#callOfTask(notification.params.taskId);
-      const status = this.#returns.statusAfterTaskStatus(notification.params);
+      const status = this.#tracker.statusAfterTaskStatus(notification.params);
       this.#toClient(screenResult(notification, { open, status, holder: 'params' }));
     } catch (error) {
       logError(`withheld a task's status, which could not be checked: ${messageOf(error)}`);
