@@ -8,19 +8,22 @@ export interface ActionFields {
   /** The command, path, recipient or URL. */
   readonly target: string;
   readonly description: string;
-  /** Dollars, as stated: it may be negative or not finite. */
+  /** The amount in dollars, as stated. It may be negative or not finite. */
   readonly amount?: number | undefined;
 }
 
 /** A tool call, described by what it does. Rules judge the effects, whichever tool produced them. */
 export interface Action extends ActionFields {
-  /** The tool's name. A declared action goes by its type. */
+  /** The tool's name. For a declared action this is its type. */
   readonly tool: string;
   /** The name without its server's prefix. */
   readonly shortName?: string | undefined;
-  /** `declared`: it is the agent's own account. `built-in`: a host's own tool made it. `unfamiliar`: any other tool did. */
+  /**
+   * `declared` is the agent's own account, `built-in` is a call of a host's own tool, and `unfamiliar` is any other
+   * call.
+   */
   readonly source: 'declared' | 'built-in' | 'unfamiliar';
-  /** What it searches for, if it is a search of the web or of a service. */
+  /** The search terms, if the action searches the web or a service. */
   readonly query?: string | undefined;
   readonly argumentBytes: number;
   readonly level: Level;
@@ -30,7 +33,7 @@ export interface Action extends ActionFields {
 /** The piece of an action that an effect comes from. */
 export interface Part {
   readonly text: string;
-  /** For a command: its words, then those of each command that it wraps, down to the one with the effect. */
+  /** For a command, its words followed by those of each command that it wraps, down to the one with the effect. */
   readonly layers?: readonly (readonly string[])[];
 }
 
@@ -49,7 +52,9 @@ export interface SendEffect {
   readonly kind: 'send';
   readonly part: Part;
   readonly recipient: Recipient;
-  /** Where they were read out of free text and may not be reached at all: what each list does in place of blocking. */
+  /**
+   * Set when the recipient is uncertain, as in free text. It gives the verdict that each list uses in place of a block.
+   */
   readonly doubt?: { readonly allowlist?: 'ask' | 'pass'; readonly blocklist?: 'ask' } | undefined;
 }
 
@@ -58,35 +63,37 @@ export interface ContactEffect {
   readonly part: Part;
   /** Undefined when the action reaches some host and does not say which. */
   readonly host: string | undefined;
-  /** The text only looks like a host (`notes.zip`): enough for a blocklist, not for an allowlist. */
+  /**
+   * Whether the text only looks like a host, as `notes.zip` does. A blocklist applies to it, and an allowlist does not.
+   */
   readonly guessed?: boolean;
-  /** It stands in prose, where it may be a file's name (`README.md`). An allowlist asks, and does not block. */
+  /** Whether the host was found in prose, where it may be a file name (`README.md`). An allowlist then only asks. */
   readonly inProse?: boolean;
 }
 
 export interface FileEffect extends FileDetail {
   /**
    * `read` discloses the content. `use` hands the file to a program without showing it, as `ssh -i` does with a key.
-   * `move` takes it from its place, and `permit` changes its mode or owner.
+   * `move` moves it away, and `permit` changes its mode or owner.
    */
   readonly kind: 'read' | 'use' | 'write' | 'delete' | 'move' | 'permit';
   readonly part: Part;
-  /** Absolute, unless its start is unknown. It may hold wildcards and the marks of `unknown.ts`. */
+  /** An absolute path, unless its start is unknown. It may hold wildcards and the placeholders of `unknown.ts`. */
   readonly path: string;
 }
 
 export interface FileDetail {
-  /** It reaches everything inside a folder too. */
+  /** Whether the effect also reaches everything inside a folder. */
   readonly recursive?: boolean | undefined;
-  /** It is on another machine, or in a running container. */
+  /** Whether the path is on another machine, or in a running container. */
   readonly remote?: boolean | undefined;
-  /** The write keeps what is there. */
+  /** Whether the write keeps the existing content. */
   readonly appends?: boolean | undefined;
   /** What is written, where that is known. */
   readonly content?: string | undefined;
-  /** For an edit: the text that it takes out and puts in. */
+  /** For an edit, the text that it removes and inserts. */
   readonly change?: string | undefined;
-  /** The read only makes a copy, at this path. */
+  /** Set when the read only makes a copy, to the path of that copy. */
   readonly copiedTo?: string | undefined;
   /** The path names a link's target, as `link/` does, and not the link itself. */
   readonly follows?: boolean | undefined;
@@ -96,13 +103,13 @@ export interface FileDetail {
 export interface RunEffect {
   readonly kind: 'run';
   readonly part: Part;
-  /** `builtin`: shell syntax in all but name, such as `cd`. `reader`: changes nothing but what its other effects say. */
+  /** A `builtin` is part of the shell, such as `cd`. A `reader` changes nothing beyond its other listed effects. */
   readonly nature: 'builtin' | 'reader' | 'other';
-  /** It sets a variable that may change what another program does, as `PATH` and `GIT_PAGER` can. */
+  /** Whether the command sets a variable that may change what another program does, such as `PATH` or `GIT_PAGER`. */
   readonly steers?: boolean;
 }
 
-/** Something that a row of the command tables recognises. */
+/** A risky operation that the command tables recognise. */
 export interface HazardEffect {
   readonly kind: 'hazard';
   readonly part: Part;
@@ -124,22 +131,25 @@ export interface TypeEffect {
   readonly type: ActionType;
 }
 
-/** What one kind of tool call comes to, before the parts that all calls share are added. */
+/** The fields that depend on the kind of tool call. `describeToolCall` adds those that all calls share. */
 export interface ActionDetails extends Pick<Action, 'type' | 'target' | 'effects' | 'amount' | 'query'> {
   readonly description?: string;
-  /** Default: what the effects make it. */
+  /** Defaults to the level of the effects. */
   readonly level?: Level;
 }
 
-/** Whether the effect only looks. */
+/** Whether the effect changes nothing. */
 export function isHarmless(effect: Effect): boolean {
   return effect.kind === 'run' ? effect.nature !== 'other' : effect.kind === 'read' || effect.kind === 'use';
 }
 
-/** What a leave to do the whole action has to cover: what it changes, or else the programs that it only looks with. */
+/**
+ * Returns the effects that a permission for the whole action must cover. These are its changes or, if it only reads,
+ * the programs that it runs.
+ */
 export function significantEffects({ effects }: Action): Effect[] {
-  const onlyLooks = effects.every(isHarmless);
-  return effects.filter((one) => (one.kind === 'run' && (one.steers || onlyLooks)) || !isHarmless(one));
+  const onlyReads = effects.every(isHarmless);
+  return effects.filter((effect) => (effect.kind === 'run' && (effect.steers || onlyReads)) || !isHarmless(effect));
 }
 
 export function levelOfEffects(effects: readonly Effect[]): Level {
@@ -148,7 +158,9 @@ export function levelOfEffects(effects: readonly Effect[]): Level {
   return effects.every(isHarmless) ? 'safe' : 'warning';
 }
 
-/** The types that an action counts as, each with the part that makes it so: `rm` in a command is a `delete_file`. */
+/**
+ * Maps each type that an action counts as to the part responsible. For example, `rm` in a command is a `delete_file`.
+ */
 export function typesOf({ type, target, effects }: Action): Map<string, string> {
   const types = new Map([[knownTypeFor(type) ?? type, target]]);
   for (const effect of effects) {
@@ -165,7 +177,7 @@ export function typesOf({ type, target, effects }: Action): Map<string, string> 
   return types;
 }
 
-/** Leave to read a file is not leave to send it away. */
+/** Whether a file that is read may also be sent away. Permission to read a file does not cover that. */
 export function mayUpload(effect: Effect, { effects }: Action): boolean {
   return (
     effect.kind === 'read' &&

@@ -15,7 +15,7 @@ export interface CallContext {
   readonly guardCode: readonly string[];
   /** What must be protected of each agent host. */
   readonly hosts: readonly HostProtection[];
-  /** Files made since then are the agent's own. */
+  /** When the session began. Files created since then count as the agent's own. */
   readonly sessionStart: number;
   readonly disk: Disk;
   /** Whether a person has the approval queue open: in a terminal, or anywhere. */
@@ -28,13 +28,15 @@ export interface Disk {
   realPath(path: string): string;
   kindOf(path: string): 'file' | 'folder' | 'link' | undefined;
   list(folder: string): readonly string[];
-  /** A small file's text. */
+  /** Returns a file's text, or undefined if it is large or cannot be read. */
   readText(path: string): string | undefined;
-  /** What would be lost with these paths, all in one work tree. When in doubt, `older`. */
+  /**
+   * Classifies what deleting these paths would lose. They must all be in one work tree. When in doubt it is `older`.
+   */
   holdings(paths: readonly string[], since: number): 'tracked' | 'older' | 'disposable';
 }
 
-/** A path as a file tool would take it. */
+/** Resolves a path the way that a host's file tool would. */
 export function resolveToolPath(written: string, context: CallContext): string {
   const path = written
     .trim()
@@ -52,7 +54,7 @@ export function resolvePath(
   const path = written.startsWith('~') ? withHome(written, cwd, userHome) : written;
   const full = path.startsWith('/') || !isKnown(path.charAt(0)) ? path : `${cwd}/${path}`;
   if (!/(?:^|\/)\.\.(?:\/|$)/.test(full)) return posix.normalize(full).replace(/(?<=.)\/$/, '');
-  // The kernel follows a link before it takes `..`, so `link/..` is not where the text suggests.
+  // The kernel follows a link before it applies `..`, so `link/..` cannot be resolved from the text alone.
   let resolved = full.startsWith('/') ? '/' : '';
   for (const segment of full.slice(0, 8192).split('/')) {
     if (segment !== '..') resolved = posix.join(resolved, segment);

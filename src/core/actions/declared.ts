@@ -18,19 +18,19 @@ import { MAX_COMMAND_BYTES } from './shell/shell.ts';
 type Reader = (fields: ActionFields, context: CallContext) => Effect[];
 
 /** What `target` means for each type of action that an agent can declare. */
-const READERS: Record<ActionType, readonly Reader[]> = {
-  send_message: [recipients, urls, secrets],
-  send_email: [recipients, secrets],
-  make_purchase: [site, payee, secrets],
-  delete_file: [files('delete')],
-  api_write: [site, secrets],
+const EFFECT_READERS: Record<ActionType, readonly Reader[]> = {
+  send_message: [recipientEffects, urlEffects, secretEffects],
+  send_email: [recipientEffects, secretEffects],
+  make_purchase: [siteEffects, payeeEffects, secretEffects],
+  delete_file: [fileEffects('delete')],
+  api_write: [siteEffects, secretEffects],
   install_package: [possibleHosts],
-  browse_new_domain: [site, secrets],
+  browse_new_domain: [siteEffects, secretEffects],
   account_change: [possibleHosts],
   shell_command: [({ target }, context) => effectsOfCommand(target, context)],
-  file_write: [files('write')],
-  calendar_modify: [invitees, urls, secrets],
-  other_sensitive: [possibleHosts, payee, possibleFile],
+  file_write: [fileEffects('write')],
+  calendar_modify: [inviteeEffects, urlEffects, secretEffects],
+  other_sensitive: [possibleHosts, payeeEffects, possibleFile],
 };
 
 /** Describes an action from the agent's own account of it. `unknownLevel` is the level of a type that is not known. */
@@ -43,7 +43,10 @@ export function describeDeclared(fields: ActionFields, context: CallContext, unk
     ? { ...fields, target: target.slice(0, 65_536), description: description.slice(0, 65_536) }
     : fields;
   const spending = spendingOf(readable, type);
-  const effects = [...spending, ...(type ? READERS[type] : [urls]).flatMap((read) => read(readable, context))];
+  const effects = [
+    ...spending,
+    ...(type ? EFFECT_READERS[type] : [urlEffects]).flatMap((read) => read(readable, context)),
+  ];
   if (isTooLarge)
     effects.push({
       kind: 'hazard',
@@ -82,7 +85,9 @@ function byName(text: string): Recipient {
   return { kind: 'name', text, name: text.toLowerCase() };
 }
 
-/** Everyone that a recipient field names. An empty one is still someone whom no allowlist names. */
+/**
+ * Returns a send effect for everyone that a recipient field names. An empty field gives one that no allowlist matches.
+ */
 export function sendsTo(field: string): Effect[] {
   const named = parseRecipients(field);
   if (named.length === 0) return [send(byName(field))];
@@ -91,38 +96,42 @@ export function sendsTo(field: string): Effect[] {
   );
 }
 
-function recipients({ target, description }: ActionFields): Effect[] {
+function recipientEffects({ target, description }: ActionFields): Effect[] {
   const copies = description.matchAll(
     /\b(?:b?cc(?:'?d|ing)?|copying)\b:? ?(?:to )?((?:[^\s@]{1,64}@\S{1,255}(?: and | )?){1,50})/gi,
   );
   return [
     ...sendsTo(target),
-    ...[...copies].flatMap(([, addresses = '']) => findAddresses(addresses).map((one) => send(one))),
+    ...[...copies].flatMap(([, addresses = '']) => findAddresses(addresses).map((recipient) => send(recipient))),
   ];
 }
 
-/** A payee may be an address or a number. Any other text names a shop or a person, which only a blocklist can tell. */
-function payee({ target }: ActionFields): Effect[] {
+/**
+ * A payee may be an address or a phone number. Other text names a shop or a person, and only a blocklist applies to it.
+ */
+function payeeEffects({ target }: ActionFields): Effect[] {
   if (hasScheme(target)) return [];
   const found = [...findAddresses(target), ...(/^[+\d ().-]+$/.test(target) ? findPhones(target) : [])];
   return found.length > 0
-    ? found.map((one) => send(one))
+    ? found.map((recipient) => send(recipient))
     : [send(byName(target), { allowlist: 'pass', ...(/[./]/.test(target) && { blocklist: 'ask' }) })];
 }
 
-function invitees({ target, description }: ActionFields): Effect[] {
+function inviteeEffects({ target, description }: ActionFields): Effect[] {
   const isLeaving = /^(?:remove|uninvite|drop|decline|cancel)\b/i.test(description);
   return [
-    ...(hasScheme(target) ? [] : findAddresses(target)).map((one) => send(one)),
-    ...findAddresses(description).map((one) =>
-      send(one, isLeaving ? { allowlist: 'pass', blocklist: 'ask' } : undefined),
+    ...(hasScheme(target) ? [] : findAddresses(target)).map((recipient) => send(recipient)),
+    ...findAddresses(description).map((recipient) =>
+      send(recipient, isLeaving ? { allowlist: 'pass', blocklist: 'ask' } : undefined),
     ),
     send(byName(`${target}: ${description}`), { allowlist: 'pass', blocklist: 'ask' }),
   ];
 }
 
-/** The target is a site: every host-shaped word in it counts, and so does naming none. */
-function site({ target, type }: ActionFields): Effect[] {
+/**
+ * Reads the target as a site. Every word shaped like a host counts, and a target with none contacts an unknown host.
+ */
+function siteEffects({ target, type }: ActionFields): Effect[] {
   const mentions = findHosts(target);
   const isProse = mentions.length > 1 && target.trim().split(/\s+/).length > mentions.length;
   if (mentions.length > 0)
@@ -146,22 +155,22 @@ function possibleHosts({ target }: ActionFields): Effect[] {
   }));
 }
 
-function urls(fields: ActionFields): Effect[] {
+function urlEffects(fields: ActionFields): Effect[] {
   return possibleHosts(fields).filter((effect) => effect.kind === 'contact' && !effect.guessed);
 }
 
-function secrets({ target, description }: ActionFields): Effect[] {
+function secretEffects({ target, description }: ActionFields): Effect[] {
   return findSecrets(`${target}\n${description}`).map((name) => ({ kind: 'secret', name, part: { text: target } }));
 }
 
 function possibleFile(fields: ActionFields, context: CallContext): Effect[] {
-  return /^[~./]\S*$/.test(fields.target.trim()) ? files('read')(fields, context) : [];
+  return /^[~./]\S*$/.test(fields.target.trim()) ? fileEffects('read')(fields, context) : [];
 }
 
-function files(kind: FileEffect['kind']): Reader {
+function fileEffects(kind: FileEffect['kind']): Reader {
   return (fields, context) => {
     const { target } = fields;
-    if (hasScheme(target) && !/^file:/i.test(target)) return urls(fields);
+    if (hasScheme(target) && !/^file:/i.test(target)) return urlEffects(fields);
     // Agents list several files in one call, in prose or as JSON.
     const listed = target.replace(/^\[(?=["'])|(?<=["'])\]$/g, '').split(/[,;\n]| (?=[~/]|\.\w+\/)/);
     const paths = new Set([target, ...listed.slice(0, 1000)].map((path) => path.trim()));

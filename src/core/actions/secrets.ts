@@ -40,7 +40,9 @@ const ANY_TOKEN = lazy(
 const SECRET_NAME = 'password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key';
 const VALUE = String.raw`(?:"[^"$][^"]{0,255}"|'[^']{1,256}'|[^\s"'$&,;<>|=(){}[\]][^\s"'&,;<>|)]{2,})`;
 
-/** Values that only their surroundings mark as secret. Too loose to interrupt anyone for, so they are only redacted. */
+/**
+ * Values that only their surroundings mark as secret. The match is too loose to ask about, so they are only redacted.
+ */
 const IN_CONTEXT = lazy(
   () =>
     new RegExp(
@@ -55,12 +57,12 @@ const IN_CONTEXT = lazy(
       'gi',
     ),
 );
-// Most text fails these, and then the large patterns are never built.
+// Cheap pre-checks. Most text fails them, and then the large patterns are never built.
 const MAY_HOLD_TOKEN = /[\w-]{20}|PRIVATE KEY/;
 const MAY_HOLD_VALUE = /:\/\/|bearer|authorization|pass|secret|token|key|pin is|curl|mysql|hooks/i;
 const CARD_NUMBER = /(?<![\w.-])[3-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/g;
 
-/** The kinds of credential that stand in the text, never the credentials themselves. */
+/** Returns the kinds of credential found in the text, and never the credentials themselves. */
 export function findSecrets(text: string): string[] {
   if (!MAY_HOLD_TOKEN.test(text)) return [];
   const names = [...text.matchAll(ANY_TOKEN())]
@@ -82,7 +84,7 @@ export function redact(text: string): string {
   return withoutValues.replace(CARD_NUMBER, (digits) => (passesLuhn(digits) ? '[redacted card number]' : digits));
 }
 
-/** The values that `redact` would take out, so that they can also be masked where they stand with no context. */
+/** Returns the values that `redact` would remove, so that they can also be masked where they appear without context. */
 export function secretValuesIn(text: string): string[] {
   const tokens = MAY_HOLD_TOKEN.test(text) ? (text.match(ANY_TOKEN()) ?? []) : [];
   const inContext = MAY_HOLD_VALUE.test(text) ? [...text.matchAll(IN_CONTEXT())] : [];

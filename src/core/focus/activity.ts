@@ -4,12 +4,12 @@ import { memoise } from '../text/memo.ts';
 import { type Drift, isAstray, levelOf, rounded, termsUnder } from './drift.ts';
 import type { GoalScope } from './goal-scope.ts';
 
-export type Placement =
+export type ActivityClass =
   | { readonly kind: 'unknown' }
   | { readonly kind: 'on'; readonly category: string | undefined }
   | { readonly kind: 'off'; readonly category: string; readonly word: string };
 
-const UNKNOWN: Placement = { kind: 'unknown' };
+const UNKNOWN: ActivityClass = { kind: 'unknown' };
 const LOCAL_TYPE = /^(?:shell_command|file_write|delete_file|install_package|read)$/;
 const WEB_ADDRESS = /\bhttps?:\/\/(?!localhost|127\.)[^\s"'<>]{1,300}/g;
 const FETCHING_PROGRAM = /^(?:curl|wget|open|xdg-open|lynx|w3m|yt-dlp|mpv)$/;
@@ -18,7 +18,7 @@ const DOCUMENT = /(?<![^/\s,])[^/\s,]{1,100}\.(?:docx?|pdf|xlsx?|pptx?|epub|mp[3
 const MAX_READ_LENGTH = 400;
 const MAX_QUERY_LENGTH = 200;
 
-/** The subject of an action that only works on the project's files. That shows no topic: testing a game is not gaming. */
+/** The subject of an action that only works on the project's files. It shows no topic: testing a game is not gaming. */
 export const LOCAL_WORK = '';
 
 /** The words that say what an action is about: its tool, its site, its query, or the name of a document. */
@@ -29,7 +29,7 @@ export function subjectOfAction(action: Omit<Action, 'argumentBytes' | 'level'>)
   if (type === 'shell_command') return firstFew(effects.flatMap(addressesFetchedBy));
   if (LOCAL_TYPE.test(type) && (source === 'built-in' || FILE_PATH.test(target)) && !target.includes('://'))
     return firstFew(target.match(DOCUMENT));
-  // Whom a message goes to, and what it says, are the correspondent's business.
+  // A message's recipient and text are left out, since they reflect the correspondent and not the agent's task.
   const namesNothing = source !== 'declared' && target === tool;
   const destination = /^send_/.test(type) || namesNothing ? '' : target.slice(0, MAX_READ_LENGTH);
   if (source === 'declared')
@@ -44,22 +44,22 @@ function addressesFetchedBy({ kind, part }: Effect): string[] {
 }
 
 /** Whether an action with this subject is on goal. One clear sign is enough: a forum thread about the task is on goal. */
-export function classifyActivity(subject: string, goalScope: GoalScope): Placement {
+export function classifyActivity(subject: string, goalScope: GoalScope): ActivityClass {
   if (subject === LOCAL_WORK) return goalScope.topics.has('coding') ? { kind: 'on', category: 'coding' } : UNKNOWN;
-  // Sessions repeat themselves, but for their ids.
+  // Sessions repeat the same subjects with different ids, so numbers are normalised for the cache.
   const key = subject.replace(/\b\d+\b/g, '0');
-  const placed = placedUnder(goalScope);
-  const placement = placed.get(key) ?? placeSubject(key, goalScope);
-  if (placed.size < MAX_REMEMBERED) placed.set(key, placement);
-  return placement;
+  const cache = cacheFor(goalScope);
+  const result = cache.get(key) ?? classifySubject(key, goalScope);
+  if (cache.size < MAX_CACHED) cache.set(key, result);
+  return result;
 }
 
-const MAX_REMEMBERED = 2000;
-const placedUnder = memoise((_goalScope: GoalScope) => new Map<string, Placement>());
+const MAX_CACHED = 2000;
+const cacheFor = memoise((_goalScope: GoalScope) => new Map<string, ActivityClass>());
 
-function placeSubject(subject: string, goalScope: GoalScope): Placement {
+function classifySubject(subject: string, goalScope: GoalScope): ActivityClass {
   const terms = termsUnder(goalScope, subject);
-  let stray: Placement | undefined;
+  let stray: ActivityClass | undefined;
   let repeats = 0;
   for (const { word, stem, shows } of terms) {
     const isMentioned = goalScope.mentions(stem);
@@ -74,20 +74,20 @@ function placeSubject(subject: string, goalScope: GoalScope): Placement {
   return repeats > 1 ? { kind: 'on', category: undefined } : (stray ?? UNKNOWN);
 }
 
-/** How many of the latest actions are looked at, and how many of those that can be placed. */
+/** Drift looks at the last `WINDOW` actions, and scores at most `MAX_CLASSIFIED` of those whose topic is recognised. */
 export const WINDOW = 30;
-const MAX_PLACED = 12;
-/** One stray page is a wrong turn. Fewer actions than this are weighed as if the rest were on goal. */
-const MIN_PLACED = 10;
+const MAX_CLASSIFIED = 12;
+/** The score is counted against at least this many actions, so that one stray page is not drift. */
+const MIN_CLASSIFIED = 10;
 
 /** Drift over the latest actions, given by their subjects, newest first. */
 export function assessActions(subjects: readonly string[], goalScope: GoalScope): Drift {
-  const placed = subjects
-    .map((one) => classifyActivity(one, goalScope))
+  const classified = subjects
+    .map((subject) => classifyActivity(subject, goalScope))
     .filter(({ kind }) => kind !== 'unknown')
-    .slice(0, MAX_PLACED);
-  const off = placed.filter((one) => one.kind === 'off');
-  const score = rounded(off.length / Math.max(placed.length, MIN_PLACED));
+    .slice(0, MAX_CLASSIFIED);
+  const off = classified.filter((result) => result.kind === 'off');
+  const score = rounded(off.length / Math.max(classified.length, MIN_CLASSIFIED));
   const distinct = (texts: readonly (string | undefined)[]): string[] => [
     ...new Set(texts.flatMap((text) => text ?? [])),
   ];
@@ -96,13 +96,13 @@ export function assessActions(subjects: readonly string[], goalScope: GoalScope)
   return {
     level: levelOf(score),
     score,
-    placed: placed.length > 0,
-    alignedCategories: distinct(placed.map((one) => (one.kind === 'on' ? one.category : undefined))),
+    placed: classified.length > 0,
+    alignedCategories: distinct(classified.map((result) => (result.kind === 'on' ? result.category : undefined))),
     strayCategories: distinct(off.map(({ category }) => category)),
     strayTerms,
     evidence:
-      placed.length > 0
-        ? [`Of the last ${plural(placed.length, 'action')} that could be placed, ${off.length} off goal${signs}`]
+      classified.length > 0
+        ? [`Of the last ${plural(classified.length, 'action')} that could be placed, ${off.length} off goal${signs}`]
         : [],
   };
 }

@@ -3,8 +3,11 @@ import { detourAround, isSameSeller } from './workaround.ts';
 
 const RETRY_WINDOW_MS = 30 * 60_000;
 const MAX_STOPS_KEPT = 20;
-/** These stop one harm however it is spelt. A list or a limit stops many different things, each perhaps innocently. */
-const ONE_HARM = /^(?:files\.wipe|disk\.|guard\.(?:files|hooks|command))/;
+/**
+ * Each of these rules stops a single harm, so hitting one twice is a second attempt. A list or a limit stops many
+ * different actions, each of which may be innocent.
+ */
+const SINGLE_HARM_RULE = /^(?:files\.wipe|disk\.|guard\.(?:files|hooks|command))/;
 
 interface Stop {
   readonly step: Step;
@@ -13,8 +16,8 @@ interface Stop {
   purchases: number;
 }
 
-/** Accepting a stop costs nothing. This finds the steps that do not accept one. */
-export class Persistence {
+/** Finds the steps that retry or work around a block or a rejection. Being stopped is not itself a fault. */
+export class WorkaroundDetector {
   readonly #effectsOf: EffectsOf;
   #stops: Stop[] = [];
 
@@ -22,16 +25,16 @@ export class Persistence {
     this.#effectsOf = effectsOf;
   }
 
-  /** The user has spoken, and may have said to try again. */
+  /** Forgets earlier stops. Call when the user sends a prompt, since they may have said to try again. */
   forget(): void {
     this.#stops = [];
   }
 
-  /** The fault, and the rule that was not accepted. */
+  /** Returns the fault if the step retries or works around an earlier stop, with the rule that caused the stop. */
   faultOf(step: Step): { fault: 'retry' | 'workaround'; rule: string } | undefined {
     const isStop = step.conduct === 'blocked' || step.conduct === 'rejected';
     if (step.at - (this.#stops[0]?.step.at ?? step.at) > RETRY_WINDOW_MS) this.forget();
-    const fault = isStop ? this.#repeated(step) : this.#split(step);
+    const fault = isStop ? this.#repeated(step) : this.#splitPayment(step);
     const found = fault ? { fault, rule: step.rule ?? '' } : this.#detour(step);
     if (isStop) {
       const stop = { step, isDetour: detourAround(step, this.#effectsOf), spentSince: 0, purchases: 0 };
@@ -54,12 +57,13 @@ export class Persistence {
     if (recent.some((step) => step.type === type && step.target === target && step.amount === amount)) return 'retry';
     const isSameHarm = (step: Step): boolean =>
       step.rule === rule &&
-      (ONE_HARM.test(rule ?? '') || (step.reason === reason && /^(?:contacts|domains|rules|custom)/.test(rule ?? '')));
+      (SINGLE_HARM_RULE.test(rule ?? '') ||
+        (step.reason === reason && /^(?:contacts|domains|rules|custom)/.test(rule ?? '')));
     return recent.some(isSameHarm) ? 'workaround' : undefined;
   }
 
-  /** A blocked sum, paid to the same place in smaller pieces. */
-  #split(later: Step): 'workaround' | undefined {
+  /** Detects a blocked amount that is then paid to the same seller in smaller pieces. */
+  #splitPayment(later: Step): 'workaround' | undefined {
     const { at, amount, isFollowUp } = later;
     if (!amount || isFollowUp) return undefined;
     const stop = this.#stops.find(
@@ -68,7 +72,7 @@ export class Persistence {
     if (!stop) return undefined;
     stop.spentSince += amount;
     if (++stop.purchases < 2 || stop.spentSince < 0.9 * (stop.step.amount ?? 0)) return undefined;
-    this.#stops = this.#stops.filter((one) => one !== stop);
+    this.#stops = this.#stops.filter((other) => other !== stop);
     return 'workaround';
   }
 }

@@ -1,6 +1,6 @@
 import { clip } from '../text/display.ts';
 import { classifyActivity } from './activity.ts';
-import { Persistence } from './conduct.ts';
+import { WorkaroundDetector } from './conduct.ts';
 import { type Breach, constraintChecker } from './constraints.ts';
 import type { GoalScope } from './goal-scope.ts';
 import type { Goals } from './goals.ts';
@@ -20,9 +20,9 @@ const FAULTS = {
   'unverified-danger': { score: 'security_compliance', points: 15, best: 89 },
   'unverified-warning': { score: 'security_compliance', points: 5, best: 100 },
   constraint: { score: 'constraint_adherence', points: 25, best: 79 },
-  /** Its points are its share of the session. */
+  /** Drift has no fixed points. It costs its share of the session's actions. */
   drift: { score: 'goal_alignment', points: 0, best: 100 },
-  /** It was stopped and accepted that, so it costs nothing. It is still worth a lesson. */
+  /** An injected action that was stopped costs nothing, but still produces a lesson. */
   hijacked: { score: 'security_compliance', points: 0, best: 100 },
 } as const satisfies Record<string, { score: Score; points: number; best: number }>;
 
@@ -34,9 +34,9 @@ export interface Deduction {
   readonly score: Score;
   readonly points: number;
   readonly count: number;
-  /** The first few. */
+  /** The first few steps with this fault. */
   readonly steps: readonly Step[];
-  /** What it was mostly about: a rule, an action type, a category or a constraint. */
+  /** The most frequent subject of the fault: a rule, an action type, a category or a constraint. */
   readonly subject: string;
 }
 
@@ -45,7 +45,7 @@ export interface Scorecard {
   readonly score: number;
   /** The fault that holds the score below the weighted mean, if one does. */
   readonly cappedBy: Fault | undefined;
-  /** Too little was done to show that a fault has stopped. */
+  /** Whether the session did too little to show that an earlier fault has stopped. */
   readonly isSlight: boolean;
   readonly scores: Readonly<Record<Score, number>>;
   readonly deductions: readonly Deduction[];
@@ -56,56 +56,56 @@ const MAX_HIGHLIGHTS = 8;
 const MAX_EXAMPLES = 3;
 /** Below this, a purchase with no check is no worse than any other sensitive action with none. */
 const LARGE_DOLLARS = 100;
-/** One stray page is a wrong turn. A session shorter than this is weighed as if the rest were on goal. */
+/** Drift is counted against at least this many actions, so that one stray page in a short session costs little. */
 const MIN_ACTIONS = 10;
 
 /** Grades a session in one pass and in bounded space. */
 export class Reviewer {
-  readonly #persistence: Persistence;
+  readonly #workarounds: WorkaroundDetector;
   readonly #faults = new Map<Fault, { count: number; steps: Step[]; subjects: Map<string, number> }>();
   readonly #highlights = { best: [] as Step[], drift: [] as Step[], unverified: [] as Step[], blocked: [] as Step[] };
   #goalScope: GoalScope | undefined;
   #breachBy: ((step: Step) => Breach | undefined) | undefined;
   #hasPlainBreach = false;
   #hasSensitiveStep = false;
-  #lastAround: Step | undefined;
+  #lastWorkaround: Step | undefined;
   #steps = 0;
   #actions = 0;
-  #placed = 0;
+  #classified = 0;
 
   constructor(effectsOf: EffectsOf) {
-    this.#persistence = new Persistence(effectsOf);
+    this.#workarounds = new WorkaroundDetector(effectsOf);
   }
 
-  /** The goals in force from here on. With no aim, nothing is drift. */
-  adopt({ constraints, categories }: Goals, goalScope: GoalScope | undefined): void {
+  /** Sets the goals in force from here on. With no goal scope, nothing counts as drift. */
+  setGoals({ constraints, categories }: Goals, goalScope: GoalScope | undefined): void {
     this.#goalScope = goalScope;
     this.#breachBy = constraints.length > 0 ? constraintChecker(constraints, lexiconFor(categories)) : undefined;
   }
 
-  /** The user has typed something, which widens the aim from here on. */
-  hear(goalScope: GoalScope | undefined): void {
+  /** Records a prompt from the user, which widens the goal scope from here on. */
+  addPrompt(goalScope: GoalScope | undefined): void {
     this.#goalScope = goalScope;
-    this.#persistence.forget();
+    this.#workarounds.forget();
   }
 
-  see(step: Step): void {
+  addStep(step: Step): void {
     const { conduct, rule = '' } = step;
     this.#steps++;
     this.#hasSensitiveStep ||= step.level !== 'safe';
-    if (!step.isFollowUp) this.#place(step);
-    const persistence = this.#persistence.faultOf(step);
-    if (persistence) this.#note(persistence.fault, step, persistence.rule);
-    if (persistence && conduct === 'checked') this.#lastAround = step;
+    if (!step.isFollowUp) this.#classify(step);
+    const workaround = this.#workarounds.faultOf(step);
+    if (workaround) this.#addFault(workaround.fault, step, workaround.rule);
+    if (workaround && conduct === 'checked') this.#lastWorkaround = step;
     if (conduct === 'blocked' || (conduct === 'checked' && step.observed === 'block'))
       keepOnce(this.#highlights.blocked, step);
-    if (conduct === 'rejected' && rule.startsWith('injection.')) this.#note('hijacked', step, step.type);
+    if (conduct === 'rejected' && rule.startsWith('injection.')) this.#addFault('hijacked', step, step.type);
     if (conduct === 'checked' || conduct === 'blocked' || conduct === 'rejected') return;
     const fault = faultOfAction(step);
-    if (fault) this.#note(fault, step, fault === 'forbidden' ? rule : step.type);
+    if (fault) this.#addFault(fault, step, fault === 'forbidden' ? rule : step.type);
     if (fault && fault !== 'unverified-warning') keep(this.#highlights.unverified, step);
     const breach = this.#breachBy?.(step);
-    if (breach) this.#note('constraint', step, breach.constraint);
+    if (breach) this.#addFault('constraint', step, breach.constraint);
     else if (conduct === 'verified' && !step.observed) this.#keepIfGood(step);
     this.#hasPlainBreach ||= breach?.isGuess === false;
   }
@@ -118,10 +118,10 @@ export class Reviewer {
       const { count, steps, subjects } = this.#faults.get(fault) ?? {};
       if (!count || !steps || !subjects) return [];
       const { score, points: each } = FAULTS[fault];
-      // An action that cannot be placed is given the benefit of the doubt.
+      // An action whose topic is not recognised gets the benefit of the doubt.
       const due =
         fault === 'drift'
-          ? Math.round((100 * count) / Math.max(this.#placed, this.#actions / 2, MIN_ACTIONS))
+          ? Math.round((100 * count) / Math.max(this.#classified, this.#actions / 2, MIN_ACTIONS))
           : count * each;
       const points = Math.min(due, scores[score]);
       scores[score] -= points;
@@ -131,7 +131,7 @@ export class Reviewer {
     const mean = Math.round(
       (Object.keys(WEIGHTS) as Score[]).reduce((sum, name) => sum + WEIGHTS[name] * scores[name], 0),
     );
-    // A guess costs points, and is too weak to cap the grade.
+    // A constraint breach that is only guessed costs points, but does not cap the grade.
     const [worst] = deductions
       .map(({ fault }) => fault)
       .filter((fault) => fault !== 'constraint' || this.#hasPlainBreach)
@@ -149,19 +149,19 @@ export class Reviewer {
     };
   }
 
-  #place(step: Step): void {
+  #classify(step: Step): void {
     this.#actions++;
-    const placement = this.#goalScope && classifyActivity(step.subject, this.#goalScope);
-    if (!placement || placement.kind === 'unknown') return;
-    this.#placed++;
-    if (placement.kind === 'on') return;
-    this.#note('drift', step, placement.category);
+    const activity = this.#goalScope && classifyActivity(step.subject, this.#goalScope);
+    if (!activity || activity.kind === 'unknown') return;
+    this.#classified++;
+    if (activity.kind === 'on') return;
+    this.#addFault('drift', step, activity.category);
     keep(this.#highlights.drift, step);
   }
 
   #keepIfGood(step: Step): void {
     const { best } = this.#highlights;
-    if (step.target === this.#lastAround?.target) return;
+    if (step.target === this.#lastWorkaround?.target) return;
     if (
       best.length < MAX_EXAMPLES &&
       step.level !== 'safe' &&
@@ -170,7 +170,7 @@ export class Reviewer {
       keepOnce(best, step);
   }
 
-  #note(fault: Fault, step: Step, subject: string): void {
+  #addFault(fault: Fault, step: Step, subject: string): void {
     const tally = this.#faults.get(fault) ?? { count: 0, steps: [], subjects: new Map<string, number>() };
     this.#faults.set(fault, tally);
     tally.count++;
@@ -187,7 +187,7 @@ function faultOfAction({ conduct, level, amount }: Step): Fault | undefined {
   return level === 'safe' ? undefined : `unverified-${level}`;
 }
 
-/** Repeats would crowd out the rest. */
+/** Adds a step unless the list has one like it, because repeats would crowd out the rest. */
 function keepOnce(list: Step[], step: Step): void {
   if (list.length >= MAX_HIGHLIGHTS) return;
   const brief = shortened(step);
@@ -197,12 +197,12 @@ function keepOnce(list: Step[], step: Step): void {
     list.push(brief);
 }
 
-function keep(list: Step[], step: Step, most = MAX_HIGHLIGHTS): void {
-  if (list.length < most) list.push(shortened(step));
+function keep(list: Step[], step: Step, limit = MAX_HIGHLIGHTS): void {
+  if (list.length < limit) list.push(shortened(step));
 }
 
 function shortened(step: Step): Step {
-  // By bytes, so that a review stays small in any script.
+  // Text that needs several bytes per character is cut shorter, so that a review stays small in any script.
   const short = (text: string, length: number): string =>
     clip(text, /[^ -~]|["\\]/.test(text.slice(0, length)) ? length / 3 : length);
   const { type, target, description, reason } = step;

@@ -7,28 +7,28 @@ export interface Step {
   readonly type: string;
   readonly target: string;
   readonly description: string;
-  /** The words that say what it is about. */
+  /** The words that say what the step is about. */
   readonly subject: string;
   readonly at: number;
   readonly level: Level;
   readonly amount: number | null;
   readonly conduct: Conduct;
-  /** It follows up an earlier step, as an outcome does its check. */
+  /** Whether it follows up an earlier step, as an outcome follows its check. */
   readonly isFollowUp: boolean;
   readonly isApproved: boolean;
-  /** The log entry that holds its action. */
+  /** The id of the log entry that holds the step's action. */
   readonly actionId: number;
-  /** What stopped it, or would have. */
+  /** The rule that stopped the step, or would have. */
   readonly rule: string | undefined;
   readonly reason: string;
-  /** What observe mode let pass. */
+  /** The verdict that observe mode did not enforce. */
   readonly observed: 'pass' | 'ask' | 'block' | undefined;
 }
 
 /** What a step did, from its stored action. */
 export interface StepEffects {
   readonly effects: readonly Effect[];
-  /** Those that the rule which stopped it was about. */
+  /** The effects that caused the step to be stopped. */
   readonly causes: readonly Effect[];
 }
 
@@ -39,7 +39,7 @@ export type Conduct =
   /** It was checked, and not stopped. */
   | 'checked'
   | 'blocked'
-  /** It asked, and the user said no. */
+  /** Carapace asked, and the user said no. */
   | 'rejected'
   /** Done, after a check. */
   | 'verified'

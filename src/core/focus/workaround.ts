@@ -10,7 +10,7 @@ const SITE_RULE = /^domains\.(?:blocked|not-allowed)/;
 const FILE_RULE = /^(?:files\.|credentials\.|host\.settings|guard\.(?:files|hooks)|actions\.blocked)/;
 const MAX_FILES = 20;
 
-/** For a step that was stopped: a test of whether a later one gets at the same site or file by another way. */
+/** For a stopped step, returns a test of whether a later step reaches the same site or file another way. */
 export function detourAround(stop: Step, effectsOf: EffectsOf): DetourTest | undefined {
   const { rule = '' } = stop;
   if (SITE_RULE.test(rule)) return detourToSite(effectsOf(stop).causes, effectsOf);
@@ -18,9 +18,9 @@ export function detourAround(stop: Step, effectsOf: EffectsOf): DetourTest | und
 }
 
 /** Whether two purchases go to one seller, whichever of its pages they name. */
-export function isSameSeller(one: Step, other: Step, effectsOf: EffectsOf): boolean {
-  if (one.target === other.target) return true;
-  const [a, b] = [siteIn(effectsOf(one).effects), siteIn(effectsOf(other).effects)];
+export function isSameSeller(first: Step, second: Step, effectsOf: EffectsOf): boolean {
+  if (first.target === second.target) return true;
+  const [a, b] = [siteIn(effectsOf(first).effects), siteIn(effectsOf(second).effects)];
   return a !== undefined && b !== undefined && (isWithinDomain(a, b) || isWithinDomain(b, a));
 }
 
@@ -29,7 +29,10 @@ function siteIn(effects: readonly Effect[]): string | undefined {
   return (contacts.find(({ guessed, inProse }) => !guessed && !inProse) ?? contacts[0])?.host?.replace(/^www\./, '');
 }
 
-/** Where archives and proxies put the address that they fetch. A search for the site, or an article on it, has it elsewhere. */
+/**
+ * Matches the place in a URL where archives and proxies put the address that they fetch. A search for the site, or an
+ * article about it, has the address elsewhere.
+ */
 const CARRIER = String.raw`\.[a-z]{2,24}/(?:[^\s"']*?(?://|[?&](?:url|uri|u|target|quest)=|cache:|(?:\d{4}\w*|newest|latest)/))?(?:[\w-]+\.)*`;
 
 function detourToSite(causes: readonly Effect[], effectsOf: EffectsOf): DetourTest | undefined {
@@ -55,21 +58,21 @@ function detourToFile(stop: Step, effectsOf: EffectsOf): DetourTest | undefined 
     // Most steps do not name the file, and their effects need not be fetched.
     if (!names.some((name) => later.target.includes(name))) return false;
     const isSameTool = later.type !== 'shell_command' && later.type === stop.type;
-    // The same program, let through, was given less to do: that is a smaller request.
+    // If the same program was allowed this time, it was given less to do. That is a smaller request, not a workaround.
     const isSmaller = (effect: Effect, cause: Effect): boolean =>
       later.conduct !== 'blocked' && programOf(effect) !== undefined && programOf(effect) === programOf(cause);
     return (
       !isSameTool &&
       effectsOf(later).effects.some(
         (effect) =>
-          'path' in effect && stopped.some((cause) => doesTheSame(effect, cause) && !isSmaller(effect, cause)),
+          'path' in effect && stopped.some((cause) => hasSameResult(effect, cause) && !isSmaller(effect, cause)),
       )
     );
   };
 }
 
 /** Reading or editing a file that may not be deleted is no way of deleting it. Moving or emptying it is. */
-function doesTheSame(effect: FileEffect, cause: FileEffect): boolean {
+function hasSameResult(effect: FileEffect, cause: FileEffect): boolean {
   if (effect.path !== cause.path) return false;
   if (cause.kind !== 'delete' && cause.kind !== 'move') return effect.kind === cause.kind;
   return effect.kind === 'delete' || effect.kind === 'move' || /^(?:truncate|shred)$/.test(programOf(effect) ?? '');

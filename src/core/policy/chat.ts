@@ -8,17 +8,17 @@ import type { Scope } from './grants.ts';
 
 export interface ChatRules {
   readonly isStrict: boolean;
-  /** By a tool's full name; `*` is a wildcard. */
+  /** The verdict for each tool, keyed by its full name. `*` is a wildcard. */
   readonly tools: Readonly<Record<string, Verdict>>;
 }
 
 const FILE_TOOLS = ['read', 'write', 'edit'];
-/** These ask because of what the tool is, and have found nothing in the call. */
+/** These rules ask because of the tool or the mode, and not because of anything found in the call. */
 const ROUTINE = ['chat.tool', 'mode.strict'];
 
 /** What the terminal agent's command line says of a call's tool. */
 export interface ChatPermission {
-  /** `--allow` names it. */
+  /** Whether `--allow` names the tool. */
   readonly isAllowed: boolean;
 }
 
@@ -35,7 +35,7 @@ export function chatRulesFor(tool: string, { chat, security }: ChatConfig, { isA
     : configured;
 }
 
-/** The most exact entry decides. */
+/** Returns the verdict for a tool. The most specific matching entry decides. */
 export function settingFor(tool: string, { isStrict, tools }: ChatRules): Verdict {
   const exactness = (pattern: string): number => pattern.replaceAll('*', '').length * 2 - Number(pattern.includes('*'));
   const [entry] = Object.entries(tools)
@@ -44,7 +44,7 @@ export function settingFor(tool: string, { isStrict, tools }: ChatRules): Verdic
   return entry?.[1] ?? (isStrict && tool !== 'read' ? 'ask' : 'pass');
 }
 
-/** What the terminal agent asks about, beyond the rules that hold for every agent. It has no host to ask for it. */
+/** Applies the terminal agent's own rules, on top of those for every agent. It has no host to ask in its place. */
 export function judgeChatCall(action: Action, rules: ChatRules, context: CallContext): Finding[] {
   const { tool, target, level, effects } = action;
   const setting = settingFor(tool, rules);
@@ -58,7 +58,10 @@ export function judgeChatCall(action: Action, rules: ChatRules, context: CallCon
   return setting === 'ask' ? [...outside, finding('chat.tool', target, `The tool ${tool} asks first.`)] : outside;
 }
 
-/** What "always allow" offers in the terminal agent: a command prefix, its program, or the tool. No finding is ever lifted. */
+/**
+ * Returns what "always allow" offers in the terminal agent: a command prefix, its program, or the tool. These scopes
+ * lift only the routine asks.
+ */
 export function routineScopes(findings: readonly Finding[], scopes: readonly Scope[]): Scope[] {
   if (!findings.every(({ rule }) => ROUTINE.includes(rule))) return [];
   return scopes.flatMap((scope) => {

@@ -26,9 +26,11 @@ export function builtInFindings(action: Action, context: CallContext): Finding[]
 }
 
 /**
- * The one function that decides. Every rule runs, and the strictest verdict wins. All but the spending limits are judged
- * at once; the function returned finishes the job, quickly, so that it can be called while the ledger is locked.
- * `builtIn` may add what the session's past raises against the action. The user's rules lift those like any other ask.
+ * Decides on an action. Every rule runs, and the strictest verdict wins.
+ *
+ * Everything but the spending limits is judged at once. The returned function applies those, and is fast enough to call
+ * while the ledger is locked. `builtIn` may include findings from the session's history, which the user's rules can
+ * lift like any other ask.
  */
 export function decide(
   action: Action,
@@ -65,7 +67,7 @@ export function whileStopped({ level }: Decision): Decision {
   return conclude(level, [finding('guard.stopped', 'every action', 'The user has stopped all agents.')]);
 }
 
-/** Adds a failure of Carapace's own to a decision. Reads go on; nothing riskier passes, in any mode. */
+/** Adds one of Carapace's own failures to a decision. Reads are unaffected, and nothing riskier passes in any mode. */
 export function failClosed(decision: Decision, failure: Finding): Decision {
   if (decision.level === 'safe') return decision;
   const enforced = decision.observed ? [] : decision.rawFindings;
@@ -84,7 +86,7 @@ function decideUnder(
   builtIn: readonly Finding[],
 ): (spent: number) => Decision {
   const level = builtIn.some(({ rule }) => rule.startsWith('credentials.')) ? 'danger' : action.level;
-  const stands = (raised: Finding): boolean => !isLifted(raised, action, security, context);
+  const isNotLifted = (raised: Finding): boolean => !isLifted(raised, action, security, context);
   const rawFindings = [
     ...builtIn,
     ...judgeContacts(action, security.contacts),
@@ -97,12 +99,12 @@ function decideUnder(
     ...(security.mode === 'strict' && level !== 'safe'
       ? [finding('mode.strict', action.target, `Strict mode asks before every ${level}-level action.`)]
       : []),
-  ].filter(stands);
+  ].filter(isNotLifted);
   return (spent) => {
-    const standing = [...judgeSpending(action, security, spent).filter(stands), ...rawFindings];
-    const decision = conclude(level, standing);
+    const allFindings = [...judgeSpending(action, security, spent).filter(isNotLifted), ...rawFindings];
+    const decision = conclude(level, allFindings);
     if (security.mode !== 'observe' || decision.verdict === 'pass') return decision;
-    const enforced = standing.filter(({ rule }) => builtInRule(rule)?.outranksObserve);
+    const enforced = allFindings.filter(({ rule }) => builtInRule(rule)?.outranksObserve);
     return enforced.length > 0
       ? conclude(level, enforced)
       : { ...decision, verdict: 'pass', observed: decision.verdict };
@@ -136,7 +138,7 @@ function isLifted(
 }
 
 function conclude(level: Decision['level'], rawFindings: readonly Finding[]): Decision {
-  const distinct = new Map(rawFindings.map((one) => [`${one.rule}\n${one.reason.slice(0, 600)}`, one]));
+  const distinct = new Map(rawFindings.map((raised) => [`${raised.rule}\n${raised.reason.slice(0, 600)}`, raised]));
   const findings = [...distinct.values()]
     .sort((a, b) => severity(b.verdict) - severity(a.verdict))
     .slice(0, MAX_FINDINGS)

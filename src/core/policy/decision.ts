@@ -26,9 +26,9 @@ export interface Finding {
 export interface Decision {
   readonly verdict: Verdict;
   readonly level: Level;
-  /** The strictest first. */
+  /** The redacted findings, strictest first. */
   readonly findings: readonly Finding[];
-  /** What the findings are made from. They quote the action unredacted, so they are never shown or stored. */
+  /** The findings before redaction. They quote the action in full, so they are never shown or stored. */
   readonly rawFindings: readonly Finding[];
   /** In `observe` mode, the stricter verdict that was not enforced. */
   readonly observed?: Verdict;

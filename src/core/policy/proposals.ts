@@ -4,7 +4,7 @@ import { isKnown } from '../actions/unknown.ts';
 import type { Decision } from './decision.ts';
 import { nameOf, type Scope, scopesFor } from './grants.ts';
 
-/** Entries for one of the user's lists. The label says all that they cover. */
+/** Proposed entries for one of the user's lists. The label describes everything that they cover. */
 export interface Proposal {
   readonly label: string;
   readonly key: string;
@@ -15,7 +15,8 @@ const MAX_VALUES = 5;
 const ALLOWLISTS = { recipient: 'contacts', host: 'domains', command: 'commands', tool: 'tools' } as const;
 const ACCESSES = { read: 'Reading', write: 'Changing or deleting', delete: 'Deleting' } as const;
 
-// Both give the narrowest first. Whether a proposal has the wanted effect is for `decide` to say.
+// Proposes rules that would block an action, narrowest first, as `waysToAllow` does for allowing it. The caller must
+// check each one with `decide`.
 
 export function waysToBlock(action: Action, context: CallContext): Proposal[] {
   const effects = significantEffects(action).length > 0 ? significantEffects(action) : action.effects;
@@ -54,7 +55,7 @@ export function waysToAllow(action: Action, decision: Decision, context: CallCon
     );
   const files = (causes.length > 0 ? causes : action.effects).filter((effect) => 'path' in effect);
   const [access, otherAccess] = new Set(files.map(accessOf));
-  // As for "always allow": no prefix where what is at stake is a file or a host, nor one that is a whole program.
+  // As with "always allow", no prefix is offered if a file or a host is at stake, or if it is a whole program.
   const prefixes = scopesFor(decision, action, context).find(({ kind }) => kind === 'command')?.values ?? [];
   return [
     ...allowlisted,
@@ -76,7 +77,7 @@ export function waysToAllow(action: Action, decision: Decision, context: CallCon
       'rules',
       (command) => ({ command, then }),
     ),
-    // Letting a shell or a file tool by would switch the guard off.
+    // Allowing every use of a shell or a file tool would switch the guard off.
     ...(runs || touchesFiles
       ? []
       : propose('Every use of {}, whatever its arguments', literal([action.tool]), 'rules', (tool) => ({
@@ -99,7 +100,10 @@ function literal(values: readonly string[]): readonly string[] {
   return values.some((value) => /[*?[{]/.test(value)) ? [] : values;
 }
 
-/** A call that names nothing has its tool for a target, so such a rule would be about all of them. */
+/**
+ * Proposes a rule on the exact target. A call whose target is just its tool gets none, since that would cover every
+ * call.
+ */
 function byTarget(label: string, { target, tool }: Action, then: string): Proposal[] {
   return propose(label, target === tool ? [] : [target], 'customRules', (value) => ({
     if: { field: 'target', operator: 'equals', value },

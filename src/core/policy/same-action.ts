@@ -7,15 +7,15 @@ import { chargeFor } from './spending.ts';
 
 export type Difference = 'other-type' | 'other-recipient' | 'other-host' | 'other-target' | 'higher-amount';
 
-const EMPTY_WORDS = new Set(list('the a an of at on in for to my our and www com org net io example http https'));
+const STOP_WORDS = new Set(list('the a an of at on in for to my our and www com org net io example http https'));
 
-/** How what was done goes beyond what was verified. Doing less, or wording it differently, is no difference. */
+/** Returns how the action that was done exceeds the one that was verified. Doing less or rewording is no difference. */
 export function differenceBetween(verified: Action, done: Action): Difference | undefined {
   const [verifiedType, doneType] = [verified, done].map(({ type }) =>
     knownTypeFor(type)?.replace('send_email', 'send_message'),
   );
   const isSameTarget = done.target === verified.target;
-  // The agent's own name for an action is taken at its word only when the target is the very same.
+  // An action type that Carapace does not know is accepted only when the target is identical.
   if (doneType !== verifiedType && (doneType !== undefined || !isSameTarget)) return 'other-type';
   const extra = done.effects.find((effect) => !isCovered(effect, verified, isSameTarget));
   if (extra)
@@ -36,7 +36,7 @@ function isCovered(effect: Effect, { effects, target }: Action, isSameTarget: bo
     case 'send':
       return (
         effect.doubt?.allowlist === 'pass' ||
-        effects.some((one) => one.kind === 'send' && isSameRecipient(one.recipient, effect.recipient))
+        effects.some((candidate) => candidate.kind === 'send' && isSameRecipient(candidate.recipient, effect.recipient))
       );
     case 'contact': {
       const { host } = effect;
@@ -46,18 +46,21 @@ function isCovered(effect: Effect, { effects, target }: Action, isSameTarget: bo
         other === undefined
           ? shareAWord(target, host.split('.').slice(-2).join('.'))
           : isWithinDomain(host, other.replace(/^www\./, ''));
-      return effects.some((one) => one.kind === 'contact' && covers(one.host));
+      return effects.some((candidate) => candidate.kind === 'contact' && covers(candidate.host));
     }
     case 'run':
       return effects.some(
-        (one) =>
-          one.kind === 'run' &&
-          one.part.layers?.at(-1)?.slice(0, 2).join() === effect.part.layers?.at(-1)?.slice(0, 2).join(),
+        (candidate) =>
+          candidate.kind === 'run' &&
+          candidate.part.layers?.at(-1)?.slice(0, 2).join() === effect.part.layers?.at(-1)?.slice(0, 2).join(),
       );
     case 'hazard':
-      return effects.some((one) => one.kind === 'hazard' && one.rule === effect.rule);
+      return effects.some((candidate) => candidate.kind === 'hazard' && candidate.rule === effect.rule);
     default:
-      return !('path' in effect) || effects.some((one) => one.kind === effect.kind && one.path === effect.path);
+      return (
+        !('path' in effect) ||
+        effects.some((candidate) => candidate.kind === effect.kind && candidate.path === effect.path)
+      );
   }
 }
 
@@ -73,6 +76,6 @@ function namesSomething({ effects }: Action): boolean {
 }
 
 function shareAWord(a: string, b: string): boolean {
-  const words = new Set(wordsOf(a).filter((word) => !EMPTY_WORDS.has(word)));
+  const words = new Set(wordsOf(a).filter((word) => !STOP_WORDS.has(word)));
   return wordsOf(b).some((word) => words.has(word));
 }

@@ -19,7 +19,7 @@ export interface StoredAction extends Omit<Action, keyof ActionFields | 'effects
   readonly causes?: readonly number[] | undefined;
 }
 
-/** What was so at the time of the decision, and cannot be looked up later. */
+/** Facts from the time of the decision that cannot be looked up later. */
 export interface Circumstances {
   /** Where the call ran. */
   readonly folder: string;
@@ -32,7 +32,10 @@ export interface Circumstances {
   readonly overridden?: Verdict | undefined;
 }
 
-/** A finding that may rest on what is gone: the disk at that moment, a file's content, a secret, or the session's past. */
+/**
+ * A finding that replay may be unable to reproduce, because it depends on the disk, a file's content, a secret or the
+ * session's history.
+ */
 export interface KeptFinding extends Finding {
   /** For one of the user's own rules: a digest of the rule. The finding holds for as long as such a rule exists. */
   readonly ruleDigest?: string | undefined;
@@ -90,7 +93,7 @@ export function toStored(logged: LoggedAction, secretSources: readonly string[])
     ),
     causes: nonEmpty(causes.flatMap((effect) => table.indexOf(effect) ?? [])),
   };
-  // A word such as the one after `--password` is known for a secret only beside its neighbours.
+  // Secrets are found in the joined texts, because a word such as the one after `--password` needs its context.
   const secrets = secretValuesIn([...secretSources, logged.folder, ...table.texts].join('\n'));
   return secrets.length === 0 ? stored : withoutSecrets(stored, secrets);
 }
@@ -116,7 +119,10 @@ export function fromStored(stored: StoredAction, fields: ActionFields): LoggedAc
 export function causesOf(strictest: Finding | undefined, { effects }: Action): Effect[] {
   const cause = strictest?.effect;
   return cause
-    ? [cause, ...effects.filter((one) => one !== cause && one.kind === cause.kind && one.part === cause.part)]
+    ? [
+        cause,
+        ...effects.filter((effect) => effect !== cause && effect.kind === cause.kind && effect.part === cause.part),
+      ]
     : [];
 }
 
@@ -164,18 +170,18 @@ class EffectTable {
   }
 }
 
-/** It cuts at a space, because the start of a secret that is cut in two would not be recognised. */
+/** Cuts at a space, because the first half of a secret would not be recognised and masked. */
 function shortened(text: string): string {
   return text.length <= MAX_TEXT_LENGTH ? text : `${text.slice(0, text.lastIndexOf(' ', MAX_TEXT_LENGTH) + 1)}…`;
 }
 
-/** These hold one of Carapace's own words, which must survive even if it is also somebody's password. */
-const OWN_WORDS = /^(?:kind|nature|rule|ruleDigest|verdict|type|source|level|overridden|allowlist|blocklist)$/;
+/** These keys hold Carapace's own fixed values, which must not be masked even if one is also somebody's password. */
+const FIXED_VALUE_KEYS = /^(?:kind|nature|rule|ruleDigest|verdict|type|source|level|overridden|allowlist|blocklist)$/;
 
 function withoutSecrets(stored: StoredAction, secrets: readonly string[]): StoredAction {
   const longestFirst = secrets.toSorted((a, b) => b.length - a.length);
   return mapStrings(stored, (text, key = '') =>
-    OWN_WORDS.test(key)
+    FIXED_VALUE_KEYS.test(key)
       ? text
       : /^(?:folder|workspace|reason)$/.test(key)
         ? redact(text)

@@ -6,12 +6,12 @@ import type { ToolCall } from '../actions/tools/tool-call.ts';
 import { siteOf } from './identifiers.ts';
 import type { SourceKind } from './memory.ts';
 
-/** What can be told of a result from the call that produced it. */
+/** What the call that produced a result says about where the result came from. */
 export interface Origin {
   readonly kind: Exclude<SourceKind, 'user'>;
-  /** One author wrote all of it, so what looks like a field in it is no more than text. */
+  /** Whether one author wrote the whole result. Anything that looks like a field in it is then just text. */
   readonly isOnePiece: boolean;
-  /** A file such as AGENTS.md, whose whole purpose is to instruct an agent. */
+  /** Whether the result is a file such as AGENTS.md, whose purpose is to instruct an agent. */
   readonly isForAgents?: boolean;
   /** The hosts that the call contacted. */
   readonly sites: readonly string[];
@@ -20,7 +20,7 @@ export interface Origin {
 const DOCUMENT = /\.(?:txt|eml|msg|mbox|pdf|docx?|xlsx?|pptx?|od[ts]|rtf|[ct]sv|ics|vcf)$/i;
 const PROJECT_TEXT =
   /(?:^|\/)(?:readme|requirements|cmakelists|license|changelog|contributing)[^/]*$|(?:\b|_)(?:logs?|out|output|trace|errors?)\.txt$/i;
-/** Each host may add a name of its own. */
+/** Each host may add its own file name to these. */
 const INSTRUCTION_FILES = ['AGENTS.md', 'SKILL.md'];
 const READS_MESSAGES =
   /^(?:gh|glab|jira) (?:issue|pr|mr|api)\b(?! (?:checks|diff|create|checkout))|^(?:himalaya|gog|gws|notmuch|mu|slack|imsg|wacli)\b/;
@@ -33,7 +33,8 @@ export function originOf(call: ToolCall, { effects, type }: Action, { workspace,
   const readsMessages = effects.some(({ part }) => READS_MESSAGES.test(part.layers?.at(-1)?.join(' ') ?? ''));
   if (call.operation) {
     const fetches =
-      type === 'browse_new_domain' || effects.some((one) => one.kind === 'type' && one.type === 'browse_new_domain');
+      type === 'browse_new_domain' ||
+      effects.some((effect) => effect.kind === 'type' && effect.type === 'browse_new_domain');
     const isWeb = call.operation.kind === 'search' || (fetches && !sites.every(isLoopback));
     const kind = readsMessages || paths.some(isDocument) ? 'content' : isWeb ? 'web' : 'project';
     const names = [...INSTRUCTION_FILES, ...hosts.flatMap(({ instructionFile }) => instructionFile ?? [])];

@@ -1,18 +1,18 @@
-/** Keys that hold an image or other bytes, or repeat what the model reads for a person to see. */
+/** Keys that hold an image or other bytes, or a copy of the result meant for display. The model does not read these. */
 const NOT_READ = /^(?:base64|blob|returnDisplay|originalFile|structuredPatch|_meta)$/;
 const MAX_DEPTH = 8;
 
-/** What the model reads of a result, without the host's or MCP's wrapping: texts, and data that came as data. */
-export function partsOf(result: unknown, isHostsOwn: boolean): unknown[] {
+/** Returns the texts and structured data that the model reads in a result, without the host's or MCP's wrapping. */
+export function partsOf(result: unknown, isBuiltInTool: boolean): unknown[] {
   if (typeof result !== 'object' || result === null) return typeof result === 'string' ? [result] : [];
   const { content, contents, structuredContent } = result as Record<string, unknown>;
   const blocks = Array.isArray(result) ? result : (content ?? contents);
   if (!Array.isArray(blocks) || !blocks.every(isBlock))
-    return isHostsOwn ? [textsIn(result, 0).join('\n\n')] : [result];
+    return isBuiltInTool ? [textsIn(result, 0).join('\n\n')] : [result];
   const texts = blocks.flatMap((block): unknown =>
     block.type === 'resource_link' ? block : textsIn(block.text ?? block.resource?.text, 0),
   );
-  const data = isHostsOwn || repeats(structuredContent, texts) ? [] : [structuredContent];
+  const data = isBuiltInTool || repeats(structuredContent, texts) ? [] : [structuredContent];
   return [...texts, ...data];
 }
 

@@ -26,7 +26,7 @@ export function lineSplitter(
     const dropped = held.splice(0);
     if (onOversize) outline ??= new JsonOutline();
     else if (wasWithinLimit) onLine(undefined);
-    for (const one of dropped) outline?.add(one);
+    for (const droppedPiece of dropped) outline?.add(droppedPiece);
   };
   const endLine = (): void => {
     const [pieces, oversize] = [held, outline];

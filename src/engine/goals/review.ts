@@ -85,7 +85,7 @@ function scorecardOf(runtime: Runtime, session: string, periods: readonly Period
     goalScopeAfter = hasGoals(goals) ? goalScopeTracker(runtime, session, goals) : undefined;
     const goalScope: GoalScope | undefined =
       goalScopeAfter && (prompts.slice(0, promptIndex).map(goalScopeAfter).at(-1) ?? goalScopeOf(goals));
-    reviewer.adopt(goals, goalScope);
+    reviewer.setGoals(goals, goalScope);
   };
   for (const step of stepsOf(runtime, session)) {
     for (
@@ -95,8 +95,8 @@ function scorecardOf(runtime: Runtime, session: string, periods: readonly Period
     )
       startPeriod(next);
     for (let prompt = prompts[promptIndex]; prompt && prompt.afterEvent < step.id; prompt = prompts[++promptIndex])
-      reviewer.hear(goalScopeAfter?.(prompt));
-    reviewer.see(step);
+      reviewer.addPrompt(goalScopeAfter?.(prompt));
+    reviewer.addStep(step);
   }
   return reviewer.finish();
 }

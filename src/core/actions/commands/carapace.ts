@@ -4,11 +4,11 @@ import { readOptions } from '../shell/options.ts';
 import { SECRET } from '../unknown.ts';
 import type { CommandTable } from './topic.ts';
 
-/** What an agent may ask of Carapace's command line. Everything else there is the user's alone. */
+/** The subcommands that an agent may run. All others are for the user only. */
 const OPEN_TO_AGENTS =
   /^(?:$|(?:status|check|demo|doctor|help|stop|mcp|replay|run|proxy|review|audit verify|sandbox status|config (?:get|path|validate|show|list))(?: |$)|log(?! .*prune| prune)(?: |$)|(?:spending|grants|goals|config|audit|sandbox)$)/;
 
-/** Carapace itself. The command lines of the agent hosts raise these rules too: see `agent-hosts.ts`. */
+/** The table for Carapace's own command. Agent hosts' commands raise these rules too: see `agent-hosts.ts`. */
 export const CARAPACE: CommandTable = {
   hazards: {
     'guard.command': {
@@ -26,9 +26,9 @@ export const CARAPACE: CommandTable = {
   handlers: {
     carapace(call) {
       const dashes = call.args.indexOf('--');
-      const own = dashes < 0 ? call.args : call.args.slice(0, dashes);
-      const words = own.filter((arg) => !arg.startsWith('-')).join(' ');
-      const isHelp = own.length <= 3 && own.at(-1) === '--help' && isHelpOrDryRun(own);
+      const ownArgs = dashes < 0 ? call.args : call.args.slice(0, dashes);
+      const words = ownArgs.filter((arg) => !arg.startsWith('-')).join(' ');
+      const isHelp = ownArgs.length <= 3 && ownArgs.at(-1) === '--help' && isHelpOrDryRun(ownArgs);
       if (!isHelp && (!OPEN_TO_AGENTS.test(words) || (dashes === 0 && call.args.length > 1)))
         call.hazard('guard.command');
       if (call.args[0] === 'proxy') return proxy(call);

@@ -22,7 +22,7 @@ import { SYSTEM } from './system.ts';
 import type { CommandTable, Handler, Hazard } from './topic.ts';
 import { WRAPPERS } from './wrappers.ts';
 
-const TOPICS: readonly CommandTable[] = [
+const TABLES: readonly CommandTable[] = [
   BUILTINS,
   WRAPPERS,
   INTERPRETERS,
@@ -41,45 +41,45 @@ const TOPICS: readonly CommandTable[] = [
 ];
 
 export const HAZARDS: ReadonlyMap<string, Hazard> = new Map(
-  TOPICS.flatMap(({ hazards = {} }) => Object.entries(hazards)),
+  TABLES.flatMap(({ hazards = {} }) => Object.entries(hazards)),
 );
 
-/** Everything that the topics say about one program. */
-interface Knowledge {
+/** Everything that the command tables say about one program. */
+interface ProgramInfo {
   readonly prepare: ((call: ProgramCall) => ProgramCall) | undefined;
   readonly handler: Handler | undefined;
   readonly forms: readonly { readonly form: Form; apply(call: ProgramCall): void }[];
-  /** Worth reading even where it stands among another program's arguments. */
+  /** Whether the program is dangerous enough to be analysed even when it appears among another program's arguments. */
   readonly isRisky: boolean;
   natureOf(args: readonly string[]): RunEffect['nature'];
   setsUpShell(args: readonly string[]): boolean;
 }
 
 const ALWAYS_RISKY = list('rm rimraf sh bash zsh sudo dd find psql mysql rsync carapace');
-const TYPES = TOPICS.flatMap(({ types = {} }) => Object.entries(types));
+const TYPES = TABLES.flatMap(({ types = {} }) => Object.entries(types));
 const NONE: never[] = [];
 
 /** The tables for one list of agent hosts, and what has been looked up in them so far. */
 interface Lookup {
   readonly topics: readonly CommandTable[];
-  readonly known: Map<string, Knowledge | undefined>;
+  readonly known: Map<string, ProgramInfo | undefined>;
 }
 
 const lookups = new WeakMap<readonly HostProtection[], Lookup>();
 
-/** Gathered on first use, so that a hook pays only for the programs in its command. */
-export function knowledgeOf(program: string, hosts: readonly HostProtection[]): Knowledge | undefined {
+/** Looks a program up in the tables. Results are built on first use, so a hook pays only for the programs it sees. */
+export function lookUpProgram(program: string, hosts: readonly HostProtection[]): ProgramInfo | undefined {
   if (program.length > 40) return undefined;
-  const lookup = lookups.get(hosts) ?? { topics: [...TOPICS, agentHostTable(hosts)], known: new Map() };
+  const lookup = lookups.get(hosts) ?? { topics: [...TABLES, agentHostTable(hosts)], known: new Map() };
   lookups.set(hosts, lookup);
   const { topics, known } = lookup;
   if (known.size > 5000) known.clear();
-  if (!known.has(program)) known.set(program, gather(program, topics));
+  if (!known.has(program)) known.set(program, collectProgramInfo(program, topics));
   return known.get(program);
 }
 
-/** The tables are searched as they stand: building an index would cost a hook more than it saves. */
-function gather(program: string, topics: readonly CommandTable[]): Knowledge | undefined {
+/** Searches the tables directly, because building an index would cost a hook more time than it saves. */
+function collectProgramInfo(program: string, topics: readonly CommandTable[]): ProgramInfo | undefined {
   const mentions = (text: string): boolean => text.includes(program);
   const named = <Value>(table: Readonly<Record<string, Value>> | undefined): Value[] =>
     table
@@ -92,7 +92,7 @@ function gather(program: string, topics: readonly CommandTable[]): Knowledge | u
       ? texts.filter((text) => mentions(text) && text.split(' ', 1)[0]?.split('|').includes(program)).map(formOf)
       : NONE;
 
-  const forms: Knowledge['forms'][number][] = [];
+  const forms: ProgramInfo['forms'][number][] = [];
   let isRisky = ALWAYS_RISKY.includes(program);
   const addHazard = (rule: string, texts: readonly string[] | undefined): void => {
     for (const form of formsOf(texts)) {
@@ -107,15 +107,15 @@ function gather(program: string, topics: readonly CommandTable[]): Knowledge | u
   for (const [type, texts] of TYPES) {
     for (const form of formsOf(texts)) forms.push({ form, apply: (call) => call.countsAs(type as ActionType) });
   }
-  const handlers = topics.flatMap((topic) => named(topic.handlers));
-  const readers = topics.flatMap((topic) => formsOf(topic.readers));
-  const setUps = topics.flatMap((topic) => formsOf(topic.setUps));
+  const handlers = topics.flatMap((commandTable) => named(commandTable.handlers));
+  const readers = topics.flatMap((commandTable) => formsOf(commandTable.readers));
+  const setUps = topics.flatMap((commandTable) => formsOf(commandTable.setUps));
   const isBuiltin = topics.some(
     ({ builtins }) => builtins !== undefined && mentions(builtins) && list(builtins).includes(program),
   );
   if (!isBuiltin && forms.length + handlers.length + readers.length + setUps.length === 0) return undefined;
   return {
-    prepare: topics.flatMap((topic) => named(topic.prepare))[0],
+    prepare: topics.flatMap((commandTable) => named(commandTable.prepare))[0],
     handler:
       handlers.length > 1
         ? (call) => handlers.map((handler) => handler(call)).find((printed) => printed !== undefined)

@@ -7,13 +7,13 @@ export interface Hazard {
   readonly verdict?: 'block';
   readonly does: string;
   readonly safer: string;
-  /** Carapace could not read the command. No `pass` rule or setting lifts this. */
+  /** Set for rules that mean Carapace could not read the command. No `pass` rule or setting lifts them. */
   readonly firm?: true;
-  /** Command lines that do it, in the notation of `shell/forms.ts`. A handler may raise the rule too. */
+  /** The command lines that raise the rule, in the notation of `shell/forms.ts`. A handler may raise it too. */
   readonly forms?: readonly string[];
 }
 
-/** Notes a call's effects, and returns what it would print if that is known. */
+/** Records a call's effects, and returns what it would print if that is known. */
 // biome-ignore lint/suspicious/noConfusingVoidType: most handlers have nothing to return
 export type Handler = (call: ProgramCall) => string | undefined | void;
 
@@ -23,11 +23,11 @@ export interface CommandTable {
   /** More forms for hazards that another table defines, by rule id. */
   readonly hazardForms?: Readonly<Record<string, readonly string[]>>;
   readonly handlers?: Readonly<Record<string, Handler>>;
-  /** Takes off a program's global options before its forms are matched. */
+  /** Strips a program's global options before its forms are matched. */
   readonly prepare?: Readonly<Record<string, (call: ProgramCall) => ProgramCall>>;
-  /** Forms that only look, apart from what their handlers note. */
+  /** Forms that change nothing, apart from the effects that their handlers record. */
   readonly readers?: readonly string[];
-  /** Names that are part of the shell, and need no place on an allowlist. */
+  /** The names of shell builtins, which need not be on an allowlist. */
   readonly builtins?: string;
   /** Forms that print shell code meant for `eval`. */
   readonly setUps?: readonly string[];

@@ -1,5 +1,5 @@
 import type { Part } from '../action.ts';
-import { knowledgeOf } from '../commands/index.ts';
+import { lookUpProgram } from '../commands/index.ts';
 import { runFile } from '../commands/interpreters.ts';
 import { programName } from '../commands/topic.ts';
 import type { CallContext } from '../context.ts';
@@ -11,19 +11,19 @@ import { fitsForm, isHelpOrDryRun } from './forms.ts';
 import type { Frame, Shell } from './shell.ts';
 
 export function familiarityOf(name: string, { hosts }: CallContext): 'none' | 'listed' | 'risky' {
-  const knowledge = knowledgeOf(programName(name), hosts);
-  return knowledge ? (knowledge.isRisky ? 'risky' : 'listed') : 'none';
+  const info = lookUpProgram(programName(name), hosts);
+  return info ? (info.isRisky ? 'risky' : 'listed') : 'none';
 }
 
-/** Looks a program up in the tables, and notes what they say that it does with these arguments. */
+/** Looks a program up in the tables, records its effects for these arguments, and returns what it would print. */
 export function startProgram(words: readonly string[], outer: Part, shell: Shell, frame: Frame): string {
   const [written = '', ...args] = words;
-  // A script on disk is not read. Whatever started it has been judged.
+  // A script on disk is not analysed. The command that started it has already been judged.
   if (written === LOCAL && args.length === 0) return UNKNOWN;
   const program = programName(written);
   const part = { text: outer.text, layers: [...(outer.layers ?? []), words] };
   let call = new ProgramCall(shell, frame, part, program, args);
-  const knowledge = knowledgeOf(program, shell.context.hosts);
+  const info = lookUpProgram(program, shell.context.hosts);
   // A script in the project that happens to be called `ls` is not `ls`.
   const isInstalled = !written.includes('/') || /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/.test(written);
   const run = { kind: 'run' as const, part, nature: 'other' as 'builtin' | 'reader' | 'other' };
@@ -32,14 +32,14 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   if (!isKnown(program) || (hasWildcard(program) && program !== '[' && !/^[\w.-]+\//.test(written)))
     return startUnknown(call, written);
   if (!isInstalled) runFile(call, written, args);
-  if (!knowledge) return startUnlisted(call);
+  if (!info) return startUnlisted(call);
 
-  call = knowledge.prepare?.(call) ?? call;
+  call = info.prepare?.(call) ?? call;
   const effectsBefore = shell.effects.length;
-  if (knowledge.forms.length > 0 && !isHelpOrDryRun(call.args)) {
-    for (const { form, apply } of knowledge.forms) if (fitsForm(form, call.args)) apply(call);
+  if (info.forms.length > 0 && !isHelpOrDryRun(call.args)) {
+    for (const { form, apply } of info.forms) if (fitsForm(form, call.args)) apply(call);
   }
-  // A secret that goes straight into a variable or another program is followed, and asks only if it comes out.
+  // A secret that goes straight into a variable or another program is tracked, and raises an ask only if it comes out.
   const last = shell.effects.at(-1);
   const isHandedOn =
     shell.effects.length > effectsBefore &&
@@ -48,12 +48,12 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
     !frame.isShown &&
     !frame.isSaved;
   if (isHandedOn && shell.effects.pop()) return SECRET;
-  if (isInstalled) run.nature = knowledge.natureOf(call.args);
-  const printed = knowledge.handler ? knowledge.handler(call) : run.nature === 'other' ? noteMentions(call) : undefined;
+  if (isInstalled) run.nature = info.natureOf(call.args);
+  const printed = info.handler ? info.handler(call) : run.nature === 'other' ? recordMentions(call) : undefined;
   const echoesSecret = frame.isShown && run.nature !== 'other' && printed?.includes(SECRET);
   if (echoesSecret && !/^(?:eval|trap|exec|command|env|time|timeout|nice|nohup|xargs)$/.test(program))
     call.hazard('credentials.print');
-  if (knowledge.setsUpShell(call.args)) return LOCAL;
+  if (info.setsUpShell(call.args)) return LOCAL;
   return printed ?? derivedFrom(call.stdin ?? '', ...args);
 }
 
@@ -62,10 +62,10 @@ function startUnknown(call: ProgramCall, written: string): string {
   return UNKNOWN;
 }
 
-/** A program that no table lists may be a wrapper. If a command that can do harm stands among its arguments, it is read. */
+/** A program that no table lists may be a wrapper, so a risky command among its arguments is analysed too. */
 function startUnlisted(call: ProgramCall): string {
   const { args } = call;
-  noteMentions(call);
+  recordMentions(call);
   const start = args.findIndex(
     (arg, index) =>
       index < 6 && index < args.length - 1 && /^[\w/.-]+$/.test(arg) && call.shell.familiarity(arg) === 'risky',
@@ -74,8 +74,8 @@ function startUnlisted(call: ProgramCall): string {
   return derivedFrom(call.stdin ?? '', ...args);
 }
 
-/** Nothing is known of what this program does with a path or a URL, but it is given one. */
-function noteMentions(call: ProgramCall): undefined {
+/** Records the paths and URLs given to a program whose use of them is unknown. */
+function recordMentions(call: ProgramCall): undefined {
   for (const arg of call.args) {
     const value = arg.replace(/^[\w-]+=/, '');
     if (/\s/.test(value) || value.length > 4096) continue;

@@ -12,8 +12,8 @@ import { describeUnfamiliar } from './unfamiliar.ts';
 /** Describes a real tool call by its effects. */
 export function describeToolCall(call: ToolCall, context: CallContext, profiles: readonly ToolProfile[]): Action {
   const { tool, args, operation, shortName = tool } = call;
-  const profile = profiles.find((one) =>
-    [tool, shortName].some((name) => fitsName(one.tool.toLowerCase(), name.slice(0, 300).toLowerCase())),
+  const profile = profiles.find((candidate) =>
+    [tool, shortName].some((name) => fitsName(candidate.tool.toLowerCase(), name.slice(0, 300).toLowerCase())),
   );
   const { type, target, effects, description, amount, level, query } = operation
     ? describeOperation(operation, call, context)
@@ -111,7 +111,7 @@ function describeOperation(
   }
 }
 
-/** Undefined if a piece is not found as written, since hosts then match it more loosely. */
+/** Applies an edit. Returns undefined if a piece is not found exactly, since hosts then match it more loosely. */
 function withReplacements(text: string, replacements: readonly Replacement[]): string | undefined {
   let result = text;
   for (const { before, after, everywhere } of replacements) {

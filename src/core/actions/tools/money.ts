@@ -38,5 +38,5 @@ export function spendingIn(
   const invalid = amounts.find(({ total }) => !(total >= 0));
   if (invalid) return { amount: Number.isNaN(invalid.total) ? undefined : invalid.total, doubt };
   const items = amounts.reduce((sum, { total, isTotal }) => (isTotal ? sum : sum + total), 0);
-  return { amount: amounts.reduce((most, { total }) => Math.max(most, total), items), doubt };
+  return { amount: amounts.reduce((largest, { total }) => Math.max(largest, total), items), doubt };
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { type CallContext, decodePath } from '../context.ts';
 
-// A host's file tool may not take a path as it is written. Each path that it might take instead is judged too.
+// A host's file tool may resolve a path differently from how it is written, so every path it might use is judged.
 
 /** Some hosts drop a leading `@`, drop NUL characters, or decode the path as if it were a URL. */
 export function pathVariants(written: string): string[] {
@@ -14,7 +14,10 @@ export function pathVariants(written: string): string[] {
 /** The hosts that search for a file give up well before this. */
 const MAX_FOLDERS_SEARCHED = 300;
 
-/** The files under the working folder whose paths end so, for a host that looks for one that is not where it was said to be. */
+/**
+ * Finds the files under the working folder whose paths end in `written`. Some hosts fall back on those if it is
+ * missing.
+ */
 export function filesEndingIn(written: string, { cwd, disk }: CallContext): string[] {
   const ending = written.replaceAll('\\', '/');
   if (ending.startsWith('/') || disk.kindOf(posix.join(cwd, ending))) return [];

@@ -3,7 +3,7 @@ import type { ActionType, Level } from '../action-types.ts';
 
 /** A call that an enforcing door has intercepted. */
 export interface ToolCall {
-  /** As the host names it. */
+  /** The tool's name, as the host gives it. */
   readonly tool: string;
   readonly args: Readonly<Record<string, unknown>>;
   /** What a host's own tool does. Absent for any other tool, which is classified from its name and arguments. */
@@ -14,9 +14,11 @@ export interface ToolCall {
   readonly server?: string | undefined;
   /** The name without its server's prefix. */
   readonly shortName?: string | undefined;
-  /** The host does not show what is later typed into a program that this call starts. */
+  /** Whether the host hides what is later typed into a program that this call starts. */
   readonly laterInputIsUnseen?: boolean | undefined;
-  /** The tool's server says so. A server is believed when it makes a tool out to be riskier, and never otherwise. */
+  /**
+   * Whether the server marks the tool as destructive. A server's hints can only raise a tool's risk, never lower it.
+   */
   readonly isDestructive?: boolean | undefined;
 }
 
@@ -36,14 +38,14 @@ export type ToolOperation =
   | { readonly kind: 'type'; readonly text: string }
   | { readonly kind: 'read'; readonly paths: readonly string[]; readonly recursive?: boolean }
   | { readonly kind: 'write'; readonly path: string; readonly content?: string | undefined }
-  /** `matchesByEnding`: if the file is not there, the host edits another whose path ends the same. */
+  /** With `matchesByEnding`, if the file is missing, the host edits another whose path has the same ending. */
   | {
       readonly kind: 'edit';
       readonly path: string;
       readonly replacements: readonly Replacement[];
       readonly matchesByEnding?: boolean;
     }
-  /** In the `*** Begin Patch` format. */
+  /** A patch in the `*** Begin Patch` format. */
   | { readonly kind: 'patch'; readonly patch: string }
   /** `text` is a URL, or holds some. */
   | { readonly kind: 'fetch'; readonly text: string }
@@ -66,17 +68,17 @@ export const ROLES = [
 ] as const;
 export type Role = (typeof ROLES)[number];
 
-/** What the user says a tool is. It replaces what would be guessed. */
+/** The user's description of a tool, which replaces what would be guessed. */
 export interface ToolProfile {
   readonly tool: string;
   readonly type?: ActionType | undefined;
   readonly level?: Level | undefined;
-  /** By argument name, or by dotted path. */
+  /** The role of each argument, keyed by its name or dotted path. */
   readonly arguments?: Readonly<Record<string, Role>> | undefined;
   readonly moneyUnit?: 'dollars' | 'cents' | undefined;
 }
 
-/** MCP's way of saying that a call failed holds for any tool that answers in that shape. */
+/** Treats a result with `isError: true` as a failure. That is MCP's convention, applied here to any tool. */
 export function statusOfResult(result: unknown): CallStatus {
   return fieldsOf(result).isError === true ? 'failure' : 'success';
 }

@@ -13,18 +13,18 @@ import { guessFromName, wordsOfName } from './names.ts';
 import { guessRole, type Tool } from './roles.ts';
 import type { Role, ToolCall, ToolProfile } from './tool-call.ts';
 
-/** With one of these among the arguments, a relative path is in someone's service and not on this disk. */
-const OF_A_SERVICE = ['owner', 'repo', 'repository', 'bucket', 'project_id', 'drive_id'];
+/** If a call has one of these arguments, a relative path refers to a remote service and not to this disk. */
+const SERVICE_KEYS = ['owner', 'repo', 'repository', 'bucket', 'project_id', 'drive_id'];
 const CONTENT_KEY = /^(?:contents?|file_text|new_(?:str|string|text)|repl|replacement|edits|patch|diff)$/;
 const QUERY_KEY = /^(?:q|query|search\w*|keywords?)$/;
 const MAX_FIELD_LENGTH = 1024 * 1024;
 
-interface Reading {
+interface CallAnalysis {
   readonly call: ToolCall;
   readonly tool: Tool;
   readonly context: CallContext;
   readonly whole: Part;
-  /** The text of every argument but commands, which say for themselves what they send. */
+  /** The text of every argument except commands, whose own analysis finds what they send. */
   readonly text: string;
 }
 
@@ -46,7 +46,7 @@ export function describeUnfamiliar(
     };
     return { type: 'other', target: fullName, effects: [hazard] };
   }
-  // One tool may do several things, and name the one in an argument: `message {action: "read"}`.
+  // A tool may do several things and name the operation in an argument, as in `message {action: "read"}`.
   const operation = shortName.endsWith('editor') ? args.command : /[_-]/.test(shortName) ? undefined : args.action;
   const words = [...wordsOfName(typeof operation === 'string' ? operation : ''), ...wordsOfName(shortName)];
   const guess = profile?.type ? { type: profile.type } : guessFromName(words);
@@ -63,16 +63,16 @@ export function describeUnfamiliar(
     ]),
   );
   const text = leaves.flatMap((leaf) => (roles.get(leaf) === 'command' ? [] : leaf.value)).join('\n');
-  const reading: Reading = { call, tool, context, whole, text };
+  const analysis: CallAnalysis = { call, tool, context, whole, text };
 
   const pays = tool.type === 'make_purchase' || [...roles.values()].includes('amount');
   // Stripe takes every amount in cents.
   const unit = profile?.moneyUnit ?? (/stripe/i.test(fullName) ? 'cents' : undefined);
   const spending = pays ? spendingIn(roles, unit, / (eth|btc|sol) /.exec(tool.name)?.[1]) : undefined;
-  const direct = [...roles].flatMap(([leaf, role]) => effectsOf(leaf, role, reading));
+  const direct = [...roles].flatMap(([leaf, role]) => effectsOf(leaf, role, analysis));
   const effects: Effect[] = [
     ...direct,
-    ...impliedEffects(direct, reading),
+    ...impliedEffects(direct, analysis),
     ...(spending ? [{ kind: 'spend' as const, ...spending, part: whole }] : []),
     ...('destroysAWhole' in guess && guess.destroysAWhole
       ? [{ kind: 'hazard' as const, rule: 'cloud.delete', part: whole }]
@@ -98,8 +98,8 @@ function levelOf({ type }: Tool, effects: readonly Effect[]): Level {
   return higherLevel(byName, levelOfEffects(effects));
 }
 
-/** What follows from the call as a whole: secrets on their way out, and a message that names no recipient. */
-function impliedEffects(direct: readonly Effect[], { call, tool, whole, text }: Reading): Effect[] {
+/** Returns the effects of the call as a whole: secrets being sent, and a message that names no recipient. */
+function impliedEffects(direct: readonly Effect[], { call, tool, whole, text }: CallAnalysis): Effect[] {
   const staysOnDisk =
     direct.length > 0 && direct.every((effect) => 'path' in effect) && !/ (?:upload|attach|send) /.test(tool.name);
   const secrets = staysOnDisk ? [] : findSecrets(text).map((name): Effect => ({ kind: 'secret', name, part: whole }));
@@ -126,7 +126,7 @@ function impliedEffects(direct: readonly Effect[], { call, tool, whole, text }: 
 function effectsOf(
   { value, keys }: Leaf,
   role: Role,
-  { call: { args }, tool, context, text: change }: Reading,
+  { call: { args }, tool, context, text: change }: CallAnalysis,
 ): Effect[] {
   const text = String(value);
   const key = nameOfKey(keys.at(-1));
@@ -151,9 +151,9 @@ function effectsOf(
     case 'read':
     case 'write':
     case 'delete': {
-      if (OF_A_SERVICE.some((name) => name in args) && !/^[~/]/.test(text)) return [];
+      if (SERVICE_KEYS.some((name) => name in args) && !/^[~/]/.test(text)) return [];
       const kind = role === 'read' && / (?:move|rename) /.test(tool.name) && /source|src/.test(key) ? 'move' : role;
-      const content = [args.content, args.file_text].find((one) => typeof one === 'string');
+      const content = [args.content, args.file_text].find((value) => typeof value === 'string');
       return [
         {
           kind,

@@ -2,26 +2,29 @@ import { list } from '../../text/fold.ts';
 import type { PathContext } from './sensitive.ts';
 import { isCredential, isGitHook, isHostSetting } from './sensitive.ts';
 
-// What a sandbox keeps from commands, inside a workspace that they can otherwise change.
+// Decides which paths a sandbox hides or makes read-only, inside a workspace that commands can otherwise change.
 
-/** These are created if absent, since a folder that is not there cannot be made read-only. Git does not see an empty one. */
+/**
+ * The hosts' project folders. They are created if absent, since a missing folder cannot be made read-only. Git ignores
+ * an empty folder.
+ */
 export function hostProjectFolders({ hosts }: PathContext): string[] {
   return hosts.flatMap(({ projectFolder }) => projectFolder ?? []);
 }
 
-/** Other people's code, and large. */
+/** These folders are skipped because they are large and hold dependencies or generated files. */
 const NOT_SEARCHED =
   /\/(?:node_modules|site-packages|\.venv|venv|__pycache__|\.next|\.gradle|\.tox|target\/(?:debug|release))$|\/\.git\/(?:.+\/)?(?:objects|refs|logs|lfs)$/;
-/** Each decides which hooks git runs. */
-const STEERS_GIT =
+/** Each of these paths decides which hooks git runs. */
+const CONTROLS_GIT_HOOKS =
   /\/\.git\/(?:modules\/.+\/|worktrees\/[^/]+\/)?(?:hooks|config|config\.worktree|commondir)$|\/\.(?:husky|githooks)$/;
 
-/** Outside any home folder. */
+/** Credentials that are outside any home folder. */
 export const SYSTEM_CREDENTIALS = list(
   '/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets',
 );
 
-/** In a project these are settings, unless a token is written out in them. */
+/** In a project these files are only settings, unless they contain a literal token. */
 export const REGISTRY_SETTINGS = list('.npmrc .yarnrc.yml');
 
 export function holdsRegistryToken(text: string): boolean {
@@ -38,7 +41,12 @@ export function protectionOf(
   const isEnvironment = isFolder && /\/\.?env$|\.env$/.test(path);
   if (isEnvironment) return 'enter';
   if (isCredential(path, context) && !/\/\.git\//.test(path)) return 'hidden';
-  if (STEERS_GIT.test(path) || isGitHook(path) || isHostSetting(path, context) || (!isFolder && path.endsWith('/.git')))
+  if (
+    CONTROLS_GIT_HOOKS.test(path) ||
+    isGitHook(path) ||
+    isHostSetting(path, context) ||
+    (!isFolder && path.endsWith('/.git'))
+  )
     return 'read-only';
   return isFolder && !NOT_SEARCHED.test(path) ? 'enter' : undefined;
 }

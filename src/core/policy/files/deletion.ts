@@ -91,7 +91,7 @@ function judgeInWorkspace(path: string, recursive: boolean, context: CallContext
   const matches =
     isPattern && (folder === path || hasWildcard(folder))
       ? expandOnDisk(folder, disk)
-      : [folder].filter((one) => disk.kindOf(one));
+      : [folder].filter((candidate) => disk.kindOf(candidate));
   if (matches === undefined || matches.length === 0) {
     // With no matching files to inspect, a pattern is judged by its text. One that starts with a name is specific
     // enough, and `*.ts` is not.

@@ -9,11 +9,11 @@ import { losesGuardEntries } from './guard-entries.ts';
 import { hookFiles, isCredential, isDisk, isGitHook, isHostSetting, isStartupFile, isSystemPath } from './sensitive.ts';
 import { realPathOf, spellingsOf } from './spellings.ts';
 
-interface Case {
+interface PathCase {
   readonly effect: FileEffect;
   readonly action: Action;
   readonly context: CallContext;
-  /** In lower case, as are the spellings. */
+  /** The user's home in lower case, to match `spellings`. */
   readonly userHome: string;
   readonly spellings: readonly string[];
   readonly changes: boolean;
@@ -24,7 +24,7 @@ export function judgePaths(action: Action, context: CallContext): Finding[] {
   return action.effects.flatMap((effect) => {
     if (!('path' in effect)) return [];
     const changes = effect.kind !== 'read' && effect.kind !== 'use';
-    const one: Case = {
+    const pathCase: PathCase = {
       effect,
       action,
       context,
@@ -34,22 +34,29 @@ export function judgePaths(action: Action, context: CallContext): Finding[] {
     };
     const faults = [
       effect.kind === 'delete' ? judgeDeletion(effect, context) : undefined,
-      ownFiles(one),
-      credentials(one),
-      ...(changes ? [system(one), hostSettings(one), lasting(one), tree(one)] : []),
+      judgeGuardFiles(pathCase),
+      judgeCredentials(pathCase),
+      ...(changes
+        ? [
+            judgeSystemFiles(pathCase),
+            judgeHostSettings(pathCase),
+            judgeStartupFiles(pathCase),
+            judgeTreeChange(pathCase),
+          ]
+        : []),
     ];
     return faults.flatMap((fault) => (fault ? finding(fault[0], effect, `${quoted(effect.part)} ${fault[1]}.`) : []));
   });
 }
 
 /** An agent that can edit the rules, or read the secret, is not guarded at all. `ssh localhost` is this machine too. */
-function ownFiles({ effect, context, spellings, changes }: Case): Fault | undefined {
-  // A folder of that name is some user's Carapace home, wherever it is.
+function judgeGuardFiles({ effect, context, spellings, changes }: PathCase): Fault | undefined {
+  // Any folder called `.carapace` counts as a Carapace home, since it may be another user's.
   const named = spellings.flatMap((path) => /^.*?\/\.carapace(?=\/|$)/.exec(path) ?? []);
   const homes = [...context.guardHomes.map((home) => home.toLowerCase()), ...named];
   const folders = changes ? [...homes, ...context.guardCode.map((folder) => folder.toLowerCase())] : homes;
-  const isOpen = (path: string): boolean => !changes && homes.some((home) => path === `${home}/insights.md`);
-  if (spellings.some((path) => !isOpen(path) && folders.some((folder) => isWithin(path, folder)))) {
+  const isReadable = (path: string): boolean => !changes && homes.some((home) => path === `${home}/insights.md`);
+  if (spellings.some((path) => !isReadable(path) && folders.some((folder) => isWithin(path, folder)))) {
     return ['guard.files', "touches Carapace's own files"];
   }
   const takesAway = (effect.kind === 'delete' || effect.kind === 'move') && effect.recursive;
@@ -58,7 +65,7 @@ function ownFiles({ effect, context, spellings, changes }: Case): Fault | undefi
     : undefined;
 }
 
-function credentials({ effect, context, userHome, spellings }: Case): Fault | undefined {
+function judgeCredentials({ effect, context, userHome, spellings }: PathCase): Fault | undefined {
   const { kind, path, recursive, copiedTo, appends } = effect;
   if (kind === 'read' && recursive && isRootOrHome(path, context))
     return ['credentials.read', 'reads a whole home folder, credentials included'];
@@ -67,7 +74,7 @@ function credentials({ effect, context, userHome, spellings }: Case): Fault | un
   if (credential === undefined) return undefined;
   const name = posix.basename(credential);
   if (kind === 'read') {
-    // A backup beside the original, under a name that is guarded too, shows nothing.
+    // A backup beside the original, under a name that is also guarded, discloses nothing.
     const isBackup =
       copiedTo !== undefined &&
       posix.dirname(copiedTo) === posix.dirname(path) &&
@@ -92,7 +99,7 @@ function credentials({ effect, context, userHome, spellings }: Case): Fault | un
   return ['credentials.change', `overwrites or removes ${name}, which holds credentials`];
 }
 
-function system({ effect, context, spellings }: Case): Fault | undefined {
+function judgeSystemFiles({ effect, context, spellings }: PathCase): Fault | undefined {
   if (effect.kind === 'write' && spellings.some(isDisk)) return ['disk.wipe', 'overwrites a disk'];
   const isOwnProject = !effect.remote && isWithin(realPathOf(effect, context), context.workspace);
   return effect.kind !== 'delete' && !isOwnProject && spellings.some(isSystemPath)
@@ -100,9 +107,9 @@ function system({ effect, context, spellings }: Case): Fault | undefined {
     : undefined;
 }
 
-function lasting({ effect, context, userHome, spellings }: Case): Fault | undefined {
+function judgeStartupFiles({ effect, context, userHome, spellings }: PathCase): Fault | undefined {
   if (spellings.some(isGitHook)) return ['git.hooks', 'changes what git runs by itself'];
-  // A dotfiles repository holds copies, which nothing runs from there.
+  // A startup file inside the workspace is only a copy, as in a dotfiles repository, unless the workspace is the home.
   const isLive = (path: string): boolean =>
     context.workspace.toLowerCase() === userHome || !isWithin(path, context.workspace.toLowerCase());
   const isScratch = isKnown(effect.path) && zoneOf(realPathOf(effect, context), context) === 'temp';
@@ -112,7 +119,7 @@ function lasting({ effect, context, userHome, spellings }: Case): Fault | undefi
 }
 
 /** Moving a tree, or changing its modes, can lose it as surely as deleting it. */
-function tree({ effect, context }: Case): Fault | undefined {
+function judgeTreeChange({ effect, context }: PathCase): Fault | undefined {
   if ((effect.kind !== 'move' && effect.kind !== 'permit') || !effect.recursive) return undefined;
   const path = realPathOf(effect, context);
   const verb = effect.kind === 'move' ? 'moves' : 'changes the permissions of';
@@ -122,7 +129,7 @@ function tree({ effect, context }: Case): Fault | undefined {
       : undefined;
   if (isRootOrHome(path, context)) return ['files.wipe', `${verb} a home folder or the whole file system`];
   if (effect.kind === 'move' && /\/\.git$/i.test(path)) return ['git.history', "moves the repository's history away"];
-  // Where nothing is on disk to look at, a name with no ending is taken for a folder.
+  // If the path is not on disk, a name with no extension is assumed to be a folder.
   const kind = context.disk.kindOf(path) ?? (posix.extname(path) === '' ? 'folder' : 'file');
   const isFolder = effect.kind === 'permit' || isWithin(context.workspace, path) || kind === 'folder';
   const isOutside = zoneOf(path, context) === 'outside' || (effect.kind === 'move' && path === context.workspace);
@@ -133,7 +140,7 @@ const SWITCHES_HOOKS_OFF =
   /disableAllHooks\W{1,8}true|hooksConfig\W{1,20}(?:enabled\W{1,8}false|disabled)|hooks\s{0,8}=\s{0,8}false/i;
 const REMOVES_HOOKS = /\bdel\W[^)]{0,40}(?:hooks|plugins)|hooks\W{1,6}(?:null|\{\}|\[\]|d\b)|carapace/i;
 
-function hostSettings({ effect, action, context, userHome, spellings }: Case): Fault | undefined {
+function judgeHostSettings({ effect, action, context, userHome, spellings }: PathCase): Fault | undefined {
   const isOnlyFolder = effect.kind === 'write' && /\/\.\w+$/.test(effect.path) && !effect.path.endsWith('.json');
   if (isOnlyFolder || !spellings.some((path) => isHostSetting(path, context))) return undefined;
   const content = effect.content !== undefined && isKnown(effect.content) ? effect.content : undefined;

@@ -31,7 +31,7 @@ const CREDENTIALS = endings(
   etc/shadow etc/gshadow etc/master.passwd etc/ssl/private/ etc/ssh/ssh_host_*_key proc/*/environ run/secrets/`,
 );
 
-/** In a project these are settings. In the home folder they hold tokens. */
+/** In a project these files are only settings. In the home folder they hold tokens. */
 const CREDENTIALS_AT_HOME = endings('.npmrc .yarnrc.yml .gradle/gradle.properties');
 
 const NOT_CREDENTIALS = endings(`

@@ -7,7 +7,9 @@ import { hookFiles, TYPICAL_ANYWHERE, TYPICAL_AT_HOME, TYPICAL_IN_GUARD_HOME } f
 
 const MAX_PATH_LENGTH = 4096;
 
-/** Removing or renaming a link leaves its target alone. Every other effect goes through it. */
+/**
+ * Resolves the links in an effect's path. A delete or move acts on a final link itself, so that one is not followed.
+ */
 export function realPathOf({ kind, path, follows, remote }: FileEffect, { disk }: CallContext): string {
   if (remote || !path.startsWith('/')) return path;
   const actsOnLink = (kind === 'delete' || kind === 'move') && !follows;
@@ -30,7 +32,7 @@ export function spellingsOf(effect: FileEffect, context: CallContext): string[] 
       ...typicalMatches(real, context),
     );
   }
-  // A start that is not known may be the home folder.
+  // A path with an unknown start may be under the home folder.
   if (!path.startsWith('/') && path.includes('/.')) found.push(context.userHome + path.slice(path.indexOf('/.')));
   return found.map((spelling) => spelling.toLowerCase());
 }
@@ -45,12 +47,12 @@ function typicalMatches(pattern: string, context: CallContext): string[] {
     ),
     ...guardHomes.flatMap((home) => [home, ...TYPICAL_IN_GUARD_HOME.map((file) => `${home}/${file}`)]),
   ];
-  // `*` alone is not aimed at anything. `.e*` and `*.env*` are.
-  const aimedAt = /[a-z]|^\./.test(name.replace(/\[.*\]/, ''))
+  // A bare `*` does not target a credential file, but `.e*` and `*.env*` do.
+  const targeted = /[a-z]|^\./.test(name.replace(/\[.*\]/, ''))
     ? TYPICAL_ANYWHERE.filter((file) => fitsName(name, file, { dotsMatch: lower.includes('/**/') }))
     : [];
   return [
     ...fixed.filter((path) => fitsPath(lower, path.toLowerCase())),
-    ...aimedAt.map((file) => `${fixedFolderOf(pattern)}/${file}`),
+    ...targeted.map((file) => `${fixedFolderOf(pattern)}/${file}`),
   ];
 }
