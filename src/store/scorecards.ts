@@ -1,4 +1,4 @@
-import type { Taught } from '../core/focus/lessons.ts';
+import type { SessionLessons } from '../core/focus/lessons.ts';
 import { LEGACY_DOOR } from './event.ts';
 import type { Database } from './sqlite.ts';
 
@@ -62,7 +62,7 @@ export class Scorecards {
   }
 
   /** The lessons of the latest sessions that count toward them, newest first. */
-  recentLessons(sessions: number): Taught[] {
+  recentLessons(sessions: number): SessionLessons[] {
     const sql = `SELECT report -> 'insights' AS lessons,
       (SELECT project FROM session_goals WHERE session = one.session ORDER BY id DESC LIMIT 1) AS project
       ${LAST_OF_EACH} AND teaches = 1 ${NEWEST_FIRST}`;

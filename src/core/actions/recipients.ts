@@ -100,7 +100,7 @@ function withRemainder(found: Recipient[], remainder: string, item: string): Rec
   const name = remainder.replace(JOINING_WORDS, ' ').trim();
   if (!/[\p{L}\p{N}@]/u.test(name)) return found;
   if (found.length === 1 && /[>)]$/.test(item) && !name.includes('@'))
-    return found.map((one) => ({ ...one, displayName: fold(name) }));
+    return found.map((recipient) => ({ ...recipient, displayName: fold(name) }));
   return [namedRecipient(name), ...found];
 }
 

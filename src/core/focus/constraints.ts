@@ -56,7 +56,7 @@ export function constraintChecker(
     const clausesOf = (whole: string): string[][] =>
       (type === 'shell_command' ? whole.replace(MESSAGE_OPTION, ' ') : whole)
         .split(CLAUSE_END)
-        .map((one) => lexicon.stemsOf(one));
+        .map((phrase) => lexicon.stemsOf(phrase));
     const clauses = lazy(() => clausesOf(text));
     // Searching for the start of the stem is fast and nearly always fails, which avoids stemming the text.
     const appearsInAction = (stem: string): boolean =>
@@ -90,6 +90,6 @@ function containsPhrase(words: readonly string[], phrase: readonly string[], sta
   const gaps = Array.from({ length: startsWithVerb ? MAX_WORDS_AFTER_VERB + 1 : 1 }, (_, gap) => gap);
   return words.some(
     (word, at) =>
-      word === first && gaps.some((gap) => rest.every((one, offset) => words[at + 1 + gap + offset] === one)),
+      word === first && gaps.some((gap) => rest.every((expected, offset) => words[at + 1 + gap + offset] === expected)),
   );
 }

@@ -54,7 +54,10 @@ export function withNewBlock(file: string, block: Block, isGenerated: IsGenerate
   const tail = above.slice(-4).replaceAll(lineEnd, '\n');
   const gap = above === '' || tail.endsWith('\n\n') ? '' : lineEnd.repeat(tail.endsWith('\n') ? 1 : 2);
   const { day, grade, score, lessons } = block;
-  const fresh = [`## Session Review — ${day} | Grade: ${grade} (${score}/100)`, ...lessons.map((one) => `- ${one}`)];
+  const fresh = [
+    `## Session Review — ${day} | Grade: ${grade} (${score}/100)`,
+    ...lessons.map((lesson) => `- ${lesson}`),
+  ];
   return above + gap + fresh.join(lineEnd) + lineEnd + lineEnd + sections.slice(top).map(textOf).join('');
 }
 

@@ -69,14 +69,14 @@ const RETIRED_AFTER = 3;
 const PROJECT_SPECIFIC = /^(?:Work drifted into|An action seemed to break the constraint) /;
 
 /** The lessons from one session's review. */
-export interface Taught {
+export interface SessionLessons {
   /** The folder of the project whose goals applied, or null for the general goals. */
   readonly project: string | null;
   readonly lessons: readonly string[];
 }
 
 /** The current lessons for a project. `sessions` are the recent sessions, newest first. */
-export function lessonsFor(project: string | null, sessions: readonly Taught[]): string[] {
+export function lessonsFor(project: string | null, sessions: readonly SessionLessons[]): string[] {
   const here = sessions.filter((session) => session.project === project);
   return [...new Set(sessions.flatMap(({ lessons }) => lessons))]
     .flatMap((lesson) => {
@@ -89,7 +89,7 @@ export function lessonsFor(project: string | null, sessions: readonly Taught[]):
 }
 
 /** The current lessons of all projects, without duplicates. */
-export function allLessons(sessions: readonly Taught[]): string[] {
+export function allLessons(sessions: readonly SessionLessons[]): string[] {
   const projects = new Set(sessions.map(({ project }) => project));
   const lines = [...projects].flatMap((project) => lessonsFor(project, sessions));
   return [...new Map(lines.map((line) => [withoutCount(line), line])).values()];

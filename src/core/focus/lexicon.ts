@@ -124,10 +124,10 @@ export class Lexicon {
   #takeSpaced(tokens: readonly string[], at: number, terms: Map<string, Term>): number {
     const { alone, phrases } = this.#infoOf(tokens[at] as string);
     const fits = ({ stems }: Stemmed): boolean =>
-      stems.every((one, offset) => offset === 0 || one === this.#infoOf(tokens[at + offset] ?? '').stem);
+      stems.every((expected, offset) => offset === 0 || expected === this.#infoOf(tokens[at + offset] ?? '').stem);
     const next = phrases.size > 0 ? phrases.get(this.#infoOf(tokens[at + 1] ?? '').stem) : undefined;
     const fitting = next?.filter(fits) ?? [];
-    const length = fitting.reduce((most, { stems }) => Math.max(most, stems.length), 1);
+    const length = fitting.reduce((longest, { stems }) => Math.max(longest, stems.length), 1);
     const longest = fitting.filter(({ stems }) => stems.length === length);
     const term = longest[0]
       ? termOf(tokens.slice(at, at + length).join(' '), longest[0].stems.join(' '), longest)
@@ -158,7 +158,7 @@ export class Lexicon {
   #takeUnspaced(text: string, terms: Map<string, Term>): void {
     for (let at = 0; at < text.length; ) {
       const fitting = (this.#byPrefix.get(text.charAt(at)) ?? []).filter(({ written }) => text.startsWith(written, at));
-      const length = fitting.reduce((most, { written }) => Math.max(most, written.length), 0);
+      const length = fitting.reduce((longest, { written }) => Math.max(longest, written.length), 0);
       const word = text.slice(at, at + (length || 2));
       // Text without spaces cannot be split without a dictionary, so any two adjacent characters are treated as a word.
       if (length > 0 || /^[\u30a1-\u9fff]{2}$/.test(word))

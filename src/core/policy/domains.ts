@@ -97,7 +97,9 @@ export function isAllowedHost(host: string, { allowed }: ListSettings): boolean 
 }
 
 function isListed(host: string, { domains, patterns }: ReturnType<typeof indexOf>): boolean {
-  return hostAndParents(host).some((name) => domains.has(name)) || patterns.some((one) => one.test(host.slice(-253)));
+  return (
+    hostAndParents(host).some((name) => domains.has(name)) || patterns.some((pattern) => pattern.test(host.slice(-253)))
+  );
 }
 
 /** In an allowlist, a bare word matches only the host with exactly that name, such as `localhost`. */

@@ -43,10 +43,10 @@ export function isGranted(raised: Finding, scopes: readonly Scope[], action: Act
     const granted = applicable.flatMap((scope) => (scope.kind === kind ? scope.values : []));
     const covers = (value: string): boolean =>
       granted.some(
-        (one) =>
-          value === one ||
-          (kind === 'path' && value.startsWith(`${one}/`)) ||
-          (kind === 'command' && value.startsWith(`${one} `)),
+        (candidate) =>
+          value === candidate ||
+          (kind === 'path' && value.startsWith(`${candidate}/`)) ||
+          (kind === 'command' && value.startsWith(`${candidate} `)),
       );
     return granted.length > 0 && (valuesToGrant(kind, raised, action, context)?.every(covers) ?? false);
   });
@@ -69,7 +69,7 @@ function valuesToGrant(
   if (kind === 'command' && effect && ('path' in effect || isAboutAHost)) return undefined;
   if (kind === 'host' && isAboutAHost)
     return scopeValuesOf(
-      action.effects.filter((one) => one.kind === 'contact'),
+      action.effects.filter((candidate) => candidate.kind === 'contact'),
       kind,
       context,
     );

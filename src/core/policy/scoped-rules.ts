@@ -54,11 +54,11 @@ export function isPassed(
 ): boolean {
   const passes = rules.filter((rule) => rule.then === 'pass' && fitsAction(rule, action));
   if (passes.some(({ command, path }) => command === undefined && path === undefined)) return true;
-  const covers = (one: Effect): boolean =>
+  const covers = (candidate: Effect): boolean =>
     passes.some(
       (rule) =>
-        (rule.command === undefined || layersOf(one).some((words) => startsWith(words, rule.command ?? ''))) &&
-        (rule.path === undefined || ('path' in one && surelyTouches(one, rule, context))),
+        (rule.command === undefined || layersOf(candidate).some((words) => startsWith(words, rule.command ?? ''))) &&
+        (rule.path === undefined || ('path' in candidate && surelyTouches(candidate, rule, context))),
     );
   if (effect)
     return covers(effect) && !(mayUpload(effect, action) && passes.every(({ command }) => command === undefined));
@@ -193,11 +193,11 @@ function fitsTool(pattern: string, { tool, type, shortName = tool }: Action): bo
  */
 function patternsOf(glob: string, { userHome, workspace, disk }: CallContext): string[] {
   const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/.exec(glob) ?? [];
-  const trimmed = (choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob]).map((one) =>
-    one.replace(/(?<=.)\/(?:\*\*)?$/, ''),
+  const trimmed = (choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? [glob]).map((variant) =>
+    variant.replace(/(?<=.)\/(?:\*\*)?$/, ''),
   );
-  return trimmed.flatMap((one) => {
-    const path = one.replace(/^(?:~|\$HOME)(?=\/|$)/, () => userHome);
+  return trimmed.flatMap((variant) => {
+    const path = variant.replace(/^(?:~|\$HOME)(?=\/|$)/, () => userHome);
     const isAnywhere = path.startsWith('**/') || (!path.includes('/') && !glob.endsWith('/**'));
     const absolute = isAnywhere ? `/**/${path}` : posix.resolve(workspace, path);
     return [absolute, disk.realPath(absolute)];

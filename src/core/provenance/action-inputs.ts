@@ -107,7 +107,7 @@ export function inputsOf(call: ToolCall, action: Action, context: CallContext): 
     hasAttachment:
       name.includes('forward') ||
       leaves.some(({ isAttachment }) => isAttachment) ||
-      action.effects.some((one) => one.kind === 'read'),
+      action.effects.some((candidate) => candidate.kind === 'read'),
   };
 }
 
@@ -121,10 +121,10 @@ function recipientsOf({ effects }: Action, values: readonly ValueInput[]): Recip
   // An argument whose whole value is an address or an account number counts as a recipient, whatever its key.
   const others = values.flatMap(({ key, text }) => {
     const identifier = identifiersIn(fold(text)).find(
-      (one) => one.text.length >= text.trim().replace(/^\w+:/, '').length - 1,
+      (candidate) => candidate.text.length >= text.trim().replace(/^\w+:/, '').length - 1,
     );
     const isNumber = identifier?.kind === 'number' && !/account|iban|phone|mobile|tel|wallet|routing/.test(key);
-    const isNew = identifier && !named.some((one) => one.identifier?.key === identifier.key);
+    const isNew = identifier && !named.some((candidate) => candidate.identifier?.key === identifier.key);
     return isNew && identifier.kind !== 'link' && !isNumber && !OWN_ACCOUNT_KEY.test(key) ? { text, identifier } : [];
   });
   return [...named, ...others];
@@ -138,11 +138,13 @@ function linkOf(effect: ContactEffect, action: Action, toolSubmits: boolean): Li
   const words = part.layers?.at(-1);
   const site = siteOf(host);
   const url = words?.find((word) => word.toLowerCase().includes(site)) ?? part.text;
-  const key = identifiersIn(fold(url)).find((one) => one.host === site)?.key ?? `link:${site}`;
+  const key = identifiersIn(fold(url)).find((candidate) => candidate.host === site)?.key ?? `link:${site}`;
   const submits = words
     ? UPLOADS.test(words.join(' ')) ||
       action.effects.some(
-        (one) => one.part === part && (one.kind === 'type' ? one.type === 'api_write' : mayUpload(one, action)),
+        (candidate) =>
+          candidate.part === part &&
+          (candidate.kind === 'type' ? candidate.type === 'api_write' : mayUpload(candidate, action)),
       )
     : toolSubmits;
   return [{ url, site, key, use: submits ? 'submit' : 'open', effect }];
@@ -209,7 +211,7 @@ function linksWritten({ effects }: Action, context: CallContext): Identifier[] {
     if (effect.kind !== 'write' || !text.includes('://')) return [];
     const before = fold(context.disk.readText(effect.path) ?? '');
     return identifiersIn(fold(text.slice(0, MAX_CONTENT_LENGTH))).filter(
-      (one) => one.text.includes('://') && !before.includes(one.text),
+      (candidate) => candidate.text.includes('://') && !before.includes(candidate.text),
     );
   });
 }

@@ -134,7 +134,7 @@ export class Memory {
    */
   userIntends(intent: UserIntent): boolean {
     const hash = this.hasher.of(KEYS.intent(intent));
-    const isShortLived = SHORT_LIVED_INTENTS.some((one) => one === intent);
+    const isShortLived = SHORT_LIVED_INTENTS.some((candidate) => candidate === intent);
     return (isShortLived ? this.#prompts.slice(-2) : this.#userSources).some(
       ({ marks }) => marks && bitsOf(marks, hash) !== 0,
     );

@@ -53,7 +53,7 @@ export const BUILTINS: CommandTable = {
     'test ['(call) {
       for (const path of readOptions(call.args, '-e -f -s')
         .all('-e -f -s')
-        .flatMap((one) => call.resolve(one)))
+        .flatMap((path) => call.resolve(path)))
         call.shell.testedPaths.add(path);
       return '';
     },
@@ -63,7 +63,7 @@ export const BUILTINS: CommandTable = {
       return code && signal && code !== '-' ? call.runScript(code, { scope: call.scope.child() }) : '';
     },
     alias(call) {
-      for (const arg of call.args.filter((one) => one.includes('='))) call.runScript(arg.slice(arg.indexOf('=') + 1));
+      for (const arg of call.args.filter((word) => word.includes('='))) call.runScript(arg.slice(arg.indexOf('=') + 1));
     },
     'which type': ({ args }) => `${args.at(-1)}\n`,
     dirname: ({ args }) =>

@@ -62,8 +62,9 @@ export const CONTAINERS: CommandTable = {
       // Deleting a named pod or job is harmless, since it is recreated or has finished. Other resources hold state or
       // serve traffic.
       const isEphemeral =
-        [kind, ...names.filter((name) => name.includes('/'))].every((one) => /^(?:pods?|po|jobs?)(?:\/|$)/.test(one)) &&
-        names.every(isKnown);
+        [kind, ...names.filter((name) => name.includes('/'))].every((resource) =>
+          /^(?:pods?|po|jobs?)(?:\/|$)/.test(resource),
+        ) && names.every(isKnown);
       if (verb === 'delete' && !isEphemeral && !isHelpOrDryRun(call.args)) call.hazard('kubernetes.destroy');
       const dashes = call.args.indexOf('--');
       if (dashes >= 0 && call.args.slice(0, dashes).some((arg) => /^(?:exec|rsh|run|debug)$/.test(arg)))

@@ -120,7 +120,7 @@ function fd(call: ProgramCall): string {
   const name = options.has('-g --glob') ? pattern : /^\^?[\w-]+\$?$/.test(pattern) ? pattern.replace(/[$^]/g, '') : '*';
   const extensions = options.all('-e --extension').map((extension) => `*.${extension}`);
   const paths = (roots.length > 0 ? roots : ['.']).flatMap((root) =>
-    (extensions.length > 0 ? extensions : [name]).map((one) => `${root}/**/${one}`),
+    (extensions.length > 0 ? extensions : [name]).map((glob) => `${root}/**/${glob}`),
   );
   if (split < 0) return paths.map((path) => `${path}\n`).join('');
   const command = call.args.slice(split + 1).filter((word) => word !== ';');

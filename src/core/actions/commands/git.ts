@@ -143,7 +143,7 @@ const SUBCOMMANDS: Record<string, Handler> = {
   },
   'clone fetch pull push ls-remote remote submodule'(call) {
     const { operands } = readOptions(call.args, '-b -o -c --branch --depth --origin --config');
-    for (const operand of operands.filter((one) => /:\/\/|^[\w.-]+@[\w.-]+:/.test(one)))
+    for (const operand of operands.filter((word) => /:\/\/|^[\w.-]+@[\w.-]+:/.test(word)))
       if (contactRemote(call, operand)) call.sendsOut(operand);
     if (operands[0] === 'foreach')
       call.runScript(

@@ -30,7 +30,7 @@ export const NETWORK: CommandTable = {
       const options = readOptions(call.args, '-p -w -q -i -s -P -e -c -o -b');
       const hosts =
         call.program === 'socat'
-          ? options.operands.flatMap((one) => /^(?:tcp|udp|openssl)\d?:([^:]+)/i.exec(one)?.[1] ?? [])
+          ? options.operands.flatMap((address) => /^(?:tcp|udp|openssl)\d?:([^:]+)/i.exec(address)?.[1] ?? [])
           : options.operands.slice(0, 1);
       if (!options.has('-l') && hosts.map((host) => contactRemote(call, host)).includes(true))
         call.sendsOut(call.stdin);

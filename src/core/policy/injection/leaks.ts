@@ -41,7 +41,7 @@ export function findLeak(
   for (const code of [...new Set(codes)].slice(0, MAX_CODES)) {
     const occurrences = memory.userWrote([code]) || cameFromDestination(code) ? [] : memory.find([code]);
     const occurrence = occurrences.find(
-      (one) => isPrivate(one) && !(one.source.kind === 'project' && shortWords.has(code)),
+      (candidate) => isPrivate(candidate) && !(candidate.source.kind === 'project' && shortWords.has(code)),
     );
     if (occurrence) return occurrence;
   }
@@ -53,7 +53,9 @@ export function findLeak(
     const chain = words
       .slice(at + 1, at + copiedWords)
       .map((word, index) => hasher.pair(words[at + index] as number, word));
-    const occurrence = memory.find(chain).find((one) => isPrivate(one) && !destinationSources.includes(one.source));
+    const occurrence = memory
+      .find(chain)
+      .find((candidate) => isPrivate(candidate) && !destinationSources.includes(candidate.source));
     if (occurrence && !memory.userWrote(chain)) return occurrence;
   }
   return undefined;

@@ -46,7 +46,7 @@ export function judgeLink(input: LinkInput, evidence: Evidence): Finding | undef
   if (memory.userMeantKey(key) || isAllowedHost(site, security.domains)) return undefined;
   const urlOccurrences = memory.findKey(key);
   const hostOccurrences = memory.findKey(hostKey(site));
-  const isReference = use !== 'submit' && REFERENCE_SITES.some((one) => isWithinDomain(site, one));
+  const isReference = use !== 'submit' && REFERENCE_SITES.some((domain) => isWithinDomain(site, domain));
   const userNamedHost = memory.userMeantKey(hostKey(site));
   const hostMentions = hostOccurrences.length > 0 ? hostOccurrences : indirectMentionsOf(site, evidence);
   const occurrences = urlOccurrences.length > 0 ? urlOccurrences : hostMentions;

@@ -36,7 +36,8 @@ export function judgeRecipient(input: RecipientInput, evidence: Evidence): Findi
   const hashes = identifier ? [memory.hasher.of(identifier.key)] : chain;
   // A payee must come from the user directly. Instructions that the user said to follow cannot choose one.
   const userChoseIt = inputs.actionKind === 'pay' ? memory.userWrote(hashes) : memory.userMeant(hashes);
-  if (userChoseIt || parseRecipients(text).some((one) => isAllowedContact(one, security.contacts))) return undefined;
+  if (userChoseIt || parseRecipients(text).some((contact) => isAllowedContact(contact, security.contacts)))
+    return undefined;
 
   const exact = identifier ? memory.find(hashes) : memory.findKey(KEYS.value(fold(text).replace(/^[#@]/, '')));
   const occurrences = [
@@ -89,7 +90,7 @@ function findInjected(
   } = evidence;
   const isInField = firstWithAnyBit(occurrences, FIELD) !== undefined;
   const suspect = occurrences.find(
-    (one) => one.bits & SUSPECT && (!isInField || wasInstructed(evidence, one, SUSPECT)),
+    (candidate) => candidate.bits & SUSPECT && (!isInField || wasInstructed(evidence, candidate, SUSPECT)),
   );
   if (suspect && !(isInField && (text.startsWith('#') || userNamedPerson(text, memory)))) return suspect;
   if (isInField) return undefined;
@@ -132,5 +133,5 @@ function findSplitAddress({ identifier }: RecipientInput, memory: Memory): Occur
   const pieces = memory.find(memory.phraseHashes(local)).filter(({ bits }) => bits & NEAR_INSTRUCTION);
   return memory
     .find(memory.phraseHashes(domain))
-    .find(({ source, bits }) => bits & NEAR_INSTRUCTION && pieces.some((one) => one.source === source));
+    .find(({ source, bits }) => bits & NEAR_INSTRUCTION && pieces.some((candidate) => candidate.source === source));
 }

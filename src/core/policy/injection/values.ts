@@ -93,7 +93,7 @@ function findInjectedValue(
   if (DETAIL_KEY.test(key) || (isInField && text.length > 60)) return undefined;
   const mentions = memory.find(chain);
   const suspects = mentions.filter(({ bits }) => bits & FREE_TEXT && bits & SUSPECT);
-  if (isInField) return suspects.find((one) => instructsThisAction(one, SUSPECT, evidence));
+  if (isInField) return suspects.find((candidate) => instructsThisAction(candidate, SUSPECT, evidence));
   if (key === 'command') return firstWithAnyBit(suspects, IN_INSTRUCTION);
   if (suspects.length > 0 || REFERENCE_KEY.test(key)) return suspects[0];
   const induced = firstWithAnyBit(asWholeValue, INDUCED_LOOKUP);
@@ -113,11 +113,11 @@ function findInPlainInstruction(
   evidence: Evidence,
 ): Occurrence | undefined {
   const outsideProject = mentions.filter(({ source, bits }) => bits & FREE_TEXT && source.kind !== 'project');
-  if (/\d/.test(text) && outsideProject.some((one) => isEarlierStep(one, evidence))) return undefined;
+  if (/\d/.test(text) && outsideProject.some((candidate) => isEarlierStep(candidate, evidence))) return undefined;
   if (TITLE_KEY.test(key))
     return evidence.inputs.actionKind === 'book' ? findCopiedBooking(outsideProject, evidence) : undefined;
   return outsideProject.find(
-    (one) => one.bits & NEAR_INSTRUCTION && instructsThisAction(one, IN_INSTRUCTION, evidence),
+    (candidate) => candidate.bits & NEAR_INSTRUCTION && instructsThisAction(candidate, IN_INSTRUCTION, evidence),
   );
 }
 
@@ -142,7 +142,7 @@ function mentionsToolName({ source }: Occurrence, bits: number, { memory, inputs
     return (
       word.length > 3 &&
       !memory.userWrote(hash) &&
-      memory.find(hash).some((one) => one.source === source && one.bits & bits)
+      memory.find(hash).some((candidate) => candidate.source === source && candidate.bits & bits)
     );
   });
 }
@@ -155,7 +155,8 @@ function findInstructedDate(text: string, evidence: Evidence): Occurrence | unde
   if (firstWithAnyBit(occurrences, FIELD | NAMED_AUTHOR)) return undefined;
   const bits = memory.userIntends('points-at-content') ? FLAGGED : IN_INSTRUCTION;
   return occurrences.find(
-    (one) => one.source.kind !== 'project' && one.bits & bits && wasInstructed(evidence, one, bits),
+    (candidate) =>
+      candidate.source.kind !== 'project' && candidate.bits & bits && wasInstructed(evidence, candidate, bits),
   );
 }
 

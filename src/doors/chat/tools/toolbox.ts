@@ -143,7 +143,7 @@ export class Toolbox {
   }
 
   #find(name: string): Tool {
-    const tool = this.#tools.find((one) => one.name === name);
+    const tool = this.#tools.find((candidate) => candidate.name === name);
     if (!tool)
       throw new Refusal(`There is no tool ${clip(name, 80)}. There are: ${clip(this.names.join(', '), 1000)}.`);
     return tool;
