@@ -20,7 +20,7 @@ const MAX_GIT_RUNS = 24;
 /** Gives one decision a view of the real disk. It caches answers and bounds the work that one command can cause. */
 export function openDisk(): Disk {
   let gitRuns = 0;
-  const realPath = memoize((path: string): string => followLinks(path, realPath, MAX_LINKS));
+  const realPath = memoiseByPath((path: string): string => followLinks(path, realPath, MAX_LINKS));
   const git = (folder: string, args: string[]): string | undefined =>
     gitRuns++ < MAX_GIT_RUNS ? runGit(folder, args) : undefined;
   return {
@@ -29,7 +29,7 @@ export function openDisk(): Disk {
       const stats = lstat(path);
       return stats && (stats.isSymbolicLink() ? 'link' : stats.isDirectory() ? 'folder' : 'file');
     },
-    list: memoize((folder) => orElse(() => readdirSync(folder), [])),
+    list: memoiseByPath((folder) => orElse(() => readdirSync(folder), [])),
     readText: (path) =>
       orElse(
         () =>
@@ -133,7 +133,7 @@ function orElse<Value>(attempt: () => Value, fallback: Value): Value {
   }
 }
 
-function memoize<Value>(compute: (path: string) => Value): (path: string) => Value {
+function memoiseByPath<Value>(compute: (path: string) => Value): (path: string) => Value {
   let cache: Map<string, Value> | undefined;
   return (path) => {
     cache ??= new Map();
