@@ -23,6 +23,7 @@ import {
   rulesOf,
   runSql,
   shell,
+  spawnCli,
   writeConfig,
 } from '../support/carapace.js';
 import { callOn, commandOn, hook, spawnedSays, spawnHook } from '../support/hooks.js';
@@ -236,6 +237,19 @@ describe('under a running server', () => {
     const call = await serverThatHasSpent('-wal', '-shm');
     await spawnedSays('codex', commandOn('codex', 'touch a'));
     expect(rulesOf(await call('verify', purchase(5)))).toEqual(['spending.history-lost']);
+  });
+
+  test.for([
+    ['by another process', () => spawnCli(['status'])],
+    ['by the server', () => {}],
+  ])('the whole home is deleted and made again %s, and the new log is intact', async ([, remake]) => {
+    const call = await serverThatHasSpent();
+    rmSync(inHome(), { recursive: true });
+    remake();
+    await call('verify', email('after@good.example'));
+    expect(await spawnedSays('codex', commandOn('codex', 'touch a'))).toBe('nothing');
+    await call('verify', email('later@good.example'));
+    expect(cliJson('audit', 'verify')).toMatchObject({ ok: true, entries: 3 });
   });
 
   test('a newer Carapace migrates the database, and nothing more is written to it', async () => {

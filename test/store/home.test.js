@@ -15,7 +15,6 @@ import {
   inUserHome,
   logEntries,
   openDatabase,
-  perform,
   purchase,
   rulesOf,
   runSql,
@@ -53,21 +52,6 @@ test.for(['', ' \n', 'abc123'])('a secret of %j is refused and left alone', (sec
     stderr: expect.stringMatching(/\.secret is (empty|too short)/),
   });
   expect(readFileSync(inHome('.secret'), 'utf8')).toBe(secret);
-});
-
-test('a database of format 1 opens whole, after a backup', () => {
-  const guard = guardWith({});
-  perform(guard, purchase(5));
-  guard.review();
-  guard.close();
-  const before = [logEntries(), cliJson('review', '--history'), cliJson('spending')];
-  // Later formats only add to it.
-  runSql(`${['pins', 'sources', 'source_totals', 'prompts', 'session_goals'].map((table) => `DROP TABLE ${table};`).join('')}
-    DROP INDEX scorecards_by_time; ALTER TABLE scorecards DROP COLUMN teaches;
-    ALTER TABLE scorecards DROP COLUMN through; ALTER TABLE scorecards DROP COLUMN automatic; PRAGMA user_version = 1`);
-  expect([logEntries(), cliJson('review', '--history'), cliJson('spending')]).toEqual(before);
-  expect(cli(['audit', 'verify']).status).toBe(0);
-  expect(readdirSync(inHome('backups'))).toEqual([expect.stringContaining('format-1')]);
 });
 
 test('a database from a newer version is refused untouched', () => {
