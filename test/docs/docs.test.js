@@ -45,6 +45,13 @@ test('every link leads to a file', () => {
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
 });
 
+test.for(['docs/architecture.md', 'docs/extending.md'])('every source path that %s names exists', (page) => {
+  const paths = readPage(page).match(/\b(?:core|engine|hosts|doors|store|config|test|scripts)\/[\w./-]*[\w/]/g);
+  const exists = (path) => ['.', 'src'].some((base) => existsSync(join(ROOT, base, path.replace('NAME', 'codex'))));
+  expect(paths.length).toBeGreaterThan(10);
+  expect(paths.filter((path) => !exists(path))).toEqual([]);
+});
+
 test('every example config is valid', () => {
   const configs = PAGES.flatMap((page) => blocksIn(page, 'json')).filter((code) =>
     /"(security|anchor|chat)"/.test(code),
