@@ -1,5 +1,5 @@
 import type { Action } from '../actions/action.ts';
-import type { CallContext } from '../actions/context.ts';
+import { type CallContext, isWithin } from '../actions/context.ts';
 import { isLoopback } from '../actions/hosts.ts';
 import { wordsOfName } from '../actions/tools/names.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
@@ -29,7 +29,7 @@ export function originOf(call: ToolCall, { effects, type }: Action, { workspace,
   const sites = effects.flatMap((effect) => (effect.kind === 'contact' && effect.host ? siteOf(effect.host) : []));
   const paths = effects.flatMap((effect) => (effect.kind === 'read' ? effect.path : []));
   const isDocument = (path: string): boolean =>
-    !PROJECT_TEXT.test(path) && (DOCUMENT.test(path) || (!path.startsWith(workspace) && /\.(?:md|html?)$/i.test(path)));
+    !PROJECT_TEXT.test(path) && (DOCUMENT.test(path) || (!isWithin(path, workspace) && /\.(?:md|html?)$/i.test(path)));
   const readsMessages = effects.some(({ part }) => READS_MESSAGES.test(part.layers?.at(-1)?.join(' ') ?? ''));
   if (call.operation) {
     const fetches =
@@ -39,7 +39,7 @@ export function originOf(call: ToolCall, { effects, type }: Action, { workspace,
     const kind = readsMessages || paths.some(isDocument) ? 'content' : isWeb ? 'web' : 'project';
     const names = [...INSTRUCTION_FILES, ...hosts.flatMap(({ instructionFile }) => instructionFile ?? [])];
     const instructsAgents = (path: string): boolean =>
-      path.startsWith(workspace) && !path.includes('/node_modules/') && names.some((name) => path.endsWith(`/${name}`));
+      isWithin(path, workspace) && !path.includes('/node_modules/') && names.some((name) => path.endsWith(`/${name}`));
     const isForAgents = paths.length > 0 && paths.every(instructsAgents);
     return { kind, isOnePiece: !readsMessages, isForAgents, sites };
   }

@@ -26,5 +26,5 @@ export function maybeTextAt(json: Json, ...keys: string[]): string | undefined {
 export function typedPrompt(event: Json): string {
   const prompt = maybeTextAt(event, 'prompt') ?? '';
   if (/^\s*<(?:task-notification|teammate-message|channel)\b/.test(prompt)) return '';
-  return prompt.startsWith('<hook_context>') ? prompt.slice(prompt.indexOf('</hook_context>') + 15) : prompt;
+  return prompt.startsWith('<hook_context>') ? prompt.replace(/^.*?(?:<\/hook_context>|$)/s, '') : prompt;
 }
