@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { truncateSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { CLI, environment, inHome, inProject, parseLines, writeConfig } from '../support/carapace.js';
+import { describe, expect, test } from 'vitest';
+import { CLI, environment, inHome, inProject, parseLines, spawnCli, writeConfig } from '../support/carapace.js';
 import { callOn, commandOn } from '../support/hooks.js';
+import { nestedJson } from '../support/nested.js';
+import { PUPPET } from './proxy/support.js';
 
 const MIB = 2 ** 20;
 
@@ -47,6 +49,36 @@ test('an MCP message past 32 MiB is refused, and the session goes on', () => {
     { error: { message: expect.stringContaining('32 MiB') } },
     { id: 1, result: {} },
   ]);
+});
+
+describe.for([
+  ['the MCP server', ['mcp']],
+  ['the sandbox server', ['sandbox', 'mcp']],
+  ['the proxy', ['proxy', '--', ...PUPPET]],
+])('%s', ([, args]) => {
+  const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+  const withIdFirst = (id, value) => `{"jsonrpc":"2.0","id":${id},"method":"ping","params":{"id":0,"value":${value}}}`;
+  const withIdLast = (id, value) => `{"method":"ping","params":{"id":0,"value":${value}},"jsonrpc":"2.0","id":${id}}`;
+
+  test('answers a request past a limit with its id and that limit, and goes on', () => {
+    writeConfig({ sandbox: { backend: 'host' } });
+    const large = JSON.stringify('x'.repeat(33 * MIB));
+    const lines = [
+      JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params: hello }),
+      withIdFirst(2, large),
+      withIdLast('"three"', large),
+      withIdLast(4, nestedJson(10_000)),
+      withIdFirst(5, nestedJson(900)),
+    ];
+    const replies = parseLines(spawnCli(args, { input: `${lines.join('\n')}\n` }).stdout);
+    expect(Object.fromEntries(replies.map(({ id, error }) => [id, error?.message]))).toStrictEqual({
+      1: undefined,
+      2: expect.stringContaining('32 MiB'),
+      three: expect.stringContaining('32 MiB'),
+      4: expect.stringContaining('1000 levels'),
+      5: undefined,
+    });
+  });
 });
 
 test('a config past 5 MiB is unusable, and one just under is read', () => {

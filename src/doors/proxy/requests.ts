@@ -32,10 +32,17 @@ export function isSameInvocation(first: Request, second: Request): boolean {
   return identify(first) === identify(second);
 }
 
-/** A server may name a file by a bare path, or under a scheme of its own with no host. */
+const STANDARD_SCHEME = /^(?:file|https?|wss?|s?ftp|ssh|git(?:\+\w+)?)$/i;
+
+/**
+ * A URI with a standard scheme names a file or a site. Under a scheme of the server's own, it names a file if a path
+ * follows, as in `docs:///etc/hosts`. Otherwise, as in `mail://inbox`, it is a name that only the server knows.
+ */
 function resourceArguments(uri: string): Json {
-  const [, path] = /^(?:(?!file:)[\w+.-]+:\/\/)?([~/].*)$/is.exec(uri) ?? [];
-  return path === undefined ? { uri } : { path };
+  const [, scheme, rest = uri] = /^([\w+.-]+):\/\/(.*)$/s.exec(uri) ?? [];
+  if (scheme !== undefined && STANDARD_SCHEME.test(scheme)) return { uri };
+  if (/^[~/.]/.test(rest)) return { path: rest };
+  return scheme === undefined ? { uri } : { scheme, name: rest };
 }
 
 /** Collects the fields of a client's answers to a server's questions. `responses` is keyed by question. */

@@ -1,0 +1,2 @@
+/** Lists inside each other, as JSON text. */
+export const nestedJson = (depth) => `${'['.repeat(depth)}${']'.repeat(depth)}`;
