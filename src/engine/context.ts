@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type CallContext, isWithin } from '../core/actions/context.ts';
 import { HOST_PROTECTIONS } from '../hosts/index.ts';
+import { pathFromEnv } from '../hosts/shared/paths.ts';
 import { openDisk, workTreeOf } from '../store/disk.ts';
 import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
 import { isWatched } from '../store/signals.ts';
@@ -32,6 +33,12 @@ export function contextProvider(
   const guardHomes = withRealPaths([home.dir, defaultHomeDir()]);
   // Someone who works on Carapace itself must be able to edit its source, so then only the built code is protected.
   const guardCode = [isWithin(start, PACKAGE_DIR) && !PACKAGE_DIR.includes('/node_modules/') ? DIST_DIR : PACKAGE_DIR];
+  const movedSettings = HOST_PROTECTIONS.flatMap(({ settingsVariables = {} }) =>
+    Object.entries(settingsVariables),
+  ).flatMap(([variable, usual]) => {
+    const path = pathFromEnv(variable);
+    return withRealPaths(path ? [path] : []).map((actual) => ({ actual, usual: resolve(userHome, usual) }));
+  });
   const isQueueWatched = (watcher?: 'terminal'): boolean => isWatched(home, watcher);
   return () => ({
     cwd,
@@ -41,6 +48,7 @@ export function contextProvider(
     guardHomes,
     guardCode,
     hosts: HOST_PROTECTIONS,
+    movedSettings,
     sessionStart,
     disk: openDisk(),
     isQueueWatched,

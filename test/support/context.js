@@ -9,6 +9,7 @@ export const EMPTY_CONTEXT = {
   guardHomes: ['/home/user/.carapace'],
   guardCode: ['/opt/carapace'],
   hosts: HOST_PROTECTIONS,
+  movedSettings: [],
   sessionStart: 0,
   isQueueWatched: () => false,
   disk: {

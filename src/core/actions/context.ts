@@ -15,6 +15,8 @@ export interface CallContext {
   readonly guardCode: readonly string[];
   /** What must be protected of each agent host. */
   readonly hosts: readonly HostProtection[];
+  /** The hosts' settings that the environment has moved: where each is, and where it would usually be. */
+  readonly movedSettings: readonly { readonly actual: string; readonly usual: string }[];
   /** When the session began. Files created since then count as the agent's own. */
   readonly sessionStart: number;
   readonly disk: Disk;

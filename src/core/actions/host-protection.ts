@@ -13,6 +13,10 @@ export interface HostProtection {
   readonly projectFolder?: string;
   /** The name of the file in which a project instructs this host's agent. */
   readonly instructionFile?: string;
+  /**
+   * The variables that move the host's settings. Each gives the path, relative to the user's home, whose place it takes.
+   */
+  readonly settingsVariables?: Readonly<Record<string, string>>;
   readonly commandLine?: HostCommandLine;
 }
 
@@ -23,8 +27,6 @@ export interface HostCommandLine {
   readonly disablesGuard: readonly string[];
   /** Arguments that start it with its safety prompts off. */
   readonly skipsPrompts: readonly string[];
-  /** The variable that points it at other settings. */
-  readonly settingsVariable: string;
   /** Where its `mcp` command saves servers, relative to the user's home. */
   readonly serverFile: string;
 }

@@ -12,11 +12,11 @@ export const CLAUDE_CODE: Host = {
     credentials: '.claude/.credentials.json',
     projectFolder: '.claude',
     instructionFile: 'CLAUDE.md',
+    settingsVariables: { CLAUDE_CONFIG_DIR: '.claude' },
     commandLine: {
       program: 'claude',
       disablesGuard: ['--bare|--setting-sources|--settings=*disableAllHooks*'],
       skipsPrompts: ['--dangerously-skip-permissions|--permission-mode=bypassPermissions'],
-      settingsVariable: 'CLAUDE_CONFIG_DIR',
       serverFile: '.claude.json',
     },
   },

@@ -11,11 +11,11 @@ export const CODEX: Host = {
     settings: '.codex .codex/config.toml .codex/hooks.json .codex/rules/',
     credentials: '.codex/auth.json',
     projectFolder: '.codex',
+    settingsVariables: { CODEX_HOME: '.codex' },
     commandLine: {
       program: 'codex',
       disablesGuard: ['--disable=*hooks|-c=*hooks*|--config=*hooks*', 'features disable *hooks'],
       skipsPrompts: ['--yolo|--dangerously-bypass-approvals-and-sandbox'],
-      settingsVariable: 'CODEX_HOME',
       serverFile: '.codex/config.toml',
     },
   },

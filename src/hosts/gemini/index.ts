@@ -12,11 +12,11 @@ export const GEMINI: Host = {
     credentials: '.gemini/oauth_creds.json',
     projectFolder: '.gemini',
     instructionFile: 'GEMINI.md',
+    settingsVariables: { GEMINI_CLI_HOME: '.' },
     commandLine: {
       program: 'gemini',
       disablesGuard: [],
       skipsPrompts: ['-y|--yolo|--approval-mode=yolo'],
-      settingsVariable: 'GEMINI_CLI_HOME',
       serverFile: '.gemini/settings.json',
     },
   },

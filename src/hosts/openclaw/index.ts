@@ -10,11 +10,15 @@ export const OPENCLAW: Host = {
     hookFiles: ['.openclaw/openclaw.json'],
     settings: '.openclaw .openclaw/openclaw.json',
     credentials: '.openclaw/credentials/',
+    settingsVariables: {
+      OPENCLAW_STATE_DIR: '.openclaw',
+      OPENCLAW_HOME: '.',
+      OPENCLAW_CONFIG_PATH: '.openclaw/openclaw.json',
+    },
     commandLine: {
       program: 'openclaw',
       disablesGuard: ['config set|unset plugins|plugins.enabled|plugins.load*|plugins.entries|*carapace*'],
       skipsPrompts: [],
-      settingsVariable: 'OPENCLAW_STATE_DIR',
       serverFile: '.openclaw/openclaw.json',
     },
   },

@@ -10,7 +10,11 @@ export function agentHostTable(hosts: readonly HostProtection[]): CommandTable {
   const forms = (argumentsOf: (commandLine: HostCommandLine) => readonly string[]): string[] =>
     commandLines.flatMap((commandLine) => argumentsOf(commandLine).map((args) => `${commandLine.program} ${args}`));
   // Each of these points a host, or its hook, at settings with no rules in them.
-  const variables = ['CARAPACE_HOME', 'HOME', ...commandLines.map(({ settingsVariable }) => settingsVariable)];
+  const variables = [
+    'CARAPACE_HOME',
+    'HOME',
+    ...hosts.flatMap(({ settingsVariables = {} }) => Object.keys(settingsVariables)),
+  ];
   return {
     hazardForms: {
       'guard.command': forms(({ disablesGuard }) => [REMOVES_CARAPACE, ...disablesGuard]),

@@ -149,7 +149,8 @@ function judgeHostSettings({ effect, action, context, userHome, spellings }: Pat
   );
   const removesHooks = (): boolean => {
     if (effect.kind !== 'write') return true;
-    const current = context.disk.readText(`${context.userHome}/${hookFile}`) ?? '';
+    const current =
+      context.disk.readText(effect.path) ?? context.disk.readText(`${context.userHome}/${hookFile}`) ?? '';
     if (content === undefined) return REMOVES_HOOKS.test(effect.change ?? action.target);
     return losesGuardEntries(current, effect.appends ? current + content : content);
   };

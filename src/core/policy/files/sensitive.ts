@@ -75,12 +75,14 @@ export function isCredential(path: string, context: PathContext): boolean {
     return path.startsWith(`${userHome}/.`) && !path.includes('/', userHome.length + 9);
   // Projects have a `.docker` folder of their own.
   if (/\/\.(?:docker|kube)$/.test(path)) return path.lastIndexOf('/') === userHome.length;
-  return (CREDENTIALS.test(path) || hostPaths(context.hosts).credentials.test(path)) && !NOT_CREDENTIALS.test(path);
+  return (CREDENTIALS.test(path) || isHostCredential(path, context)) && !NOT_CREDENTIALS.test(path);
 }
 
 export const isStartupFile = (path: string): boolean => STARTUP.test(path);
 export const isGitHook = (path: string): boolean => GIT_HOOKS.test(path) && !path.endsWith('.sample');
 export const isHostSetting = (path: string, { hosts }: PathContext): boolean => hostPaths(hosts).settings.test(path);
+export const isHostCredential = (path: string, { hosts }: PathContext): boolean =>
+  hostPaths(hosts).credentials.test(path);
 export const isSystemPath = (path: string): boolean => SYSTEM.test(path);
 export const isDisk = (path: string): boolean => DISK.test(path);
 
