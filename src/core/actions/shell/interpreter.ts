@@ -2,12 +2,10 @@ import {
   type AndOr,
   type Assignment,
   type Command,
-  type CompoundList,
   type Function as FunctionNode,
   type ParsedScript,
   parse,
   type Statement,
-  type TestExpression,
 } from 'unbash';
 import type { Effect, Part } from '../action.ts';
 import { type CallContext, resolvePath } from '../context.ts';
@@ -17,14 +15,13 @@ import { expandSubstitutionsIn, expandUnsplit, expandWord } from './expand.ts';
 import { withRedirections } from './redirect.ts';
 import type { Scope } from './scope.ts';
 import { type Frame, MAX_NESTING, type Shell, UnreadableCommand } from './shell.ts';
+import { exits, isFarTooDeep, type Node, pathsTestedIn } from './syntax.ts';
 
 /**
  * Variables that cannot make one program run another: a script's own lower-case variables, and some common settings.
  */
 const HARMLESS_VARIABLE =
   /^(?:(?!npm_|\w*_proxy$)[a-z_]\w*|CI|DEBUG|IFS|LANG|LC_\w+|NODE_ENV|(?:NO|FORCE)_COLOR|PORT|RUST_\w+|TERM|TZ)$/;
-
-type Node = Statement['command'] | CompoundList;
 
 /** A loop over more items than this is not unrolled. Its variable holds all the items at once. */
 const MAX_UNROLLED = 16;
@@ -342,27 +339,4 @@ export class Interpreter implements Shell {
 
 function childFrame({ scope, stdin, isShown }: Frame): Frame {
   return { scope: scope.child(), stdin, isShown };
-}
-
-function exits(node: Node | undefined): boolean {
-  if (node?.type === 'BraceGroup') return exits(node.body.commands.at(-1)?.command);
-  return node?.type === 'Command' && /^(?:exit|return)$/.test(node.name?.value ?? '');
-}
-
-function pathsTestedIn(expression: TestExpression): string[] {
-  if (expression.type === 'TestNot') return pathsTestedIn(expression.operand);
-  return expression.type === 'TestUnary' ? [expression.operand.value] : [];
-}
-
-/**
- * A quick check before parsing, because the parser is slow on thousands of open substitutions. It ignores quotes, so it
- * allows far more than the real limit.
- */
-function isFarTooDeep(source: string): boolean {
-  let depth = 0;
-  for (const [token] of source.length > 2048 ? source.matchAll(/[$<>]\(|\$\{|[)}]/g) : []) {
-    depth = token.length === 2 ? depth + 1 : Math.max(0, depth - 1);
-    if (depth > 8 * MAX_NESTING) return true;
-  }
-  return false;
 }
