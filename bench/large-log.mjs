@@ -17,16 +17,24 @@ const ACTIONS = [
  * outcome. They go through the real chain, in large transactions, which is many times quicker than checking each.
  */
 export async function fillLog({ HOME, CARAPACE_HOME }, actions) {
-  const { openRuntime, reviewEnded } = await loadSource('large-log', ['engine/runtime.ts', 'engine/goals/review.ts']);
+  const { contextProvider, describeDeclared, openRuntime, reviewEnded, storedEntry } = await loadSource('large-log', [
+    'core/actions/declared.ts',
+    'engine/context.ts',
+    'engine/goals/review.ts',
+    'engine/redaction.ts',
+    'engine/runtime.ts',
+  ]);
   const start = Date.now() - DAYS * 86_400_000;
   let at = start;
   const runtime = openRuntime({ home: CARAPACE_HOME, clock: () => at });
   const { db, audit, sessions } = runtime.store;
+  const project = join(HOME, 'project');
+  const context = contextProvider(runtime.home, project, start)();
   for (let first = 0; first < actions; first += SESSION_ACTIONS) {
     const session = `session-${first / SESSION_ACTIONS}`;
     const door = AGENTS[(first / SESSION_ACTIONS) % AGENTS.length];
     db.write(() => {
-      sessions.add(session, door, at, join(HOME, 'project'));
+      sessions.add(session, door, at, project);
       for (let n = first; n < Math.min(actions, first + SESSION_ACTIONS); n++) {
         at = start + Math.floor((n / actions) * DAYS * 86_400_000);
         const [type, target, description, level] = ACTIONS[n % ACTIONS.length](n);
@@ -43,8 +51,18 @@ export async function fillLog({ HOME, CARAPACE_HOME }, actions) {
           detail: { call: `call_${n}`, tool: type },
         };
         const reason = isBlocked ? `${target} is on a blocked list.` : 'No rule objects.';
+        const action = describeDeclared({ type, target, description }, context);
+        const stored = storedEntry(runtime.store, {
+          action,
+          folder: project,
+          workspace: project,
+          findings: [],
+          causes: [],
+        });
         const ref = audit.append({
           ...shared,
+          action: stored.action,
+          subject: stored.subject,
           kind: 'decision',
           verdict: isBlocked ? 'block' : 'pass',
           reason,
