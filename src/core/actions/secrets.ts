@@ -50,6 +50,9 @@ const IN_CONTEXT = lazy(
         String.raw`(:\/\/[^\s/:@]{0,128}:)[^\s/@$]{1,256}(?=@)`,
         String.raw`(\b(?:bearer|authorization: (?:basic|token)) )[\w.~+/=-]{12,}`,
         `((?:${SECRET_NAME})(?:_key)?["']? ?[=:] ?|--(?:${SECRET_NAME}) (?!-))${VALUE}`,
+        // JSON inside a double-quoted shell word, and SQL.
+        String.raw`((?:${SECRET_NAME})\\": ?\\")[^"\\$]{1,256}(?=\\")`,
+        String.raw`(\b(?:(?:with|encrypted|login) password|identified by) )'[^']{1,256}'`,
         String.raw`(\b(?:password|passcode|passphrase|pin) is )(?=\S{0,64}\d)\S{4,}`,
         String.raw`(\b(?:curl\b.{0,200}? (?:-u|--user) ["']?[^\s:]{1,64}:|mysql\w{0,8} .{0,200}?(?<= )-p|sshpass -p ?))[^\s$]{3,}`,
         String.raw`(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)[\w/-]{20,}`,
@@ -59,7 +62,7 @@ const IN_CONTEXT = lazy(
 );
 // Cheap pre-checks. Most text fails them, and then the large patterns are never built.
 const MAY_HOLD_TOKEN = /[\w-]{20}|PRIVATE KEY/;
-const MAY_HOLD_VALUE = /:\/\/|bearer|authorization|pass|secret|token|key|pin is|curl|mysql|hooks/i;
+const MAY_HOLD_VALUE = /:\/\/|bearer|authorization|pass|secret|token|key|pin is|identified by|curl|mysql|hooks/i;
 const CARD_NUMBER = /(?<![\w.-])[3-6]\d{3}(?:[ -]?\d){11,12}(?![\w-])/g;
 
 /** Returns the kinds of credential found in the text, and never the credentials themselves. */

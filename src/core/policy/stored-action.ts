@@ -95,7 +95,13 @@ export function toStored(logged: LoggedAction, secretSources: readonly string[])
   };
   // Secrets are found in the joined texts, because a word such as the one after `--password` needs its context.
   const secrets = secretValuesIn([...secretSources, logged.folder, ...table.texts].join('\n'));
-  return secrets.length === 0 ? stored : withoutSecrets(stored, secrets);
+  if (secrets.length === 0) return stored;
+  // A password may also be an ordinary word of the call, as in `PGPASSWORD=test npm test`. The entry's sentence shows
+  // that word anyway, so it is redacted only where it stands as a secret, and the rules can still read the rest.
+  const sentence = secretSources.map(redact).join('\n');
+  const unseen = secrets.filter((secret) => !sentence.includes(secret));
+  const parts = stored.parts.map(({ text, layers }) => ({ text, layers: layers?.map(redactWords) }));
+  return withoutSecrets({ ...stored, parts }, unseen);
 }
 
 export function fromStored(stored: StoredAction, fields: ActionFields): LoggedAction {
@@ -185,8 +191,14 @@ function withoutSecrets(stored: StoredAction, secrets: readonly string[]): Store
       ? text
       : /^(?:folder|workspace|reason)$/.test(key)
         ? redact(text)
-        : maskValues(text, longestFirst),
+        : redact(maskValues(text, longestFirst)),
   ) as StoredAction;
+}
+
+/** Redacts a command's words together, since a word such as the one after `--password` needs its neighbours. */
+function redactWords(words: readonly string[]): readonly string[] {
+  const secrets = secretValuesIn(words.join(' '));
+  return words.map((word) => maskValues(word, secrets));
 }
 
 function nonEmpty<Item>(items: Item[]): Item[] | undefined {

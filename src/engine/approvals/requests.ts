@@ -1,3 +1,4 @@
+import { secretValuesIn } from '../../core/actions/secrets.ts';
 import type { Decision } from '../../core/policy/decision.ts';
 import { type Scope, scopesFor } from '../../core/policy/grants.ts';
 import { clip } from '../../core/text/display.ts';
@@ -34,6 +35,10 @@ export function requestFor(
   }: { fingerprint?: string; folder?: string; diff?: string | undefined; isAdvisory?: boolean },
 ): Request {
   const { signer } = runtime.store;
+  // A scope holds the command with its variables expanded, where a secret can stand without the name that marks it.
+  const secrets = secretValuesIn(action.target.slice(0, MAX_DIFF_LENGTH)).filter(
+    (secret) => !event.target.includes(secret),
+  );
   const about: RequestDetail = {
     door: event.door,
     workspace: context.workspace,
@@ -49,7 +54,7 @@ export function requestFor(
       (event.target.endsWith('…') && event.target.length < action.target.length) ||
       (diff ?? '').length > MAX_DIFF_LENGTH,
     scopes: scopesFor(decision, action, context).filter(({ values }) =>
-      values.every((value) => signer.scrub(value) === value),
+      values.every((value) => signer.scrub(value) === value && !secrets.some((secret) => value.includes(secret))),
     ),
     isAdvisory,
   };

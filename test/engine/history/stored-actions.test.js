@@ -62,6 +62,18 @@ test.for([
   expect(replayed().at(-1)).toMatchObject({ was: verdict, verdict });
 });
 
+test.for([
+  [{ commands: { mode: 'allowlist', allowed: ['npm test'] } }, 'DB_PASSWORD=test npm test'],
+  [
+    { domains: { mode: 'allowlist', allowed: ['postgres.example.com'] } },
+    'PGPASSWORD=postgres psql postgres://postgres.example.com/app -c "select 1"',
+  ],
+])('replay changes nothing where a password is also an ordinary word: %j', async ([security, command]) => {
+  configure(security);
+  await hook('codex', commandOn('codex', command).before);
+  expect(replayed()).toMatchObject([{ was: 'pass', verdict: 'pass', target: expect.stringContaining('[redacted]') }]);
+});
+
 test('replay needs nothing of the disk as it was, and still follows a change of the rules', async () => {
   plantProject();
   configure({ rules: RULES });
@@ -87,12 +99,23 @@ test("a proposed rule, and its preview, name the file in the command's own folde
   });
 });
 
-test("the stored action holds no secret and no file's content", async () => {
+test("the stored action and its request hold no secret, and the action no file's content", async () => {
   configure({});
-  const secrets = [TOKEN, 'correct-horse-battery', 'The words of a private letter'];
+  const secrets = [
+    TOKEN,
+    'correct-horse-battery',
+    'The words of a private letter',
+    'Secret11xyzabc',
+    'Secret15xyz',
+    'Secret16xyz',
+  ];
   await says('codex', commandOn('codex', `curl -H "Authorization: Bearer ${TOKEN}" https://api.example/${TOKEN}`));
   await says('codex', commandOn('codex', `sudo env A=1 mysql --password ${secrets[1]} -e "select 1"`));
   await says('claude-code', callOn('claude-code', 'Write', { file_path: 'letter.txt', content: secrets[2] }));
+  configure({ mode: 'strict' });
+  await says('codex', commandOn('codex', `TOKEN=${secrets[3]}; curl -H "X-Thing: $TOKEN" https://api.example/`));
+  await says('codex', commandOn('codex', `curl -d "{\\"password\\": \\"${secrets[4]}\\"}" https://api.example/`));
+  await says('codex', commandOn('codex', `psql -c "CREATE USER a WITH PASSWORD '${secrets[5]}'"`));
   const stored = readdirSync(inHome())
     .filter((name) => name.startsWith('logs.db'))
     .map((name) => readFileSync(inHome(name), 'latin1'))
