@@ -19,10 +19,10 @@ export interface Action extends ActionFields {
   /** The name without its server's prefix. */
   readonly shortName?: string | undefined;
   /**
-   * `declared` is the agent's own account, `built-in` is a call of a host's own tool, and `unfamiliar` is any other
-   * call.
+   * `declared` is the agent's own account, `built-in` is a call of a host's own tool, `mcp-request` asks a server for a
+   * resource or a prompt, and `unfamiliar` is any other call.
    */
-  readonly source: 'declared' | 'built-in' | 'unfamiliar';
+  readonly source: 'declared' | 'built-in' | 'unfamiliar' | 'mcp-request';
   /** The search terms, if the action searches the web or a service. */
   readonly query?: string | undefined;
   readonly argumentBytes: number;

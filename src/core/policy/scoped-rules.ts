@@ -70,6 +70,8 @@ export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSe
   const { tool } = action;
   if (blocked.some((pattern) => fitsTool(pattern, action)))
     return [finding('tools.blocked', tool, `The tool ${tool} is on the blocked tools list.`)];
+  // A resource or a prompt is no tool, so no list of allowed tools would name it.
+  if (action.source === 'mcp-request') return [];
   if (mode === 'blocklist' || allowed.some((pattern) => fitsTool(pattern, action))) return [];
   return [finding('tools.not-allowed', tool, `The tool ${tool} is not on the allowed tools list.`)];
 }

@@ -5,13 +5,14 @@ import {
   begin,
   continueCall,
   denialForError,
+  indexOfCallTaking,
   type Ruling,
   withInput,
 } from '../../engine/lifecycle/index.ts';
 import { hookCallIdIn } from '../../hosts/index.ts';
 import type { ClientLink } from './client-link.ts';
 import type { ProxyGuard } from './guard.ts';
-import { compose, ERROR, type Message, type Request } from './message.ts';
+import { compose, ERROR, type Json, type Message, type Request } from './message.ts';
 import type { HeldCall } from './questions.ts';
 import { Questions } from './questions.ts';
 import type { Invocation } from './requests.ts';
@@ -74,12 +75,17 @@ export class Calls {
   /** Takes a client's response if it answers the proxy's question or gives input to a call. Returns whether it did. */
   takeResponse(response: Message): boolean {
     if (this.#questions.takeResponse(response)) return true;
-    // In the older protocol, a server asks for input while it works. The question names no call, so the latest one is
-    // assumed.
-    const [request, running] = [...this.#forwarded].at(-1) ?? [];
+    // In the older protocol, a server asks for input while it works, and its question names no call.
     const { action, content } = fieldsOf(response.body.result);
-    if (!request || !running || (action !== 'accept' && content === undefined)) return false;
-    this.#hold({ request, isOpen: false }, (held) => this.#decideOnInput(held, running, response));
+    if (this.#forwarded.size === 0 || (action !== 'accept' && content === undefined)) return false;
+    const input = inputIn({ input: response.body.result });
+    const forwarded = [...this.#forwarded];
+    const index = indexOfCallTaking(
+      forwarded.map(([, { open }]) => open),
+      input,
+    );
+    const [request, running] = forwarded[index] as [Request, RunningCall];
+    this.#hold({ request, isOpen: false }, (held) => this.#decideOnInput(held, running, input, response));
     return true;
   }
 
@@ -121,7 +127,7 @@ export class Calls {
     if (ruling.kind !== 'pass' && isWanted) this.#deny(held.request, ruling.reason);
   }
 
-  async #begin(held: HeldCall, { name, args }: Invocation): Promise<Ruling> {
+  async #begin(held: HeldCall, { name, args, mcpRequest }: Invocation): Promise<Ruling> {
     const { method, params } = held.request;
     const isTool = method === 'tools/call';
     const fetching = isTool ? this.#deps.list.fetchFor(name, held.request) : undefined;
@@ -129,20 +135,16 @@ export class Calls {
     held.cancel.signal.throwIfAborted();
     const guard = this.#deps.guard();
     const call = guard.callOf(name, withInput(args, inputIn(params.inputResponses)));
-    if (!isTool) return begin(guard.session, call, this.#askOptions(held));
+    const options = { ...this.#askOptions(held), asHookSaw: { id: hookCallIdIn(fieldsOf(params._meta)), args } };
+    if (!isTool) return begin(guard.session, { ...call, mcpRequest }, options);
     return begin(
       guard.session,
       { ...call, ...guard.tools.factsFor(name) },
-      {
-        ...this.#askOptions(held),
-        asHookSaw: { id: hookCallIdIn(fieldsOf(params._meta)), args },
-        onApproved: () => guard.tools.noteApproval(name),
-      },
+      { ...options, onApproved: () => guard.tools.noteApproval(name) },
     );
   }
 
-  async #decideOnInput(held: HeldCall, running: RunningCall, response: Message): Promise<void> {
-    const input = inputIn({ input: response.body.result });
+  async #decideOnInput(held: HeldCall, running: RunningCall, input: Json, response: Message): Promise<void> {
     const ruling = await continueCall(running.open, input, this.#askOptions(held)).catch(denialForError);
     if (ruling.kind === 'pass') running.open = ruling.open;
     const error = ruling.kind === 'pass' ? undefined : { code: ERROR.request, message: printable(ruling.reason) };

@@ -1,9 +1,9 @@
 import { fieldsOf, inKeyOrder, isObject } from '../../core/text/json.ts';
-import { withInput } from '../../engine/lifecycle/index.ts';
+import { type InterceptedCall, withInput } from '../../engine/lifecycle/index.ts';
 import type { Json, Request } from './message.ts';
 
 /** A request that makes the server do something, or hand something over, as the name and arguments of a call. */
-export interface Invocation {
+export interface Invocation extends Pick<InterceptedCall, 'mcpRequest'> {
   readonly name: string;
   readonly args: Json;
 }
@@ -13,9 +13,11 @@ const INVOCATIONS: Readonly<Record<string, (params: Json) => Invocation | undefi
   'tools/call': ({ name, arguments: args }) =>
     typeof name === 'string' && isObject(args ?? {}) ? { name, args: fieldsOf(args) } : undefined,
   'prompts/get': ({ name, arguments: args }) =>
-    typeof name === 'string' ? { name: 'get_prompt', args: { name, arguments: args } } : undefined,
+    typeof name === 'string'
+      ? { name: 'get_prompt', args: { name, arguments: args }, mcpRequest: 'prompt' }
+      : undefined,
   'resources/read': ({ uri }) =>
-    typeof uri === 'string' ? { name: 'read_resource', args: resourceArguments(uri) } : undefined,
+    typeof uri === 'string' ? { name: 'read_resource', args: { uri }, mcpRequest: 'resource' } : undefined,
   'tasks/update': ({ taskId }) => ({ name: 'update_task', args: { taskId } }),
 };
 
@@ -30,19 +32,6 @@ export function invocationIn({ method, params }: Request): Invocation | undefine
 export function isSameInvocation(first: Request, second: Request): boolean {
   const identify = (request: Request): string => JSON.stringify([request.method, invocationIn(request)], inKeyOrder);
   return identify(first) === identify(second);
-}
-
-const STANDARD_SCHEME = /^(?:file|https?|wss?|s?ftp|ssh|git(?:\+\w+)?)$/i;
-
-/**
- * A URI with a standard scheme names a file or a site. Under a scheme of the server's own, it names a file if a path
- * follows, as in `docs:///etc/hosts`. Otherwise, as in `mail://inbox`, it is a name that only the server knows.
- */
-function resourceArguments(uri: string): Json {
-  const [, scheme, rest = uri] = /^([\w+.-]+):\/\/(.*)$/s.exec(uri) ?? [];
-  if (scheme !== undefined && STANDARD_SCHEME.test(scheme)) return { uri };
-  if (/^[~/.]/.test(rest)) return { path: rest };
-  return scheme === undefined ? { uri } : { scheme, name: rest };
 }
 
 /** Collects the fields of a client's answers to a server's questions. `responses` is keyed by question. */

@@ -24,7 +24,7 @@ export function replayTrace(real: Runtime, { prompt, steps }: Trace): ReplayedSt
   const runtime = scratchRuntime(real);
   try {
     // As at a host's own prompt, a call that asked and then ran counts as approved.
-    const session = new AgentSession(runtime, { door: 'replay', agent: () => 'replay', hostPrompt: 'silent' });
+    const session = new AgentSession(runtime, { door: 'replay', agent: () => 'replay', hostPrompt: 'hides-answers' });
     if (prompt !== undefined) hear(session, prompt);
     return steps.map(({ call, result }) => {
       const { verdict, findings } = check(session, call).decision;

@@ -26,7 +26,7 @@ export interface Assessment {
   readonly context: CallContext;
   readonly config: Config;
   /** The findings that depend on the disk and the session, and not on the config. The log stores them for replay. */
-  readonly facts: readonly Finding[];
+  readonly factFindings: readonly Finding[];
   /** Decides by the rules alone. Like `decide`, it is fast enough to call while the ledger is locked. */
   byRules(spentTodayCents: number): Decision;
   /** Decides like `byRules`, and then applies the emergency stop and any damage to the ledger. */
@@ -54,11 +54,15 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
   const { config, rules } = runtime.config();
   const isHalted = isStopped(runtime.home);
   const context = contextOf(call, currentContext());
-  const assessment = (action: Action, facts: readonly Finding[], byRules: Assessment['byRules']): Assessment => ({
+  const assessment = (
+    action: Action,
+    factFindings: readonly Finding[],
+    byRules: Assessment['byRules'],
+  ): Assessment => ({
     action,
     context,
     config,
-    facts,
+    factFindings,
     byRules,
     decide(spent) {
       const decision = byRules(spent);
@@ -70,13 +74,13 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
   });
   try {
     const action = describe(call, context, config);
-    const facts =
+    const factFindings =
       'logged' in call
         ? findingsStillInForce(runtime, call.logged.findings, config)
         : [...(session ? sessionFindings(session, call, action, config) : []), ...builtInFindings(action, context)];
     const chat = 'logged' in call ? call.logged.chat : isIntercepted(call) ? call.chat : undefined;
     const chatFindings = chat ? judgeChatCall(action, chatRulesFor(action.tool, config, chat), context) : [];
-    return assessment(action, facts, decide(action, rules, context, [...facts, ...chatFindings]));
+    return assessment(action, factFindings, decide(action, rules, context, [...factFindings, ...chatFindings]));
   } catch (error) {
     const fields = plainFieldsOf(call);
     const action: Action = {

@@ -4,10 +4,10 @@ import type { AgentSession } from '../session.ts';
 import type { AskOptions } from './ask.ts';
 import { askPerson } from './ask.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
-import { wasAsked } from './call.ts';
+import { hadFindings } from './call.ts';
 import type { CheckResult, PriorDecision } from './check.ts';
 import { check } from './check.ts';
-import { priorDecisionFor, withInput } from './continuation.ts';
+import { extendedBy, priorDecisionFor } from './continuation.ts';
 import { isOwnTool, leaveSessionId, takeHookedCall } from './handoff.ts';
 import type { CallDenial } from './rulings.ts';
 import { denialFor, denialForUnapproved, promptFor } from './rulings.ts';
@@ -44,8 +44,7 @@ export function continueCall(
   input: Readonly<Record<string, unknown>>,
   options: BeginOptions,
 ): Promise<Ruling> {
-  const latest = open.continuations?.at(-1) ?? open.call;
-  return reconsider(open, { ...latest, args: withInput(latest.args, input) }, options);
+  return reconsider(open, extendedBy(open, input), options);
 }
 
 /** Decides on what `extended` adds to an open call. If it adds nothing, nothing is recorded or asked again. */
@@ -71,7 +70,7 @@ async function checkAndAsk(
 ): Promise<Exclude<Ruling, { kind: 'pass' }> | { readonly isApproved: boolean }> {
   const checkCall = (): CheckResult => check(session, call, { doorCanAsk: options.elicit !== undefined, prior });
   const toRuling = ({ decision, event }: CheckResult) =>
-    decision.verdict === 'pass' ? { isApproved: event !== undefined && wasAsked(event) } : denialFor(decision);
+    decision.verdict === 'pass' ? { isApproved: event !== undefined && hadFindings(event) } : denialFor(decision);
   const checked = checkCall();
   const { decision, request } = checked;
   if (decision.verdict === 'ask' && session.hostPrompt) return promptFor(decision, request);

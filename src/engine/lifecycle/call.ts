@@ -88,6 +88,6 @@ export function folderOf(call: Call, context: CallContext): string {
 /**
  * Whether the rules raised a finding on a call that went ahead, because the user approved it or the mode is observe.
  */
-export function wasAsked({ verdict, detail }: Event): boolean {
+export function hadFindings({ verdict, detail }: Event): boolean {
   return verdict === 'ask' || detail.approval !== undefined || detail.observed !== undefined;
 }

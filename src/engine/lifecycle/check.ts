@@ -116,7 +116,7 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   const cents = centsToReserve(pending);
   if (verdict !== 'block' && cents > 0)
     store.ledger.put({ id: event.id, day, session: session.id, cents, state: 'reserved' });
-  const request = retries ? retries.updateRequest(event, decision) : advisoryRequest(pending, event, decision);
+  const request = retries ? retries.followUp(event, decision) : advisoryRequest(pending, event, decision);
   return { assessment, decision, event, request, spentTodayCents: spentCents, at };
 }
 

@@ -1,5 +1,5 @@
 import { significantEffects } from '../../core/actions/action.ts';
-import type { Finding } from '../../core/policy/decision.ts';
+import { type Finding, severity } from '../../core/policy/decision.ts';
 import { chargeFor } from '../../core/policy/spending.ts';
 import { assess, scopeOf } from './assess.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
@@ -24,12 +24,44 @@ function mergeValues(earlier: unknown, later: unknown): unknown {
   return typeof earlier === 'number' && typeof later === 'number' ? Math.max(earlier, later) : [earlier, later];
 }
 
+/** An open call as it stands now, with all the input that it has taken. */
+export function latestOf({ call, continuations }: OpenCall): InterceptedCall {
+  return continuations?.at(-1) ?? call;
+}
+
+export function extendedBy(open: OpenCall, input: InterceptedCall['args']): InterceptedCall {
+  const latest = latestOf(open);
+  return { ...latest, args: withInput(latest.args, input) };
+}
+
+/**
+ * Input may arrive with no word on which of several open calls it is for. It is taken to be for the call in which it
+ * would matter most: by verdict, then by added cost, then by added effects. Among equals the latest call is chosen.
+ */
+export function indexOfCallTaking(opens: readonly OpenCall[], input: InterceptedCall['args']): number {
+  if (opens.length === 1) return 0;
+  const ranked = opens.map((open, index) => {
+    const extended = extendedBy(open, input);
+    const scope = scopeOf(open.session);
+    const [before, after] = [assess(scope, latestOf(open)), assess(scope, extended)];
+    return {
+      index,
+      // A finding that the person has already approved says nothing about the input.
+      severity: priorDecisionFor(open, extended) ? severity(after.decide(0).verdict) : 0,
+      cost: (after.action.amount ?? 0) - (before.action.amount ?? 0),
+      effects: after.action.effects.length - before.action.effects.length,
+    };
+  });
+  ranked.sort((a, b) => b.severity - a.severity || b.cost - a.cost || b.effects - a.effects || b.index - a.index);
+  return ranked[0]?.index ?? 0;
+}
+
 /**
  * Returns what the earlier decision on a call covers, or undefined if `extended` adds nothing that needs a decision.
  */
 export function priorDecisionFor(open: OpenCall, extended: InterceptedCall): PriorDecision | undefined {
   const scope = scopeOf(open.session);
-  const before = assess(scope, open.continuations?.at(-1) ?? open.call);
+  const before = assess(scope, latestOf(open));
   const after = assess(scope, extended);
   const identify = ({ rule, reason, part }: Finding): string => `${rule}\n${reason}\n${part}`;
   const approved = new Set(open.isApproved ? before.byRules(0).rawFindings.map(identify) : []);

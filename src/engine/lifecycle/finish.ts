@@ -1,5 +1,6 @@
+import { withoutEchoedArguments } from '../../core/actions/tools/mcp-requests.ts';
 import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
-import { statusOfResult } from '../../core/actions/tools/tool-call.ts';
+import { statusOfOutcome } from '../../core/actions/tools/tool-call.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { isTooDeep, mapStrings } from '../../core/text/json.ts';
 import { reminderFor } from '../goals/reminders.ts';
@@ -63,7 +64,7 @@ export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
   };
   return session.runtime.withConfigSnapshot(() => {
     const isFlagged = attempt(() => remember(open, { ...outcome, output }, isReadable));
-    const status = outcome.status === 'success' ? statusOfResult(outcome.output) : outcome.status;
+    const status = outcome.status && statusOfOutcome(outcome.status, output);
     if (status)
       for (const decidedCall of isHooked ? continuations : [call, ...continuations])
         attempt(() => settleCall(session, decidedCall, status));
@@ -105,7 +106,10 @@ function remember(
   isReadable: boolean,
 ): boolean {
   if (output === undefined) return false;
-  if (isReadable) return isRepeat ? addressesAgent(session, output) : rememberResult(session, origin, output);
+  if (isReadable)
+    return isRepeat
+      ? addressesAgent(session, output)
+      : rememberResult(session, origin, withoutEchoedArguments(output, origin));
   rememberUnreadable(session);
   return true;
 }

@@ -1,10 +1,11 @@
+import { resourceUriOf } from '../../core/actions/tools/mcp-requests.ts';
 import { inKeyOrder } from '../../core/text/json.ts';
 import { hooksOf } from '../../hosts/index.ts';
 import type { Event } from '../../store/event.ts';
 import type { Runtime } from '../runtime.ts';
 import { AgentSession } from '../session.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
-import { wasAsked } from './call.ts';
+import { hadFindings } from './call.ts';
 
 // A host's hook sees an MCP call just before the server does, and that server may be one of Carapace's own doors. The
 // hook leaves a note under the call's digest, and the second door takes it, so that both treat it as one call.
@@ -27,8 +28,8 @@ export function takeSessionId(runtime: Runtime, tool: string, args: object): str
 
 /** Leaves the decision's id for the door that may get this MCP call next. Call inside a write transaction. */
 export function leaveDecision(runtime: Runtime, call: InterceptedCall, { id, door }: Event): void {
-  const hooks = call.server === undefined ? undefined : hooksOf(door);
-  if (hooks) leaveNote(runtime, labelOf(hooks.callIdKey ? call.id : undefined, call), call.args, String(id));
+  const hooks = call.server === undefined && resourceUriOf(call) === undefined ? undefined : hooksOf(door);
+  if (hooks) leaveNote(runtime, ...addressOf(call, hooks.callIdKey ? call.id : undefined, call.args), String(id));
 }
 
 /**
@@ -40,7 +41,7 @@ export function takeHookedCall(
   { id, args }: Pick<InterceptedCall, 'id' | 'args'>,
 ): OpenCall | undefined {
   const { audit, approvals } = session.runtime.store;
-  const note = takeNote(session.runtime, labelOf(id, call), args);
+  const note = takeNote(session.runtime, ...addressOf(call, id, args));
   const decision = note === undefined ? undefined : audit.get(Number(note));
   // A call that has already returned went to another server, and one refused at the host's prompt was never sent.
   if (!decision || audit.isFollowedUp(decision.id)) return undefined;
@@ -51,7 +52,7 @@ export function takeHookedCall(
     session: joinedSession(session, decision),
     call: { id: call.id, tool: decision.detail.tool ?? call.tool, shortName, server, args },
     isHooked: true,
-    isApproved: wasAsked(decision),
+    isApproved: hadFindings(decision),
   };
 }
 
@@ -67,11 +68,14 @@ function joinedSession(own: AgentSession, { session: id, door: host }: Event): A
 }
 
 /**
- * Builds a label that the hook and the MCP request agree on. Punctuation in a name is normalised, because hosts replace
- * the characters that their models do not accept.
+ * Returns a label and arguments that the hook and the MCP request agree on. A host reads a resource with a tool of its
+ * own, so there only the URI is shared.
  */
-function labelOf(id: string | undefined, { tool, shortName = tool }: InterceptedCall): string {
-  return id === undefined ? `name ${shortName.replace(/[^a-z\d]/gi, '_')}` : `id ${id}`;
+function addressOf(call: InterceptedCall, id: string | undefined, args: object): [label: string, args: object] {
+  const uri = call.mcpRequest || call.server === undefined ? resourceUriOf(call) : undefined;
+  if (uri !== undefined) return ['resource', { uri }];
+  // Hosts replace the characters in a name that their models do not accept.
+  return [id === undefined ? `name ${(call.shortName ?? call.tool).replace(/[^a-z\d]/gi, '_')}` : `id ${id}`, args];
 }
 
 function leaveNote(runtime: Runtime, label: string, args: object, note: string): void {

@@ -39,7 +39,7 @@ function closeHostPrompts({ runtime, id, door, hostPrompt }: AgentSession): void
   if (!hostPrompt || unanswered().length === 0) return;
   db.write(() => {
     for (const request of unanswered()) {
-      if (hostPrompt === 'silent') applyAnswer(runtime, request, { kind: 'reject' }, 'host');
+      if (hostPrompt === 'hides-answers') applyAnswer(runtime, request, { kind: 'reject' }, 'host');
       // The host's prompt timed out, so the request stays in the queue. A retry reserves its money again.
       else ledger.release(request.decision);
     }

@@ -9,7 +9,7 @@ export { type CallStatus, statusOfResult } from '../../core/actions/tools/tool-c
 export type { AskOptions } from './ask.ts';
 export { type BeginOptions, begin, continueCall, type Ruling } from './begin.ts';
 export type { InterceptedCall, OpenCall } from './call.ts';
-export { withInput } from './continuation.ts';
+export { indexOfCallTaking, withInput } from './continuation.ts';
 export { type CallOutcome, type FinishResult, finish, finishUnread, maskSecrets } from './finish.ts';
 export {
   answerAtHost,

@@ -13,10 +13,10 @@ const USER_RULE_LISTS = { custom: 'customRules', rule: 'rules' } as const;
 /** Returns the findings to store with a decision, strictest first. Among equals, those in the decision come first. */
 export function findingsToKeep(
   runtime: Runtime,
-  { facts, config }: { readonly facts: readonly Finding[]; readonly config: Config },
+  { factFindings, config }: { readonly factFindings: readonly Finding[]; readonly config: Config },
   { rawFindings }: Decision,
 ): KeptFinding[] {
-  if (facts.length === 0 && rawFindings.length === 0) return [];
+  if (factFindings.length === 0 && rawFindings.length === 0) return [];
   const standing = new Set(rawFindings);
   const userRuleFindings = rawFindings.slice(0, 100).flatMap((raised) => {
     const [list, number] = raised.rule.split('.');
@@ -26,7 +26,7 @@ export function findingsToKeep(
   });
   const weight = (finding: KeptFinding): number =>
     2 * severity(finding.verdict) + Number(standing.has(finding) || 'ruleDigest' in finding);
-  return [...facts, ...userRuleFindings].sort((a, b) => weight(b) - weight(a));
+  return [...factFindings, ...userRuleFindings].sort((a, b) => weight(b) - weight(a));
 }
 
 /**

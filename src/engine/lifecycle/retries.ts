@@ -66,8 +66,11 @@ export class Retries {
     return decision === undefined ? undefined : { decision, approval };
   }
 
-  /** Closes or renews the earlier request. If the decision asks, returns the request that now waits for an answer. */
-  updateRequest(event: Event, decision: Decision): Request | undefined {
+  /**
+   * Closes or renews the earlier request, and leaves a note for the next door if the call may now run. If the decision
+   * asks, returns the request that now waits for an answer.
+   */
+  followUp(event: Event, decision: Decision): Request | undefined {
     const { runtime, hostPrompt } = this.#session;
     const { approvals } = runtime.store;
     const open = this.#openRequest;

@@ -4,7 +4,7 @@ import { changedOutput, contextReply } from '../shared/replies.ts';
 import { TOOLS } from './tools.ts';
 
 export const HOOKS: HookProtocol = {
-  prompt: 'silent',
+  prompt: 'hides-answers',
   gateEvent: 'PreToolUse',
   tools: TOOLS,
   callIdKey: 'claudecode/toolUseId',

@@ -65,7 +65,9 @@ export const HOOKS: HookProtocol = {
       kind: 'after',
       call,
       status: hasFailed ? 'failure' : 'success',
-      output: event.wasShown ? undefined : (event.result ?? event.error),
+      // A result that was shown has been remembered already. That of a failure is still needed for its cause.
+      output: event.wasShown && !hasFailed ? undefined : (event.result ?? event.error),
+      isRepeat: Boolean(event.wasShown),
     };
   },
   stop(ruling) {

@@ -35,10 +35,10 @@ export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsU
     : { ...common, kind: 'after', call, status: statusOf(name, event), output: event.tool_response ?? event.error };
 }
 
-/** A call that was interrupted, or timed out, may have gone through, so its money is not freed. */
-function statusOf(name: string, { is_interrupt, error }: Json): CallStatus {
+/** A call that was interrupted may have gone through, so its money is not freed. */
+function statusOf(name: string, { is_interrupt }: Json): CallStatus {
   if (name !== 'PostToolUseFailure') return 'success';
-  return is_interrupt === true || /timed? ?out/i.test(String(error)) ? 'partial' : 'failure';
+  return is_interrupt === true ? 'partial' : 'failure';
 }
 
 /** Returns the reason if the reply denies a call, and otherwise undefined. */

@@ -22,10 +22,10 @@ export interface HookProtocol {
 }
 
 /**
- * With `reports-answers`, the host sends the person's answer as an event. With `silent`, the only sign of a yes is that
+ * With `reports-answers`, the host sends the person's answer as an event. With `hides-answers`, the only sign of a yes is that
  * the call runs.
  */
-export type HostPrompt = 'reports-answers' | 'silent';
+export type HostPrompt = 'reports-answers' | 'hides-answers';
 
 /** What each of a host's own tools does. A key may list several names. */
 export type BuiltInTools = Readonly<Record<string, (args: Json) => ToolOperation | undefined>>;
@@ -36,7 +36,13 @@ export type HookEvent = { readonly session: string; readonly cwd: string | undef
   | { readonly kind: 'end' }
   | { readonly kind: 'prompt'; readonly prompt: string }
   | { readonly kind: 'before'; readonly call: ToolCall }
-  | { readonly kind: 'after'; readonly call: ToolCall; readonly status: CallStatus; readonly output: unknown }
+  | {
+      readonly kind: 'after';
+      readonly call: ToolCall;
+      readonly status: CallStatus;
+      readonly output: unknown;
+      readonly isRepeat?: boolean;
+    }
   /** A result on its way to the model, for hosts with a separate event for it. A repeat only wraps earlier results. */
   | { readonly kind: 'result'; readonly call: ToolCall; readonly output: unknown; readonly isRepeat: boolean }
   | { readonly kind: 'answer'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }

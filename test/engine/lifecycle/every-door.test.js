@@ -45,6 +45,12 @@ describe.for(TOOL_DOORS)('a tool call through %s', (door) => {
     expect([verdictsOn('make_purchase'), spent()]).toEqual([['pass', 'failure', 'pass', 'success'], 7]);
   });
 
+  test('stays charged if it timed out, since it may have gone through', async () => {
+    const agent = await agentWith();
+    await agent.call(...buy(5), { text: 'Request timed out', fails: true });
+    expect([verdictsOn('make_purchase'), spent()]).toEqual([['pass', 'partial'], 5]);
+  });
+
   test.for([
     ['result', false],
     ['error', true],

@@ -22,7 +22,7 @@ export function describeToolCall(call: ToolCall, context: CallContext, profiles:
     type,
     tool,
     shortName,
-    source: operation ? 'built-in' : 'unfamiliar',
+    source: operation ? 'built-in' : call.mcpRequest ? 'mcp-request' : 'unfamiliar',
     query,
     target,
     description: description ?? (typeof args.description === 'string' ? args.description : tool),

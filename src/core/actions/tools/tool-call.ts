@@ -1,4 +1,4 @@
-import { fieldsOf } from '../../text/json.ts';
+import { fieldsOf, mapStrings } from '../../text/json.ts';
 import type { ActionType, Level } from '../action-types.ts';
 
 /** A call that an enforcing door has intercepted. */
@@ -8,6 +8,8 @@ export interface ToolCall {
   readonly args: Readonly<Record<string, unknown>>;
   /** What a host's own tool does. Absent for any other tool, which is classified from its name and arguments. */
   readonly operation?: ToolOperation | undefined;
+  /** Set if this is no tool, but a request for one of an MCP server's resources or prompts. */
+  readonly mcpRequest?: 'resource' | 'prompt' | undefined;
   /** The host's id for this call, if it has one. */
   readonly id?: string | undefined;
   /** The MCP server that the tool belongs to. */
@@ -81,4 +83,21 @@ export interface ToolProfile {
 /** Treats a result with `isError: true` as a failure. That is MCP's convention, applied here to any tool. */
 export function statusOfResult(result: unknown): CallStatus {
   return fieldsOf(result).isError === true ? 'failure' : 'success';
+}
+
+/** An option (`--timeout`) or a timer's function in a stack trace says nothing of the cause. */
+const TIMED_OUT = /(?<!-|set|clear)timed? ?out/i;
+/** An error names its cause at the start. Later text is more likely the output of the work itself. */
+const ERROR_HEAD_LENGTH = 300;
+
+/** How a call ended, from what its door reports and from its output. A failure that was a timeout is `partial`. */
+export function statusOfOutcome(reported: CallStatus, output: unknown): CallStatus {
+  const status = reported === 'success' ? statusOfResult(output) : reported;
+  if (status !== 'failure') return status;
+  let hasTimedOut = false;
+  mapStrings(output, (text) => {
+    hasTimedOut ||= TIMED_OUT.test(text.slice(0, ERROR_HEAD_LENGTH));
+    return text;
+  });
+  return hasTimedOut ? 'partial' : 'failure';
 }

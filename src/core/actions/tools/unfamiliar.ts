@@ -8,6 +8,7 @@ import { destroysData } from '../inline/sql.ts';
 import { findSecrets } from '../secrets.ts';
 import { effectsOfCommand } from '../shell/effects.ts';
 import { type Leaf, leavesOf, nameOfKey } from './arguments.ts';
+import { argumentsToJudge, resourceUriOf } from './mcp-requests.ts';
 import { spendingIn } from './money.ts';
 import { guessFromName, wordsOfName } from './names.ts';
 import { guessRole, type Tool } from './roles.ts';
@@ -36,7 +37,7 @@ export function describeUnfamiliar(
 ): ActionDetails {
   const { tool: fullName, shortName = fullName, args } = call;
   const whole = { text: fullName };
-  const leaves = leavesOf(args);
+  const leaves = leavesOf(argumentsToJudge(call));
   if (!leaves) {
     const hazard: Effect = {
       kind: 'hazard',
@@ -84,7 +85,7 @@ export function describeUnfamiliar(
   const onlyRuns = targets.length === 1 && [...roles.values()].includes('command');
   return {
     type: pays && !profile?.type ? 'make_purchase' : (tool.type ?? (onlyRuns ? 'shell_command' : 'other')),
-    target: targets.join(', ') || fullName,
+    target: resourceUriOf(call) ?? (targets.join(', ') || fullName),
     description: `${fullName} ${JSON.stringify(args)}`,
     amount: spending?.amount,
     query: leaves.find(({ keys }) => QUERY_KEY.test(keys.at(-1) ?? ''))?.value.toString(),
