@@ -2,7 +2,7 @@ import type { ActionFields } from '../core/actions/action.ts';
 import { subjectOfAction } from '../core/focus/activity.ts';
 import type { Decision } from '../core/policy/decision.ts';
 import type { LoggedAction } from '../core/policy/stored-action.ts';
-import { fromStored, toStored } from '../core/policy/stored-action.ts';
+import { toStored } from '../core/policy/stored-action.ts';
 import { clip } from '../core/text/display.ts';
 import type { Event } from '../store/event.ts';
 import type { Store } from '../store/store.ts';
@@ -37,9 +37,10 @@ export function storedEntry(store: Store, logged: LoggedAction): StoredFields & 
     .filter((text) => text !== fields.target && text !== fields.description)
     .map((text) => text.slice(0, MAX_STORED_TEXT_LENGTH + MAX_SECRET_LENGTH));
   const stored = toStored(logged, secretSources);
-  const redacted = fromStored(stored, { ...fields, amount: action.amount }).action;
-  const subject = store.signer.conceal(subjectOfAction(redacted));
-  return { ...fields, action: store.signer.withoutKeys(JSON.stringify(stored)), subject };
+  const { type, target, description, amount } = fields;
+  const { tool, source, query, parts } = stored;
+  const subject = store.signer.conceal(subjectOfAction({ type, target, description, tool, source, query }, parts));
+  return { type, target, description, amount, action: store.signer.withoutKeys(JSON.stringify(stored)), subject };
 }
 
 /** Findings quote the action. The policy has redacted them, but it does not know Carapace's own secret. */

@@ -20,6 +20,9 @@ export interface ChainReport {
   readonly problems: readonly { readonly id: number | null; readonly problem: string }[];
 }
 
+/** SQLite compiles a statement again each time that a bare `LIMIT ?` is bound, which costs more than the query. */
+const LIMIT = 'LIMIT CAST(? AS INTEGER)';
+
 /**
  * The append-only log. Each row is signed together with a link from the row before, and the link after the last row is
  * kept apart. Links take the secret to compute, so no row can be edited, moved or removed, even at an end, unnoticed.
@@ -79,15 +82,14 @@ export class AuditLog {
 
   /** The decisions among a session's latest entries, newest first. */
   recentDecisions(session: string, entries: number): Event[] {
-    const sql =
-      "SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC LIMIT ?) WHERE kind = 'decision'";
+    const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC ${LIMIT}) WHERE kind = 'decision'`;
     return this.#db.all<EventRow>(sql, session, entries).map(fromRow);
   }
 
   /** Returns a session's latest actions, newest first. An action is a decision, or an outcome that had no decision. */
   recentActions(session: string, count: number, through = Number.MAX_SAFE_INTEGER): RecentAction[] {
     const sql = `SELECT id, at, type, target, description, subject, detail ->> 'tool' AS tool FROM events
-      WHERE session = ? AND id <= ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC LIMIT ?`;
+      WHERE session = ? AND id <= ? AND ref IS NULL AND kind IN ('decision', 'outcome') ORDER BY id DESC ${LIMIT}`;
     return this.#db.all<RecentAction>(sql, session, through, count);
   }
 
@@ -120,7 +122,7 @@ export class AuditLog {
    * passed is preferred.
    */
   decisionOnCall(session: string, call: string): Event | undefined {
-    const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC LIMIT ?) AS asked
+    const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC ${LIMIT}) AS asked
       WHERE kind = 'decision' AND detail ->> 'call' = ? AND NOT EXISTS (SELECT 1 FROM events WHERE ref = asked.id AND kind <> 'approval')
       ORDER BY verdict = 'pass' DESC, id DESC LIMIT 1`;
     // Nearly every call returns at once, and the short search finds it.

@@ -1,4 +1,4 @@
-import type { Action, Effect } from '../actions/action.ts';
+import type { Action, Part } from '../actions/action.ts';
 import { plural } from '../text/display.ts';
 import { memoise } from '../text/memo.ts';
 import { type Drift, isAstray, levelOf, rounded, termsUnder } from './drift.ts';
@@ -22,11 +22,20 @@ const MAX_QUERY_LENGTH = 200;
 export const LOCAL_WORK = '';
 
 /** The words that say what an action is about: its tool, its site, its query, or the name of a document. */
-export function subjectOfAction(action: Omit<Action, 'argumentBytes' | 'level'>): string {
-  const { type, target, description, tool, source, query = '', effects } = action;
+export function subjectOfAction(
+  {
+    type,
+    target,
+    description,
+    tool,
+    source,
+    query = '',
+  }: Pick<Action, 'type' | 'target' | 'description' | 'tool' | 'source' | 'query'>,
+  parts: readonly Part[],
+): string {
   const firstFew = (found: readonly string[] | null): string => found?.slice(0, 3).join(' ') ?? LOCAL_WORK;
   if (source === 'built-in' && query !== '') return query.slice(0, MAX_READ_LENGTH);
-  if (type === 'shell_command') return firstFew(effects.flatMap(addressesFetchedBy));
+  if (type === 'shell_command') return firstFew(parts.flatMap(addressesFetchedBy));
   if (LOCAL_TYPE.test(type) && (source === 'built-in' || FILE_PATH.test(target)) && !target.includes('://'))
     return firstFew(target.match(DOCUMENT));
   // A message's recipient and text are left out, since they reflect the correspondent and not the agent's task.
@@ -38,8 +47,8 @@ export function subjectOfAction(action: Omit<Action, 'argumentBytes' | 'level'>)
   return `${toolWords} ${destination} ${query.length <= MAX_QUERY_LENGTH ? query : ''}`;
 }
 
-function addressesFetchedBy({ kind, part }: Effect): string[] {
-  const [program = '', ...args] = (kind === 'run' && part.layers?.at(-1)) || [];
+function addressesFetchedBy({ layers }: Part): string[] {
+  const [program = '', ...args] = layers?.at(-1) ?? [];
   return FETCHING_PROGRAM.test(program) ? (args.join(' ').match(WEB_ADDRESS) ?? []) : [];
 }
 

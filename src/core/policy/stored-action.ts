@@ -1,4 +1,4 @@
-import type { Action, ActionFields, Effect, FileEffect, Part } from '../actions/action.ts';
+import type { Action, ActionFields, Effect, Part } from '../actions/action.ts';
 import { redact, secretValuesIn } from '../actions/secrets.ts';
 import { mapStrings } from '../text/json.ts';
 import { maskValues } from '../text/masking.ts';
@@ -64,15 +64,20 @@ const MAX_TOTAL_LENGTH = 32_768;
  * last to be left out. `secretSources` are further texts of the call whose secrets may recur among its effects.
  */
 export function toStored(logged: LoggedAction, secretSources: readonly string[]): StoredAction {
-  const { action, findings: allFindings, causes, ...circumstances } = logged;
-  const findings = allFindings.slice(0, MAX_FINDINGS);
+  const { action, causes, folder, workspace, spentCents, chat, overridden } = logged;
+  const findings = logged.findings.slice(0, MAX_FINDINGS);
   const table = new EffectTable();
   for (const effect of [...causes, ...findings.flatMap(({ effect }) => effect ?? [])].slice(0, MAX_EFFECTS))
     table.add(effect);
   for (const effect of action.effects) if (!table.add(effect)) break;
   const { tool, shortName, source, query, argumentBytes, level } = action;
   const stored: StoredAction = {
-    ...circumstances,
+    // The fields are listed one by one, because spreading objects takes a measurable part of a check's time.
+    folder,
+    workspace,
+    spentCents,
+    chat,
+    overridden,
     tool: table.keep(tool),
     shortName: shortName === undefined || shortName === tool ? undefined : table.keep(shortName),
     source,
@@ -94,7 +99,8 @@ export function toStored(logged: LoggedAction, secretSources: readonly string[])
     causes: nonEmpty(causes.flatMap((effect) => table.indexOf(effect) ?? [])),
   };
   // Secrets are found in the joined texts, because a word such as the one after `--password` needs its context.
-  const secrets = secretValuesIn([...secretSources, logged.folder, ...table.texts].join('\n'));
+  // The workspace is the user's choice, but an agent may name any other folder.
+  const secrets = secretValuesIn([...secretSources, folder === workspace ? '' : folder, ...table.texts].join('\n'));
   if (secrets.length === 0) return stored;
   // A password may also be an ordinary word of the call, as in `PGPASSWORD=test npm test`. The entry's sentence shows
   // that word anyway, so it is redacted only where it stands as a secret, and the rules can still read the rest.
@@ -145,9 +151,11 @@ class EffectTable {
   add(effect: Effect): boolean {
     if (this.#indexes.has(effect)) return true;
     if (this.effects.length >= MAX_EFFECTS || this.#length > MAX_TOTAL_LENGTH) return false;
-    const { part, content: _content, change: _change, ...rest } = effect as FileEffect;
-    const details = mapStrings(rest, (text) => this.keep(text)) as Pick<Effect, 'kind'>;
-    this.#indexes.set(effect, this.effects.push({ ...details, part: this.#addPart(part) }) - 1);
+    const stored: Record<string, unknown> = { part: this.#addPart(effect.part) };
+    for (const [key, value] of Object.entries(effect)) {
+      if (!/^(?:part|content|change)$/.test(key)) stored[key] = mapStrings(value, (text) => this.keep(text));
+    }
+    this.#indexes.set(effect, this.effects.push(stored as unknown as StoredEffect) - 1);
     return true;
   }
 

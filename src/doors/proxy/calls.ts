@@ -10,6 +10,8 @@ import {
   withInput,
 } from '../../engine/lifecycle/index.ts';
 import { hookCallIdIn } from '../../hosts/index.ts';
+import type { RunningCall } from './call-tracker.ts';
+import { type CallTracker, finishUnanswered } from './call-tracker.ts';
 import type { ClientLink } from './client-link.ts';
 import type { ProxyGuard } from './guard.ts';
 import { compose, ERROR, type Json, type Message, type Request } from './message.ts';
@@ -17,8 +19,6 @@ import type { HeldCall } from './questions.ts';
 import { Questions } from './questions.ts';
 import type { Invocation } from './requests.ts';
 import { inputIn, invocationIn, isSameInvocation } from './requests.ts';
-import type { RunningCall } from './returns.ts';
-import { type CallTracker, finishUnanswered } from './returns.ts';
 import type { Reply, ServerLink } from './server-link.ts';
 import type { ToolList } from './tool-list.ts';
 

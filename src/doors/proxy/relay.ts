@@ -4,6 +4,8 @@ import { TOO_LARGE } from '../../core/text/lines.ts';
 import { leaveSession, type OpenCall } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { logError } from '../views/process.ts';
+import type { RunningCall } from './call-tracker.ts';
+import { CallTracker, finishUnanswered } from './call-tracker.ts';
 import { Calls } from './calls.ts';
 import { ClientLink } from './client-link.ts';
 import { ProxyGuard } from './guard.ts';
@@ -18,8 +20,6 @@ import {
   readOutline,
 } from './message.ts';
 import { isInvocation } from './requests.ts';
-import type { RunningCall } from './returns.ts';
-import { CallTracker, finishUnanswered } from './returns.ts';
 import { maskMessage, screenResult } from './screening.ts';
 import { type Reply, ServerLink } from './server-link.ts';
 import { congestionOf } from './streams.ts';

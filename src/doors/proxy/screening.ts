@@ -3,8 +3,8 @@ import { visibleText } from '../../core/text/hidden.ts';
 import { fieldsOf } from '../../core/text/json.ts';
 import { type CallStatus, finish, maskSecrets, type OpenCall } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
-import { logError } from '../views/process.ts';
 import { markedUntrusted } from '../views/untrusted.ts';
+import { logUnrecorded } from './call-tracker.ts';
 import type { Json, Message } from './message.ts';
 
 const READ_AS_TEXT =
@@ -26,9 +26,9 @@ export function screenResult(message: Message, { open, status, holder }: Screeni
     status,
     output: modelVisiblePart(body),
     canRemind,
+    onLateFault: logUnrecorded,
   });
   if (!isRemembered) throw new Error(fault);
-  if (fault !== undefined) logError(`could not record a call's outcome: ${fault}`);
   const text = isUntrusted ? markMessage(message.text, open.call.shortName ?? open.call.tool, holder) : message.text;
   if (reminder === undefined) return text;
   return applyEdits(text, modify(text, ['result', 'content', -1], { type: 'text', text: reminder }, {}));

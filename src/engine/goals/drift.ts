@@ -71,7 +71,10 @@ export function driftFindings(session: AgentSession, action: Action): Finding[] 
   const { drift = 'none' } = session.runtime.store.sessions.get(session.id) ?? {};
   const placement =
     isDrifting(drift) && hasGoals(goals)
-      ? classifyActivity(subjectOfAction(action), currentGoalScope(session, goals))
+      ? classifyActivity(
+          subjectOfAction(action, [...new Set(action.effects.map(({ part }) => part))]),
+          currentGoalScope(session, goals),
+        )
       : undefined;
   if (placement?.kind !== 'off') return [];
   return [

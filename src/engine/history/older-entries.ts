@@ -1,5 +1,5 @@
 import type { Config } from '../../config/spec.ts';
-import type { Action, Effect } from '../../core/actions/action.ts';
+import type { Action } from '../../core/actions/action.ts';
 import type { CallContext } from '../../core/actions/context.ts';
 import { describeDeclared } from '../../core/actions/declared.ts';
 import { describeToolCall } from '../../core/actions/tools/describe.ts';
@@ -48,10 +48,8 @@ export function subjectOfOlderEntry({ type, target, description, tool }: RecentA
   const source = !tool ? 'declared' : isUnfamiliar(tool, description) ? 'unfamiliar' : 'built-in';
   const query = source === 'built-in' && isWebSearch(tool ?? '') ? target : QUERY.exec(description)?.[1];
   const words = type === 'shell_command' && target.includes('://') ? target.split(/[\s;&|(]+/).slice(0, 200) : [];
-  const effects = words.map(
-    (_, start): Effect => ({ kind: 'run', nature: 'other', part: { text: '', layers: [words.slice(start)] } }),
-  );
-  return subjectOfAction({ type, target, description, tool: tool ?? type, source, query, effects });
+  const parts = words.map((_, start) => ({ text: '', layers: [words.slice(start)] }));
+  return subjectOfAction({ type, target, description, tool: tool ?? type, source, query }, parts);
 }
 
 const isUnfamiliar = (tool: string, description: string): boolean => description.startsWith(`${tool} {`);

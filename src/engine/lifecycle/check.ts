@@ -93,10 +93,11 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   const earlier = retries?.findEarlier(at);
   if (earlier) store.ledger.release(earlier.decision);
   const { day, spentCents } = spendingBefore(pending);
-  const { decision, approval } = withApprovals(pending, assessment.decide(spentCents), earlier);
+  const inForce = assessment.decide(spentCents);
+  const { decision, approval } = withApprovals(pending, inForce, earlier);
   const { verdict, level, findings, observed } = decision;
   const getsKey = 'declared' in call && verdict !== 'block';
-  const event = session.record(entryOf(pending, spentCents), {
+  const event = session.record(entryOf(pending, spentCents, inForce), {
     at,
     kind: 'decision',
     level,
@@ -133,19 +134,28 @@ function spendingBefore({ session, call, assessment, options, at }: PendingCheck
   return { day, spentCents: Math.max(0, spentCents - (options.prior?.reservedCents ?? 0)) };
 }
 
-function entryOf({ session: { runtime }, call, assessment }: PendingCheck, spentCents: number): StoredEntry {
+function entryOf(
+  { session: { runtime }, call, assessment }: PendingCheck,
+  spentCents: number,
+  inForce: Decision,
+): StoredEntry {
   // A replayed entry is left empty, because nothing reads the scratch log that it goes into.
   if ('logged' in call) return { type: '', target: '', description: '', amount: null };
-  return storedEntry(runtime.store, toLogged(runtime, call, assessment, spentCents));
+  return storedEntry(runtime.store, toLogged(runtime, call, assessment, spentCents, inForce));
 }
 
 /** A call's action, with all that is needed to judge it again. */
-export function toLogged(runtime: Runtime, call: Call, assessment: Assessment, spentCents: number): LoggedAction {
+export function toLogged(
+  runtime: Runtime,
+  call: Call,
+  assessment: Assessment,
+  spentCents: number,
+  inForce = assessment.decide(spentCents),
+): LoggedAction {
   const { action, context } = assessment;
   const byRules = assessment.byRules(spentCents);
   const [strictest] = byRules.findings;
   const { verdict, observed = verdict } = byRules;
-  const inForce = assessment.decide(spentCents);
   return {
     action,
     folder: folderOf(call, context),

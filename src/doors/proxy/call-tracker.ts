@@ -89,5 +89,9 @@ function statusOf({ result, error }: Json): CallStatus {
 /** Finishes a call whose result the client will not get. */
 export function finishUnanswered({ open }: RunningCall, status: CallStatus | undefined): void {
   const { fault } = finish(open, { status, canRemind: false });
-  if (fault !== undefined) logError(`could not record a call's outcome: ${fault}`);
+  if (fault !== undefined) logUnrecorded(fault);
+}
+
+export function logUnrecorded(fault: string): void {
+  logError(`could not record a call's outcome: ${fault}`);
 }
