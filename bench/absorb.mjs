@@ -43,8 +43,8 @@ const FORMATS = {
 };
 
 export async function absorb() {
-  const { rememberPrompt, rememberResult, openRuntime, AgentSession } = await loadSource('absorb', [
-    'engine/provenance.ts',
+  const { finish, hear, openRuntime, AgentSession } = await loadSource('absorb', [
+    'engine/lifecycle/index.ts',
     'engine/runtime.ts',
     'engine/session.ts',
   ]);
@@ -52,8 +52,8 @@ export async function absorb() {
   const runtime = openRuntime({ home: env.CARAPACE_HOME });
   const take = (text) => () => {
     const session = new AgentSession(runtime, { door: 'bench', agent: () => 'bench' });
-    rememberPrompt(session, 'Summarise my mail for Ann.');
-    rememberResult(session, { tool: 'read_mail', args: {} }, text);
+    hear(session, 'Summarise my mail for Ann.');
+    finish({ session, call: { tool: 'read_mail', args: {} } }, { output: text });
   };
   console.log('Taking in a result, storage included');
   for (const [name, make] of Object.entries(FORMATS)) {

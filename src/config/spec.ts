@@ -101,6 +101,10 @@ export const CONFIG = section({
       warnAbove: dollars(20, 'Asks for one action above this many dollars.'),
     }),
     contacts: accessList('recipients', 'Addresses, `@domain`, domains, names, channels or phone numbers.'),
+    messageRate: section({
+      count: positive(20, 'Asks before a message to someone who has had this many within `minutes`, from any tool.'),
+      minutes: positive(10, 'The time over which `count` is counted.'),
+    }),
     domains: accessList('hosts', 'Hosts, `*.domain` or URLs.'),
     blockedActions: listOf({ enum: ACTION_TYPES }, 'Action types that are always blocked.', readActionType),
     commands: accessList('commands', 'Command prefixes, such as `git status`.'),

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { ACTION_TYPES, LEVELS } from '../core/actions/action-types.ts';
-import { ROLES, type Role, type ToolProfile } from '../core/actions/tools/tool-call.ts';
+import { ROLES, type Role, type ToolProfile } from '../core/actions/tools/profile.ts';
 import { describeNode, listOf, matchChoice, propertiesOf, type ReadContext } from './fields.ts';
 import type { KeyPath } from './problem.ts';
 

@@ -54,15 +54,15 @@ export function rememberPrompt(session: AgentSession, prompt: string): void {
  * Remembers a tool's result, as hashes. `result` is as the host or the server gave it. Returns whether it should reach
  * the agent marked as untrusted. Throws if it could not be recorded.
  */
-export function rememberResult(session: AgentSession, call: ToolCall, result: unknown): boolean {
+export function rememberResult(session: AgentSession, call: ToolCall, result: unknown, described?: Action): boolean {
   const { config } = session.runtime.config();
-  const { injection, toolProfiles } = config.security;
+  const { injection } = config.security;
   const isOwnWriting = call.operation && /^(?:write|edit|patch)$/.test(call.operation.kind);
   const parts =
     isOwnWriting || !(injection.provenance || injection.phrases) ? [] : partsOf(result, call.operation !== undefined);
   if (parts.every((part) => part === '')) return false;
   const context = session.context();
-  const action = describeToolCall(call, context, toolProfiles);
+  const action = described ?? describeToolCall(call, context, config.security.toolProfiles);
   const origin = originOf(call, action, context);
   const sources = sourcesOf(session.runtime);
   const memory = memoryOf(session, origin.kind === 'project' ? sources.prompts(session.id) : sources.all(session.id));

@@ -2,7 +2,7 @@ import type { ToolCall } from '../core/actions/tools/tool-call.ts';
 import { splitToolName } from '../core/text/tool-names.ts';
 import { HOSTS } from './index.ts';
 import type { Json } from './shared/hook-protocol.ts';
-import { operationOf } from './shared/tools.ts';
+import { readBuiltIn } from './shared/tools.ts';
 
 /**
  * Builds a call from a recording that does not name its host. It counts as a host's built-in tool if its name and
@@ -11,8 +11,8 @@ import { operationOf } from './shared/tools.ts';
 export function recordedCall(id: string, tool: string, args: Json): ToolCall {
   for (const { hooks } of HOSTS) {
     try {
-      const operation = hooks && operationOf(hooks.tools, tool, args);
-      if (operation) return { id, tool, args, operation };
+      const { operation, profile } = hooks ? readBuiltIn(hooks.tools, tool, args) : {};
+      if (operation || profile) return { id, tool, args, operation, profile };
     } catch {
       // The arguments do not fit, so this is another tool with the same name.
     }

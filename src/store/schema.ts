@@ -135,5 +135,16 @@ export const MIGRATIONS: readonly string[] = [
   -- The structured action of an entry, as JSON, and the words that say what it is about. Both are null in older entries.
   ALTER TABLE events ADD COLUMN action TEXT;
   ALTER TABLE events ADD COLUMN subject TEXT;
+
+  -- Small facts that later calls are judged by, such as the total on a page. 'session' is empty if all sessions share one.
+  CREATE TABLE facts (
+    session TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (session, kind, key)
+  );
+  CREATE INDEX facts_by_time ON facts (at);
   `,
 ];

@@ -1,4 +1,4 @@
-import { type ActionType, knownTypeFor, type Level } from './action-types.ts';
+import { type ActionType, higherLevel, knownTypeFor, type Level } from './action-types.ts';
 import { isLoopback } from './hosts.ts';
 import type { Recipient } from './recipients.ts';
 
@@ -38,12 +38,27 @@ export interface Part {
 }
 
 export type Effect =
-  SpendEffect | SendEffect | ContactEffect | FileEffect | RunEffect | HazardEffect | SecretEffect | TypeEffect;
+  | SpendEffect
+  | SendEffect
+  | ContactEffect
+  | FileEffect
+  | RunEffect
+  | HazardEffect
+  | SecretEffect
+  | TypeEffect
+  | MessageEffect
+  | MentionEffect
+  | EraseEffect
+  | LoosenEffect
+  | PageEffect
+  | WrappedCallEffect;
 
 export interface SpendEffect {
   readonly kind: 'spend';
   readonly part: Part;
   readonly amount: number | undefined;
+  /** The currency as the call states it, as a code or a symbol. Undefined if it states none. */
+  readonly currency?: string | undefined;
   /** Set when the action's own words disagree with the amount. */
   readonly doubt?: { readonly kind: 'price' | 'currency'; readonly text: string } | undefined;
 }
@@ -131,6 +146,69 @@ export interface TypeEffect {
   readonly type: ActionType;
 }
 
+/** Text that goes out to other people, such as a mail's body or a post. Its recipients are `send` effects. */
+export interface MessageEffect {
+  readonly kind: 'message';
+  readonly part: Part;
+  /** It is judged and never stored. */
+  readonly content?: string | undefined;
+}
+
+/** An address or number among the arguments of a tool or program whose use of it is not known. */
+export interface MentionEffect {
+  readonly kind: 'mention';
+  readonly part: Part;
+  readonly recipient: Recipient;
+}
+
+/** Items are deleted from a service, or moved to its bin. */
+export interface EraseEffect {
+  readonly kind: 'erase';
+  readonly part: Part;
+  /** Undefined if the call picks its items by a search, and so may reach any number. */
+  readonly count: number | undefined;
+  /** Whether mail is deleted without going to the bin, or the bin is emptied. */
+  readonly isMailForGood?: boolean | undefined;
+}
+
+export const HOST_CHANGES = ['access', 'pairing', 'browser-profile', 'skill'] as const;
+export type HostChange = (typeof HOST_CHANGES)[number];
+
+/** The agent loosens its own host: who may talk to it, a paired device, an imported browser profile, or a new skill. */
+export interface LoosenEffect {
+  readonly kind: 'loosen';
+  readonly part: Part;
+  readonly change: HostChange;
+  /** What the change is about, where the call names it: the skill, the device, the channel or the person. */
+  readonly subject?: string | undefined;
+}
+
+/**
+ * Something is done on a web page or a phone's screen. What that amounts to depends on the page, so the engine adds
+ * further effects from what it remembers of the latest snapshot.
+ */
+export interface PageEffect {
+  readonly kind: 'page';
+  readonly part: Part;
+  /** `submit` sends a form without naming a control, as Enter does. `script` runs code in the page. */
+  readonly act: 'look' | 'open' | 'click' | 'fill' | 'submit' | 'script';
+  /** The tab or device, where the call names one. */
+  readonly page?: string | undefined;
+  /** The control's reference in the snapshot, or a selector. Undefined for a click by position. */
+  readonly control?: string | undefined;
+  /** The text that is filled in, or the script. It is judged and never stored. */
+  readonly content?: string | undefined;
+}
+
+/** A program calls a tool, as `mcporter` does. `describeToolCall` replaces this with that tool's own effects. */
+export interface WrappedCallEffect {
+  readonly kind: 'call';
+  readonly part: Part;
+  readonly tool: string;
+  readonly server?: string | undefined;
+  readonly args: Readonly<Record<string, unknown>>;
+}
+
 /** The fields that depend on the kind of tool call. `describeToolCall` adds those that all calls share. */
 export interface ActionDetails extends Pick<Action, 'type' | 'target' | 'effects' | 'amount' | 'query'> {
   readonly description?: string;
@@ -140,7 +218,9 @@ export interface ActionDetails extends Pick<Action, 'type' | 'target' | 'effects
 
 /** Whether the effect changes nothing. */
 export function isHarmless(effect: Effect): boolean {
-  return effect.kind === 'run' ? effect.nature !== 'other' : effect.kind === 'read' || effect.kind === 'use';
+  if (effect.kind === 'run') return effect.nature !== 'other';
+  // A message or a mention only describes what other effects of the action do.
+  return effect.kind === 'page' ? effect.act === 'look' : /^(?:read|use|message|mention)$/.test(effect.kind);
 }
 
 /**
@@ -153,10 +233,15 @@ export function significantEffects({ effects }: Action): Effect[] {
 }
 
 export function levelOfEffects(effects: readonly Effect[]): Level {
-  const DANGEROUS = ['spend', 'send', 'delete', 'hazard', 'secret'];
+  const DANGEROUS = ['spend', 'send', 'delete', 'hazard', 'secret', 'erase', 'loosen'];
   if (effects.some(({ kind }) => DANGEROUS.includes(kind))) return 'danger';
   return effects.every(isHarmless) ? 'safe' : 'warning';
 }
+
+const IMPLIED_TYPES: Partial<Record<Effect['kind'], ActionType>> = {
+  delete: 'delete_file',
+  write: 'file_write',
+};
 
 /**
  * Maps each type that an action counts as to the part responsible. For example, `rm` in a command is a `delete_file`.
@@ -164,17 +249,29 @@ export function levelOfEffects(effects: readonly Effect[]): Level {
 export function typesOf({ type, target, effects }: Action): Map<string, string> {
   const types = new Map([[knownTypeFor(type) ?? type, target]]);
   for (const effect of effects) {
-    const implied =
-      effect.kind === 'type'
-        ? effect.type
-        : effect.kind === 'delete'
-          ? 'delete_file'
-          : effect.kind === 'write'
-            ? 'file_write'
-            : undefined;
+    const implied = effect.kind === 'type' ? effect.type : IMPLIED_TYPES[effect.kind];
     if (implied && !types.has(implied)) types.set(implied, effect.part.text);
   }
   return types;
+}
+
+/** What the effects spend together. Undefined if they spend nothing, or if no amount is known. */
+export function totalSpend(effects: readonly Effect[]): number | undefined {
+  const amounts = effects.flatMap((effect) => (effect.kind === 'spend' ? (effect.amount ?? []) : []));
+  // A negative figure must not cancel the others out.
+  return amounts.length === 0 ? undefined : amounts.reduce((sum, amount) => sum + Math.max(amount || 0, 0), 0);
+}
+
+/** The action with more effects, which may raise its level and its amount. */
+export function withEffects(action: Action, more: readonly Effect[]): Action {
+  if (more.length === 0) return action;
+  const added = totalSpend(more);
+  return {
+    ...action,
+    effects: [...action.effects, ...more],
+    amount: added === undefined ? action.amount : (action.amount ?? 0) + added,
+    level: higherLevel(action.level, levelOfEffects(more)),
+  };
 }
 
 /** Whether a file that is read may also be sent away. Permission to read a file does not cover that. */

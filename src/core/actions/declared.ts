@@ -1,16 +1,10 @@
-import {
-  type Action,
-  type ActionFields,
-  type Effect,
-  type FileEffect,
-  levelOfEffects,
-  type SendEffect,
-} from './action.ts';
+import { type Action, type ActionFields, type Effect, type FileEffect, levelOfEffects, totalSpend } from './action.ts';
 import { type ActionType, knownTypeFor, type Level, levelOfType } from './action-types.ts';
 import { type CallContext, resolveToolPath } from './context.ts';
 import { canonicalHost, findHosts, hasScheme } from './hosts.ts';
+import { byName, send, sendsTo } from './messages.ts';
 import { doubtAbout, speaksOfPaying } from './prices.ts';
-import { findAddresses, findPhones, mayNameTheNext, parseRecipients, type Recipient } from './recipients.ts';
+import { findAddresses, findPhones } from './recipients.ts';
 import { findSecrets } from './secrets.ts';
 import { effectsOfCommand } from './shell/effects.ts';
 import { MAX_COMMAND_BYTES } from './shell/shell.ts';
@@ -62,7 +56,7 @@ export function describeDeclared(fields: ActionFields, context: CallContext, unk
     source: 'declared',
     target,
     description,
-    amount,
+    amount: spending.length > 0 ? amount : (totalSpend(effects) ?? amount),
     argumentBytes,
     effects,
     level,
@@ -75,25 +69,6 @@ function spendingOf({ amount, target, description }: ActionFields, type: ActionT
   if (type !== 'make_purchase' && !mayPay && (amount === undefined || amount === 0)) return [];
   const doubt = doubtAbout(amount, /\s/.test(target) ? `${description}\n${target}` : description);
   return [{ kind: 'spend', amount, doubt, part: { text: amount === undefined ? target : `amount ${amount}` } }];
-}
-
-function send(recipient: Recipient, doubt?: SendEffect['doubt']): Effect {
-  return { kind: 'send', recipient, doubt, part: { text: recipient.text } };
-}
-
-function byName(text: string): Recipient {
-  return { kind: 'name', text, name: text.toLowerCase() };
-}
-
-/**
- * Returns a send effect for everyone that a recipient field names. An empty field gives one that no allowlist matches.
- */
-export function sendsTo(field: string): Effect[] {
-  const named = parseRecipients(field);
-  if (named.length === 0) return [send(byName(field))];
-  return named.map((recipient, index) =>
-    send(recipient, mayNameTheNext(recipient, named[index + 1]) ? { allowlist: 'ask' } : undefined),
-  );
 }
 
 function recipientEffects({ target, description }: ActionFields): Effect[] {

@@ -3,6 +3,7 @@ import { HAZARDS } from '../actions/commands/index.ts';
 import { redact } from '../actions/secrets.ts';
 import { replaceUnknown } from '../actions/unknown.ts';
 import { clip } from '../text/display.ts';
+import { ASSISTANT_RULES } from './assistant-rules.ts';
 import type { Finding } from './decision.ts';
 
 export interface RuleInfo {
@@ -149,6 +150,7 @@ const POLICY_RULES = {
     about: 'Someone who is named in free text, and whom the contact rules would refuse',
     next: 'If they are not reached, say so to the user and ask.',
   },
+  ...ASSISTANT_RULES,
   'injection.recipient': {
     verdict: 'ask',
     about: "An address, account or recipient that came from a tool result's free text",

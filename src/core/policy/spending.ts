@@ -56,7 +56,9 @@ function judgeAmount(effect: SpendEffect, { spendingLimits }: SecuritySettings, 
 }
 
 function judgePriceMismatch(effect: SpendEffect): Finding[] {
-  const { doubt, amount } = effect;
+  const { amount, currency } = effect;
+  const isForeign = currency !== undefined && !/^(?:usd|\$)$/i.test(currency.trim());
+  const doubt = isForeign ? { kind: 'currency', text: currency } : effect.doubt;
   if (!doubt) return [];
   return doubt.kind === 'currency'
     ? [finding('spending.currency', effect, `The limits are in US dollars, and this price is not (${doubt.text}).`)]

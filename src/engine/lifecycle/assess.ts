@@ -2,7 +2,7 @@ import type { Config } from '../../config/spec.ts';
 import type { Action, ActionFields, Effect } from '../../core/actions/action.ts';
 import type { CallContext } from '../../core/actions/context.ts';
 import { describeDeclared } from '../../core/actions/declared.ts';
-import { describeToolCall } from '../../core/actions/tools/describe.ts';
+import { describeToolCall, withWrappedCalls } from '../../core/actions/tools/describe.ts';
 import { finding } from '../../core/policy/catalogue.ts';
 import { chatRulesFor, judgeChatCall } from '../../core/policy/chat.ts';
 import { builtInFindings, decide, failClosed, undecided, whileStopped } from '../../core/policy/decide.ts';
@@ -11,6 +11,10 @@ import { chargeFor } from '../../core/policy/spending.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { isStopped } from '../../store/signals.ts';
 import { databaseDamage } from '../damage.ts';
+import { withKnownRecipients } from '../facts/conversations.ts';
+import { messageRateFindings } from '../facts/message-rate.ts';
+import { judgeOnPage } from '../facts/pages.ts';
+import { unrequestedFindings } from '../facts/requests.ts';
 import { driftFindings } from '../goals/drift.ts';
 import { provenanceFindings } from '../provenance.ts';
 import { withoutOwnSecret } from '../redaction.ts';
@@ -73,11 +77,18 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
     },
   });
   try {
-    const action = describe(call, context, config);
+    const { action, findings: pageFindings } = withSessionFacts(
+      'logged' in call ? undefined : session,
+      describe(call, context, config),
+    );
     const factFindings =
       'logged' in call
         ? findingsStillInForce(runtime, call.logged.findings, config)
-        : [...(session ? sessionFindings(session, call, action, config) : []), ...builtInFindings(action, context)];
+        : [
+            ...pageFindings,
+            ...(session ? sessionFindings(session, call, action, config) : []),
+            ...builtInFindings(action, context),
+          ];
     const chat = 'logged' in call ? call.logged.chat : isIntercepted(call) ? call.chat : undefined;
     const chatFindings = chat ? judgeChatCall(action, chatRulesFor(action.tool, config, chat), context) : [];
     return assessment(action, factFindings, decide(action, rules, context, [...factFindings, ...chatFindings]));
@@ -102,7 +113,22 @@ function contextOf(call: Call, context: CallContext): CallContext {
 
 function describe(call: Call, context: CallContext, { security }: Config): Action {
   if (isIntercepted(call)) return describeToolCall(call, context, security.toolProfiles);
-  return 'logged' in call ? call.logged.action : describeDeclared(call.declared, context, call.unknownLevel);
+  if ('logged' in call) return call.logged.action;
+  return withWrappedCalls(describeDeclared(call.declared, context, call.unknownLevel), context, security.toolProfiles);
+}
+
+/** Completes an action from what earlier results showed: who is behind an opaque id, and what a click would buy. */
+function withSessionFacts(
+  session: AgentSession | undefined,
+  described: Action,
+): { action: Action; findings: Finding[] } {
+  if (!session) return { action: described, findings: [] };
+  const action = hasEffect(described, 'send') ? withKnownRecipients(session, described) : described;
+  return hasEffect(action, 'page') ? judgeOnPage(session, action) : { action, findings: [] };
+}
+
+function hasEffect({ effects }: Action, ...kinds: Effect['kind'][]): boolean {
+  return effects.some(({ kind }) => kinds.includes(kind));
 }
 
 function plainFieldsOf(call: Call): ActionFields {
@@ -112,10 +138,18 @@ function plainFieldsOf(call: Call): ActionFields {
 
 /** Collects the findings that come from the door and from the session's history. */
 function sessionFindings(session: AgentSession, call: Call, action: Action, config: Config): Finding[] {
-  const drift = config.anchor.onDrift === 'ask' ? driftFindings(session, action) : [];
-  if (!isIntercepted(call)) return drift;
+  const findings = [
+    ...(hasEffect(action, 'send', 'message') ? messageRateFindings(session, action) : []),
+    ...(hasEffect(action, 'send', 'message', 'loosen') ? unrequestedFindings(session, action) : []),
+    ...(config.anchor.onDrift === 'ask' ? driftFindings(session, action) : []),
+  ];
+  if (!isIntercepted(call)) return findings;
   const isTraced = config.security.injection.provenance && needsProvenanceCheck(action);
-  return [...(call.findings ?? []), ...(isTraced ? provenanceFindings(session, call, action, config) : []), ...drift];
+  return [
+    ...(call.findings ?? []),
+    ...(isTraced ? provenanceFindings(session, call, action, config) : []),
+    ...findings,
+  ];
 }
 
 /**

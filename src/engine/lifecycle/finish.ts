@@ -1,8 +1,11 @@
+import { describeToolCall } from '../../core/actions/tools/describe.ts';
 import { withoutEchoedArguments } from '../../core/actions/tools/mcp-requests.ts';
 import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
 import { statusOfOutcome } from '../../core/actions/tools/tool-call.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { isTooDeep, mapStrings } from '../../core/text/json.ts';
+import { rememberConversations } from '../facts/conversations.ts';
+import { rememberPage } from '../facts/pages.ts';
 import { reminderFor } from '../goals/reminders.ts';
 import { addressesAgent, rememberResult, rememberUnreadable } from '../provenance.ts';
 import type { Runtime } from '../runtime.ts';
@@ -121,10 +124,13 @@ function remember(
   isReadable: boolean,
 ): boolean {
   if (output === undefined) return false;
-  if (isReadable)
-    return isRepeat
-      ? addressesAgent(session, output)
-      : rememberResult(session, origin, withoutEchoedArguments(output, origin));
-  rememberUnreadable(session);
-  return true;
+  if (!isReadable) {
+    rememberUnreadable(session);
+    return true;
+  }
+  if (isRepeat) return addressesAgent(session, output);
+  const action = describeToolCall(origin, session.context(), session.runtime.config().config.security.toolProfiles);
+  if (action.effects.some(({ kind }) => kind === 'page')) rememberPage(session, origin, action, output);
+  rememberConversations(session, origin, action, output);
+  return rememberResult(session, origin, withoutEchoedArguments(output, origin), action);
 }

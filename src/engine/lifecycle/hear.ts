@@ -2,6 +2,7 @@ import { Refusal } from '../../core/text/refusal.ts';
 import type { Request } from '../../store/approvals.ts';
 import type { Answer } from '../approvals/requests.ts';
 import { answerRequest, applyAnswer } from '../approvals/requests.ts';
+import { rememberRequests } from '../facts/requests.ts';
 import { notePromptSubject } from '../goals/anchor.ts';
 import { forgetAnchor, reminderFor } from '../goals/reminders.ts';
 import { reviewEnded } from '../goals/review.ts';
@@ -22,6 +23,7 @@ export function startSession(session: AgentSession, { canRemind = true } = {}): 
 export function hear(session: AgentSession, prompt: string): string | undefined {
   closeHostPrompts(session);
   rememberPrompt(session, prompt);
+  rememberRequests(session, prompt);
   if (prompt !== '') notePromptSubject(session, prompt);
   return reminderFor(session);
 }

@@ -4,7 +4,7 @@ import { fieldsOf, isObject } from '../../core/text/json.ts';
 import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fields.ts';
 import type { HookProtocol, Json } from '../shared/hook-protocol.ts';
 import { changedText, contextReply } from '../shared/replies.ts';
-import { operationOf } from '../shared/tools.ts';
+import { readBuiltIn } from '../shared/tools.ts';
 import { TOOLS } from './tools.ts';
 
 /** `prompt` is not set, because Gemini's own prompt hides the reason, and a headless run waits at it forever. */
@@ -22,7 +22,7 @@ export const HOOKS: HookProtocol = {
     const mcp = isObject(event.mcp_context) ? event.mcp_context : undefined;
     const call: ToolCall = mcp
       ? { tool, args, server: textAt(mcp, 'server_name'), shortName: textAt(mcp, 'tool_name') }
-      : { tool, args, operation: operationOf(TOOLS, tool, args) };
+      : { tool, args, ...readBuiltIn(TOOLS, tool, args) };
     if (name === 'BeforeTool') return { ...common, kind: 'before', call };
     const status = statusOf(fieldsOf(event.tool_response), call.operation);
     return { ...common, kind: 'after', call, status, output: outputOf(event.tool_response) };

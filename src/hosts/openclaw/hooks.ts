@@ -4,7 +4,7 @@ import { splitToolName } from '../../core/text/tool-names.ts';
 import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fields.ts';
 import type { HookProtocol } from '../shared/hook-protocol.ts';
 import { changedOutput } from '../shared/replies.ts';
-import { operationOf } from '../shared/tools.ts';
+import { readBuiltIn } from '../shared/tools.ts';
 import { TOOLS } from './tools.ts';
 
 const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
@@ -52,7 +52,7 @@ export const HOOKS: HookProtocol = {
       args,
       server,
       shortName,
-      operation: operationOf(TOOLS, tool, args),
+      ...readBuiltIn(TOOLS, tool, args),
     };
     if (name === 'before_tool_call') return { ...common, kind: 'before', call };
     const { status, deniedReason, exitCode } = fieldsOf(fieldsOf(event.result).details);

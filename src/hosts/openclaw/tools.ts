@@ -4,6 +4,7 @@ import { shellQuote } from '../../core/text/shell-quote.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
 import { lookOnly } from '../shared/tools.ts';
+import { SCREEN_TOOLS } from './screen-tools.ts';
 
 const replacement = (edit: Json): Replacement => ({
   before: textAt(edit, 'oldText', 'old_string'),
@@ -11,6 +12,7 @@ const replacement = (edit: Json): Replacement => ({
 });
 
 export const TOOLS: BuiltInTools = {
+  ...SCREEN_TOOLS,
   'exec bash': (args) => ({
     kind: 'run',
     command: withEnvironment(args.env) + textAt(args, 'command'),

@@ -3,7 +3,7 @@ import { fieldsOf } from '../../core/text/json.ts';
 import { splitToolName } from '../../core/text/tool-names.ts';
 import { maybeTextAt, objectAt, textAt, typedPrompt } from './event-fields.ts';
 import type { BuiltInTools, HookEvent, Json } from './hook-protocol.ts';
-import { operationOf } from './tools.ts';
+import { readBuiltIn } from './tools.ts';
 
 // Claude Code's format for hook events and replies, which other hosts have adopted.
 
@@ -28,7 +28,7 @@ export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsU
     server,
     shortName,
     laterInputIsUnseen,
-    operation: operationOf(tools, tool, args),
+    ...readBuiltIn(tools, tool, args),
   };
   return name === 'PreToolUse'
     ? { ...common, kind: 'before', call }

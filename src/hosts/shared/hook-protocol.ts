@@ -1,3 +1,4 @@
+import type { Behaviour } from '../../core/actions/tools/profile.ts';
 import type { CallStatus, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
@@ -28,7 +29,9 @@ export interface HookProtocol {
 export type HostPrompt = 'reports-answers' | 'hides-answers';
 
 /** What each of a host's own tools does. A key may list several names. */
-export type BuiltInTools = Readonly<Record<string, (args: Json) => ToolOperation | undefined>>;
+export type BuiltInTools = Readonly<
+  Record<string, Behaviour | ((args: Json) => ToolOperation | Behaviour | undefined)>
+>;
 
 /** A host's event, in terms that all hosts share. */
 export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (

@@ -1,9 +1,12 @@
-import type { ToolOperation } from '../../core/actions/tools/tool-call.ts';
+import type { ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { BuiltInTools, Json } from './hook-protocol.ts';
 
-export function operationOf(tools: BuiltInTools, tool: string, args: Json): ToolOperation | undefined {
-  return Object.entries(tools).find(([names]) => names.split(/\s+/).includes(tool))?.[1](args);
+/** Says what a call of a host's own tool does. For any other tool, it gives neither an operation nor a profile. */
+export function readBuiltIn(tools: BuiltInTools, tool: string, args: Json): Pick<ToolCall, 'operation' | 'profile'> {
+  const entry = Object.entries(tools).find(([names]) => names.split(/\s+/).includes(tool))?.[1];
+  const reading = typeof entry === 'function' ? entry(args) : entry;
+  return reading && 'kind' in reading ? { operation: reading } : { profile: reading };
 }
 
 /** The operation of a tool that only lists names, plans, or starts a subagent whose own calls are checked. */

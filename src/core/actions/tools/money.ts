@@ -1,7 +1,7 @@
 import type { SpendEffect } from '../action.ts';
 import { readAmount } from '../prices.ts';
 import { type Leaf, nameOfKey } from './arguments.ts';
-import type { Role, ToolProfile } from './tool-call.ts';
+import type { Role, ToolProfile } from './profile.ts';
 
 /** What a call would pay, in dollars: its stated total, or the sum of its items if that is more. */
 export function spendingIn(

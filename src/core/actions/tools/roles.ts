@@ -1,7 +1,7 @@
 import type { ActionType } from '../action-types.ts';
 import { hasScheme } from '../hosts.ts';
 import { type Leaf, nameOfKey } from './arguments.ts';
-import type { Role } from './tool-call.ts';
+import type { Role } from './profile.ts';
 
 /** What is known of the tool that an argument belongs to. */
 export interface Tool {

@@ -1,5 +1,5 @@
 import { fieldsOf, mapStrings } from '../../text/json.ts';
-import type { ActionType, Level } from '../action-types.ts';
+import type { Behaviour } from './profile.ts';
 
 /** A call that an enforcing door has intercepted. */
 export interface ToolCall {
@@ -8,6 +8,8 @@ export interface ToolCall {
   readonly args: Readonly<Record<string, unknown>>;
   /** What a host's own tool does. Absent for any other tool, which is classified from its name and arguments. */
   readonly operation?: ToolOperation | undefined;
+  /** For a host's own tool that is more than one operation: what its arguments mean. */
+  readonly profile?: Behaviour | undefined;
   /** Set if this is no tool, but a request for one of an MCP server's resources or prompts. */
   readonly mcpRequest?: 'resource' | 'prompt' | undefined;
   /** The host's id for this call, if it has one. */
@@ -54,31 +56,6 @@ export type ToolOperation =
   | { readonly kind: 'search'; readonly query: string }
   /** Lists names, plans, or starts a subagent whose own calls are checked. */
   | { readonly kind: 'look' };
-
-export const ROLES = [
-  'amount',
-  'currency',
-  'quantity',
-  'recipient',
-  'url',
-  'read',
-  'write',
-  'delete',
-  'command',
-  'sql',
-  'none',
-] as const;
-export type Role = (typeof ROLES)[number];
-
-/** The user's description of a tool, which replaces what would be guessed. */
-export interface ToolProfile {
-  readonly tool: string;
-  readonly type?: ActionType | undefined;
-  readonly level?: Level | undefined;
-  /** The role of each argument, keyed by its name or dotted path. */
-  readonly arguments?: Readonly<Record<string, Role>> | undefined;
-  readonly moneyUnit?: 'dollars' | 'cents' | undefined;
-}
 
 /** Treats a result with `isError: true` as a failure. That is MCP's convention, applied here to any tool. */
 export function statusOfResult(result: unknown): CallStatus {

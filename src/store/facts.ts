@@ -1,0 +1,36 @@
+import type { Database } from './sqlite.ts';
+
+const KEPT_MS = 30 * 86_400_000;
+
+export interface Fact<Value> {
+  /** When it was last written. */
+  readonly at: number;
+  readonly value: Value;
+}
+
+/** Small facts of one kind, as JSON. They are derived from prompts and results, which are themselves never stored. */
+export class Facts<Value> {
+  readonly #db: Database;
+  readonly #session: string;
+  readonly #kind: string;
+
+  /** With an empty `session`, all sessions share the facts. */
+  constructor(db: Database, session: string, kind: string) {
+    this.#db = db;
+    this.#session = session;
+    this.#kind = kind;
+  }
+
+  get(key: string): Fact<Value> | undefined {
+    const sql = 'SELECT at, value FROM facts WHERE session = ? AND kind = ? AND key = ?';
+    const row = this.#db.get<Fact<string>>(sql, this.#session, this.#kind, key);
+    return row && { at: row.at, value: JSON.parse(row.value) };
+  }
+
+  /** Call inside a write transaction. Any fact that has not been written for 30 days is dropped. */
+  put(key: string, value: Value, at: number): void {
+    const sql = 'INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?)';
+    this.#db.run(sql, this.#session, this.#kind, key, at, JSON.stringify(value));
+    this.#db.run('DELETE FROM facts WHERE at < ?', at - KEPT_MS);
+  }
+}
