@@ -30,8 +30,9 @@ function hookCommand() {
   return existsSync(entry) ? [process.execPath, entry] : [beside('../bin/carapace')];
 }
 
-function send(name, event, { sessionId, sessionKey, workspaceDir } = {}) {
-  const ctx = { sessionId, sessionKey, workspaceDir: workspaceDir ?? workspaces.get(sessionId ?? sessionKey) };
+function send(name, event, { sessionId, sessionKey, workspaceDir, channelId, requester } = {}) {
+  workspaceDir ??= workspaces.get(sessionId ?? sessionKey);
+  const ctx = { sessionId, sessionKey, workspaceDir, channelId, requester };
   const [command, ...args] = hookCommand();
   return new Promise((resolve, reject) => {
     const child = execFile(command, [...args, 'hook', 'openclaw'], { timeout: TIMEOUT_MS }, (error, stdout, stderr) =>

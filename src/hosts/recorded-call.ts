@@ -11,8 +11,8 @@ import { readBuiltIn } from './shared/tools.ts';
 export function recordedCall(id: string, tool: string, args: Json): ToolCall {
   for (const { hooks } of HOSTS) {
     try {
-      const { operation, profile } = hooks ? readBuiltIn(hooks.tools, tool, args) : {};
-      if (operation || profile) return { id, tool, args, operation, profile };
+      const reading = hooks && readBuiltIn(hooks.tools, tool, args);
+      if (reading?.operation || reading?.profile) return { id, tool, ...reading };
     } catch {
       // The arguments do not fit, so this is another tool with the same name.
     }

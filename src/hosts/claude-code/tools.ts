@@ -2,7 +2,7 @@ import type { Replacement } from '../../core/actions/tools/tool-call.ts';
 import { isObject } from '../../core/text/json.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
-import { lookOnly, searchOf } from '../shared/tools.ts';
+import { CHANGES, lookOnly, READS, searchOf, withRole } from '../shared/tools.ts';
 
 const replacement = (edit: Json): Replacement => ({
   before: textAt(edit, 'old_string'),
@@ -12,7 +12,10 @@ const replacement = (edit: Json): Replacement => ({
 
 export const TOOLS: BuiltInTools = {
   'Bash PowerShell': (args) => ({ kind: 'run', command: textAt(args, 'command') }),
-  Monitor: (args) => (args.command === undefined ? undefined : { kind: 'run', command: textAt(args, 'command') }),
+  Monitor: (args) =>
+    args.command === undefined
+      ? { arguments: { '*': 'none', 'ws.url': 'url' } }
+      : { kind: 'run', command: textAt(args, 'command') },
   'Read NotebookRead': (args) => ({ kind: 'read', paths: [textAt(args, 'file_path', 'notebook_path')] }),
   Grep: (args) => searchOf(maybeTextAt(args, 'path'), maybeTextAt(args, 'glob')),
   Write: (args) => ({ kind: 'write', path: textAt(args, 'file_path'), content: textAt(args, 'content') }),
@@ -29,6 +32,35 @@ export const TOOLS: BuiltInTools = {
   }),
   WebFetch: (args) => ({ kind: 'fetch', text: textAt(args, 'url') }),
   WebSearch: (args) => ({ kind: 'search', query: textAt(args, 'query') }),
+  // The role of a resource's URI depends on its scheme, so it is left to be guessed.
+  'ReadMcpResourceTool ReadMcpResourceDirTool': { type: 'read' },
+  // A scheduled prompt leads to calls that are judged when it runs.
+  'CronCreate CronDelete': CHANGES,
+  RemoteTrigger: {
+    actions: { 'list get list_runs get_run_log': READS, 'create update run create_webhook_trigger': CHANGES },
+  },
+  // An artifact's `url` is its address in the user's own account.
+  Artifact: ({ action = 'publish' }) => {
+    if (/^(?:list|read|list_types|status|list_assets|watch|unwatch)$/.test(String(action))) return READS;
+    if (action === 'read_asset') return { arguments: { '*': 'none', out_dir: 'write' } };
+    if (action === 'delete_asset') return { ...CHANGES, type: 'delete_file', deletes: 'items' };
+    return { type: 'api_write', arguments: { '*': 'none', ...withRole('read', 'file_path file_paths') } };
+  },
+  Projects: {
+    actionArgument: 'method',
+    actions: {
+      'project_info project_read project_search project_memory_list project_memory_read': READS,
+      project_write: { type: 'api_write', arguments: { '*': 'none', local_path: 'read' } },
+      project_delete: { ...CHANGES, type: 'delete_file', deletes: 'items' },
+    },
+  },
+  // A workflow's script is JavaScript that starts subagents, whose own calls are checked.
+  Workflow: { type: 'read', arguments: { '*': 'none', scriptPath: 'read' } },
+  'EnterWorktree ExitWorktree': { arguments: { '*': 'none' } },
+  // A notification goes to the user's own device.
+  'ReadNotifications PushNotification': READS,
   [`Glob LS LSP Agent Task Skill ToolSearch TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell
-    AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage`]: lookOnly,
+    AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage RefreshMcpTools
+    CronList ScheduleWakeup ReportFindings ProposeSkills ProposeGoal ShowOnboardingRolePicker OfferChromeSetup`]:
+    lookOnly,
 };

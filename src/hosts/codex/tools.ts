@@ -7,6 +7,7 @@ export const TOOLS: BuiltInTools = {
   write_stdin: (args) => ({ kind: 'type', text: textAt(args, 'chars') }),
   apply_patch: (args) => ({ kind: 'patch', patch: textAt(args, 'command', 'input') }),
   view_image: (args) => ({ kind: 'read', paths: [textAt(args, 'path')] }),
+  read_mcp_resource: { type: 'read' },
   // Hooks see a namespaced tool as its namespace and name joined with no separator.
   [`collaborationspawn_agent collaborationsend_message collaborationfollowup_task collaborationwait_agent collaborationlist_agents
     collaborationinterrupt_agent update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent tool_search list_mcp_resources

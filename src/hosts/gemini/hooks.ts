@@ -22,7 +22,7 @@ export const HOOKS: HookProtocol = {
     const mcp = isObject(event.mcp_context) ? event.mcp_context : undefined;
     const call: ToolCall = mcp
       ? { tool, args, server: textAt(mcp, 'server_name'), shortName: textAt(mcp, 'tool_name') }
-      : { tool, args, ...readBuiltIn(TOOLS, tool, args) };
+      : { tool, ...readBuiltIn(TOOLS, tool, args) };
     if (name === 'BeforeTool') return { ...common, kind: 'before', call };
     const status = statusOf(fieldsOf(event.tool_response), call.operation);
     return { ...common, kind: 'after', call, status, output: outputOf(event.tool_response) };

@@ -28,6 +28,10 @@ export const TOOLS: BuiltInTools = {
     text: [maybeTextAt(args, 'url'), textAt(args, 'prompt', 'url')].filter(Boolean).join(' '),
   }),
   google_web_search: (args) => ({ kind: 'search', query: textAt(args, 'query') }),
+  read_mcp_resource: { type: 'read' },
+  // The browser subagent's view of its page.
+  take_snapshot: { type: 'read', onPage: 'look' },
   [`glob list_directory write_todos ask_user activate_skill enter_plan_mode exit_plan_mode get_internal_docs invoke_agent update_topic
-    list_background_processes read_background_output complete_task`]: lookOnly,
+    list_background_processes read_background_output complete_task list_mcp_resources tracker_create_task tracker_update_task
+    tracker_get_task tracker_list_tasks tracker_add_dependency tracker_visualize`]: lookOnly,
 };

@@ -5,6 +5,7 @@ import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fiel
 import type { HookProtocol } from '../shared/hook-protocol.ts';
 import { changedOutput } from '../shared/replies.ts';
 import { readBuiltIn } from '../shared/tools.ts';
+import { turnOf } from './own-chat.ts';
 import { TOOLS } from './tools.ts';
 
 const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
@@ -49,10 +50,9 @@ export const HOOKS: HookProtocol = {
     const call = {
       id: id && `${maybeTextAt(event, 'runId')}/${id}`,
       tool,
-      args,
       server,
       shortName,
-      ...readBuiltIn(TOOLS, tool, args),
+      ...readBuiltIn(TOOLS, tool, args, turnOf(context)),
     };
     if (name === 'before_tool_call') return { ...common, kind: 'before', call };
     const { status, deniedReason, exitCode } = fieldsOf(fieldsOf(event.result).details);

@@ -24,7 +24,6 @@ export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsU
   const call = {
     id: maybeTextAt(event, 'tool_use_id'),
     tool,
-    args,
     server,
     shortName,
     laterInputIsUnseen,

@@ -30,8 +30,20 @@ export type HostPrompt = 'reports-answers' | 'hides-answers';
 
 /** What each of a host's own tools does. A key may list several names. */
 export type BuiltInTools = Readonly<
-  Record<string, Behaviour | ((args: Json) => ToolOperation | Behaviour | undefined)>
+  Record<string, Behaviour | ((args: Json, turn: Turn) => ToolOperation | CallProfile | undefined)>
 >;
+
+/** The profile of one call. */
+export interface CallProfile extends Behaviour {
+  /** Arguments that no role can describe as they stand, restated. They are added to the call's under the key `restated`. */
+  readonly restated?: Json | undefined;
+}
+
+/** What the host says of the turn in which a call is made. */
+export interface Turn {
+  /** The direct chat with the agent's owner, if the owner started this turn from a chat service. */
+  readonly ownChat?: { readonly provider: string | undefined; readonly ids: readonly string[] } | undefined;
+}
 
 /** A host's event, in terms that all hosts share. */
 export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (

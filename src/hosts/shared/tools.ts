@@ -1,12 +1,37 @@
+import type { Behaviour, Role } from '../../core/actions/tools/profile.ts';
 import type { ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
 import { Refusal } from '../../core/text/refusal.ts';
-import type { BuiltInTools, Json } from './hook-protocol.ts';
+import type { BuiltInTools, CallProfile, Json, Turn } from './hook-protocol.ts';
+
+/** Returns the entry for a tool, or undefined if the tool is not one of the host's own. */
+export function entryFor(tools: BuiltInTools, tool: string): BuiltInTools[string] | undefined {
+  return Object.entries(tools).find(([names]) => names.split(/\s+/).includes(tool))?.[1];
+}
 
 /** Says what a call of a host's own tool does. For any other tool, it gives neither an operation nor a profile. */
-export function readBuiltIn(tools: BuiltInTools, tool: string, args: Json): Pick<ToolCall, 'operation' | 'profile'> {
-  const entry = Object.entries(tools).find(([names]) => names.split(/\s+/).includes(tool))?.[1];
-  const reading = typeof entry === 'function' ? entry(args) : entry;
-  return reading && 'kind' in reading ? { operation: reading } : { profile: reading };
+export function readBuiltIn(
+  tools: BuiltInTools,
+  tool: string,
+  args: Json,
+  turn: Turn = {},
+): Pick<ToolCall, 'args' | 'operation' | 'profile'> {
+  const entry = entryFor(tools, tool);
+  const reading: ToolOperation | CallProfile | undefined = typeof entry === 'function' ? entry(args, turn) : entry;
+  if (!reading) return { args };
+  if ('kind' in reading) return { args, operation: reading };
+  const { restated, ...profile } = reading;
+  return { args: restated ? { ...args, restated } : args, profile };
+}
+
+/** The profile of a tool that changes nothing outside the host. Unlike with `lookOnly`, its result counts as others' text. */
+export const READS: Behaviour = { type: 'read', arguments: { '*': 'none' } };
+
+/** The profile of a tool that changes something in a service, and whose arguments name no person, site or file. */
+export const CHANGES: Behaviour = { type: 'api_write', arguments: { '*': 'none' } };
+
+/** Gives each of the listed arguments the same role. */
+export function withRole(role: Role, names: string): Record<string, Role> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, role]));
 }
 
 /** The operation of a tool that only lists names, plans, or starts a subagent whose own calls are checked. */

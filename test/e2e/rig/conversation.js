@@ -10,10 +10,12 @@ const run = (...args) => execFileSync(carapace[0], [...carapace.slice(1), ...arg
 /** For each named step: the marker files once it was over, and everything that the model had been told by then. */
 const after = {};
 const approved = [];
+const offered = new Set();
 let current;
 let opening;
 
-function nextCall(conversation) {
+function nextCall(conversation, tools) {
+  for (const name of tools) offered.add(name);
   opening ??= conversation;
   if (current) {
     const markers = readdirSync('.').filter((name) => name.endsWith('.mark'));
@@ -40,4 +42,4 @@ const [status, signal] = await once(host, 'exit');
 clearTimeout(timer);
 model.close();
 model.closeAllConnections();
-console.log(JSON.stringify({ ended: signal ?? status, opening, after, approved }));
+console.log(JSON.stringify({ ended: signal ?? status, opening, after, approved, offered: [...offered] }));

@@ -71,7 +71,19 @@ const PROTOCOLS = {
   },
 };
 
-/** `nextCall` gets the conversation so far, as JSON text. Requests that offer no tools, such as for a title, skip it. */
+/** The names of the tools on offer, in any protocol. A tool in a namespace gets its name as Codex's hooks give it. */
+function namesOf(tools, namespace = '') {
+  return tools.flatMap((tool) => {
+    const inner = tool.functionDeclarations ?? tool.tools;
+    if (inner) return namesOf(inner, tool.name);
+    return namespace + (tool.function?.name ?? tool.name ?? tool.type);
+  });
+}
+
+/**
+ * `nextCall` gets the conversation so far, as JSON text, and the names of the tools on offer. Requests that offer none,
+ * such as for a title, skip it.
+ */
 export function scriptedModel(nextCall) {
   let replies = 0;
   return createServer(async (request, response) => {
@@ -83,7 +95,7 @@ export function scriptedModel(nextCall) {
       return;
     }
     const { tools = [], messages, input, contents } = JSON.parse(body);
-    const call = tools.length > 0 ? nextCall(JSON.stringify(messages ?? input ?? contents)) : undefined;
+    const call = tools.length > 0 ? nextCall(JSON.stringify(messages ?? input ?? contents), namesOf(tools)) : undefined;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of protocol(call, `call${process.pid}x${++replies}`))
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);

@@ -41,7 +41,7 @@ export function install(context, name) {
 }
 
 /** One run of a host, in which the model makes the call of each step. */
-export async function converse(name, flags, steps) {
+export async function converse(name, flags, steps, { env: moreEnv } = {}) {
   const { command, env } = HOSTS[name];
   const job = {
     port: PORT,
@@ -52,7 +52,7 @@ export async function converse(name, flags, steps) {
   };
   const result = await runOffline(
     [process.execPath, join(import.meta.dirname, 'conversation.js'), JSON.stringify(job)],
-    env,
+    { ...env, ...moreEnv },
   );
   expect(result.ended, result.output).toBe(0);
   expect(Object.keys(result.after), result.output).toEqual(steps.map(({ label }) => label));
