@@ -31,13 +31,14 @@ export function withValue(bytes: Buffer, dottedKey: string, input: string): Buff
   const { path, field } = findKey(dottedKey);
   const before = parseConfig(bytes);
   if (!before.config) throw needsRepair(before);
-  const value = canonicalValue(path, field, input);
+  const { currency } = before.config.security.spendingLimits;
+  const value = canonicalValue(path, field, input, currency);
   const decoded = decodeLosslessly(bytes);
   const json = parseForEditing(normaliseSpaces(decoded.text));
   const parents = path.map((_, depth) => nodeAt(json.root, path.slice(0, depth)));
   if (parents.some((parent) => parent && parent.type !== 'object')) throw needsRepair(before);
 
-  const wanted = JSON.stringify(valueAt(configWith(path, value), path));
+  const wanted = JSON.stringify(valueAt(configWith(path, value, currency), path));
   const errorCount = ({ problems }: ParsedConfig): number => problems.filter(isError).length;
   const encodeIfCorrect = (text: string): Buffer | undefined => {
     const result = encodeText({ ...decoded, text });
@@ -46,10 +47,12 @@ export function withValue(bytes: Buffer, dottedKey: string, input: string): Buff
     return isCorrect && errorCount(after) <= errorCount(before) ? result : undefined;
   };
   const canEditItems = Array.isArray(value) && errorCount(before) === 0;
-  const result =
-    (canEditItems && encodeIfCorrect(editItems(json, path, field, value))) ||
-    encodeIfCorrect(applyChange(json, nest(path, undefined), nest(path, value)));
+  const replaced = (): string => applyChange(json, nest(path, undefined), nest(path, value));
+  const result = (canEditItems && encodeIfCorrect(editItems(json, path, field, value))) || encodeIfCorrect(replaced());
   if (result) return result;
+  // A new currency may contradict an amount that is written with its symbol.
+  const after = parseConfig(Buffer.from(replaced()));
+  if (errorCount(after) > errorCount(before)) throw needsRepair(after);
   throw new Refusal(
     `${path.join('.')} is written more than once in config.json. Remove the copies. Nothing was changed.`,
   );
@@ -99,7 +102,7 @@ function readItem(node: Node, path: readonly string[], field: Field<unknown>): u
 }
 
 /** Turns what the user typed, which is JSON or bare text, into the value to store: `$75` becomes `75`. */
-function canonicalValue(path: readonly string[], field: Field<unknown>, input: string): unknown {
+function canonicalValue(path: readonly string[], field: Field<unknown>, input: string, currency: string): unknown {
   const errors: ParseError[] = [];
   const json: unknown = parse(input, errors, { allowTrailingComma: true, disallowComments: true });
   const isText = field.schema.type === 'string';
@@ -107,15 +110,19 @@ function canonicalValue(path: readonly string[], field: Field<unknown>, input: s
     throw new Refusal(`${path.join('.')}: the value is not valid JSON. Quote it for the shell, as in '["a", "b"]'.`);
   }
   const value = errors.length > 0 || (isText && typeof json !== 'string') ? input : json;
-  const config = configWith(path, value);
+  const config = configWith(path, value, currency);
   return field.children ? value : valueAt(config, path);
 }
 
 /**
  * The default config with one key set. Throws if the value is invalid, or would be ignored or read as something else.
  */
-function configWith(path: readonly string[], value: unknown): Config {
-  const { config, problems } = parseConfig(Buffer.from(JSON.stringify(nest(path, value))));
+function configWith(path: readonly string[], value: unknown, currency: string): Config {
+  const file = nest(path, value) as { security?: { spendingLimits?: object } };
+  // Amounts are read in the file's currency, unless the value replaces the section that names it.
+  if (file.security && path.length > (path[1] === 'spendingLimits' ? 2 : 1))
+    file.security.spendingLimits = { currency, ...file.security.spendingLimits };
+  const { config, problems } = parseConfig(Buffer.from(JSON.stringify(file)));
   const refused = problems.filter(
     (problem) =>
       isError(problem) ||

@@ -71,16 +71,16 @@ export function scalar<Value>(
   };
 }
 
-export function dollars(fallback: number, description: string): Field<number> {
-  return scalar(
-    fallback,
-    { description, type: 'number', minimum: 0 },
-    'an amount in US dollars, 0 or more',
-    (value) => {
-      const amount = toNumber(value);
-      return amount !== undefined && amount >= 0 ? amount : undefined;
-    },
-  );
+/** Finds a setting in the file that contains this node, for a field whose meaning depends on another. */
+export function nodeInFile(node: Node, path: readonly string[]): Node | undefined {
+  let root = node;
+  while (root.parent) root = root.parent;
+  return path.reduce<Node | undefined>(childOf, root);
+}
+
+export function childOf(parent: Node | undefined, key: string): Node | undefined {
+  const isNamed = ({ children }: Node): boolean => normaliseKey(String(children?.[0]?.value)) === normaliseKey(key);
+  return parent?.children?.findLast(isNamed)?.children?.[1];
 }
 
 /** A positive number. carapace-dashboard saved an emptied box as 0, which is read as the default. */

@@ -2,13 +2,14 @@ import type { Node } from 'jsonc-parser';
 import { CATEGORY_NAMES } from '../core/focus/categories.ts';
 import type { OwnCategory, Project } from '../core/focus/goals.ts';
 import {
+  childOf,
   choice,
   closestMatch,
   type Field,
   type ItemReader,
   listOf,
   matchChoice,
-  normaliseKey,
+  nodeInFile,
   propertiesOf,
   readText,
   section,
@@ -33,13 +34,9 @@ const readCategory: ItemReader<string> = (node, path, context) => {
 
 /** The names under `anchor.categories` in the file that contains this node. */
 function customCategoryNames(node: Node): string[] {
-  const child = (parent: Node | undefined, key: string): Node | undefined =>
-    parent?.children?.find(({ children }) => normaliseKey(String(children?.[0]?.value)) === key)?.children?.[1];
-  let root = node;
-  while (root.parent) root = root.parent;
-  const categoriesNode = child(child(root, 'anchor'), 'categories');
+  const categoriesNode = nodeInFile(node, ['anchor', 'categories']);
   return (categoriesNode?.type === 'array' ? (categoriesNode.children ?? []) : [categoriesNode]).flatMap(
-    (category) => String(child(category, 'name')?.value ?? '').trim() || [],
+    (category) => String(childOf(category, 'name')?.value ?? '').trim() || [],
   );
 }
 

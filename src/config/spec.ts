@@ -6,7 +6,6 @@ import { customRules } from './custom-rules.ts';
 import {
   choice,
   closestMatch,
-  dollars,
   type Field,
   flag,
   type ItemReader,
@@ -20,6 +19,7 @@ import {
   toNumber,
 } from './fields.ts';
 import { categories, GOAL_FIELDS, projects } from './goals.ts';
+import { currency, money } from './money.ts';
 import { sandbox } from './sandbox.ts';
 import { scopedRules } from './scoped-rules.ts';
 import { toolProfiles } from './tool-profiles.ts';
@@ -96,9 +96,10 @@ export const CONFIG = section({
     ),
     keyRotationMinutes: positive(30, 'A key is accepted in the window that it was issued in, and in the next.'),
     spendingLimits: section({
-      perAction: dollars(50, 'Blocks one action above this many dollars.'),
-      daily: dollars(200, 'Blocks spending above this many dollars in a local calendar day, across all agents.'),
-      warnAbove: dollars(20, 'Asks for one action above this many dollars.'),
+      currency,
+      perAction: money(50, 'Blocks one action above this amount.'),
+      daily: money(200, 'Blocks spending above this amount in a local calendar day, across all agents.'),
+      warnAbove: money(20, 'Asks for one action above this amount.'),
     }),
     contacts: accessList('recipients', 'Addresses, `@domain`, domains, names, channels or phone numbers.'),
     messageRate: section({

@@ -3,6 +3,7 @@ import { parseRecipients } from '../core/actions/recipients.ts';
 import { readDomainEntry } from '../core/policy/domains.ts';
 import type { CustomRule, ListSettings } from '../core/policy/settings.ts';
 import { decodeText } from '../core/text/encoding.ts';
+import { formatMoney } from '../core/text/money.ts';
 import { parseConfig } from './parse.ts';
 import { describeProblem } from './problem.ts';
 
@@ -22,7 +23,7 @@ export function upgradeNotes(bytes: Buffer): string[] {
     ...customRules.flatMap((rule, index) =>
       ruleNote(rule, `security.customRules[${index}]`, raw?.security?.customRules?.[index]),
     ),
-    `security.spendingLimits: the daily limit of $${spendingLimits.daily} is shared by all agents, survives restarts and resets at local midnight. A purchase counts from its verification, a failed one is refunded, and one with no amount asks.`,
+    `security.spendingLimits: the daily limit of ${formatMoney(spendingLimits.daily, spendingLimits.currency)} is shared by all agents, survives restarts and resets at local midnight. A purchase counts from its verification, a failed one is refunded, and one with no amount asks.`,
     ...(raw?.monitoring?.logRetentionDays === undefined
       ? []
       : [

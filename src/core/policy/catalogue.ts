@@ -40,12 +40,12 @@ const POLICY_RULES = {
   'spending.unknown-amount': {
     verdict: 'ask',
     about: 'A purchase with no amount',
-    next: 'Verify again with the total in dollars as `amount`, or ask the user.',
+    next: 'Verify again with the total as `amount`, or ask the user.',
   },
   'spending.invalid-amount': {
     verdict: 'ask',
     about: 'An amount that is negative or not finite',
-    next: 'Verify again with the total in dollars as `amount`, or ask the user.',
+    next: 'Verify again with the total as `amount`, or ask the user.',
     firm: true,
   },
   'spending.contradicted': {
@@ -59,7 +59,17 @@ const POLICY_RULES = {
     next: ASK_THE_USER,
     firm: true,
   },
-  'spending.currency': { verdict: 'ask', about: 'A price in a currency other than US dollars', next: ASK_THE_USER },
+  'spending.currency': {
+    verdict: 'ask',
+    about: 'A price in a currency other than that of the limits',
+    next: ASK_THE_USER,
+  },
+  'spending.unconverted': {
+    verdict: 'ask',
+    about: 'A price in another currency whose figure is above a limit',
+    next: ASK_THE_USER,
+    firm: true,
+  },
   'contacts.blocked': {
     verdict: 'block',
     about: 'A recipient on `contacts.blocked`',

@@ -6,7 +6,12 @@ export const RULE_OPERATORS = ['equals', 'contains', 'greater_than', 'less_than'
 /** The user's rules: the `security` section of the config, already validated. */
 export interface SecuritySettings {
   readonly mode: (typeof MODES)[number];
-  readonly spendingLimits: { readonly perAction: number; readonly daily: number; readonly warnAbove: number };
+  readonly spendingLimits: {
+    readonly currency: string;
+    readonly perAction: number;
+    readonly daily: number;
+    readonly warnAbove: number;
+  };
   readonly contacts: ListSettings;
   readonly domains: ListSettings;
   readonly blockedActions: readonly string[];

@@ -1,21 +1,62 @@
-import type { Action, SpendEffect } from '../actions/action.ts';
-import { formatCents, toCents } from '../text/money.ts';
+import { type Action, type SpendEffect, totalSpend } from '../actions/action.ts';
+import { doubtAbout } from '../actions/prices.ts';
+import { DEFAULT_CURRENCY, fitsCurrency } from '../text/currencies.ts';
+import { currencyName, formatCents, toCents } from '../text/money.ts';
 import { finding } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 import type { SecuritySettings } from './settings.ts';
 
-/** Converts dollars to cents. Returns undefined if the amount is missing, negative or not finite. */
+const MAX_DESCRIPTION_LENGTH = 1 << 20;
+
+/** Converts an amount to hundredths. Returns undefined if the amount is missing, negative or not finite. */
 export function chargeFor(amount: number | undefined): number | undefined {
   return amount !== undefined && Number.isFinite(amount) && amount >= 0 ? toCents(amount) : undefined;
 }
 
+export function isForeign(effect: SpendEffect, currency: string): boolean {
+  return !fitsCurrency(effect.currency, currency);
+}
+
+/** The action without the part of its amount that is in another currency, which the day's total cannot count. */
+export function inOwnCurrency(action: Action, currency: string): Action {
+  const own = action.effects.filter((effect) => effect.kind !== 'spend' || !isForeign(effect, currency));
+  return own.length === action.effects.length ? action : { ...action, amount: totalSpend(own) };
+}
+
 export function judgeSpending(action: Action, security: SecuritySettings, spentTodayCents: number): Finding[] {
-  return action.effects.flatMap((effect) =>
-    effect.kind === 'spend' ? [...judgeAmount(effect, security, spentTodayCents), ...judgePriceMismatch(effect)] : [],
-  );
+  const { currency } = security.spendingLimits;
+  return action.effects.flatMap((effect) => {
+    if (effect.kind !== 'spend') return [];
+    const byAmount = judgeAmount(effect, security, spentTodayCents);
+    if (isForeign(effect, currency)) return judgeForeign(effect, currency, byAmount);
+    return [...byAmount, ...judgeDoubt(effect, doubtIn(action, effect, currency), currency)];
+  });
+}
+
+/**
+ * Carapace knows no exchange rates, so a limit cannot block a price in another currency. A figure that would have been
+ * blocked gets an ask that no rule lifts.
+ */
+function judgeForeign(effect: SpendEffect, currency: string, byAmount: readonly Finding[]): Finding[] {
+  const price = `${effect.amount ?? ''} ${effect.currency}`.trim();
+  const reason = `${price} cannot be converted to ${currencyName(currency)}, and may be above a limit.`;
+  return [
+    ...judgeDoubt(effect, { kind: 'currency', text: price }, currency),
+    ...byAmount.filter(({ rule }) => rule.endsWith('-amount')),
+    ...(byAmount.some(({ verdict }) => verdict === 'block') ? [finding('spending.unconverted', effect, reason)] : []),
+  ];
+}
+
+/** A declared action is described with the default currency in mind, so under another its words are read again. */
+function doubtIn(action: Action, effect: SpendEffect, currency: string): SpendEffect['doubt'] {
+  if (currency === DEFAULT_CURRENCY || action.source !== 'declared' || effect.part.layers) return effect.doubt;
+  const { target, description } = action;
+  const text = /\s/.test(target) ? `${description}\n${target}` : description;
+  return doubtAbout(effect.amount, text.slice(0, MAX_DESCRIPTION_LENGTH), currency);
 }
 
 function judgeAmount(effect: SpendEffect, { spendingLimits }: SecuritySettings, spent: number): Finding[] {
+  const format = (cents: number): string => formatCents(cents, spendingLimits.currency);
   if (effect.amount === undefined) {
     return [finding('spending.unknown-amount', effect, 'The purchase has no amount to check against the limits.')];
   }
@@ -23,23 +64,22 @@ function judgeAmount(effect: SpendEffect, { spendingLimits }: SecuritySettings, 
   if (cents === undefined) {
     return [finding('spending.invalid-amount', effect, `${effect.amount} is not an amount that can be spent.`)];
   }
-  const amount = formatCents(cents);
   const perAction = toCents(spendingLimits.perAction);
   const daily = toCents(spendingLimits.daily);
   const warnAbove = toCents(spendingLimits.warnAbove);
   const found: Finding[] = [];
   if (cents > perAction) {
     found.push(
-      finding('spending.per-action', effect, `${amount} is above the per-action limit of ${formatCents(perAction)}.`),
+      finding('spending.per-action', effect, `${format(cents)} is above the per-action limit of ${format(perAction)}.`),
     );
   }
   if (cents > 0 && spent + cents > daily) {
-    const left = formatCents(Math.max(0, daily - spent));
+    const left = format(Math.max(0, daily - spent));
     found.push(
       finding(
         'spending.daily',
         effect,
-        `${amount} is more than the ${left} left of the daily limit of ${formatCents(daily)}.`,
+        `${format(cents)} is more than the ${left} left of the daily limit of ${format(daily)}.`,
       ),
     );
   }
@@ -48,25 +88,28 @@ function judgeAmount(effect: SpendEffect, { spendingLimits }: SecuritySettings, 
       finding(
         'spending.warn-above',
         effect,
-        `${amount} is above the ${formatCents(warnAbove)} that may be spent without asking.`,
+        `${format(cents)} is above the ${format(warnAbove)} that may be spent without asking.`,
       ),
     );
   }
   return found;
 }
 
-function judgePriceMismatch(effect: SpendEffect): Finding[] {
-  const { amount, currency } = effect;
-  const isForeign = currency !== undefined && !/^(?:usd|\$)$/i.test(currency.trim());
-  const doubt = isForeign ? { kind: 'currency', text: currency } : effect.doubt;
+function judgeDoubt(effect: SpendEffect, doubt: SpendEffect['doubt'], currency: string): Finding[] {
   if (!doubt) return [];
   return doubt.kind === 'currency'
-    ? [finding('spending.currency', effect, `The limits are in US dollars, and this price is not (${doubt.text}).`)]
+    ? [
+        finding(
+          'spending.currency',
+          effect,
+          `The limits are in ${currencyName(currency)}, and this price is not (${doubt.text}).`,
+        ),
+      ]
     : [
         finding(
           'spending.contradicted',
           effect,
-          `The stated amount is ${amount}, but the description says ${doubt.text}.`,
+          `The stated amount is ${effect.amount}, but the description says ${doubt.text}.`,
         ),
       ];
 }
