@@ -61,6 +61,6 @@ export const TOOLS: BuiltInTools = {
   'ReadNotifications PushNotification': READS,
   [`Glob LS LSP Agent Task Skill ToolSearch TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell
     AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage RefreshMcpTools
-    CronList ScheduleWakeup ReportFindings ProposeSkills ProposeGoal ShowOnboardingRolePicker OfferChromeSetup`]:
+    ListAgents CronList ScheduleWakeup ReportFindings ProposeSkills ProposeGoal ShowOnboardingRolePicker OfferChromeSetup`]:
     lookOnly,
 };

@@ -11,5 +11,5 @@ export const TOOLS: BuiltInTools = {
   // Hooks see a namespaced tool as its namespace and name joined with no separator.
   [`collaborationspawn_agent collaborationsend_message collaborationfollowup_task collaborationwait_agent collaborationlist_agents
     collaborationinterrupt_agent update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent tool_search list_mcp_resources
-    list_mcp_resource_templates get_goal create_goal update_goal`]: lookOnly,
+    list_mcp_resource_templates get_goal create_goal update_goal list_agent_models`]: lookOnly,
 };
