@@ -52,7 +52,7 @@ function withWholeCommand(args: { command?: unknown; args?: unknown }): object {
   };
 }
 
-function parseOrKeep(text: string): unknown {
+export function parseOrKeep(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,27 +1,27 @@
-import { fullToolName } from '../../text/tool-names.ts';
 import type { ActionDetails } from '../action.ts';
-import {
-  type Action,
-  type Effect,
-  type FileDetail,
-  type FileEffect,
-  levelOfEffects,
-  totalSpend,
-  withEffects,
-} from '../action.ts';
-import { knownTypeFor } from '../action-types.ts';
+import { type Action, type Effect, type FileDetail, type FileEffect, levelOfEffects, totalSpend } from '../action.ts';
 import { type CallContext, resolveToolPath } from '../context.ts';
 import { findHosts } from '../hosts.ts';
 import { findSecrets } from '../secrets.ts';
 import { effectsOfCommand } from '../shell/effects.ts';
 import { fitsName } from '../wildcards.ts';
 import { filesEndingIn, pathVariants } from './path-variants.ts';
-import type { ToolProfile } from './profile.ts';
+import { chooseAction, type ToolProfile } from './profile.ts';
 import type { Replacement, ToolCall, ToolOperation } from './tool-call.ts';
 import { describeUnfamiliar } from './unfamiliar.ts';
+import { withCallsDescribed } from './wrapped-calls.ts';
 
 /** Describes a real tool call by its effects. */
 export function describeToolCall(call: ToolCall, context: CallContext, profiles: readonly ToolProfile[]): Action {
+  return withWrappedCalls(describeOneCall(call, context, profiles), context, profiles);
+}
+
+/** Adds the effects of each call that the action passes on to another tool. */
+export function withWrappedCalls(action: Action, context: CallContext, profiles: readonly ToolProfile[]): Action {
+  return withCallsDescribed(action, (call) => describeOneCall(call, context, profiles));
+}
+
+function describeOneCall(call: ToolCall, context: CallContext, profiles: readonly ToolProfile[]): Action {
   const { tool, args, operation, shortName = tool } = call;
   const profile = profiles.find((candidate) =>
     [tool, shortName].some((name) => fitsName(candidate.tool.toLowerCase(), name.slice(0, 300).toLowerCase())),
@@ -29,7 +29,8 @@ export function describeToolCall(call: ToolCall, context: CallContext, profiles:
   const { type, target, effects, description, amount, level, query } = operation
     ? describeOperation(operation, call, context)
     : describeUnfamiliar(call, context, profile);
-  const action: Action = {
+  const statedLevel = profile && chooseAction(profile, args).level;
+  return {
     type,
     tool,
     shortName,
@@ -40,23 +41,8 @@ export function describeToolCall(call: ToolCall, context: CallContext, profiles:
     amount: operation ? totalSpend(effects) : amount,
     argumentBytes: Buffer.byteLength(JSON.stringify(args)),
     effects,
-    level: profile?.level ?? (call.isDestructive ? 'danger' : (level ?? levelOfEffects(effects))),
+    level: statedLevel ?? (call.isDestructive ? 'danger' : (level ?? levelOfEffects(effects))),
   };
-  return withWrappedCalls(action, context, profiles);
-}
-
-/** Replaces each call that the action passes on with the effects of the tool that gets it. */
-export function withWrappedCalls(action: Action, context: CallContext, profiles: readonly ToolProfile[]): Action {
-  if (!action.effects.some(({ kind }) => kind === 'call')) return action;
-  const inner = action.effects.flatMap((effect): Effect[] => {
-    if (effect.kind !== 'call') return [];
-    const { tool: shortName, server, args, part } = effect;
-    const tool = server === undefined ? shortName : fullToolName(server, shortName);
-    const { type, effects } = describeToolCall({ tool, shortName, server, args }, context, profiles);
-    const known = knownTypeFor(type);
-    return known ? [...effects, { kind: 'type', part, type: known }] : [...effects];
-  });
-  return withEffects({ ...action, effects: action.effects.filter(({ kind }) => kind !== 'call') }, inner);
 }
 
 function describeOperation(

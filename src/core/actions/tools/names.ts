@@ -12,17 +12,17 @@ const wordSet = (text: string): ReadonlySet<string> => new Set(list(text));
 
 const READ_VERBS = wordSet(`get list read search find query lookup look view show describe check count retrieve inspect
   preview estimate calculate compute convert validate quote compare summarize track status stat tree snapshot screenshot`);
-const ALSO_NOUNS = wordSet('snapshot screenshot status tree quote track');
+const ALSO_NOUNS = wordSet('snapshot screenshot status tree quote track issue');
 const BROWSE_VERBS = wordSet('navigate fetch browse');
 const CREATE_VERBS = wordSet(
-  'create add new make place submit post schedule confirm complete process execute run issue initiate start capture finalize approve',
+  'create creates add new make place submit post schedule confirm complete process execute run issue initiate start capture finalize approve',
 );
 const CHANGE_VERBS =
   wordSet(`put set update edit modify change write save append insert replace upload move rename copy reschedule cancel
-  enable disable reset rotate revoke grant invite share install`);
+  enable disable reset rotate revoke grant invite share install manage`);
 const PAY_VERBS = wordSet('pay buy purchase checkout charge donate wire withdraw refund tip remit payout topup');
-const SEND_VERBS = wordSet('send reply forward notify broadcast dm tweet dial');
-const DELETE_VERBS = wordSet('delete remove erase wipe destroy purge drop trash truncate terminate');
+const SEND_VERBS = wordSet('send sends reply forward notify broadcast dm tweet dial');
+const DELETE_VERBS = wordSet('delete deletes remove erase wipe destroy purge drop trash truncate terminate');
 const VERBS = [READ_VERBS, BROWSE_VERBS, CREATE_VERBS, CHANGE_VERBS, PAY_VERBS, SEND_VERBS, DELETE_VERBS];
 
 /** Creating or sending one of these spends money, even if the call names no amount. */
@@ -32,12 +32,19 @@ const MONEY = wordSet(
 /** If a name also has one of these words, it is not about money, as in `git_checkout`. */
 const NOT_MONEY = wordSet(`git branch commit pr pull work sort link method plan issue file repository ownership agent
   confirmation receipt email reminder note`);
+/** These verbs pay whatever their object is, as in `buy_plan`. */
+const ALWAYS_PAYS = wordSet('pay buy donate');
+/** A transfer of anything else, such as a call or a ticket, moves no money. */
+const TRANSFERRED_MONEY = wordSet(
+  'money funds balance bank cash account accounts savings crypto token tokens eth btc sol usdc',
+);
+const ABOUT_AN_ORDER = wordSet('history details detail info items summary book total tracking by');
 const MESSAGES = wordSet('message email mail sms comment reply call');
 const NOT_MESSAGES = wordSet('draft keys request input command filter label');
 const ACCOUNT = wordSet(
-  'password permission permissions role roles member collaborator access credential credentials key token 2fa mfa forwarding account user',
+  'password permission permissions role roles member members collaborator collaborators access credential credentials key token 2fa mfa forwarding account user',
 );
-const CALENDAR = wordSet('calendar event meeting appointment');
+const CALENDAR = wordSet('calendar gcal googlecalendar event meeting appointment');
 const FILES = wordSet('file files directory folder dir');
 /** Deleting one of these loses far more than one item. */
 const CONTAINER_NOUNS =
@@ -64,6 +71,10 @@ export function guessFromName(words: readonly string[]): NameGuess {
   return guesses.findLast(({ type }) => type !== 'read') ?? { type: 'read' };
 }
 
+export function hasVerb(words: readonly string[]): boolean {
+  return words.some((word) => word !== 'manage' && VERBS.some((table) => table.has(word)));
+}
+
 function guessFromOneName(words: readonly string[]): NameGuess {
   const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
   // Names that are generated from an HTTP API start with the method, and `POST /search` only reads.
@@ -75,17 +86,30 @@ function guessFromOneName(words: readonly string[]): NameGuess {
   if (BROWSE_VERBS.has(verb)) return { type: verb === 'navigate' || words.length <= 2 ? 'browse_new_domain' : 'read' };
   if (READ_VERBS.has(verb)) return { type: 'read' };
   if (DELETE_VERBS.has(verb)) return guessDeletion(verb, words);
-  const movesMoney =
-    PAY_VERBS.has(verb) || (has(MONEY) && (CREATE_VERBS.has(verb) || SEND_VERBS.has(verb))) || words[0] === 'transfer';
-  if (movesMoney && !has(NOT_MONEY)) return { type: 'make_purchase' };
-  const sends = SEND_VERBS.has(verb) || (has(MESSAGES) && (CREATE_VERBS.has(verb) || words.length === 1));
+  if (movesMoney(verb, words)) return { type: 'make_purchase' };
+  const namesAMessage =
+    words.length === 1 || (verb === '' && /^(?:direct|private|channel) message$/.test(words.join(' ')));
+  const sends = SEND_VERBS.has(verb) || (has(MESSAGES) && (CREATE_VERBS.has(verb) || namesAMessage));
   if (sends && !has(NOT_MESSAGES))
     return { type: words.some((word) => word.endsWith('mail')) ? 'send_email' : 'send_message' };
+  if (words.includes('transfer') && words.some((word) => word.startsWith('owner'))) return { type: 'account_change' };
   if (verb === '') return { type: undefined };
   if (verb === 'install') return { type: 'install_package' };
   if (has(CALENDAR)) return { type: 'calendar_modify' };
   if (/^(?:invite|share|grant|revoke)$/.test(verb) || has(ACCOUNT)) return { type: 'account_change' };
   return { type: has(FILES) ? 'file_write' : 'api_write' };
+}
+
+function movesMoney(verb: string, words: readonly string[]): boolean {
+  const has = (table: ReadonlySet<string>): boolean => words.some((word) => table.has(word));
+  if (ALWAYS_PAYS.has(verb) && words[0] === verb) return true;
+  // `issue` is a verb in `issue_refund`, and a noun in `transfer_issue`.
+  if (words.some((word, at) => NOT_MONEY.has(word) && !(word === 'issue' && MONEY.has(words[at + 1] ?? ''))))
+    return false;
+  if (PAY_VERBS.has(verb) || (has(MONEY) && (CREATE_VERBS.has(verb) || SEND_VERBS.has(verb)))) return true;
+  if (verb !== '') return false;
+  if (words.includes('transfer')) return words.length === 1 || has(TRANSFERRED_MONEY);
+  return words[0] === 'order' && words.length > 1 && !has(ABOUT_AN_ORDER);
 }
 
 function guessDeletion(verb: string, words: readonly string[]): NameGuess {

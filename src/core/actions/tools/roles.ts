@@ -1,28 +1,28 @@
-import type { ActionType } from '../action-types.ts';
 import { hasScheme } from '../hosts.ts';
 import { type Leaf, nameOfKey } from './arguments.ts';
 import type { Role } from './profile.ts';
-
-/** What is known of the tool that an argument belongs to. */
-export interface Tool {
-  readonly type: ActionType | 'read' | undefined;
-  /** The words of its name, with a space on each side of each. */
-  readonly name: string;
-  /** Whether some argument holds new content for a file. */
-  readonly carriesContent: boolean;
-}
+import { isMessage, type Tool, undoesContact } from './tool.ts';
 
 interface Argument {
   readonly key: string;
   readonly parent: string;
   readonly text: string;
+  readonly isInAttachment: boolean;
 }
 
-const PROSE_KEY = /^(?:body|text|content|message|description|subject|title|notes?|comment|summary|prompt|query|html)$/;
+/** Keys of free text. An address or a link in it is talked about, and not used. */
+export const PROSE_KEY =
+  /(?:^|_)(?:body|text|contents?|message|msg|description|subject|title|notes?|comment|summary|prompt|query|html|markdown|caption|memo|reason|instructions?)$/;
 
 /** Guesses an argument's role from its key and value. */
 export function guessRole({ keys, value }: Leaf, tool: Tool): Role {
-  const argument = { key: nameOfKey(keys.at(-1)), parent: nameOfKey(keys.at(-2)), text: String(value) };
+  const argument = {
+    key: nameOfKey(keys.at(-1)),
+    parent: nameOfKey(keys.at(-2)),
+    text: String(value),
+    isInAttachment: keys.slice(0, -1).some((key) => /attach/i.test(key)),
+  };
+  if (/^instructions?$/.test(argument.key) && reachesPeople(tool)) return 'instructions';
   const isInDocument = keys.slice(0, -1).some((key) => /^(?:properties|fields|values|metadata|filter)$/.test(key));
   return (
     roleAsCode(argument, tool) ??
@@ -32,6 +32,10 @@ export function guessRole({ keys, value }: Leaf, tool: Tool): Role {
     roleAsUrlOrPath(argument, tool) ??
     'none'
   );
+}
+
+function reachesPeople(tool: Tool): boolean {
+  return (isMessage(tool) || tool.type === 'calendar_modify' || tool.type === 'account_change') && !undoesContact(tool);
 }
 
 const RUNS_COMMANDS = / (?:run|exec\w*|shell|bash|terminal|process|tmux) /;
@@ -58,12 +62,16 @@ const MAY_PAY =
  * entry.
  */
 const NEVER_PAYS =
-  / (?:scroll|zoom|resize|adjust|mouse|computer|volume|invoice|price|product|coupon|expense|budget|row|record|deal|plan) /;
+  / (?:scroll|zoom|resize|adjust|mouse|computer|volume|invoice|price|product|coupon|expense|budget|row|record|deal|plan|prices|listing|quote|estimate|note|log|ledger|entry|goal|limit|alert|threshold|discount|opportunity|link|reminder|task) /;
+const MERCHANT_KEY = /^(?:merchant|shop|store|vendor|seller|retailer|marketplace|site)(?:_name)?$/;
 
 function roleAsMoney({ key, parent, text }: Argument, { type, name }: Tool): Role | undefined {
   if (/^(?:currency(?:_code)?|asset|coin)$/.test(key)) return 'currency';
   if (/^(?:quantity|qty|count)$/.test(key)) return 'quantity';
   if (type === 'read' || /_(?:id|type)$/.test(key)) return undefined;
+  // Unless the tool surely pays, `store` or `site` may be anything, so it must look like a domain.
+  const isMerchant = MERCHANT_KEY.test(key) || (key === 'name' && MERCHANT_KEY.test(parent));
+  if (isMerchant && (type === 'make_purchase' || (MAY_PAY.test(name) && text.includes('.')))) return 'merchant';
   const isNumeric = /^\D{0,4}-?\d[\d,.' ]*\D{0,8}$/.test(text);
   const isAmount = AMOUNT.test(key) || (key === 'value' && AMOUNT.test(parent));
   if (type === 'make_purchase')
@@ -74,25 +82,32 @@ function roleAsMoney({ key, parent, text }: Argument, { type, name }: Tool): Rol
 }
 
 const CLEAR_RECIPIENT =
-  /^(?:to|b?cc|(?:to|b?cc)_\w+|\w*recipients?\w*|attendees?|participants?|invitees?|guests?|payee|beneficiary|receiver|forward(?:_to)?|share_with)$/;
+  /^(?:to|b?cc|(?:to|b?cc)_\w+|\w*recipients?\w*|(?:add_|added_|new_|required_|optional_)?(?:attendee|participant|invitee|guest)(?:s|_e?mails?)?|payee|beneficiary|receiver|forward(?:_to)?|share_with)$/;
 const LIKELY_RECIPIENT =
-  /(?:^|_)(?:e?mails?|address(?:es)?|channel|phone|number|users?|user_?name|contact|target|chat|members?)(?:_(?:id|name))?$/;
+  /(?:^|_)(?:e?mails?|address(?:es)?|channel|phone|number|users?|user_?name|contact|target|chat|members?|jid|handle)(?:_(?:ids?|name))?$|^(?:channels|phones|(?:phone_)?numbers|contacts|targets)$/;
 /** Keys for the sender's own account, or for the thing that is replied to. */
 const NOT_A_RECIPIENT =
-  /^(?:from|sender|reply_to|organizer|author|owner|account|calendar|user_\w+_email|e?mail_id|(?:issue|pull|pr|line)_number)/;
-const NOT_A_PERSON = /^(?:me|\d{1,6}|whatsapp|telegram|signal|slack|discord|imessage|sms|email|teams)$/i;
+  /^(?:from|sender|reply_to|organizer|author|owner|account|calendar|user_\w+_email|e?mail_id|(?:issue|pull|pr|line|order|invoice|ticket|tracking|card)_number|remove)/;
+const NOT_A_PERSON = /^(?:me|\d{1,6})$/i;
+const PROVIDER =
+  /^(?:whatsapp|telegram|signal|slack|discord|imessage|bluebubbles|sms|mms|rcs|e?mail|gmail|(?:ms)?teams|google_?chat|matrix|mattermost|messenger|line|wechat|feishu|irc|webchat|push|voice)$/i;
 
-function isRecipient({ key, parent, text }: Argument, { type }: Tool): boolean {
-  if (type === 'read' || NOT_A_RECIPIENT.test(key) || NOT_A_RECIPIENT.test(parent)) return false;
-  const isAddress = text.includes('@') && text.length < 2000 && !PROSE_KEY.test(key) && !hasScheme(text);
-  const isMessage = type === 'send_email' || type === 'send_message';
+function isRecipient({ key, parent, text }: Argument, tool: Tool): boolean {
+  const { type } = tool;
+  if (type === 'read' || undoesContact(tool) || NOT_A_RECIPIENT.test(key) || NOT_A_RECIPIENT.test(parent)) return false;
+  const isAddress =
+    (text.includes('@') || /^\+\d[\d ()-]{7,20}$/.test(text)) &&
+    text.length < 2000 &&
+    !PROSE_KEY.test(key) &&
+    !hasScheme(text);
+  const sends = isMessage(tool);
   // A small number is usually a count, but in a message's `to` it can be an SMS short code.
-  if (NOT_A_PERSON.test(text) && !(isMessage && key === 'to')) return false;
+  if ((NOT_A_PERSON.test(text) || PROVIDER.test(text)) && !(sends && key === 'to')) return false;
   // `to` can also be the end of a range or the destination of a move.
   if (CLEAR_RECIPIENT.test(key))
-    return isAddress || !key.startsWith('to') || isMessage || type === 'make_purchase' || type === 'account_change';
+    return isAddress || !key.startsWith('to') || sends || type === 'make_purchase' || type === 'account_change';
   if (CLEAR_RECIPIENT.test(parent) || parent === 'email_address') return isAddress || /^(?:phone|number|id)$/.test(key);
-  if (isMessage) return LIKELY_RECIPIENT.test(key);
+  if (sends) return LIKELY_RECIPIENT.test(key);
   return isAddress && (type === 'make_purchase' || type === 'calendar_modify' || type === 'account_change');
 }
 
@@ -100,11 +115,21 @@ const URL_KEY = /(?:^|_)(?:urls?|uris?|link|href|endpoint|webhook|website|domain
 const PATH_KEY =
   /(?:^|_)(?:paths?|file_?(?:name|path)?s?|dir|directory|folder|attachments?|source|src|destination|dest)$/;
 
-function roleAsUrlOrPath({ key, text }: Argument, { type, name, carriesContent }: Tool): Role | undefined {
+const MEDIA_KEY = /(?:^|_)(?:media|images?|photos?|videos?|audio|documents?)(?:_url)?$/;
+
+function roleAsUrlOrPath({ key, text, isInAttachment }: Argument, tool: Tool): Role | undefined {
+  const { type, name, carriesContent } = tool;
+  if (isMessage(tool) && MEDIA_KEY.test(key) && /^(?:[~/]|\.{1,2}\/|[^:]{1,300}\.\w{2,4}$)/.test(text)) return 'read';
   if (!/^file:/i.test(text) && (!PATH_KEY.test(key) || hasScheme(text))) {
     return URL_KEY.test(key) || (!PROSE_KEY.test(key) && hasScheme(text) && !/\s/.test(text)) ? 'url' : undefined;
   }
-  if (/source|src|attachment/.test(key) || / (?:upload|attach|send|import) /.test(name)) return 'read';
+  if (
+    isInAttachment ||
+    isMessage(tool) ||
+    /source|src|attachment/.test(key) ||
+    / (?:upload|attach|send|import) /.test(name)
+  )
+    return 'read';
   if (type === 'delete_file') return 'delete';
   const writes =
     type === 'file_write' ||
