@@ -1,7 +1,10 @@
+import { normalise } from '../text/fold.ts';
 import type { Effect, Part, SendEffect } from './action.ts';
 import { findAddresses, findPhones, mayNameTheNext, parseRecipients, type Recipient } from './recipients.ts';
 
 // The effects of writing to people. Tools, programs and declared actions all build them here.
+
+const HANDLE = /(?<![\w@/.])@\w{3,32}(?![\w/@-]|\.\w)/g;
 
 export function send(recipient: Recipient, doubt?: SendEffect['doubt']): Effect {
   return { kind: 'send', recipient, doubt, part: { text: recipient.text } };
@@ -36,7 +39,17 @@ export function effectsOfMail(mail: string, part: Part): Effect[] {
   return [...[...fields].flatMap(([, field = '']) => sendsTo(field)), { kind: 'message', part, content: text }];
 }
 
-/** Returns the addresses and numbers in text that is handed to something whose use of them is not known. */
-export function mentionsIn(text: string, part: Part): Effect[] {
-  return [...findAddresses(text), ...findPhones(text)].map((recipient) => ({ kind: 'mention', part, recipient }));
+/** Returns the addresses, numbers and handles in text that is handed to something whose use of them is not known. */
+export function mentionsIn(written: string, part: Part): Effect[] {
+  const text = written.replace(/%(?:40|2B|20)/gi, decodeURIComponent);
+  if (!/[@＠]|\d{3}|[０-９]/.test(text)) return [];
+  const found = [
+    // `react@18.2.0` is a package and its version.
+    ...findAddresses(text).filter((address) => !/@[\d.]+$/.test(address.text)),
+    // Digits that follow a number, such as a count, may have been read as part of it.
+    ...findPhones(normalise(text)).flatMap((phone) => [phone, ...phone.text.split(' ').flatMap(findPhones)]),
+    ...(text.match(HANDLE) ?? []).map(byName),
+  ];
+  const distinct = new Map(found.map((recipient) => [recipient.text, recipient]));
+  return [...distinct.values()].map((recipient) => ({ kind: 'mention', part, recipient }));
 }

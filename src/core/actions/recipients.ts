@@ -1,9 +1,20 @@
 import { fold, normalise } from '../text/fold.ts';
 import { lazy } from '../text/memo.ts';
 import { parseAddress } from './address-grammar.ts';
+import { readChatTarget } from './chat-targets.ts';
 import { canonicalHost } from './hosts.ts';
 
-export type Recipient = EmailRecipient | PhoneRecipient | NamedRecipient;
+export type Recipient = (EmailRecipient | PhoneRecipient | NamedRecipient) & { readonly known?: Known | undefined };
+
+/** What earlier results said about an id or an address. Any of it can be a reason to refuse. */
+export interface Known {
+  /** Other ways to reach the same person or channel. An allowlist needs one of them. */
+  readonly aliases: readonly Recipient[];
+  /** Everyone who gets a message that is sent there. An allowlist needs all of them. */
+  readonly members: readonly Recipient[];
+  /** Names that their bearers chose, and whatever else can never be a reason to allow. */
+  readonly hints: readonly Recipient[];
+}
 
 interface EmailRecipient {
   readonly kind: 'email';
@@ -32,6 +43,7 @@ interface NamedRecipient {
   readonly kind: 'name';
   readonly text: string;
   readonly name: string;
+  readonly displayName?: string | undefined;
 }
 
 const LOCAL = `[\\p{L}\\p{M}\\p{N}!#$%&'*+=?^_~.-]`;
@@ -41,16 +53,19 @@ const ADDRESS = lazy(
 const PLAIN_ADDRESS = /^([\w.+-]+)@([a-z0-9.-]+)$/i;
 // A quoted name or a comment may hold separators; an unclosed one is ordinary text.
 const LIST_ITEM = /(?:"[^"\r\n]{0,256}"|\([^()@\r\n]{0,256}\)|[^,;、，；\r\n\u2028\u2029])+/g;
-const LABEL = /^(?:(?:to|b?cc|mailto|tel|sms|whatsapp|signal|slack|discord|telegram|teams) ?[:=] ?){1,3}/i;
+const LABEL = /^(?:(?:to|b?cc|mailto|tel|sms|whatsapp|signal|slack|discord|telegram|teams) ?[:=] ?(?!\/\/)){1,3}/i;
 const ON_A_SERVICE = / (?:on|in|via) (?:slack|discord|telegram|teams|whatsapp|signal)$/i;
 const AND = / (?:and|&) (?![^"]{0,256}" ?<)/;
 const HIDDEN_INSIDE = lazy(() => /[\w@.]\p{Default_Ignorable_Code_Point}+[\w@.]/u);
 const PHONE = lazy(() => /(?<![\p{L}\d])\+?\(?\d[\d ().‐–—-]{5,200}\d(?![\p{L}\d])/gu);
+/** Apple's Messages writes a chat as `iMessage;-;+15550100199`, where the semicolons separate no list. */
+const APPLE_CHAT = /\b(?:iMessage|SMS|RCS|any);[-+];/gi;
+const IBAN = /^[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?$/;
 const JOINING_WORDS = /\b(?:and|to|b?cc)\b:?|[&<>()[\]"'/|:]/gi;
 
 /** Everyone that a recipient field names. Text that is not understood is kept as a name, so that no one is dropped. */
 export function parseRecipients(text: string): Recipient[] {
-  const items = (text.match(LIST_ITEM) ?? []).flatMap((item) => item.split(AND));
+  const items = (text.replace(APPLE_CHAT, '').match(LIST_ITEM) ?? []).flatMap((item) => item.split(AND));
   return items.flatMap((item) => {
     const found = parseItem(normalise(item).trim());
     return HIDDEN_INSIDE().test(item) ? found.map((recipient) => ({ ...recipient, disguised: true })) : found;
@@ -71,10 +86,13 @@ export function findAddresses(text: string): Recipient[] {
 }
 
 function parseItem(labelled: string): Recipient[] {
-  const item = (/^mailto:/i.test(labelled) ? expandMailto(labelled) : labelled)
+  const written = (/^mailto:/i.test(labelled) ? expandMailto(labelled) : labelled)
     .replace(LABEL, '')
     .replace(ON_A_SERVICE, '');
-  if (item === '') return [];
+  if (written === '') return [];
+  if (IBAN.test(written)) return [{ kind: 'name', text: written, name: fold(written).replaceAll(' ', '') }];
+  const { text: item, isId, label } = readChatTarget(written);
+  if (isId || label) return [{ ...namedRecipient(item), displayName: label && fold(label) }];
   const [, local, domain] = PLAIN_ADDRESS.exec(item) ?? [];
   if (local && domain) return [emailRecipient(local, domain)];
   const mailbox = item.includes('@') && item.length < 512 ? parseMailbox(item) : undefined;
@@ -82,7 +100,7 @@ function parseItem(labelled: string): Recipient[] {
   const withoutAddresses = item.replace(ADDRESS(), ' ');
   const found = [...findAddresses(item), ...findPhones(withoutAddresses)];
   if (found.length > 0) return withRemainder(found, withoutAddresses.replace(PHONE(), ' '), item);
-  return item.split(/ (?=[@#]\S)/).map(namedRecipient);
+  return item.split(/ (?=[@#]\S|<[@#])/).map((name) => namedRecipient(readChatTarget(name).text));
 }
 
 export function findPhones(text: string): Recipient[] {
@@ -164,5 +182,21 @@ export function isSameRecipient(a: Recipient, b: Recipient): boolean {
   if (a.kind === 'email' && b.kind === 'email') return mailboxOf(a) === mailboxOf(b);
   if (a.kind === 'phone' && b.kind === 'phone') return isSamePhone(a, b);
   // Someone who was verified by name may be logged with their address.
-  return a.kind === 'name' && a.name === (b.kind === 'name' ? b.name : b.displayName);
+  return a.kind === 'name' && withoutAt(a.name) === (b.kind === 'name' ? withoutAt(b.name) : b.displayName);
+}
+
+export function withoutAt(handle: string): string {
+  return handle.replace(/^@/, '');
+}
+
+/** A text that all spellings of one recipient share. A number's last nine digits leave out its country code. */
+export function keyOfRecipient(recipient: Recipient): string {
+  if (recipient.kind === 'email') return mailboxOf(recipient);
+  return recipient.kind === 'phone' ? recipient.digits.slice(-9) : recipient.name.replace(/^[@#]/, '');
+}
+
+/** Everything that earlier results tied to a recipient, through any number of ids. */
+export function allKnownOf({ known }: Recipient): Recipient[] {
+  const tied = known ? [...known.aliases, ...known.members, ...known.hints] : [];
+  return tied.flatMap((other) => [other, ...allKnownOf(other)]);
 }

@@ -1,6 +1,14 @@
-import type { Action } from '../actions/action.ts';
+import type { Action, MentionEffect } from '../actions/action.ts';
 import { canonicalHost, hasScheme, hostAndParents, hostsOfUrl } from '../actions/hosts.ts';
-import { isSamePhone, mailboxOf, type PhoneRecipient, parseRecipients, type Recipient } from '../actions/recipients.ts';
+import {
+  allKnownOf,
+  isSamePhone,
+  mailboxOf,
+  type PhoneRecipient,
+  parseRecipients,
+  type Recipient,
+  withoutAt,
+} from '../actions/recipients.ts';
 import { fitsName } from '../actions/wildcards.ts';
 import { fold, isUnspaced, wordsOf } from '../text/fold.ts';
 import { memoise } from '../text/memo.ts';
@@ -30,23 +38,44 @@ const MAX_NAME_WORDS = 6;
 
 export function judgeContacts(action: Action, contacts: ListSettings): Finding[] {
   return action.effects.flatMap((effect) => {
+    if (effect.kind === 'mention') return judgeMention(effect, contacts);
     if (effect.kind !== 'send') return [];
     const { recipient, doubt } = effect;
     const refuse = (rule: PolicyRuleId, isUnsure: boolean, why: string): Finding =>
       isUnsure
         ? finding('contacts.mentioned', effect, `This may reach someone who ${why}: "${recipient.text}".`)
         : finding(rule, effect, `"${recipient.text}" ${why}.`);
-    if (contacts.blocked.length > 0 && isBlocked(recipient, indexFor(recipient, contacts.blocked))) {
-      return refuse('contacts.blocked', doubt?.blocklist === 'ask', 'is on the blocked contacts list');
+    const blocked =
+      contacts.blocked.length > 0 &&
+      [recipient, ...allKnownOf(recipient)].find((one) => isBlocked(one, indexFor(one, contacts.blocked)));
+    if (blocked) {
+      const through = blocked === recipient ? '' : `stands for "${blocked.text}", who `;
+      return refuse('contacts.blocked', doubt?.blocklist === 'ask', `${through}is on the blocked contacts list`);
     }
-    if (
-      contacts.mode === 'blocklist' ||
-      doubt?.allowlist === 'pass' ||
-      isAllowed(recipient, indexFor(recipient, contacts.allowed))
-    )
+    if (contacts.mode === 'blocklist' || doubt?.allowlist === 'pass' || reachesOnlyAllowed(recipient, contacts.allowed))
       return [];
     return refuse('contacts.not-allowed', doubt?.allowlist === 'ask', 'is not on the allowed contacts list');
   });
+}
+
+/** A mention may be no contact at all, so only an entry that names it counts, and `*` does not. */
+function judgeMention(effect: MentionEffect, { blocked }: ListSettings): Finding[] {
+  if (blocked.length === 0) return [];
+  const { recipient } = effect;
+  const list = { ...indexOf(blocked), everyone: false };
+  const isListed = recipient.kind === 'name' ? list.names.has(withoutAt(recipient.name)) : isBlocked(recipient, list);
+  const reason = `This is given "${recipient.text}", who is on the blocked contacts list, and may contact them.`;
+  return isListed ? [finding('contacts.mentioned', effect, reason)] : [];
+}
+
+function reachesOnlyAllowed(recipient: Recipient, allowed: readonly string[]): boolean {
+  const { aliases = [], members = [] } = recipient.known ?? {};
+  const passes = (other: Recipient): boolean => reachesOnlyAllowed(other, allowed);
+  return (
+    isAllowed(recipient, indexFor(recipient, allowed)) ||
+    aliases.some(passes) ||
+    (members.length > 0 && members.every(passes))
+  );
 }
 
 /** Whether the user listed this recipient specifically, which makes it trusted. */
@@ -73,11 +102,17 @@ function isAllowed(recipient: Recipient, list: ContactIndex): boolean {
 /** A blocklist matches loosely: any spelling of the mailbox, a subdomain, or the name as whole words is enough. */
 function isBlocked(recipient: Recipient, list: ContactIndex): boolean {
   if (list.everyone) return true;
-  if (recipient.kind === 'name') {
-    const hosts = hasScheme(recipient.name) ? hostsOfUrl(recipient.name).flatMap(hostAndParents) : [];
-    return hasName(list, recipient.name) || hosts.some((host) => list.domains.has(host));
-  }
   if (hasName(list, recipient.displayName ?? '')) return true;
+  if (recipient.kind === 'name') {
+    const { name } = recipient;
+    // An id such as Matrix's ends in its server, and tools take a channel's name with or without its sign.
+    const hosts = hasScheme(name) ? hostsOfUrl(name) : (/^\S[^\s:@]*[:@]([\w.-]{1,253})$/.exec(name)?.slice(1) ?? []);
+    return (
+      hasName(list, name) ||
+      list.names.has(`#${name}`) ||
+      hosts.flatMap(hostAndParents).some((host) => list.domains.has(host))
+    );
+  }
   if (recipient.kind === 'phone') return hasPhone(list, recipient);
   return (
     list.mailboxes.has(mailboxOf(recipient)) ||
@@ -107,10 +142,6 @@ function hasName(list: ContactIndex, text: string): boolean {
   return (
     text.split(' ').some((word) => list.names.has(word)) || list.unspacedNames.some((name) => joined.includes(name))
   );
-}
-
-function withoutAt(handle: string): string {
-  return handle.replace(/^@/, '');
 }
 
 const SIMPLE_NAME = '[a-z]+(?: [a-z]+)*';
@@ -190,5 +221,8 @@ function addName(list: ContactIndex, name: string): void {
 }
 
 function domainOf(name: string): string | undefined {
-  return hasScheme(name) ? hostsOfUrl(name)[0] : canonicalHost(name.replace(/^@?\*?\.?/, ''));
+  if (hasScheme(name)) return hostsOfUrl(name)[0];
+  const host = name.replace(/^@?\*?\.?/, '');
+  // The id of one group or user does not stand for its whole server.
+  return /@|:\D/.test(host) ? undefined : canonicalHost(host);
 }

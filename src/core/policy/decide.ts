@@ -5,6 +5,7 @@ import { judgeContacts } from './contacts.ts';
 import { hasCustomPass, judgeCustomRules } from './custom.ts';
 import { type Decision, type Finding, severity } from './decision.ts';
 import { judgeDomains } from './domains.ts';
+import { judgeErasures } from './erasures.ts';
 import { judgePaths } from './files/paths.ts';
 import { judgeHazards } from './hazards.ts';
 import { isPassed, judgeCommandList, judgeScopedRules, judgeToolList } from './scoped-rules.ts';
@@ -91,6 +92,7 @@ function decideUnder(
     ...builtIn,
     ...judgeContacts(action, security.contacts),
     ...judgeDomains(action, security.domains),
+    ...judgeErasures(action),
     ...judgeType(action, security),
     ...judgeToolList(action, security.tools),
     ...judgeCommandList(action, security.commands),

@@ -1,6 +1,6 @@
 import { type Action, type Effect, mayUpload, significantEffects } from '../actions/action.ts';
 import type { CallContext } from '../actions/context.ts';
-import { mailboxOf } from '../actions/recipients.ts';
+import { mailboxOf, type Recipient, withoutAt } from '../actions/recipients.ts';
 import { findSecrets } from '../actions/secrets.ts';
 import { isKnown } from '../actions/unknown.ts';
 import { hasWildcard } from '../actions/wildcards.ts';
@@ -45,11 +45,20 @@ export function isGranted(raised: Finding, scopes: readonly Scope[], action: Act
       granted.some(
         (candidate) =>
           value === candidate ||
+          (kind === 'recipient' && isSameName(value, candidate)) ||
           (kind === 'path' && value.startsWith(`${candidate}/`)) ||
           (kind === 'command' && value.startsWith(`${candidate} `)),
       );
     return granted.length > 0 && (valuesToGrant(kind, raised, action, context)?.every(covers) ?? false);
   });
+}
+
+/** A grant holds a number as its digits, which may or may not start with a country code. */
+function isSameName(a: string, b: string): boolean {
+  const [short = '', long = ''] = [a, b].map(withoutAt).sort((one, other) => one.length - other.length);
+  return (
+    short === long || (/^\d{9,}$/.test(short) && /^\d{1,3}$/.test(long.slice(0, -short.length)) && long.endsWith(short))
+  );
 }
 
 /**
@@ -62,6 +71,12 @@ function valuesToGrant(
   context: CallContext,
 ): string[] | undefined {
   if (kind === 'tool') return [action.tool];
+  if (kind === 'recipient' && effect?.kind === 'mention') return [nameOfRecipient(effect.recipient)];
+  // The first words of `clawhub install NAME` would cover every other skill as well.
+  if (kind === 'command' && effect?.kind === 'loosen') {
+    const words = effect.part.layers?.at(-1);
+    return words?.every(isKnown) ? [joined(words)] : undefined;
+  }
   if (kind === 'path' && effect && mayUpload(effect, action)) return undefined;
   // These findings are about a file or a host. A grant for the command would also cover every other file or host that
   // it is given.
@@ -94,21 +109,21 @@ export function nameOf(kind: Scope['kind'], effect: Effect, context: CallContext
   if (kind === 'host') return effect.kind === 'contact' ? effect.host : undefined;
   if (kind === 'path')
     return 'path' in effect && !effect.remote && !hasWildcard(effect.path) ? realPathOf(effect, context) : undefined;
-  if (effect.kind !== 'send') return undefined;
-  const { recipient } = effect;
-  return recipient.kind === 'email'
-    ? mailboxOf(recipient)
-    : recipient.kind === 'phone'
-      ? recipient.digits
-      : recipient.name || undefined;
+  return (effect.kind === 'send' && nameOfRecipient(effect.recipient)) || undefined;
+}
+
+function nameOfRecipient(recipient: Recipient): string {
+  if (recipient.kind === 'email') return mailboxOf(recipient);
+  return recipient.kind === 'phone' ? recipient.digits : recipient.name;
 }
 
 /** The words of a command up to its second operand, such as `git push --force`. */
 function commandPrefixOf(words: readonly string[] | undefined): string | undefined {
   if (!words) return undefined;
   const operands = words.flatMap((word, index) => (index > 0 && !word.startsWith('-') ? index : []));
-  return words
-    .slice(0, operands[1])
-    .map((word) => (/\s/.test(word) ? JSON.stringify(word) : word))
-    .join(' ');
+  return joined(words.slice(0, operands[1]));
+}
+
+function joined(words: readonly string[]): string {
+  return words.map((word) => (/\s/.test(word) ? JSON.stringify(word) : word)).join(' ');
 }
