@@ -31,6 +31,7 @@ export type Role = (typeof ROLES)[number];
 
 export const MONEY_UNITS = ['dollars', 'cents'] as const;
 export const DELETIONS = ['items', 'mail-for-good', 'whole'] as const;
+export const PAGE_ACTS: readonly PageEffect['act'][] = ['look', 'open', 'click', 'fill', 'submit', 'script'];
 
 /** Where a tool that calls others keeps each call. Every field is a dotted path, or several with spaces between them. */
 export interface Wrapping {
