@@ -24,7 +24,9 @@ const ID_KEY = /(?:^|_)(?:u?ids?|keys?)$/;
 export function deletionEffects(analysis: CallAnalysis, touchesDisk: boolean): Effect[] {
   const { call, tool, profile, readings, whole: part } = analysis;
   if (profile.deletes === 'whole' || tool.destroysAWhole) return [{ kind: 'hazard', rule: 'cloud.delete', part }];
-  if (!profile.deletes && (tool.type === 'read' || touchesDisk)) return [];
+  // Files on this disk are judged by their paths, and have no ids.
+  const isLocal = touchesDisk && !readings.some(({ key }) => key.endsWith('ids'));
+  if (!profile.deletes && (tool.type === 'read' || isLocal)) return [];
   const fields = [call.args, ...Object.values(call.args).filter(isObject)]
     .flatMap((object) => Object.entries(object))
     .map(([key, value]): [string, unknown] => [nameOfKey(key), value]);

@@ -115,11 +115,14 @@ const URL_KEY = /(?:^|_)(?:urls?|uris?|link|href|endpoint|webhook|website|domain
 const PATH_KEY =
   /(?:^|_)(?:paths?|file_?(?:name|path)?s?|dir|directory|folder|attachments?|source|src|destination|dest)$/;
 
+const HANDLES_MAIL = / (?:[eg]?mails?|messages?|threads?|imap) /;
 const MEDIA_KEY = /(?:^|_)(?:media|images?|photos?|videos?|audio|documents?)(?:_url)?$/;
 
 function roleAsUrlOrPath({ key, text, isInAttachment }: Argument, tool: Tool): Role | undefined {
   const { type, name, carriesContent } = tool;
   if (isMessage(tool) && MEDIA_KEY.test(key) && /^(?:[~/]|\.{1,2}\/|[^:]{1,300}\.\w{2,4}$)/.test(text)) return 'read';
+  // A mail folder, such as `INBOX`, is not on this disk.
+  if (/folder|source|dest/.test(key) && HANDLES_MAIL.test(name) && !/^[~/.]|:/.test(text)) return undefined;
   if (!/^file:/i.test(text) && (!PATH_KEY.test(key) || hasScheme(text))) {
     return URL_KEY.test(key) || (!PROSE_KEY.test(key) && hasScheme(text) && !/\s/.test(text)) ? 'url' : undefined;
   }
