@@ -30,6 +30,8 @@ const DEFERRED = {
   'src/hosts/gemini/hooks.ts': ['../../core/text/hidden.ts'],
   'src/core/actions/commands/interpreters.ts': ['../inline/code.ts'],
   'src/core/actions/commands/databases.ts': ['../inline/code.ts', '../inline/sql.ts'],
+  'src/core/actions/commands/network.ts': ['./outgoing/request.ts'],
+  'src/core/actions/commands/outgoing/gate.ts': ['./service.ts', './unlisted.ts'],
   'src/store/migrate.ts': ['./legacy.ts'],
   'src/core/actions/tools/describe.ts': ['./unfamiliar.ts'],
   'src/core/actions/recipients.ts': ['./address-grammar.ts'],

@@ -3,6 +3,7 @@ import { readInlineCode } from '../inline/code.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { DOWNLOADED, isKnown, LOCAL } from '../unknown.ts';
+import { readScript } from './outgoing/gate.ts';
 import type { CommandTable, Handler } from './topic.ts';
 
 /** Shells and other interpreters, and downloads that are run by them. */
@@ -42,7 +43,7 @@ export const INTERPRETERS: CommandTable = {
       if (!call.args.some((arg) => /^--?(?:batch|version|help)$/.test(arg))) call.awaitsCommands();
     },
     php: interpreter('-r', '-d -c -S -t'),
-    'osascript rscript lua': interpreter('-e', ''),
+    'osascript rscript lua': interpreter('-e', '-l'),
     'pwsh powershell cmd'(call) {
       if (/\b(?:iex|invoke-expression)\b/i.test(call.args.join(' '))) call.hazard('download.run');
       if (/\bremove-item\b.{0,200}-r|\b(?:rmdir|rd|del)\b.{0,40}\/s\b|\bformat(?:-volume)? /i.test(call.args.join(' ')))
@@ -69,6 +70,7 @@ function shell(call: ProgramCall): string | undefined {
   scope.set('@', readsInput ? options.operands : rest);
   if ((readsInput || options.has('-i')) && call.awaitsCommands() && readsInput) return undefined;
   if (!readsInput) call.touch('use', first);
+  if (!readsInput && call.contentOf(first) === LOCAL) readScript(call, first, rest);
   return call.runScript(call.contentOf(readsInput ? '-' : first), {
     scope,
     stdin: readsInput ? undefined : call.stdin,
@@ -131,6 +133,7 @@ function runScriptFile(call: ProgramCall, script: string, args: readonly string[
   if (isRemote || call.contentOf(script).includes(DOWNLOADED)) call.hazard('download.run');
   if (isCarapace(call, script)) return call.run(['carapace', ...args]);
   call.touch('use', script);
+  if (call.program !== 'bun' || script.includes('.')) readScript(call, script, args);
   if (isKnown(call.contentOf(script).charAt(0))) readInlineCode(call, call.contentOf(script), { isSaved: true });
   // `python manage.py flush` is judged as `manage.py flush`. Bun's own subcommands are in the table of wrappers.
   return isKnown(script) && call.program !== 'bun' && call.shell.familiarity(script) === 'risky'

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { parseRecipients } from '../recipients.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { isHelpOrDryRun } from '../shell/forms.ts';
 import { type Options, readOptions } from '../shell/options.ts';
 import { DOWNLOADED, isKnown, LOCAL, SECRET } from '../unknown.ts';
+import { readRequest, readSmtp } from './outgoing/request.ts';
 import type { CommandTable } from './topic.ts';
 import { onOtherMachine } from './wrappers.ts';
 
@@ -48,17 +48,6 @@ export const NETWORK: CommandTable = {
       for (const url of call.args.filter((arg) => /^https?:/.test(arg))) recordRequest(call, [url], 'GET', []);
       return DOWNLOADED;
     },
-    'mail mailx sendmail mutt msmtp'(call) {
-      const options = readOptions(call.args, '-s -a -A -c -b -r -f');
-      const headers = options.has('-t')
-        ? [...(call.stdin ?? '').matchAll(/^(?:to|b?cc):(.*)$/gim)].map(([, line]) => line)
-        : [];
-      for (const recipient of parseRecipients([...options.operands, ...options.all('-c -b'), ...headers].join(','))) {
-        call.shell.effects.push({ kind: 'send', part: call.part, recipient });
-      }
-      call.countsAs('send_email');
-      call.sendsOut(...call.args, call.stdin, ...options.all('-a -A').map((file) => call.read(file)));
-    },
   },
 };
 
@@ -99,6 +88,15 @@ function recordRequest(
   );
 }
 
+/** Records whom a request writes to and what it pays. A plain download does neither, and loads no more code. */
+function recordBody(call: ProgramCall, urls: readonly string[], method: string, bodies: readonly string[]): void {
+  for (const url of urls) {
+    if (/^(?:GET|HEAD)$/i.test(method) && !/send/i.test(url)) continue;
+    call.shell.chargeSteps(bodies.reduce((steps, body) => steps + 1 + body.length / 16, 0));
+    readRequest(call, url, method, bodies);
+  }
+}
+
 function recordDownload(call: ProgramCall, paths: readonly string[]): string {
   for (const path of paths) call.touch('write', path, { content: DOWNLOADED });
   return paths.length === 0 || paths.includes('-') ? DOWNLOADED : '';
@@ -113,7 +111,8 @@ const CURL_BODY =
 const CURL_HEADERS = '-H -u -b -A -e --header --user --cookie --user-agent --referer --oauth2-bearer';
 const CURL_VALUE_OPTIONS = `${CURL_BODY} ${CURL_HEADERS} -o -T -X -x -K -m -w -c -D -E -r -C -z -Y -y -U --output --output-dir --upload-file --request --url
   --proxy --config --max-time --connect-timeout --write-out --cookie-jar --dump-header --cert --key --cacert --retry --retry-delay
-  --retry-max-time --max-redirs --range --resolve --connect-to --limit-rate --proto --unix-socket --noproxy --interface --max-filesize`;
+  --retry-max-time --max-redirs --range --resolve --connect-to --limit-rate --proto --unix-socket --noproxy --interface --max-filesize
+  --mail-from --mail-rcpt --mail-auth`;
 
 function curl(call: ProgramCall): string {
   const options = readOptions(call.args, CURL_VALUE_OPTIONS);
@@ -142,6 +141,8 @@ function curl(call: ProgramCall): string {
     sent,
     options.all(CURL_HEADERS).map(withFiles),
   );
+  if (options.has('--mail-rcpt')) readSmtp(call, options.all('--mail-rcpt'), options.all('-T --upload-file'));
+  else recordBody(call, urls, method, options.all(CURL_BODY));
   for (const path of options.all('-c -D --cookie-jar --dump-header')) call.touch('write', path);
   const saved = [...options.all('-o --output'), ...(options.has('-O --remote-name') ? urls.map(fileNameOf) : [])];
   return recordDownload(call.inFolder(options.last('--output-dir')), saved) + local.join('');
@@ -157,10 +158,13 @@ function wget(call: ProgramCall): string {
     ...options.all(body),
     ...options.all('--post-file --body-file -i --input-file').map((file) => call.read(file)),
   ];
+  const method = options.last('--method') ?? (sent.length > 0 ? 'POST' : 'GET');
+  const files = options.all('--post-file --body-file').map((file) => `@${file}`);
+  recordBody(call, options.operands, method, [...options.all(body), ...files]);
   recordRequest(
     call,
     [...options.operands, ...(options.has('-i --input-file') ? [LOCAL] : [])],
-    options.last('--method') ?? (sent.length > 0 ? 'POST' : 'GET'),
+    method,
     sent,
     options.all('--header'),
   );
@@ -180,13 +184,9 @@ function httpie(call: ProgramCall): string {
     .filter((item) => !isHeader(item))
     .map((item) => (/^[\w-]*(?::?=)?@/.test(item) ? call.read(item.slice(item.indexOf('@') + 1)) : item));
   const method = hasMethod ? (options.operands[0] ?? '') : sent.length > 0 || call.stdin !== undefined ? 'POST' : 'GET';
-  recordRequest(
-    call,
-    url === '' ? [] : [url.replace(/^:/, 'localhost:')],
-    method,
-    [...sent, call.stdin ?? ''],
-    headers,
-  );
+  const urls = url === '' ? [] : [url.replace(/^:/, 'localhost:')];
+  recordBody(call, urls, method, [...sent, '@-']);
+  recordRequest(call, urls, method, [...sent, call.stdin ?? ''], headers);
   return recordDownload(call, options.all('-o --output'));
 }
 

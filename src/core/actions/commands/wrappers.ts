@@ -3,6 +3,7 @@ import type { ProgramCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { CONTAINER_FOLDER } from '../shell/scope.ts';
 import { ENVIRONMENT, UNKNOWN } from '../unknown.ts';
+import { readScript } from './outgoing/gate.ts';
 import type { CommandTable, Handler } from './topic.ts';
 
 interface Wrapper {
@@ -173,7 +174,10 @@ function unwrap(
   // `pnpm build` and `npm run lint` name a script or a subcommand. The word is treated as a program only if a program
   // of that name can do harm.
   const mayBeScript = /^(?:npm|pnpm|yarn|bun)$/.test(call.program) && (!hasSubcommand || outer.operands[0] === 'run');
-  if (mayBeScript && (call.shell.familiarity(command[0] ?? '') !== 'risky' || command[0] === 'rm')) return undefined;
+  if (mayBeScript && (call.shell.familiarity(command[0] ?? '') !== 'risky' || command[0] === 'rm')) {
+    if (hasSubcommand) readScript(call, command[0] ?? '', command.slice(1));
+    return undefined;
+  }
   return usesShell
     ? inner.runScript(command.filter((word) => !/^(?:Enter|C-m)$/.test(word)).join(' '))
     : runWithVariables(inner, command);

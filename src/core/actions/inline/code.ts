@@ -1,6 +1,8 @@
 import { findHosts } from '../hosts.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { DOWNLOADED, ENVIRONMENT, isKnown, LOCAL, replaceUnknown, UNKNOWN } from '../unknown.ts';
+import { readAppleScript } from './applescript.ts';
+import { readSending } from './sending.ts';
 import { parseSnippet, type Snippet } from './snippet.ts';
 import { destroysData } from './sql.ts';
 
@@ -93,6 +95,8 @@ export function readInlineCode(
   const snippet = parseSnippet(code, language, call.scope.folders[0] ?? UNKNOWN, (steps) =>
     call.shell.chargeSteps(steps),
   );
+  if (language === 'osascript') readAppleScript(call, code);
+  else readSending(call, snippet);
   // A script that was saved to a file is often one of the project's tests, with its own database, so it is exempt.
   if (!isSaved && EMPTIES_DATABASE.test(snippet.code) && !snippet.strings.includes(':memory:'))
     call.hazard('database.destroy');

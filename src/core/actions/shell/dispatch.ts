@@ -1,6 +1,7 @@
 import type { Part } from '../action.ts';
 import { lookUpProgram } from '../commands/index.ts';
 import { runFile } from '../commands/interpreters.ts';
+import { readOutgoing } from '../commands/outgoing/gate.ts';
 import { programName } from '../commands/topic.ts';
 import type { CallContext } from '../context.ts';
 import { findHosts } from '../hosts.ts';
@@ -32,6 +33,8 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   if (!isKnown(program) || (hasWildcard(program) && program !== '[' && !/^[\w.-]+\//.test(written)))
     return startUnknown(call, written);
   if (!isInstalled) runFile(call, written, args);
+  const onlyReads = readOutgoing(call, info !== undefined && isInstalled);
+  if (onlyReads && isInstalled) run.nature = 'reader';
   if (!info) return startUnlisted(call);
 
   call = info.prepare?.(call) ?? call;
@@ -48,7 +51,7 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
     !frame.isShown &&
     !frame.isSaved;
   if (isHandedOn && shell.effects.pop()) return SECRET;
-  if (isInstalled) run.nature = info.natureOf(call.args);
+  if (isInstalled && !onlyReads) run.nature = info.natureOf(call.args);
   const printed = info.handler ? info.handler(call) : run.nature === 'other' ? recordMentions(call) : undefined;
   const echoesSecret = frame.isShown && run.nature !== 'other' && printed?.includes(SECRET);
   if (echoesSecret && !/^(?:eval|trap|exec|command|env|time|timeout|nice|nohup|xargs)$/.test(program))
