@@ -155,8 +155,15 @@ function recordSending({ call, use, line, at }: Reading, fields: readonly Field[
 function recordErasure({ call, use, line, at }: Reading, fields: readonly Field[]): void {
   const listed = fields.filter((field) => /^(?:ids|resource_names)$/.test(lastKey(field))).map(({ value }) => value);
   const items = use.items ? at(use.items).flatMap((item) => item.split(',')) : listed;
+  // The shell's analysis keeps only the two ends of a range such as `{1..60}`.
+  const ranges = [...call.part.text.matchAll(/\{(\d{1,9})\.\.(\d{1,9})\}/g)];
+  const skipped = ranges.reduce((sum, [, from, to]) => sum + Math.max(0, Math.abs(Number(to) - Number(from)) - 1), 0);
   const isSearch = valuesOf(line, '--query').length > 0;
   const isOpen = use.items === 'all' || !items.every(isKnown) || fields.some(({ keys }) => keys.length === 0);
-  const count = isSearch ? Number(valuesOf(line, '--max').at(-1)) || undefined : isOpen ? undefined : items.length || 1;
+  const count = isSearch
+    ? Number(valuesOf(line, '--max').at(-1)) || undefined
+    : isOpen
+      ? undefined
+      : items.length + skipped || 1;
   record(call, [{ kind: 'erase', part: call.part, count, isMailForGood: use.erases === 'mail-for-good' }]);
 }
