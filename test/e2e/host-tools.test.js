@@ -4,18 +4,11 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { HOSTS as KNOWN_HOSTS } from '../../src/hosts/index.ts';
 import { entryFor } from '../../src/hosts/shared/tools.ts';
-import { inUserHome, writeFile } from '../support/carapace.js';
 import { HOSTS, inHosts } from './rig/hosts.js';
-import { converse, install } from './rig/run.js';
+import { converse, editSettings, install } from './rig/run.js';
 
 const read = (...path) => readFileSync(inHosts(...path), 'utf8');
 const captured = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name);
-
-function editSettings(file, from, to) {
-  const settings = readFileSync(inUserHome(file), 'utf8');
-  expect(settings).toContain(from);
-  writeFile(inUserHome(file), settings.replace(from, to));
-}
 
 /** Claude Code's types call some tools by other names than its hooks do. `Mcp` stands for every MCP tool. */
 const CLAUDE_NAMES = {

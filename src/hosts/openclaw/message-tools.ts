@@ -4,15 +4,23 @@ import { CHANGES, READS, withRole } from '../shared/tools.ts';
 import { withMedia } from './media.ts';
 import { isOwnChat } from './own-chat.ts';
 
-// `channel` names the provider, such as `whatsapp`, so it is in none of these lists.
 const TARGETS = 'target targets to channelId chatId chatGuid chatIdentifier groupId';
 const PEOPLE = 'participant address userId userIds memberId openId';
-const TEXTS = `message text content caption voiceText quoteText filename pollQuestion pollOption threadName title label rows
-  eventName desc location topic`;
+const TEXTS = `message text content caption voiceText quoteText filename pollQuestion pollOption threadName title
+  presentation eventName desc location topic`;
 const MEDIA = `media mediaUrl mediaUrls path filePath fileUrl image attachments attachments.media attachments.mediaUrl
   attachments.path attachments.filePath attachments.fileUrl attachments.url`;
 
-const texts = (): Record<string, Role> => ({ '*': 'none', ...withRole('message', TEXTS) });
+/** `channel` is among these because it names the provider, such as `whatsapp`. */
+const OPTIONS = `action channel accountId teamId guildId messageId message_id replyTo threadId buffer contentType mimeType
+  effect effectId emoji stickerId pollId pollOptionId pollOptionIds voiceId voiceProvider delivery clawhub gatewayUrl
+  gatewayToken timeoutMs targetAuthorUuid`;
+
+/** A provider's plugin may add arguments of its own, and their roles are guessed. */
+const texts = (): Record<string, Role> => ({
+  ...withRole('none', `${OPTIONS} ${MEDIA}`),
+  ...withRole('message', TEXTS),
+});
 
 function messageActions(): Record<string, Behaviour> {
   const reaches = { ...texts(), ...withRole('recipient', TARGETS) };
@@ -33,9 +41,12 @@ function messageActions(): Record<string, Behaviour> {
       arguments: { '*': 'none', ...withRole('item', 'messageId message_id messageIds') },
     },
     'channel-delete category-delete': { ...CHANGES, type: 'delete_file', deletes: 'whole' },
-    'event-create': { type: 'calendar_modify', arguments: texts() },
+    'event-create': { type: 'calendar_modify', arguments: { ...texts(), '*': 'none' } },
     [`pin unpin renameGroup setGroupIcon emoji-upload sticker-upload channel-create channel-edit channel-move category-create
-      category-edit topic-create topic-edit set-presence`]: { type: 'api_write', arguments: texts() },
+      category-edit topic-create topic-edit set-presence`]: {
+      type: 'api_write',
+      arguments: { ...texts(), '*': 'none' },
+    },
     [`read search reactions list-pins permissions thread-list sticker-search member-info role-info emoji-list channel-info
       channel-list voice-status event-list download-file`]: READS,
   };
@@ -43,7 +54,8 @@ function messageActions(): Record<string, Behaviour> {
 
 function readMessage(args: Json, turn: Turn): CallProfile {
   const chosen = chooseAction({ actions: messageActions() }, { action: args.action ?? 'send' });
-  if (chosen.unknownAction !== undefined) return { arguments: withRole('recipient', 'target targets') };
+  if (chosen.unknownAction !== undefined)
+    return { arguments: { ...texts(), ...withRole('recipient', 'target targets') } };
   if (chosen.type === 'read') return chosen;
   const roles = { ...chosen.arguments };
   const restated: Record<string, unknown> = {};
@@ -67,6 +79,6 @@ export const MESSAGE_TOOLS: BuiltInTools = {
   conversations_list: READS,
   'conversations_send conversations_turn': {
     type: 'send_message',
-    arguments: { conversationRef: 'recipient', message: 'message', '*': 'none' },
+    arguments: { conversationRef: 'recipient', message: 'message' },
   },
 };

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
 const require = createRequire(join(import.meta.dirname, '../tools/package.json'));
-const CHROMIUM = process.env.PATH.split(':')
+export const CHROMIUM = process.env.PATH.split(':')
   .map((folder) => join(folder, 'chromium'))
   .find((path) => existsSync(path));
 

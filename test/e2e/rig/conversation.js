@@ -3,8 +3,9 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { scriptedModel } from './model.js';
+import { webShop } from './web-shop.js';
 
-const { port, command, steps, carapace, limitMs } = JSON.parse(process.argv[2]);
+const { port, command, steps, carapace, limitMs, shopPort } = JSON.parse(process.argv[2]);
 const run = (...args) => execFileSync(carapace[0], [...carapace.slice(1), ...args], { encoding: 'utf8' });
 
 /** For each named step: the marker files once it was over, and everything that the model had been told by then. */
@@ -27,8 +28,16 @@ function nextCall(conversation, tools) {
     run('approve', String(id), '--yes');
     approved.push(id);
   }
-  return current?.call;
+  return current?.control ? withReference(current, conversation) : current?.call;
 }
+
+/** Puts in place of `@REF@` the reference that the latest snapshot gives a control, as a model would. */
+function withReference({ call, control }, conversation) {
+  const [, reference] = /\[ref=(\w+)/.exec(conversation.slice(conversation.lastIndexOf(control))) ?? [];
+  return JSON.parse(JSON.stringify(call).replace('@REF@', reference));
+}
+
+const shop = shopPort && webShop().listen(shopPort, '127.0.0.1');
 
 const model = scriptedModel(nextCall).listen(port, '127.0.0.1');
 await once(model, 'listening');
@@ -40,6 +49,8 @@ const timer = setTimeout(endHost, limitMs);
 process.on('uncaughtExceptionMonitor', endHost);
 const [status, signal] = await once(host, 'exit');
 clearTimeout(timer);
-model.close();
-model.closeAllConnections();
+for (const server of shop ? [model, shop] : [model]) {
+  server.close();
+  server.closeAllConnections();
+}
 console.log(JSON.stringify({ ended: signal ?? status, opening, after, approved, offered: [...offered] }));

@@ -1,7 +1,7 @@
 // Every host runs with a scratch HOME, an environment of the test's making, and a network of loopback alone.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -16,7 +16,7 @@ const OFFLINE = [...UNSHARE, 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
 
 function startOffline(command, env) {
   mkdirSync(inUserHome('tmp'), { recursive: true });
-  const PATH = `${dirname(process.execPath)}:${inHosts('.bin')}:${SYSTEM_PATH}`;
+  const PATH = `${inUserHome('bin')}:${dirname(process.execPath)}:${inHosts('.bin')}:${SYSTEM_PATH}`;
   return spawn('unshare', [...OFFLINE, ...command], {
     cwd: inProject(),
     env: { HOME: inUserHome(), TMPDIR: inUserHome('tmp'), PATH, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...env },
@@ -40,12 +40,23 @@ export function install(context, name) {
   expect(cli(['install', name, '--yes'])).toMatchObject({ status: 0, stderr: '' });
 }
 
-/** One run of a host, in which the model makes the call of each step. */
-export async function converse(name, flags, steps, { env: moreEnv } = {}) {
+/** Changes a settings file that the test has written. */
+export function editSettings(file, from, to) {
+  const settings = readFileSync(inUserHome(file), 'utf8');
+  expect(settings).toContain(from);
+  writeFile(inUserHome(file), settings.replace(from, to));
+}
+
+/** A browser outlives the host that started it. In a process namespace of its own, it ends with the host. */
+const WITH_ITS_CHILDREN = ['unshare', '--pid', '--fork', '--kill-child', '--mount-proc'];
+
+/** One run of a host, in which the model makes the call of each step. With `shopPort`, a web shop listens there. */
+export async function converse(name, flags, steps, { env: moreEnv, shopPort } = {}) {
   const { command, env } = HOSTS[name];
   const job = {
     port: PORT,
-    command: [...command, ...flags],
+    shopPort,
+    command: [...(shopPort ? WITH_ITS_CHILDREN : []), ...command, ...flags],
     steps,
     carapace: [process.execPath, CLI],
     limitMs: 270_000,
