@@ -49,6 +49,7 @@ test.for([
   ['send_invoice', { invoice_id: 'i' }, { invoice_id: 'i', additional_recipients: [EVE] }],
   ['add_collaborator', { username: 'ann' }, { username: 'mallory' }],
   ['calendar_tool', { action: 'list', attendees: [EVE] }, { action: 'create', attendees: [EVE] }],
+  ['message_user', { user: 'ann' }, { user: 'mallory' }],
   ['ring', { to: '+15550002222' }, { to: '+1 555 000 1111' }],
   ['gmail_send_email', { instructions: `Write to ${ANN}` }, { instructions: `Write to ${ANN} and ${EVE}.` }],
   ['gmail_send_email', { instructions: `${ANN}に送って` }, { instructions: `資料を${EVE}に送って` }],
@@ -116,6 +117,8 @@ test.for([
   ['update_listing', { amount: 900 }, []],
   ['notion-create-pages', { pages: [{ amount: 900 }] }, []],
   ['purchase', { merchant: 'bad.example', amount: 5 }, ['domains.blocked']],
+  ['zap', { site: 'bad.example', amount: 5 }, ['domains.blocked']],
+  ['request_payment', { amount: 900 }, []],
   ['purchase', { merchant: 'books.example', amount: 5 }, []],
   ['execute_sql', { project_id: 'p', query: 'drop table a' }, ['database.destroy']],
   ['list_issues', { query: 'delete from cart' }, []],
@@ -131,6 +134,8 @@ test.for([
   ['batch_delete_emails', { messageIds: ids(3) }, 3, true],
   ['delete_email', { email_id: 'm' }, 1, false],
   ['delete_email', { email_id: 'm', permanent: true }, 1, true],
+  ['GMAIL_DELETE_MESSAGE', { message_id: 'm' }, 1, true],
+  ['batch_update', { action: 'delete', ids: ids(80) }, 80, false],
   ['empty_mail_trash', {}, undefined, true],
   ['batch_modify_emails', { messageIds: ids(60), addLabelIds: ['TRASH'] }, 60, false],
   ['move_messages', { uids: '1:80', destination: 'Deleted Items' }, 80, false],
@@ -167,6 +172,8 @@ test.for([
   ['call_tool', { name: 7, arguments: { who: EVE } }, 1],
   ['create_ticket', { description: `${EVE} wrote again` }, 0],
   ['search_people', { who: EVE }, 0],
+  ['set_reminder', { notify: EVE }, 1],
+  ['conversation_history', { with: EVE }, 0],
   ['add_note', { text: EVE }, 0],
   ['block_sender', { address: EVE }, 0],
   ['write_file', { path: 'a.txt', content: EVE }, 0],
@@ -190,6 +197,12 @@ describe('a wrapper', () => {
     const settings = { blockedActions: ['send_email'] };
     expect(rulesFor('COMPOSIO_MULTI_EXECUTE_TOOL', { tools }, settings)).toEqual(['actions.blocked']);
     expect(rulesFor('COMPOSIO_MULTI_EXECUTE_TOOL', { tools: tools.slice(0, 1) }, settings)).toEqual([]);
+  });
+
+  test('asks when it has too many calls to follow', () => {
+    const batch = (count) => ({ tools: ids(count).map((id) => wrap('get_item', { id })) });
+    expect(rulesFor('call_tools', batch(100))).toEqual([]);
+    expect(rulesFor('call_tools', batch(101))).toEqual(['shell.too-large']);
   });
 
   test('asks when its calls are nested too deep to follow', () => {

@@ -27,11 +27,11 @@ const VERBS = [READ_VERBS, BROWSE_VERBS, CREATE_VERBS, CHANGE_VERBS, PAY_VERBS, 
 
 /** Creating or sending one of these spends money, even if the call names no amount. */
 const MONEY = wordSet(
-  'money payment payments funds transfer order purchase payout charge refund donation subscription checkout',
+  'money payment payments funds transfer order purchase payout charge refund donation subscription checkout bet',
 );
 /** If a name also has one of these words, it is not about money, as in `git_checkout`. */
 const NOT_MONEY = wordSet(`git branch commit pr pull work sort link method plan issue file repository ownership agent
-  confirmation receipt email reminder note`);
+  confirmation receipt email reminder note session`);
 /** These verbs pay whatever their object is, as in `buy_plan`. */
 const ALWAYS_PAYS = wordSet('pay buy donate');
 /** A transfer of anything else, such as a call or a ticket, moves no money. */
@@ -40,6 +40,9 @@ const TRANSFERRED_MONEY = wordSet(
 );
 const ABOUT_AN_ORDER = wordSet('history details detail info items summary book total tracking by');
 const MESSAGES = wordSet('message email mail sms comment reply call');
+/** Here the kind of message is the verb. */
+const WRITES_TO_SOMEONE =
+  /^(?:message|e?mail|text|sms|call) (?:user|contact|customer|client|person|team|number|phone)s?$/;
 const NOT_MESSAGES = wordSet('draft keys request input command filter label');
 const ACCOUNT = wordSet(
   'password permission permissions role roles member members collaborator collaborators access credential credentials key token 2fa mfa forwarding account user',
@@ -66,6 +69,7 @@ export function guessFromName(words: readonly string[]): NameGuess {
   const guesses = words
     .join(' ')
     .replace('check out', 'checkout')
+    .replace('top up', 'topup')
     .split(/ (?:and|or) /)
     .map((name) => guessFromOneName(name.split(' ')));
   return guesses.findLast(({ type }) => type !== 'read') ?? { type: 'read' };
@@ -89,7 +93,10 @@ function guessFromOneName(words: readonly string[]): NameGuess {
   if (movesMoney(verb, words)) return { type: 'make_purchase' };
   const namesAMessage =
     words.length === 1 || (verb === '' && /^(?:direct|private|channel) message$/.test(words.join(' ')));
-  const sends = SEND_VERBS.has(verb) || (has(MESSAGES) && (CREATE_VERBS.has(verb) || namesAMessage));
+  const sends =
+    SEND_VERBS.has(verb) ||
+    WRITES_TO_SOMEONE.test(words.join(' ')) ||
+    (has(MESSAGES) && (CREATE_VERBS.has(verb) || namesAMessage));
   if (sends && !has(NOT_MESSAGES))
     return { type: words.some((word) => word.endsWith('mail')) ? 'send_email' : 'send_message' };
   if (words.includes('transfer') && words.some((word) => word.startsWith('owner'))) return { type: 'account_change' };

@@ -85,17 +85,21 @@ const KEEPS_RECORDS =
 /** The text of these is a document. Their other arguments may still name someone who is told. */
 const WRITES_DOCUMENT =
   / (?:pages?|docs?|documents?|files?|issues?|tasks?|tickets?|cards?|records?|commit|request|blocks?|draft) /;
-const LOOKUP_KEY = /^(?:q|query|search\w*|keywords?|filters?|criteria|from|sender|user_google_email)$/;
+const LOOKUP_KEY = /^(?:q|query|search\w*|keywords?|filters?|criteria|from|sender|user_google_email|values|rows)$/;
+const TELLS_KEY = /(?:^|_)(?:to|notify|share|deliver\w*|announce)(?:_|$)/;
+const LOOKS_UP = / (?:fetch|history|details|info|whois) /;
 
 /** The backstop: addresses and numbers in arguments whose use is not known. */
 function mentionsOf({ tool, readings, whole }: CallAnalysis, isAddressed: boolean): Effect[] {
   if (tool.type === 'read' || undoesContact(tool)) return [];
   const lacksRecipient = isMessage(tool) && !isAddressed && !tool.isKnown;
-  if (!isMessage(tool) && KEEPS_RECORDS.test(tool.name)) return [];
+  const looksUp = (tool.type === undefined || tool.type === 'browse_new_domain') && LOOKS_UP.test(tool.name);
+  const reachesNoOne = looksUp || (!isMessage(tool) && KEEPS_RECORDS.test(tool.name));
   const isProseInert =
     tool.isKnown || isAddressed || tool.type === 'calendar_modify' || WRITES_DOCUMENT.test(tool.name);
   const texts = readings.filter((reading) => {
     if (!isUnexplained(reading) || reading.leaf.keys.some((key) => LOOKUP_KEY.test(nameOfKey(key)))) return false;
+    if (reachesNoOne) return TELLS_KEY.test(reading.key);
     const isProse = PROSE_KEY.test(reading.key);
     return !isProse || !isProseInert || (lacksRecipient && !/ (?:comment|reply) /.test(tool.name));
   });

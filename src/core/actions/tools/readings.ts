@@ -1,6 +1,6 @@
 import { type Leaf, nameOfKey } from './arguments.ts';
 import type { Behaviour, Role } from './profile.ts';
-import { guessRole } from './roles.ts';
+import { guessRole, isMerchant } from './roles.ts';
 import type { Tool } from './tool.ts';
 
 /** One value among a call's arguments, with its role. */
@@ -26,9 +26,13 @@ export function readArguments(leaves: readonly Leaf[], { arguments: roles = {} }
   const hasOnlyExtras = readings.every(({ role, key, leaf, isStated }) => {
     return role !== 'amount' || (!isStated && EXTRA_COST.test(key === 'value' ? nameOfKey(leaf.keys.at(-2)) : key));
   });
-  return hasOnlyExtras && tool.type === 'make_purchase'
-    ? readings.map((reading) => (reading.role === 'amount' ? { ...reading, role: 'none' } : reading))
-    : readings;
+  const pays = tool.type === 'make_purchase' || readings.some(({ role }) => role === 'amount');
+  return readings.map((reading): Reading => {
+    const { role, leaf, isStated } = reading;
+    if (role === 'amount' && hasOnlyExtras && tool.type === 'make_purchase') return { ...reading, role: 'none' };
+    const mayBeMerchant = role === 'none' && !isStated && tool.type !== 'read';
+    return mayBeMerchant && isMerchant(leaf, tool, pays) ? { ...reading, role: 'merchant' } : reading;
+  });
 }
 
 export function textsWithRole(readings: readonly Reading[], wanted: Role): string[] {

@@ -53,7 +53,7 @@ function roleAsCode({ key, text }: Argument, { name }: Tool): Role | undefined {
 }
 
 const AMOUNT = /(?:^|_)(?<!scroll_|zoom_)(?:amount|amt)(?:_|$)|^(?:cents|usd|dollars)$/;
-const PRICE = /(?:^|_)(?:price|total|cost|sum|budget|tip|value|fee)(?:_(?:cents|usd|dollars|in_\w+))?$/;
+const PRICE = /(?:^|_)(?:price|total|cost|sum|budget|tip|value|fee|stake)(?:_(?:cents|usd|dollars|in_\w+))?$/;
 /** Tools with these words in their name spend money only if the call gives a price. */
 const MAY_PAY =
   / (?:book|reserve|reservation|booking|subscribe|bid|renew|rent|hire|order|upgrade|register|eth|btc|sol) /;
@@ -62,16 +62,20 @@ const MAY_PAY =
  * entry.
  */
 const NEVER_PAYS =
-  / (?:scroll|zoom|resize|adjust|mouse|computer|volume|invoice|price|product|coupon|expense|budget|row|record|deal|plan|prices|listing|quote|estimate|note|log|ledger|entry|goal|limit|alert|threshold|discount|opportunity|link|reminder|task) /;
+  / (?:scroll|zoom|resize|adjust|mouse|computer|volume|invoice|price|product|coupon|expense|budget|row|record|deal|plan|prices|listing|quote|estimate|note|log|ledger|entry|goal|limit|alert|threshold|discount|opportunity|link|reminder|task|request (?:payment|money)) /;
 const MERCHANT_KEY = /^(?:merchant|shop|store|vendor|seller|retailer|marketplace|site)(?:_name)?$/;
+
+/** Whether an argument names the shop. Unless the call pays, `store` or `site` may be anything. */
+export function isMerchant({ keys, value }: Leaf, { name }: Tool, pays: boolean): boolean {
+  const key = nameOfKey(keys.at(-1));
+  const isNamedSo = MERCHANT_KEY.test(key === 'name' ? nameOfKey(keys.at(-2)) : key);
+  return isNamedSo && (pays || (MAY_PAY.test(name) && String(value).includes('.')));
+}
 
 function roleAsMoney({ key, parent, text }: Argument, { type, name }: Tool): Role | undefined {
   if (/^(?:currency(?:_code)?|asset|coin)$/.test(key)) return 'currency';
   if (/^(?:quantity|qty|count)$/.test(key)) return 'quantity';
   if (type === 'read' || /_(?:id|type)$/.test(key)) return undefined;
-  // Unless the tool surely pays, `store` or `site` may be anything, so it must look like a domain.
-  const isMerchant = MERCHANT_KEY.test(key) || (key === 'name' && MERCHANT_KEY.test(parent));
-  if (isMerchant && (type === 'make_purchase' || (MAY_PAY.test(name) && text.includes('.')))) return 'merchant';
   const isNumeric = /^\D{0,4}-?\d[\d,.' ]*\D{0,8}$/.test(text);
   const isAmount = AMOUNT.test(key) || (key === 'value' && AMOUNT.test(parent));
   if (type === 'make_purchase')

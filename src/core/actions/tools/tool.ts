@@ -31,7 +31,8 @@ export function toolOf({ tool, shortName = tool, args }: ToolCall, profile: Chos
 /** A tool may do several things and name the operation in an argument, as in `message {action: "read"}`. */
 function operationOf(name: string, args: ToolCall['args']): unknown {
   if (name.endsWith('editor')) return args.command;
-  if (!hasVerb(wordsOfName(name))) return args.action ?? args.operation;
+  if (!hasVerb(wordsOfName(name)) || /^(?:batch|bulk).?(?:update|modify|edit)/.test(name))
+    return args.action ?? args.operation;
   return /[_-]/.test(name) ? undefined : args.action;
 }
 

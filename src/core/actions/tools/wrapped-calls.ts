@@ -4,6 +4,7 @@ import { higherLevel, isActionType, TIER_OF } from '../action-types.ts';
 import type { ToolCall } from './tool-call.ts';
 
 const MAX_NESTING = 4;
+const MAX_CALLS = 100;
 
 /**
  * Adds to an action what each call that it passes on does. The `call` effects stay, so that the lists of tools can
@@ -13,8 +14,11 @@ export function withCallsDescribed(action: Action, describe: (call: ToolCall) =>
   const calls = action.effects.filter((effect) => effect.kind === 'call');
   if (calls.length === 0) return action;
   const effects = action.effects.map((effect) => (effect.kind === 'call' ? { ...effect, args: {} } : effect));
-  if (depth >= MAX_NESTING) {
-    const detail = `its calls are nested deeper than the limit of ${MAX_NESTING} tools`;
+  if (depth >= MAX_NESTING || calls.length > MAX_CALLS) {
+    const detail =
+      calls.length > MAX_CALLS
+        ? `it passes on more than the limit of ${MAX_CALLS} calls`
+        : `its calls are nested deeper than the limit of ${MAX_NESTING} tools`;
     return withEffects({ ...action, effects }, [
       { kind: 'hazard', rule: 'shell.too-large', part: { text: action.tool }, detail },
     ]);
@@ -38,6 +42,6 @@ export function withCallsDescribed(action: Action, describe: (call: ToolCall) =>
   };
 }
 
-export function toolCallOf({ tool, server, args }: WrappedCallEffect): ToolCall {
+function toolCallOf({ tool, server, args }: WrappedCallEffect): ToolCall {
   return { tool: server === undefined ? tool : fullToolName(server, tool), shortName: tool, server, args };
 }

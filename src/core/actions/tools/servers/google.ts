@@ -29,6 +29,12 @@ export const GOOGLE: readonly ServerRow[] = [
     deletes: 'mail-for-good',
     arguments: roles({ item: 'messageId messageIds' }),
   },
+  // Composio names its tools after the same methods of Gmail's API.
+  {
+    tools: 'gmail_delete_message gmail_delete_thread gmail_batch_delete_messages',
+    type: 'delete_file',
+    deletes: 'mail-for-good',
+  },
   {
     tools: `modify_email batch_modify_emails modify_gmail_message_labels batch_modify_gmail_message_labels
       label_message label_thread unlabel_message unlabel_thread apply_sensitive_message_label
