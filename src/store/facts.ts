@@ -29,8 +29,19 @@ export class Facts<Value> {
 
   /** Call inside a write transaction. Any fact that has not been written for 30 days is dropped. */
   put(key: string, value: Value, at: number): void {
+    this.putAll([[key, value]], at);
+  }
+
+  putAll(entries: Iterable<readonly [key: string, value: Value]>, at: number): void {
     const sql = 'INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?, ?)';
-    this.#db.run(sql, this.#session, this.#kind, key, at, JSON.stringify(value));
+    for (const [key, value] of entries) this.#db.run(sql, this.#session, this.#kind, key, at, JSON.stringify(value));
     this.#db.run('DELETE FROM facts WHERE at < ?', at - KEPT_MS);
+  }
+
+  /** Drops all but the facts of this kind that were written last. Call inside a write transaction. */
+  keepNewest(count: number): void {
+    const own = 'SELECT rowid FROM facts WHERE session = ? AND kind = ?';
+    const sql = `DELETE FROM facts WHERE rowid IN (${own} ORDER BY rowid DESC LIMIT -1 OFFSET ?)`;
+    this.#db.run(sql, this.#session, this.#kind, count);
   }
 }

@@ -13,8 +13,8 @@ type Reader = (fields: ActionFields, context: CallContext) => Effect[];
 
 /** What `target` means for each type of action that an agent can declare. */
 const EFFECT_READERS: Record<ActionType, readonly Reader[]> = {
-  send_message: [recipientEffects, urlEffects, secretEffects],
-  send_email: [recipientEffects, secretEffects],
+  send_message: [recipientEffects, urlEffects, secretEffects, messageEffects],
+  send_email: [recipientEffects, secretEffects, messageEffects],
   make_purchase: [siteEffects, payeeEffects, secretEffects],
   delete_file: [fileEffects('delete')],
   api_write: [siteEffects, secretEffects],
@@ -79,6 +79,11 @@ function recipientEffects({ target, description }: ActionFields): Effect[] {
     ...sendsTo(target),
     ...[...copies].flatMap(([, addresses = '']) => findAddresses(addresses).map((recipient) => send(recipient))),
   ];
+}
+
+/** The description is all that is known of a declared message's text. */
+function messageEffects({ target, description }: ActionFields): Effect[] {
+  return [{ kind: 'message', part: { text: target }, content: description }];
 }
 
 /**

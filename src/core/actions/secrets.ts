@@ -1,4 +1,6 @@
 import { lazy } from '../text/memo.ts';
+import { passesLuhn } from './checksums.ts';
+import { findPersonalNumbers, withoutPersonalNumbers } from './personal-data.ts';
 
 interface SecretShape {
   readonly name: string;
@@ -84,7 +86,9 @@ export function redact(text: string): string {
         (_, ...groups: unknown[]) => `${groups.find((group) => group !== undefined)}[redacted]`,
       )
     : withoutTokens;
-  return withoutValues.replace(CARD_NUMBER, (digits) => (passesLuhn(digits) ? '[redacted card number]' : digits));
+  return withoutPersonalNumbers(withoutValues).replace(CARD_NUMBER, (digits) =>
+    passesLuhn(digits) ? '[redacted card number]' : digits,
+  );
 }
 
 /** Returns the values that `redact` would remove, so that they can also be masked where they appear without context. */
@@ -94,7 +98,13 @@ export function secretValuesIn(text: string): string[] {
   const values = inContext.map(([whole, ...groups]) =>
     whole.slice(groups.find((group) => group !== undefined)?.length).replace(/^["']|["']$/g, ''),
   );
-  return [...new Set([...tokens, ...values, ...(text.match(CARD_NUMBER) ?? []).filter(passesLuhn)])].filter(Boolean);
+  // An IBAN in one piece is recognised wherever it stands, and `redact` leaves its ending.
+  const numbers = findPersonalNumbers(text)
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((number) => !/^[a-z]{2}\d\d\w{11,}$/i.test(number));
+  return [...new Set([...tokens, ...values, ...numbers, ...(text.match(CARD_NUMBER) ?? []).filter(passesLuhn)])].filter(
+    Boolean,
+  );
 }
 
 function nameOf(match: readonly unknown[]): string {
@@ -103,10 +113,4 @@ function nameOf(match: readonly unknown[]): string {
 
 function isPlaceholder(token: string): boolean {
   return token.length < 200 && /EXAMPLE|x{12}|X{12}|your[_-]/.test(token);
-}
-
-function passesLuhn(text: string): boolean {
-  const digits = [...text.replace(/\D/g, '')].reverse().map(Number);
-  const weighted = digits.map((digit, index) => (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)));
-  return weighted.reduce((sum, digit) => sum + digit) % 10 === 0;
 }

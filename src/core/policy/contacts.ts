@@ -9,6 +9,7 @@ import {
   type Recipient,
   withoutAt,
 } from '../actions/recipients.ts';
+import { redact } from '../actions/secrets.ts';
 import { fitsName } from '../actions/wildcards.ts';
 import { fold, isUnspaced, wordsOf } from '../text/fold.ts';
 import { memoise } from '../text/memo.ts';
@@ -215,6 +216,8 @@ function addName(list: ContactIndex, name: string): void {
   const domain = /^\S*\.\S+$/.test(name) ? domainOf(name) : undefined;
   if (domain) list.domains.set(domain, list.domains.get(domain) || !/^@[^*.]/.test(name));
   if (name !== '') list.names.add(withoutAt(name));
+  // Replay reads a payee's IBAN from the log, where it is redacted.
+  if (/^[a-z]{2}\d\d\w{11,}$/.test(name)) list.names.add(redact(name));
   if (domain || name.startsWith('#')) return;
   if (isUnspaced(name)) list.unspacedNames.push(wordsOf(name).join(''));
   else list.phrases.add(wordsOf(name).join(' '));

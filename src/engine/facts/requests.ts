@@ -1,4 +1,5 @@
 import type { Action } from '../../core/actions/action.ts';
+import { passesLuhn } from '../../core/actions/checksums.ts';
 import type { Finding } from '../../core/policy/decision.ts';
 import {
   type Hash,
@@ -7,17 +8,22 @@ import {
   isAboutSkills,
   judgeLoosening,
 } from '../../core/policy/host-requests.ts';
+import { judgePrivateData } from '../../core/policy/private-data.ts';
+import { type SharingRequest, sharingRequestsIn } from '../../core/policy/sharing-requests.ts';
+import { normalise } from '../../core/text/fold.ts';
 import { Facts } from '../../store/facts.ts';
 import type { AgentSession } from '../session.ts';
 
 /** What a session's prompts asked for. It holds keyed hashes, and none of the user's words. */
 interface Requests {
   readonly host: readonly HostRequest[];
+  readonly sharing: readonly SharingRequest[];
+  readonly cards: readonly string[];
   /** Whether the latest prompt spoke of skills. */
   readonly wasAboutSkills: boolean;
 }
 
-const NONE: Requests = { host: [], wasAboutSkills: false };
+const NONE: Requests = { host: [], sharing: [], cards: [], wasAboutSkills: false };
 const MAX_REQUESTS = 20;
 
 const factsOf = ({ runtime, id }: AgentSession): Facts<Requests> => new Facts(runtime.store.db, id, 'requests');
@@ -39,6 +45,8 @@ export function rememberRequests(session: AgentSession, prompt: string): void {
   );
   const requests: Requests = {
     host: [...standing, ...hostRequestsIn(prompt, wasAboutSkills || earlier.wasAboutSkills, hash)].slice(-MAX_REQUESTS),
+    sharing: [...earlier.sharing, ...sharingRequestsIn(prompt, hash)].slice(-MAX_REQUESTS),
+    cards: [...new Set([...earlier.cards, ...cardsIn(prompt).map(hash)])].slice(-MAX_REQUESTS),
     wasAboutSkills,
   };
   if (JSON.stringify(requests) === JSON.stringify(earlier)) return;
@@ -48,10 +56,21 @@ export function rememberRequests(session: AgentSession, prompt: string): void {
 
 /** The findings against private data that is sent, or a host that is loosened, without the user having asked for it. */
 export function unrequestedFindings(session: AgentSession, action: Action): Finding[] {
-  return judgeLoosening(action, requestsOf(session).host, hashFor(session));
+  const { host, sharing } = requestsOf(session);
+  const hash = hashFor(session);
+  return [...judgeLoosening(action, host, hash), ...judgePrivateData(action, sharing, hash)];
 }
 
 /** Whether the user typed this card number in this session. */
-export function didUserSupplyCard(_session: AgentSession, _digits: string): boolean {
-  return false;
+export function didUserSupplyCard(session: AgentSession, digits: string): boolean {
+  return requestsOf(session).cards.includes(hashFor(session)(normalise(digits).replace(/\D/g, '')));
+}
+
+/** An expiry date may follow a card's number with only a space between, so each length that a card can have is tried. */
+function cardsIn(prompt: string): string[] {
+  const runs = normalise(prompt.slice(0, 100_000)).match(/\d(?:[ .-]?\d){12,30}/g) ?? [];
+  return runs.slice(0, MAX_REQUESTS).flatMap((run) => {
+    const digits = run.replace(/\D/g, '');
+    return [13, 14, 15, 16, 19].map((length) => digits.slice(0, length)).filter(passesLuhn);
+  });
 }

@@ -9,10 +9,11 @@ import { builtInFindings, decide, failClosed, undecided, whileStopped } from '..
 import type { Decision, Finding } from '../../core/policy/decision.ts';
 import { chargeFor } from '../../core/policy/spending.ts';
 import { messageOf } from '../../core/text/display.ts';
+import type { Event } from '../../store/event.ts';
 import { isStopped } from '../../store/signals.ts';
 import { databaseDamage } from '../damage.ts';
 import { withKnownRecipients } from '../facts/conversations.ts';
-import { messageRateFindings } from '../facts/message-rate.ts';
+import { countMessages, messageRateFindings } from '../facts/message-rate.ts';
 import { judgeOnPage } from '../facts/pages.ts';
 import { unrequestedFindings } from '../facts/requests.ts';
 import { driftFindings } from '../goals/drift.ts';
@@ -80,6 +81,7 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
     const { action, findings: pageFindings } = withSessionFacts(
       'logged' in call ? undefined : session,
       describe(call, context, config),
+      isIntercepted(call) ? call.args : {},
     );
     const factFindings =
       'logged' in call
@@ -107,6 +109,12 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
   }
 }
 
+/** Keeps what later assessments need to know of a decision. Call inside the transaction that records it. */
+export function rememberDecision(session: AgentSession, action: Action, event: Event, beforeApprovals: Decision): void {
+  if (event.verdict !== 'block' && hasEffect(action, 'send'))
+    countMessages(session, action, event, beforeApprovals.rawFindings);
+}
+
 function contextOf(call: Call, context: CallContext): CallContext {
   return 'logged' in call ? { ...context, cwd: call.logged.folder, workspace: call.logged.workspace } : context;
 }
@@ -121,9 +129,10 @@ function describe(call: Call, context: CallContext, { security }: Config): Actio
 function withSessionFacts(
   session: AgentSession | undefined,
   described: Action,
+  args: object,
 ): { action: Action; findings: Finding[] } {
   if (!session) return { action: described, findings: [] };
-  const action = hasEffect(described, 'send') ? withKnownRecipients(session, described) : described;
+  const action = hasEffect(described, 'send') ? withKnownRecipients(session, described, args) : described;
   return hasEffect(action, 'page') ? judgeOnPage(session, action) : { action, findings: [] };
 }
 
@@ -139,7 +148,7 @@ function plainFieldsOf(call: Call): ActionFields {
 /** Collects the findings that come from the door and from the session's history. */
 function sessionFindings(session: AgentSession, call: Call, action: Action, config: Config): Finding[] {
   const findings = [
-    ...(hasEffect(action, 'send', 'message') ? messageRateFindings(session, action) : []),
+    ...(hasEffect(action, 'send') ? messageRateFindings(session, action, !isIntercepted(call)) : []),
     ...(hasEffect(action, 'send', 'message', 'loosen') ? unrequestedFindings(session, action) : []),
     ...(config.anchor.onDrift === 'ask' ? driftFindings(session, action) : []),
   ];

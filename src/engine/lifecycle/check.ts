@@ -19,7 +19,7 @@ import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
 import { spendingDay } from '../spending/day.ts';
 import type { Assessment } from './assess.ts';
-import { assess, scopeOf } from './assess.ts';
+import { assess, rememberDecision, scopeOf } from './assess.ts';
 import type { Call } from './call.ts';
 import { folderOf, isIntercepted, keyOf } from './call.ts';
 import { findingsToKeep } from './kept-findings.ts';
@@ -117,6 +117,8 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   const cents = centsToReserve(pending);
   if (verdict !== 'block' && cents > 0)
     store.ledger.put({ id: event.id, day, session: session.id, cents, state: 'reserved' });
+  // A call that is checked again with more input was counted the first time.
+  if (!options.prior && !('logged' in call)) rememberDecision(session, assessment.action, event, inForce);
   const request = retries ? retries.followUp(event, decision) : advisoryRequest(pending, event, decision);
   return { assessment, decision, event, request, spentTodayCents: spentCents, at };
 }

@@ -64,7 +64,9 @@ export function priorDecisionFor(open: OpenCall, extended: InterceptedCall): Pri
   const before = assess(scope, latestOf(open));
   const after = assess(scope, extended);
   const identify = ({ rule, reason, part }: Finding): string => `${rule}\n${reason}\n${part}`;
-  const approved = new Set(open.isApproved ? before.byRules(0).rawFindings.map(identify) : []);
+  // The call's own messages are in the count by now, and must not be held against it.
+  const isSettled = ({ rule }: Finding): boolean => open.isApproved === true || rule === 'messages.repeated';
+  const approved = new Set(before.byRules(0).rawFindings.filter(isSettled).map(identify));
   const isApproved = (raised: Finding): boolean => approved.has(identify(raised));
   const reservedCents = chargeFor(before.action.amount) ?? 0;
   const decision = after.decide(0);
