@@ -41,7 +41,8 @@ export function effectsOfMail(mail: string, part: Part): Effect[] {
 
 /** Returns the addresses, numbers and handles in text that is handed to something whose use of them is not known. */
 export function mentionsIn(written: string, part: Part): Effect[] {
-  const text = written.replace(/%(?:40|2B|20)/gi, decodeURIComponent);
+  // An address may hold these signs, but among arguments they part a name from its value.
+  const text = written.replace(/%(?:40|2B|20)/gi, decodeURIComponent).replace(/[=?&]/g, ',');
   if (!/[@＠]|\d{3}|[０-９]/.test(text)) return [];
   const found = [
     // `react@18.2.0` is a package and its version.

@@ -59,9 +59,15 @@ const SHAPES = lazy((): Shape[] => [
     kind: 'bank account',
     pattern: String.raw`\d(?:[ -]?\d){5,18}`,
     label: after(
-      String.raw`(?<!(?:customer|billing|aws|loyalty) )account|\bacc?t?|a/c|checking|savings|\b\d\d[ -]\d\d[ -]\d\d ?/?|routing\D{0,12}\d{9} ?/?|口座|普通(?:預金)?|当座(?:預金)?|記号\D{0,3}\d{5}|[账帐帳賬][号號户戶]|卡[号號]`,
+      String.raw`(?<!(?:customer|billing|aws|loyalty) )account|\bacc?t?|a/c|checking|savings|口座|普通(?:預金)?|当座(?:預金)?|記号\D{0,3}\d{5}|[账帐帳賬][号號户戶]|卡[号號]`,
     ),
     near: BANK,
+  },
+  // A sort code or a routing number, followed by the account.
+  {
+    kind: 'bank account',
+    pattern: String.raw`\d\d-\d\d-\d\d[ ,/]{1,3}\d{8}|\d{9}[ ,/]{1,3}\d{6,17}`,
+    near: /sort[ _-]?code|routing|bank (?:details|account)/i,
   },
   // The United States' social security number, and the United Kingdom's national insurance number.
   { kind: 'id number', pattern: alone(String.raw`(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}`) },

@@ -89,7 +89,8 @@ function peopleOf(reading: Reading, before: Reading | undefined, asides: readonl
 }
 
 function read(written: string, isForbidden: boolean): Reading {
-  const text = fold(written);
+  // In "tell Ann that I lost my card", the card is what the message is about, and is not to be sent.
+  const text = fold(written).replace(/ (?:(?:that|if|whether|when|because) (?:i|we|my|our|the)\b|about |i(?:['’]ve| have)? (?:lost|forgot|found)).*/, '');
   const numbers = findPersonalNumbers(written);
   const rest = numbers.reduce(
     (left, { start, end }) => left.slice(0, start) + '*'.repeat(end - start) + left.slice(end),
