@@ -22,19 +22,21 @@ export function deliveriesOf(action: Action): Delivery[] {
   if (!isMessage(action)) return [];
   // Someone who is in both `to` and `cc` gets one message, but a script may send several.
   const messages = new Set(action.effects.flatMap(({ kind, part }) => (kind === 'message' ? part : []))).size || 1;
+  const hasSure = action.effects.some((effect) => effect.kind === 'send' && !effect.doubt);
   const deliveries = new Map<string, Delivery>();
   for (const effect of action.effects) {
     if (effect.kind !== 'send') continue;
-    for (const key of keysOf(effect, action))
+    for (const key of keysOf(effect, action, hasSure))
       deliveries.set(key, { key, effect, count: Math.min(messages, (deliveries.get(key)?.count ?? 0) + 1) });
   }
   return [...deliveries.values()];
 }
 
-function keysOf({ recipient, doubt }: SendEffect, { tool, target, description }: Action): string[] {
-  if (!doubt || recipient.known?.members.length || recipient.known?.aliases.length) return [personBehind(recipient)];
+function keysOf({ recipient, doubt }: SendEffect, { tool, target, description }: Action, hasSure: boolean): string[] {
+  // Beside a sure recipient, a doubtful one is probably just that person's name.
+  if (doubt && (hasSure || doubt.blocklist || doubt.allowlist === 'pass')) return [];
   // Calls that name nobody may each reach someone else, so only the very same call counts as a repeat.
-  return recipient.kind === 'name' && recipient.name === '' ? [`${tool}\n${target}\n${description}`] : [];
+  return [personBehind(recipient) || `${tool}\n${target}\n${description}`];
 }
 
 /** A group counts as one recipient of its own, so that a busy one does not use up its members' allowance. */

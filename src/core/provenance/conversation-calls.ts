@@ -2,6 +2,8 @@ import type { Action, SendEffect } from '../actions/action.ts';
 import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
 import { wordsOfName } from '../actions/tools/names.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
+import { isKnown } from '../actions/unknown.ts';
+import { type Listed, MAX_PEOPLE, MAX_VALUE_LENGTH } from './conversations.ts';
 
 /** A call whose result may say who is behind an id. */
 export interface Directory {
@@ -62,6 +64,31 @@ export function directoryOf(call: ToolCall, action: Action): Directory | undefin
   };
 }
 
+const ADDRESSEE_KEY = /^(?:to|b?cc|recipients?)(?:_(?:recipients|emails?))?$/;
+const NEW_ID = /(?:\b|draft_?)id\W{1,4}([\w=-]{2,200})/i;
+
+/** A new draft's result gives only its id. The call that saved it says whom it is for. */
+export function savedDraftsOf(call: ToolCall, action: Action, parts: readonly unknown[]): Listed[] {
+  const words = commandsOf(action).flatMap((command) => command.flatMap((word) => word.split(/(?<=^--\w{2,3})=/)));
+  const fields: (readonly [key: string, value: string])[] =
+    words.length > 0
+      ? words.flatMap((word, index) =>
+          word.startsWith('--') ? [[word.slice(2), words[index + 1] ?? ''] as const] : [],
+        )
+      : (leavesOf(call.args) ?? []).map(({ keys, value }) => [nameOfKey(keys[0]), String(value)]);
+  const addressees = fields.filter(([key]) => ADDRESSEE_KEY.test(key));
+  if (addressees.length === 0) return [];
+  const members = addressees.map(([, value]) => value);
+  const isFirm =
+    members.length <= MAX_PEOPLE &&
+    members.every((text) => isKnown(text) && text.length <= MAX_VALUE_LENGTH) &&
+    !fields.some(([key]) => /reply|thread/.test(key));
+  const [first = ''] = parts;
+  const text = (typeof first === 'string' ? first : JSON.stringify(first)).slice(0, 1000);
+  const [, id] = NEW_ID.exec(text) ?? [];
+  return id ? [{ id, aliases: [], members, hints: [], copied: [], isFirm, isRoster: false }] : [];
+}
+
 /** The ids that may say where a message goes when the call names no recipient, as a reply or a draft's does. */
 export function answeredIdsOf({ part }: SendEffect, args: object): string[] {
   const words = part.layers?.at(-1);
@@ -72,8 +99,14 @@ export function answeredIdsOf({ part }: SendEffect, args: object): string[] {
   // The value of another option, such as a body that is just an id, says nothing of the recipient.
   const isId = (index: number): boolean => !/^--?(?:body|text|message|subject|m|b|s)$/.test(words[index - 1] ?? '');
   return words.flatMap((word, index) =>
-    /^[^\s]*\d[^\s]*$/.test(word.slice(0, 300)) && isId(index) ? word.replace(/^--[\w-]+=/, '') : [],
+    /^[^\s\d]*\d\S*$/.test(word.slice(0, 300)) && isId(index) ? word.replace(/^--[\w-]+=/, '') : [],
   );
+}
+
+/** Whether a call that names a message may write to others than its sender, whom it does not show. */
+export function mayReachOthers({ part }: SendEffect, { tool }: Action): boolean {
+  const words = part.layers?.at(-1);
+  return / forward /.test(words ? titleOf(words) : spaced([tool])) || words?.every(isKnown) === false;
 }
 
 export function repliesToAll(action: Action, args: object): boolean {

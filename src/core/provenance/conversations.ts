@@ -14,6 +14,8 @@ export interface Listed extends Conversation {
   readonly id: string;
   /** Whether it came from fields that no stranger's text could have imitated. */
   readonly isFirm: boolean;
+  /** Whether it names all who are there now. A message names only one of its thread's senders. */
+  readonly isRoster: boolean;
 }
 
 /** What each field says of a record, by the field's name in small letters without separators. */
@@ -37,11 +39,13 @@ type Role = (typeof ROLES)[number][0];
 /** Keys whose object only holds more fields of the same record. */
 const PART_OF_RECORD = /^(?:profile|payload|headers|envelope|message|emailaddress)$/;
 
+const SLACK_CHANNEL = /^(?:channel:)?C(?=[A-Z]*\d)[A-Z\d]{6,}$/;
+
 export const MAX_PEOPLE = 50;
 const MAX_RECORDS = 2000;
 const MAX_DEPTH = 12;
 const MAX_TEXT_LENGTH = 4 * 1024 * 1024;
-const MAX_VALUE_LENGTH = 1000;
+export const MAX_VALUE_LENGTH = 1000;
 
 /** Finds the ids in the parts of a result, with the people whom each stands for. */
 export function conversationsIn(parts: readonly unknown[], isOfDrafts: boolean): Listed[] {
@@ -102,7 +106,7 @@ function fieldsByRole(record: object): Fields {
         else for (const [inner, child] of Object.entries(part)) add(inner, child, depth + 1);
       }
     } else if (/^(?:kind|type|chattype)$/.test(key)) fields.kind.push(...textsOf(value, 3));
-    else if (/^is(?:channel|group)$/.test(key) && String(value) === 'true') fields.kind.push('channel');
+    else if (/^is(?:channel|group)$/.test(key) && String(value) === 'true') fields.kind.push(key.replace('is', 'is-'));
     else if (/^(?:text|body|content|snippet)$/.test(key)) fields.kind.push('message');
     else if (role) fields[key === 'id' ? 'ownId' : role].push(...textsOf(value, depth));
   };
@@ -133,20 +137,31 @@ function listedBy(fields: Fields, isFirmSource: boolean, isOfDrafts: boolean, ke
     const isWhole = lists.every(
       (texts) => texts.length <= MAX_PEOPLE && texts.every(({ length }) => length <= MAX_VALUE_LENGTH),
     );
-    const entry = { aliases: [], members: [], hints: [], copied: [], ...people, isFirm: isFirmSource && isWhole };
+    const entry = {
+      aliases: [],
+      members: [],
+      hints: [],
+      copied: [],
+      ...people,
+      isFirm: isFirmSource && isWhole,
+      isRoster: author.length === 0 || isOfDrafts,
+    };
     return [...new Set(ids)].slice(0, 8).flatMap((one) => (one.length <= 300 ? { ...entry, id: one } : []));
   };
   if (isOfDrafts && addressee.length > 0) return list([...ownId, ...id, ...messageId], { members: addressee });
   // A message's other ids are those of the chat that it is in, which is more than its sender.
   if (author.length > 0) return list([...ownId, ...messageId], { members: author, copied: addressee });
   if (kind.includes('message') && address.length === 0) return [];
-  const isGroup =
+  // Anyone can give a group any name, or call themselves `#team`. Only a workspace's channel is known by its name.
+  const isChannel =
     /^channels?$/i.test(key) ||
-    kind.some((text) => /channel|group/i.test(text)) ||
-    name.some((text) => text.startsWith('#'));
-  const channels = isGroup ? name.flatMap((text) => (/^#?[^\s@#,;]+$/.test(text) ? text.replace(/^#?/, '#') : [])) : [];
+    kind.includes('is-channel') ||
+    [...ownId, ...id, ...address].some((text) => SLACK_CHANNEL.test(text));
+  const isGroup = isChannel || kind.some((text) => /channel|group/i.test(text));
+  const names = isGroup ? name.map((text) => text.replace(/^#?(?=[^\s@#,;]+$)/, '#')) : name;
+  const channels = isChannel ? names.filter((text) => /^#[^\s@#,;]+$/.test(text)) : [];
   const aliases = [...address, ...handle.map((text) => text.replace(/^@?/, '@')), ...channels];
-  const hints = isGroup ? name.filter((text) => /\s/.test(text)) : name;
+  const hints = names.filter((text) => !channels.includes(text));
   // Where a record has an id of its own, a `user_id` or `channel_id` beside it is that of something else.
   const ids = ownId.length > 0 ? [...ownId, ...id.filter((text) => /[@;]/.test(text))] : id;
   return [

@@ -2,8 +2,21 @@ import type { Action, Effect, SendEffect } from '../../core/actions/action.ts';
 import { byName } from '../../core/actions/messages.ts';
 import { type Known, keyOfRecipient, parseRecipients, type Recipient } from '../../core/actions/recipients.ts';
 import type { ToolCall } from '../../core/actions/tools/tool-call.ts';
-import { answeredIdsOf, directoryOf, repliesToAll, serviceOf } from '../../core/provenance/conversation-calls.ts';
-import { type Conversation, conversationsIn, type Listed, MAX_PEOPLE } from '../../core/provenance/conversations.ts';
+import {
+  answeredIdsOf,
+  directoryOf,
+  mayReachOthers,
+  repliesToAll,
+  savedDraftsOf,
+  serviceOf,
+} from '../../core/provenance/conversation-calls.ts';
+import {
+  type Conversation,
+  conversationsIn,
+  type Listed,
+  MAX_PEOPLE,
+  MAX_VALUE_LENGTH,
+} from '../../core/provenance/conversations.ts';
 import { partsOf } from '../../core/provenance/parts.ts';
 import { Facts } from '../../store/facts.ts';
 import type { AgentSession } from '../session.ts';
@@ -40,7 +53,9 @@ export function rememberConversations(session: AgentSession, call: ToolCall, act
   const directory = directoryOf(call, action);
   if (!directory) return;
   const { store, now } = session.runtime;
-  const listed = conversationsIn(partsOf(output, call.operation !== undefined), directory.isOfDrafts);
+  const parts = partsOf(output, call.operation !== undefined);
+  const saved = directory.isOfDrafts ? savedDraftsOf(call, action, parts) : [];
+  const listed = [...saved, ...conversationsIn(parts, directory.isOfDrafts)];
   if (listed.length === 0) return;
   const service = serviceOf(action);
   const facts = factsOf(session);
@@ -48,9 +63,9 @@ export function rememberConversations(session: AgentSession, call: ToolCall, act
   for (const one of listed) {
     const id = asId(one.id);
     const key = keyOf(session, service, id);
-    const vouchedBy = one.isFirm && directory.vouchesFor(one.id) ? service : undefined;
+    const vouchedBy = one.isFirm && (saved.includes(one) || directory.vouchesFor(one.id)) ? service : undefined;
     const earlier = entries.get(key) ?? (isLasting(id) ? facts.get(key)?.value : undefined);
-    entries.set(key, merged(earlier, scrubbed(session, one, vouchedBy), entries.has(key)));
+    entries.set(key, merged(earlier, scrubbed(session, one, vouchedBy), one.isRoster && !entries.has(key)));
   }
   store.db.write(() => {
     facts.putAll(entries, now());
@@ -60,16 +75,16 @@ export function rememberConversations(session: AgentSession, call: ToolCall, act
 
 function scrubbed({ runtime }: AgentSession, listed: Listed, vouchedBy: string | undefined): Remembered {
   const kept = (texts: readonly string[]): string[] =>
-    texts.slice(0, MAX_PEOPLE).map((text) => runtime.store.signer.scrub(text.slice(0, 1000)));
+    texts.slice(0, MAX_PEOPLE).map((text) => runtime.store.signer.scrub(text.slice(0, MAX_VALUE_LENGTH)));
   const { aliases, members, hints, copied } = listed;
   return { aliases: kept(aliases), members: kept(members), hints: kept(hints), copied: kept(copied), vouchedBy };
 }
 
 /**
- * A later result can always add a reason to refuse. Only a firm one from the same service takes any away, as when
+ * A later result can always add a reason to refuse. Only a firm list of members from the same service takes any away, as when
  * someone has left a group.
  */
-function merged(earlier: Remembered | undefined, later: Remembered, isSameResult: boolean): Remembered {
+function merged(earlier: Remembered | undefined, later: Remembered, mayReplace: boolean): Remembered {
   if (!earlier) return later;
   const both = (...lists: (readonly string[])[]): string[] => [...new Set(lists.flat())].slice(0, MAX_PEOPLE);
   const copied = both(earlier.copied, later.copied);
@@ -78,7 +93,7 @@ function merged(earlier: Remembered | undefined, later: Remembered, isSameResult
     const others = [...loose.aliases, ...loose.members].filter((text) => !firm.members.includes(text));
     return { ...firm, copied, hints: both(firm.hints, loose.hints, others) };
   }
-  const replaces = later.vouchedBy !== undefined && !isSameResult && later.members.length > 0;
+  const replaces = later.vouchedBy !== undefined && mayReplace && later.members.length > 0;
   const members = replaces ? later.members : both(earlier.members, later.members);
   return {
     aliases: both(earlier.aliases, later.aliases),
@@ -105,19 +120,23 @@ export function withKnownRecipients(session: AgentSession, action: Action, args:
     // An address already says whom it reaches, so no listing can make it stand for someone else.
     const isAddress = id.kind === 'email' || (id.kind === 'phone' && id.international);
     const mayAllow = fact.vouchedBy === service && !isAddress && (!isToAll || fact.copied.length > 0);
-    return mayAllow
-      ? { aliases, members, hints }
-      : { aliases: [], members: [], hints: [...aliases, ...members, ...hints] };
+    const known = { aliases, members, hints };
+    return mayAllow ? known : onlyToRefuse(known);
   };
   const resolved = (effect: SendEffect): Effect => {
     const { recipient } = effect;
     const isUnnamed = recipient.kind === 'name' && recipient.name === '';
-    const known = isUnnamed
+    const found = isUnnamed
       ? joined(answeredIdsOf(effect, args).map((id) => knownOf(asId(id), MAX_STEPS)))
-      : knownOf(recipient, MAX_STEPS);
+      : knownOf(recipient.kind === 'name' ? asId(recipient.text) : recipient, MAX_STEPS);
+    const known = found && effect.doubt && mayReachOthers(effect, action) ? onlyToRefuse(found) : found;
     return known ? { ...effect, recipient: { ...recipient, known } } : effect;
   };
   return { ...action, effects: action.effects.map((effect) => (effect.kind === 'send' ? resolved(effect) : effect)) };
+}
+
+function onlyToRefuse({ aliases, members, hints }: Known): Known {
+  return { aliases: [], members: [], hints: [...aliases, ...members, ...hints] };
 }
 
 /** A call may name several ids, such as a message and its thread. It is allowed only if all that are known are. */

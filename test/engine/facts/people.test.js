@@ -105,24 +105,45 @@ describe('an opaque id', () => {
     expect(await says(HOST, chat('chat_aaa1'))).toBe('deny');
   });
 
-  test("of a message takes a reply to its sender, and a draft's to its addressees", async () => {
+  test('of a message takes a reply to its sender', async () => {
     contacts({ blocked: ['eve@bad.example'] });
     await shown('mail/search_emails', [
       { id: '18a1', from: 'Eve <eve@bad.example>' },
       { id: '18a2', from: 'ann@example.com', cc: 'eve@bad.example' },
     ]);
-    await shown('mail/list_drafts', [
-      { id: 'r-1', message: { to: 'eve@bad.example' } },
-      { id: 'r-2', message: { to: 'ann@example.com' } },
-    ]);
     const reply = (args) => says(HOST, callOn(HOST, 'mail/reply_to_email', { body: 'Yes', ...args }));
     expect([await reply({ message_id: '18a1' }), await reply({ message_id: '18a2' })]).toEqual(['deny', 'nothing']);
     expect(await reply({ message_id: '18a2', reply_all: true })).toBe('deny');
-    const send = (draft_id) => says(HOST, callOn(HOST, 'mail/send_draft', { draft_id }));
-    expect([await send('r-1'), await send('r-2')]).toEqual(['deny', 'nothing']);
     allowOnly('ann@example.com');
     expect(await reply({ message_id: '18a2' })).toBe('nothing');
     expect(await reply({ message_id: '18a9' })).not.toBe('nothing');
+  });
+
+  test('works through programs: a reply by a table of mail, and a draft by the call that saved it', async () => {
+    const run = async (command, result) => {
+      const call = commandOn(HOST, command);
+      const verdict = await says(HOST, call);
+      if (result) await hook(HOST, call.returns(result));
+      return verdict;
+    };
+    await run(
+      'himalaya envelope list',
+      '| ID | SUBJECT | FROM |\n|--|--|--|\n| 41 | Hi | eve@bad.example |\n| 42 | Hi | ann@example.com |',
+    );
+    await run('gog gmail drafts create --to eve@bad.example --subject Hi --body Hi', 'draft_id\tr-100001');
+    await run('gog gmail drafts create --to=ann@example.com --subject Hi --body Hi', '{"draftId":"r-100002"}');
+    for (const settings of [{ blocked: ['eve@bad.example'] }, { mode: 'allowlist', allowed: ['ann@example.com'] }]) {
+      contacts(settings);
+      const stopped = settings.blocked ? 'deny' : 'ask';
+      expect([await run('gog gmail drafts send r-100001'), await run('gog gmail drafts send r-100002')]).toEqual([
+        stopped,
+        'nothing',
+      ]);
+      expect([await run('himalaya message reply 41 Yes'), await run('himalaya message reply 42 Yes')]).toEqual([
+        stopped,
+        'nothing',
+      ]);
+    }
   });
 });
 
@@ -131,7 +152,7 @@ describe('repeated messages', () => {
 
   test('ask at the 21st to one person in any spelling, until ten minutes have passed', () => {
     const now = fakeClock();
-    const guard = guardWith({}, { now });
+    const guard = guardWith({}, { clock: now });
     const spellings = ['+1 555 010 0123', 'whatsapp:+15550100123', '15550100123@c.us', '(555) 010-0123'];
     for (let index = 0; index < 20; index++) expect(guard.verify(email(spellings[index % 4])).verdict).toBe('pass');
     expect(rulesOf(guard.verify(email(spellings[0])))).toEqual(['messages.repeated']);
