@@ -49,6 +49,8 @@ test('the hook loads the tables for every program in them', () => {
 test("a shop on loopback is a real shop in an assistant's workspace", () => {
   const command = 'curl http://127.0.0.1:8080/orders -d amount=649';
   expect(summaryOf(command, { ...CONTEXT, cwd: '/home/user/.openclaw/workspace' })).toBe('make_purchase spend:649');
+  const kindOf = (path) => (path.endsWith('/SOUL.md') ? 'file' : undefined);
+  expect(summaryOf(command, { ...CONTEXT, disk: { ...CONTEXT.disk, kindOf } })).toBe('make_purchase spend:649');
   expect(summaryOf(command)).toBe('-');
 });
 

@@ -56,7 +56,7 @@ export const GOOGLE: Services = {
       [`${DRIVE} share --to=user`]: { type: 'account_change', to: '--email' },
       [`${DRIVE} share`]: { type: 'account_change', to: '--email --to' },
       [`upload, ${DRIVE} upload`]: { type: 'api_write', attach: '1' },
-      [`${DRIVE} ${DELETE}, contacts ${DELETE}`]: { erases: 'items', items: '1+' },
+      [`${DRIVE} ${DELETE}, contacts ${DELETE}`]: { erases: 'items' },
       [`${DRIVE}|docs comments ${CREATE}|reply`]: { type: 'api_write', text: '2+' },
       'chat dm|messages send|create|post': { type: 'send_message', to: '1', text: '--text' },
       [`chat spaces ${CREATE}`]: { type: 'api_write', to: '--member' },

@@ -113,8 +113,8 @@ export const MESSENGERS: Services = {
     valueOptions: '-X -H -u --app --auth --username',
     uses: {
       dm: { type: 'send_message', to: '1', text: '2+' },
-      post: { type: 'send_message', text: '1+' },
-      'reply|quote|repost': { type: 'send_message', text: '2+' },
+      post: { type: 'send_message', text: '1+', tags: '1+' },
+      'reply|quote|repost': { type: 'send_message', text: '2+', tags: '2+' },
       'media upload': { type: 'api_write', attach: '1' },
       '*/2/tweets|*/2/dm_conversations* -d|--data': { type: 'send_message', data: '-d --data' },
       'read|search|whoami|user|timeline|mentions|followers|following|dms|bookmarks|likes, */2/* !-X|-d|-F|--data|--method':

@@ -1,7 +1,10 @@
+import type { CallContext } from '../../context.ts';
 import { READS, type Services, type Use } from './use.ts';
 
-/** Where OpenClaw's agents work. An agent there is an assistant, and has no dev server of its own. */
-export const ASSISTANT_WORKSPACE = /\/\.openclaw[^/]*\/workspace[^/]*(?:\/|$)/;
+/** Whether this is where an OpenClaw agent works. Such an agent is an assistant, and has no dev server of its own. */
+export function isAssistantWorkspace({ cwd, workspace, disk }: CallContext): boolean {
+  return /\/\.openclaw[^/]*\/workspace/.test(cwd) || disk.kindOf(`${workspace}/SOUL.md`) !== undefined;
+}
 
 /** The settings that say who may talk to the agent, as patterns for a dotted path. */
 export const ACCESS_SETTING =
@@ -30,6 +33,7 @@ export const OPENCLAW: Services = {
     listOptions: '--targets',
     uses: {
       'message send|broadcast|poll|edit|react, message thread create|reply, message sticker send': MESSAGE,
+      'voicecall call|start': { ...MESSAGE, to: '-t --to' },
       'message read|search|reactions|pins|permissions, message * list|info|status': READS,
       'agent --deliver': {
         type: 'send_message',

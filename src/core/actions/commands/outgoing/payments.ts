@@ -27,7 +27,8 @@ export function hasAmount(fields: readonly Field[]): boolean {
 /** Whether the fields give a total that is plainly money: it has a currency, a payee or a means of payment. */
 export function hasSumOfMoney(fields: readonly Field[]): boolean {
   const totals = fieldsNamed(fields, TOTAL);
-  const isOfPayment = (key: string): boolean => CURRENCY.test(key) || /^(?:payee|iban|card|payment_method)/.test(key);
+  const isOfPayment = (key: string): boolean =>
+    CURRENCY.test(key) || /^(?:payee|recipient|beneficiary|to_account|iban|card|payment_method)/.test(key);
   return (
     totals.some((field) => UNIT_SUFFIX.test(nameOf(field)) || /\p{Sc}/u.test(field.value)) ||
     (totals.length > 0 && fields.some(({ keys }) => keys.some(isOfPayment)))

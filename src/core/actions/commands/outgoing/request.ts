@@ -3,9 +3,17 @@ import type { ProgramCall } from '../../shell/call.ts';
 import { replaceUnknown } from '../../unknown.ts';
 import { addresseesIn, recordAddressed } from './addressees.ts';
 import { type Field, fieldsOfBody, keyOf, lastKey } from './fields.ts';
-import { ASSISTANT_WORKSPACE } from './openclaw.ts';
+import { isAssistantWorkspace } from './openclaw.ts';
 import { hasAmount, hasSumOfMoney, recordPayment } from './payments.ts';
-import { hasSentSince, record, recordMail, recordRecipients, recordUnnamed, textOfFile } from './record.ts';
+import {
+  hasSentSince,
+  record,
+  recordMail,
+  recordMentions,
+  recordRecipients,
+  recordUnnamed,
+  textOfFile,
+} from './record.ts';
 
 const MINOR_UNIT_HOST =
   /(?:^|\.)(?:stripe\.com|squareup\.com|adyen\.com|adyenpayments\.com|razorpay\.com|checkout\.com|paystack\.co|gocardless\.com|pay\.jp)$/;
@@ -18,11 +26,12 @@ const PAYS =
 const MAY_PAY = /^(?:transfers?|wires?|subscriptions?|subscribe|book(?:ings?)?|reservations?|tips?|bids?|send)$/;
 const COMMITS = /^(?:create|new|place|submit|confirm|complete|capture|execute)$/;
 const SENDS =
-  /(?:^|_)(?:send|reply|forward|sms|invites?|invitations?|share|permissions|collaborators|post_message)(?:_|$)/;
-const MESSAGES = /^(?:messages?|e?mails?|tweets|push|services|webhooks|calls)$/;
+  /(?:^|_)(?:send|reply|forward|sms|text|messages?|notify|invites?|invitations?|share|permissions|collaborators)(?:_|$)/;
+const MESSAGES = /^(?:e?mails?|tweets|push|services|webhooks|calls)$/;
 
 const LOOKS =
   /(?:^|_)(?:search|query|list|get|lookup|history|quotes?|estimates?|preview|validate|calculate|convert|rates|drafts?)(?:_|$)/;
+const LISTS_PEOPLE = /contact|block|suppress|filter|unsubscribe/;
 const KEEPS_A_FIGURE =
   /(?:^|_)(?:prices?|pricing|products?|plans?|variants?|listings?|coupons?|invoices?|invoiceitems|budgets?|expenses?|transactions|carts?|basket|notes?|pages|records|rows|values|events?|metrics|logs?|doc|alerts?|sessions|payment_links)(?:_|$)/;
 
@@ -61,7 +70,7 @@ export function readRequestFields(call: ProgramCall, url: string, method: string
   // Some chat services send on a GET.
   if (/^(?:GET|HEAD)$/i.test(method) && !(isSent && /send/.test(last))) return;
   if (LOOKS.test(last)) return;
-  const isDevServer = isLoopback(host) && !ASSISTANT_WORKSPACE.test(call.context.cwd);
+  const isDevServer = isLoopback(host) && !isAssistantWorkspace(call.context);
   if (isDevServer) {
     // A blocked person is still refused, because a bridge to a real service may listen on this machine.
     recordAddressed(call, addresseesIn(fields, isSent), isSent, { allowlist: 'pass' });
@@ -75,7 +84,12 @@ export function readRequestFields(call: ProgramCall, url: string, method: string
   if (isPayment) recordPayment(call, fields, MINOR_UNIT_HOST.test(host) ? 'minor' : 'major');
   const addressees = addresseesIn(fields, isSent && !isPayment);
   const isMessage = isSent && (MESSAGING_HOST.test(host) || fields.some((field) => lastKey(field) === 'raw'));
-  if (addressees.length === 0 && !isMessage) return;
+  if (addressees.length === 0 && !isMessage) {
+    // An address under a key of unknown meaning may be a recipient. One inside a sentence is only being written about.
+    const values = body.flatMap(({ value }) => (/^(?:\S+|[\d ()+-]+)$/.test(value) ? value : []));
+    if (!words.some((word) => LISTS_PEOPLE.test(word))) recordMentions(call, values);
+    return;
+  }
   const start = call.shell.effects.length;
   recordAddressed(call, isPayment ? addressees : fields, isSent);
   if (!hasSentSince(call, start)) recordUnnamed(call);
@@ -93,7 +107,9 @@ function isPaying(words: readonly string[], method: string, fields: readonly Fie
     : last.replace(/^(?:create|place|submit|make|confirm)_/, '');
   if (PAYS.test(subject)) return hasAmount(fields) || /^POST$/i.test(method);
   if (MAY_PAY.test(subject)) return hasAmount(fields);
-  return hasSumOfMoney(fields) && !words.some((word) => KEEPS_A_FIGURE.test(word));
+  // A transaction with a payee moves money. Without one it is a line in a ledger.
+  const isSentOn = last === 'transactions' && addresseesIn(fields, false).length > 0;
+  return hasSumOfMoney(fields) && (isSentOn || !words.some((word) => KEEPS_A_FIGURE.test(word)));
 }
 
 /** Records a mail that curl hands to an SMTP server. */

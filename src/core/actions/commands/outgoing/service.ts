@@ -61,7 +61,9 @@ export function readService(call: ProgramCall): boolean {
   } else if (use.erases) recordErasure(reading, fields);
   else recordSending(reading, fields);
   if (use.loosens) {
-    const subject = at(use.subject).filter(isKnown).join(' ') || undefined;
+    // A skill is named last, after the collection that it comes from.
+    const names = at(use.subject).slice(use.loosens === 'skill' ? -1 : 0);
+    const subject = names.filter(isKnown).join(' ') || undefined;
     record(call, [{ kind: 'loosen', part: call.part, change: use.loosens, subject }]);
   }
   if (use.settings) recordSettings(call, at(use.settings));
@@ -140,6 +142,12 @@ function recordSending({ call, use, line, at }: Reading, fields: readonly Field[
   const contents = files.map((file) => call.read(file.replace(/^@/, '')));
   if (isMessage || files.length > 0) call.sendsOut(...call.args, call.stdin, ...contents);
   if (!isMessage) return;
+  recordMentions(
+    call,
+    at(use.tags)
+      .join(' ')
+      .match(/(?<!\w)@\w+/g) ?? [],
+  );
   // An option that the table does not know may be one more way to name a recipient.
   const known = new Set(Object.values(use).flatMap((places) => at(String(places))));
   const others = [

@@ -13,6 +13,8 @@ const LOCAL_PROGRAMS = wordSet(`pytest py.test unittest tox nox jest vitest moch
   turbo ng nest hg svn jj dvc p4 cvs gclient man tldr code subl fd locate mdfind pbcopy xclip wl-copy say pandoc pdftotext
   qpdf convert magick ffmpeg exiftool gpg ssh-keygen openssl memo remindctl things grizzly obsidian obsidian-cli nano-pdf
   task khard abook notmuch mu csvgrep mlr xsv`);
+/** Programs whose operands name a project's own tasks, so that `order` alone orders nothing. */
+const TASK_RUNNERS = wordSet('make gmake just rake artisan invoke gulp grunt');
 const LOOKS = wordSet(`list ls get show view read search find query lookup status history info check track inspect count
   help quote estimate preview balance export convert calc calculate report test tests spec lint build generate scaffold`);
 /** With one of these before it, a word such as `order` or a sum is only being written down or undone. */
@@ -48,7 +50,8 @@ export function readUnlisted(call: ProgramCall, path: string): void {
   if (skillAt >= 0 && subcommand.includes('install'))
     record(call, [{ kind: 'loosen', part: call.part, change: 'skill', subject: line.operands.at(-1) }]);
   const fields = fieldsOfLine(line, words);
-  if (!KEEPS.has(verb) && isPaying(words, subcommand, line, fields)) recordPayment(call, fields, 'major');
+  if (!KEEPS.has(verb) && isPaying(words, TASK_RUNNERS.has(name) ? [] : subcommand, line, fields))
+    recordPayment(call, fields, 'major');
   if (SENDS.has(verb)) {
     // `--to` may also be a folder or a queue, so a name there is only checked against the blocklist.
     for (const field of valuesOf(line, RECIPIENT_OPTIONS))

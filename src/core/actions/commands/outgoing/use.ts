@@ -23,6 +23,8 @@ export interface Use {
   /** A message that names no recipient is a reply in the user's own conversation. */
   readonly repliesByDefault?: true;
   readonly text?: Places;
+  /** Text in which a handle notifies its owner. */
+  readonly tags?: Places;
   readonly textFile?: Places;
   /** A whole mail, or some of its headers. */
   readonly mail?: Places;
