@@ -1,4 +1,3 @@
-import { unescape as decodePercents } from 'node:querystring';
 import { MAX_NESTING, UnreadableCommand } from '../../shell/shell.ts';
 
 /** One value in a request's body or among a program's options. */
@@ -95,6 +94,11 @@ export function fieldsOfBody(body: string): Field[] {
     if (isLiteral(value)) return fieldsOfValue(readLiteral(value), keys);
     return { keys, value, owner: /^.*\d\]/.exec(path)?.[0] };
   });
+}
+
+/** Unlike `decodeURIComponent`, this accepts a stray percent sign. */
+function decodePercents(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString());
 }
 
 export function lastKey({ keys }: Field): string {
