@@ -3,8 +3,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { HOSTS as KNOWN_HOSTS } from '../../src/hosts/index.ts';
-import { entryFor } from '../../src/hosts/shared/tools.ts';
-import { HOSTS, inHosts } from './rig/hosts.js';
+import { entryFor, readBuiltIn } from '../../src/hosts/shared/tools.ts';
+import { need } from '../support/tools.js';
+import { HOSTS, inHosts, isPresent } from './rig/hosts.js';
 import { converse, editSettings, install } from './rig/run.js';
 
 const read = (...path) => readFileSync(inHosts(...path), 'utf8');
@@ -21,10 +22,16 @@ const CLAUDE_NAMES = {
   Mcp: [],
 };
 
-async function openClawExport(start, name) {
+/** The exports of one of OpenClaw's modules. Its file name ends in a hash, and the names of its exports are minified. */
+async function openClawExports(start) {
   const file = readdirSync(inHosts('openclaw/dist')).find((candidate) => candidate.startsWith(start));
-  const exported = Object.values(await import(pathToFileURL(inHosts('openclaw/dist', file))));
-  return exported.find((value) => value.name === name)();
+  return Object.values(await import(pathToFileURL(inHosts('openclaw/dist', file))));
+}
+
+async function openClawCoreTools() {
+  const exported = await openClawExports('core-tool-factory-descriptors-');
+  const list = exported.find(({ name }) => name === 'listCoreToolFactoryDescriptors');
+  return list().map(({ name }) => name);
 }
 
 /**
@@ -61,9 +68,7 @@ const LISTINGS = {
     switchOn: () =>
       editSettings('.openclaw/openclaw.json', 'update:', "tools: { profile: 'full', toolSearch: false },\n  update:"),
     packaged: async () => [
-      ...(await openClawExport('core-tool-factory-descriptors-', 'listCoreToolFactoryDescriptors')).map(
-        ({ name }) => name,
-      ),
+      ...(await openClawCoreTools()),
       ...readdirSync(inHosts('openclaw/dist/extensions'), { recursive: true })
         .filter((file) => /^[^/]+\/openclaw\.plugin\.json$/.test(file))
         .flatMap((file) => JSON.parse(read('openclaw/dist/extensions', file)).contracts?.tools ?? []),
@@ -71,6 +76,7 @@ const LISTINGS = {
   },
 };
 
+const toolsOf = (name) => KNOWN_HOSTS.find((host) => host.name === name).hooks.tools;
 const FROM_A_SERVER = /^(?:mcp_+)?(?:shop|carapace)/;
 
 test.for(Object.keys(HOSTS))('every tool of %s is described', async (name, context) => {
@@ -82,7 +88,14 @@ test.for(Object.keys(HOSTS))('every tool of %s is described', async (name, conte
   const inPackage = await packaged?.();
   if (packaged) expect(inPackage.length).toBeGreaterThan(20);
 
-  const { tools } = KNOWN_HOSTS.find((host) => host.name === name).hooks;
+  const tools = toolsOf(name);
   const own = [...new Set([...offered, ...(inPackage ?? [])])].filter((tool) => !FROM_A_SERVER.test(tool));
   expect(own.filter((tool) => !entryFor(tools, tool) && !unhooked.includes(tool))).toEqual([]);
+});
+
+test("every action of OpenClaw's message tool is described", async (context) => {
+  need(context, isPresent('openclaw'), 'openclaw; run: .ci/hosts');
+  const [actions] = await openClawExports('message-action-names-');
+  expect(actions).toContain('broadcast');
+  expect(actions.filter((action) => !readBuiltIn(toolsOf('openclaw'), 'message', { action }).profile.type)).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { logEntries, writeConfig } from '../support/carapace.js';
+import plugin from '../../openclaw-plugin/index.js';
+import { inProject, logEntries, ROOT, writeConfig } from '../support/carapace.js';
 import { callOn, hook, promptOn } from '../support/hooks.js';
 
 const [BLOCKED, FRIEND, OWNER] = ['+15550100199', '+15550100123', '+15550100100'];
@@ -144,6 +145,17 @@ describe('under an allowlist', () => {
   ])('%s gets %s', async ([, verdict, call, context]) => {
     writeConfig(ALLOWLIST);
     expect(await verdictOn(...call, context)).toBe(verdict);
+  });
+
+  test('the plugin passes on who started the turn', async () => {
+    writeConfig(ALLOWLIST);
+    const handlers = new Map();
+    plugin.register({ rootDir: `${ROOT}/openclaw-plugin`, on: (name, handler) => handlers.set(name, handler) });
+    const [toolName, params] = send({ target: OWNER });
+    const gate = (context) =>
+      handlers.get('before_tool_call')({ toolName, params }, { ...context, workspaceDir: inProject() });
+    expect(await gate(direct)).toBeUndefined();
+    expect(await gate(stranger)).toMatchObject({ blockReason: expect.stringContaining('allowed contacts') });
   });
 });
 
