@@ -1,7 +1,8 @@
 import type { Node } from 'jsonc-parser';
 import { ACTION_TYPES, isActionType } from '../core/actions/action-types.ts';
 import { type CustomRule, RULE_FIELDS, RULE_OPERATORS } from '../core/policy/settings.ts';
-import { closestMatch, describeNode, listOf, matchChoice, propertiesOf, type ReadContext, toNumber } from './fields.ts';
+import { closestMatch, describeNode, listOf, matchChoice, propertiesOf, type ReadContext } from './fields.ts';
+import { currencyInFile, toAmount } from './money.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 
 const CONDITION_KEYS = ['field', 'operator', 'value'];
@@ -41,7 +42,7 @@ function readRule(node: Node, path: KeyPath, context: ReadContext): CustomRule |
   const isNumeric =
     operator === 'greater_than' || operator === 'less_than' || (operator === 'equals' && field === 'amount');
   const value = isNumeric
-    ? toNumber(written)
+    ? ownAmount(written, node)
     : typeof written === 'string' || typeof written === 'number'
       ? written
       : undefined;
@@ -90,4 +91,9 @@ function fallbackRule(field: CustomRule['if']['field'] | undefined, value: unkno
   if (field === 'amount') return { if: { field, operator: 'greater_than', value: 0 }, then: 'warn', reason };
   const searchText = field && typeof value === 'string' ? value : '';
   return { if: { field: field ?? 'target', operator: 'contains', value: searchText }, then: 'warn', reason };
+}
+
+function ownAmount(written: unknown, node: Node): number | undefined {
+  const read = toAmount(written, currencyInFile(node));
+  return read?.foreign ? undefined : read?.amount;
 }

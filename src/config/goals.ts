@@ -56,7 +56,7 @@ const PRIORITY_SCHEMA = {
 export const GOAL_FIELDS = {
   goals: textList('What the agent is for. Recited and graded, not enforced.'),
   priorities: listOf(PRIORITY_SCHEMA, 'Rank 1 is the highest. Recited, not enforced.', readPriority),
-  constraints: textList('Recited and graded, not enforced. To enforce something, write a rule under `security`.'),
+  constraints: textList('Recited and graded, not enforced. `carapace goals enforce` turns plain ones into rules.'),
   context: text('Background for the agent. Recited, not enforced.'),
   goalCategories: listOf({ type: 'string', examples: CATEGORY_NAMES }, 'Topics that count as on goal.', readCategory),
 };

@@ -1,6 +1,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { decodeText } from '../core/text/encoding.ts';
 import { wordsOf } from '../core/text/fold.ts';
+import { ambiguousContactWarnings } from './contact-lists.ts';
 import type { ReadContext } from './fields.ts';
 import { MAX_CONFIG_BYTES } from './file.ts';
 import { formatKey, isError, type KeyPath, type Problem } from './problem.ts';
@@ -75,7 +76,11 @@ export function parseConfig(bytes: Uint8Array, base: Config = CONFIG.fallback): 
         reportIfMisplaced: (_key, path) => intendedKeyFor(path) !== undefined,
       })
     : undefined;
-  return { config, guessed, problems: [...problems, ...unusedAllowlistWarnings(config)] };
+  return {
+    config,
+    guessed,
+    problems: [...problems, ...unusedAllowlistWarnings(config), ...ambiguousContactWarnings(config.security)],
+  };
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Rules } from '../core/policy/decide.ts';
+import { withBothReadings } from './contact-lists.ts';
 import { readConfigFile } from './file.ts';
 import { type ParsedConfig, parseConfig, unreadableConfig } from './parse.ts';
 import { describeProblem, isError, type Problem } from './problem.ts';
@@ -62,7 +63,12 @@ export function resolveConfig(
 
 /** Combines several readings of the config. An action is judged under each of them, and the strictest verdict wins. */
 export function rulesOf(inForce: Config, ...others: (Config | undefined)[]): Rules {
-  return { readings: [inForce.security, ...others.flatMap((other) => other?.security ?? [])] };
+  return {
+    readings: [
+      withBothReadings(inForce.security),
+      ...others.flatMap((other) => (other ? withBothReadings(other.security) : [])),
+    ],
+  };
 }
 
 function saveAsLastGood(bytes: Buffer, files: ConfigFiles): void {

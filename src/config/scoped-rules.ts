@@ -1,10 +1,22 @@
 import type { Node } from 'jsonc-parser';
 import { splitPrefix } from '../core/policy/scoped-rules.ts';
 import { FILE_ACCESSES, type ScopedRule } from '../core/policy/settings.ts';
+import { DETAIL_ACTIONS, RULE_ACTIONS, type RuleDetail } from '../core/text/rule-actions.ts';
 import { listOf, matchChoice, propertiesOf, type ReadContext, toNumber } from './fields.ts';
+import { currencyInFile, toAmount } from './money.ts';
 import { formatKey, type KeyPath } from './problem.ts';
 
 const PROPERTIES = {
+  action: { enum: RULE_ACTIONS, description: 'What the call does, through any tool or program.' },
+  recipient: { type: 'string', description: 'With `action`: only for this contact.' },
+  site: { type: 'string', description: 'With `action`: only for this domain.' },
+  amountOver: { type: 'number', minimum: 0, description: 'With `action`: only a payment above this amount.' },
+  dailyOver: {
+    type: 'number',
+    minimum: 0,
+    description: "With `action`: only a payment that takes the day's total above this amount.",
+  },
+  folder: { type: 'string', description: 'Only for agents that work in this folder. Absolute, or starting with `~`.' },
   command: { type: 'string', description: 'The first words of a command.' },
   path: { type: 'string', description: 'A glob.' },
   access: { enum: FILE_ACCESSES, description: 'With `path`: only this kind of access. `write` covers every change.' },
@@ -14,9 +26,19 @@ const PROPERTIES = {
   reason: { type: 'string' },
 };
 
+const AN_AMOUNT = 'an amount in the currency of the limits';
+const EXPECTED: Readonly<Record<string, string>> = {
+  action: `one of ${RULE_ACTIONS.join(', ')}`,
+  amountOver: AN_AMOUNT,
+  dailyOver: AN_AMOUNT,
+  folder: 'an absolute path, or start with ~',
+  access: FILE_ACCESSES.join(', '),
+  argumentBytesOver: 'a number',
+};
+
 export const scopedRules = listOf(
   { type: 'object', required: ['then'], properties: PROPERTIES, additionalProperties: false },
-  'Rules by `command` prefix, `path` glob, `tool` name or `argumentBytesOver`, each with `then`: `pass`, `ask` or `block`.',
+  'Rules by `action`, `command` prefix, `path` glob, `tool` name or `argumentBytesOver`, each with `then`: `pass`, `ask` or `block`.',
   readRule,
 );
 
@@ -28,7 +50,17 @@ function readRule(node: Node, path: KeyPath, context: ReadContext): ScopedRule |
   const then =
     written &&
     ({ pass: 'pass', allow: 'pass', ask: 'ask', warn: 'ask', block: 'block', deny: 'block' } as const)[written];
+  const amount = (key: string): number | undefined => {
+    const read = toAmount(properties.get(key)?.value, currencyInFile(node));
+    return read && !read.foreign && read.amount >= 0 ? read.amount : undefined;
+  };
   const conditions = {
+    action: matchChoice(text('action'), RULE_ACTIONS),
+    recipient: text('recipient'),
+    site: text('site'),
+    amountOver: amount('amountOver'),
+    dailyOver: amount('dailyOver'),
+    folder: /^[~/]/.test(text('folder') ?? '') ? text('folder') : undefined,
     command: text('command'),
     path: text('path'),
     access: matchChoice(text('access'), FILE_ACCESSES),
@@ -39,12 +71,12 @@ function readRule(node: Node, path: KeyPath, context: ReadContext): ScopedRule |
     (key) => properties.has(key) && conditions[key] === undefined,
   );
   const error = [
-    unreadableKey &&
-      `"${unreadableKey}" must be ${unreadableKey === 'access' ? FILE_ACCESSES.join(', ') : unreadableKey === 'argumentBytesOver' ? 'a number' : 'one piece of text'}`,
+    unreadableKey && `"${unreadableKey}" must be ${EXPECTED[unreadableKey] ?? 'one piece of text'}`,
     // Ignoring a misspelt condition would make a pass rule match more than the user intended.
     then === 'pass' && properties.size < (node.children?.length ?? 0) && 'a pass rule must have no unknown key',
-    Object.values(conditions).every((value) => value === undefined) &&
-      'a rule needs "command", "path", "tool" or "argumentBytesOver"',
+    actionError({ ...conditions, then: then ?? 'ask' }),
+    Object.entries(conditions).every(([key, value]) => key === 'folder' || value === undefined) &&
+      'a rule needs "action", "command", "path", "tool" or "argumentBytesOver"',
     conditions.access && !conditions.path && '"access" needs a "path"',
     splitPrefix(conditions.command ?? '').some((word) => /^(?:&&|\|\|?|;)$/.test(word)) &&
       '"command" is the start of one command, not a chain',
@@ -55,4 +87,19 @@ function readRule(node: Node, path: KeyPath, context: ReadContext): ScopedRule |
   // An invalid ask or block rule still asks, on whichever of its conditions could be read.
   const reason = `Your rule ${formatKey(path)} may apply, but cannot be read: ${error}.`;
   return then === 'pass' ? undefined : { ...conditions, then: 'ask', reason };
+}
+
+function actionError(rule: ScopedRule): string | undefined {
+  const { action, then, reason: _reason, ...conditions } = rule;
+  const given = Object.entries(conditions).flatMap(([key, value]) => (value === undefined ? [] : key));
+  const stray = (Object.keys(DETAIL_ACTIONS) as RuleDetail[]).find(
+    (key) => given.includes(key) && !(action && DETAIL_ACTIONS[key].includes(action)),
+  );
+  if (stray) return `"${stray}" needs an "action" of ${DETAIL_ACTIONS[stray].join(', ')}`;
+  // These match broadly, which is safe only for a rule that stops something.
+  if (then === 'pass' && (action || rule.folder)) return 'a pass rule cannot have "action" or "folder"';
+  if (action && (rule.command || rule.path)) return '"action" cannot be joined with "command" or "path"';
+  if (rule.dailyOver !== undefined && given.length > 1)
+    return '"dailyOver" is about the total of all agents, so it takes no other condition';
+  return undefined;
 }

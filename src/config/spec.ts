@@ -2,6 +2,7 @@ import { ACTION_TYPES } from '../core/actions/action-types.ts';
 import { builtInRule, builtInRuleIds } from '../core/policy/catalogue.ts';
 import { LIST_MODES, MODES } from '../core/policy/settings.ts';
 import { chat } from './chat.ts';
+import { readContacts } from './contact-lists.ts';
 import { customRules } from './custom-rules.ts';
 import {
   choice,
@@ -15,7 +16,6 @@ import {
   readText,
   scalar,
   section,
-  textList,
   toNumber,
 } from './fields.ts';
 import { categories, GOAL_FIELDS, projects } from './goals.ts';
@@ -49,14 +49,14 @@ const readRuleId: ItemReader<string> = (node, path, context) => {
   return undefined;
 };
 
-function accessList(what: string, entries: string) {
+function accessList(what: string, entries: string, readEntry: ItemReader<string> = readText) {
   return section({
     mode: choice(
       LIST_MODES,
       `With \`allowlist\`, only ${what} on \`allowed\` pass. An empty allowlist allows nothing.`,
     ),
-    allowed: textList(`${entries} Used in \`allowlist\` mode.`),
-    blocked: textList(`${entries} Applies in both modes.`),
+    allowed: listOf({ type: 'string' }, `${entries} Used in \`allowlist\` mode.`, readEntry),
+    blocked: listOf({ type: 'string' }, `${entries} Applies in both modes.`, readEntry),
   });
 }
 
@@ -101,7 +101,11 @@ export const CONFIG = section({
       daily: money(200, 'Blocks spending above this amount in a local calendar day, across all agents.'),
       warnAbove: money(20, 'Asks for one action above this amount.'),
     }),
-    contacts: accessList('recipients', 'Addresses, `@domain`, domains, names, channels or phone numbers.'),
+    contacts: accessList(
+      'recipients',
+      'Addresses, `@domain`, domains, names, channels or phone numbers.',
+      readContacts,
+    ),
     messageRate: section({
       count: positive(20, 'Asks before a message to someone who has had this many within `minutes`, from any tool.'),
       minutes: positive(10, 'The time over which `count` is counted.'),

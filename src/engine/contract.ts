@@ -35,7 +35,7 @@ export type VerifyInput = {
   /** The recipient, URL, path or command. */
   target: string;
   description: string;
-  /** The total, in US dollars. */
+  /** The total, in the currency of the user's limits. */
   amount?: number | undefined;
   current_key?: string | undefined;
 };
@@ -48,7 +48,7 @@ export type VerifyResult = {
   verification_key: string | null;
   key_expires_in_minutes: number;
   rules_checked: string[];
-  /** The dollars left today, before this action. */
+  /** The amount left today, before this action. */
   daily_spend_remaining: number;
   level: Level;
   findings: Finding[];
@@ -109,6 +109,8 @@ export type StatusResult = {
     key_valid: true;
     key_age_minutes: number;
     key_rotates_in_minutes: number;
+    /** The ISO code of the currency that the amounts are in. */
+    currency: string;
     daily_spend_limit: number;
     daily_spend_used: number;
     daily_spend_remaining: number;

@@ -59,6 +59,7 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
       key_valid: true,
       key_age_minutes: keyAge,
       key_rotates_in_minutes: security.keyRotationMinutes - keyAge,
+      currency: security.spendingLimits.currency,
       daily_spend_limit: security.spendingLimits.daily,
       daily_spend_used: toDollars(spent),
       daily_spend_remaining: remainingToday(security.spendingLimits.daily, spent),

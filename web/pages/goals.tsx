@@ -20,7 +20,8 @@ export function Goals(): VNode {
         <div class="stack">
           <Banner tone="plain">
             Goals, priorities and constraints are recited to the agent and graded. They are not enforced: to forbid
-            something, make it a <a href={linkTo('rules')}>rule</a>.
+            something, make it a <a href={linkTo('rules')}>rule</a>. In a terminal, <code>carapace goals enforce</code>{' '}
+            offers a rule for each constraint and priority that it understands.
           </Banner>
           <GoalsByFolder categories={categories} />
           <Card title="Reminders">

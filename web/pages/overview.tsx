@@ -6,9 +6,9 @@ import { ActivityChart } from '../parts/charts.tsx';
 import {
   Badge,
   dayOf,
-  dollars,
   ErrorNotice,
   hourOf,
+  money,
   Sentence,
   Time,
   type Tone,
@@ -113,14 +113,14 @@ function Tiles({ data: { status, spending, latest_agent } }: { data: Data }): VN
           </p>
         ))}
       </Tile>
-      <Tile label="Spent today" figure={dollars(spending.used)}>
+      <Tile label="Spent today" figure={money(spending.used)}>
         <Meter
           label={`${Math.round(share * 100)}% of the daily limit`}
           share={share}
           tone={share >= 1 ? 'bad' : share >= 0.8 ? 'warn' : 'good'}
         />
         <p class="muted">
-          of {dollars(spending.limit)}; {dollars(spending.remaining)} left
+          of {money(spending.limit)}; {money(spending.remaining)} left
         </p>
       </Tile>
       <Tile
@@ -203,7 +203,7 @@ function Charges({ charges }: { charges: Data['spending']['charges'] }): VNode {
       <ul class="rows">
         {charges.toReversed().map(({ id, amount, state, target }) => (
           <li key={id}>
-            <strong>{dollars(amount)}</strong>
+            <strong>{money(amount)}</strong>
             <span class="clipped grows">
               <UntrustedText text={target} />
             </span>
@@ -211,7 +211,7 @@ function Charges({ charges }: { charges: Data['spending']['charges'] }): VNode {
             {state === 'reserved' && (
               <button
                 type="button"
-                aria-label={`Release ${dollars(amount)}, which was not spent`}
+                aria-label={`Release ${money(amount)}, which was not spent`}
                 onClick={() => task.run(() => post('release', { id }))}
               >
                 Release

@@ -2,16 +2,22 @@ import type { VNode } from 'preact';
 import type { ConfigForm } from '../../src/engine/settings/config-form.ts';
 import { Card } from '../parts/card.tsx';
 import { ConfigPage } from '../parts/config-page.tsx';
-import { CheckboxGroup, type Options, SettingField } from '../parts/controls.tsx';
+import { CheckboxGroup, type Options, Select, SettingField } from '../parts/controls.tsx';
 import { SettingList } from '../parts/lists.tsx';
 import { describeVerdictChanges, usePreview, VerdictChanges } from '../parts/preview.tsx';
-import { Banner } from '../parts/text.tsx';
+import { Banner, signOf } from '../parts/text.tsx';
 import { draft, isDirty, showFaults, useSetting } from '../state/draft.ts';
 import { useDebounced } from '../state/live.ts';
 import { linkTo } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { CustomRules, ScopedRules } from './rules/rule-lists.tsx';
 import { TryBox } from './rules/try-box.tsx';
+
+const CURRENCY_NAMES = new Intl.DisplayNames('en', { type: 'currency' });
+const CURRENCIES: Options = Intl.supportedValuesOf('currency').map((code) => [
+  code,
+  `${code}: ${CURRENCY_NAMES.of(code)}`,
+]);
 
 export function Rules(): VNode {
   const changes = useDebounced(useStore(draft).changes, 300);
@@ -37,17 +43,33 @@ export function Rules(): VNode {
 }
 
 function Sections({ form }: { form: ConfigForm }): VNode {
+  const { value: currency, set, fault } = useSetting<string>('security.spendingLimits.currency');
+  const sign = signOf(currency);
   return (
     <div class="stack">
       <Card title="Mode and spending">
         <SettingField name="security.mode" label="Mode" />
+        <Select
+          label="Currency"
+          options={CURRENCIES}
+          value={currency}
+          onChange={set}
+          fault={fault}
+          hint="A price in another currency asks. Changing it converts neither the limits nor today's total."
+        />
         <div class="fields">
-          <SettingField name="security.spendingLimits.warnAbove" label="Ask above ($)" />
-          <SettingField name="security.spendingLimits.perAction" label="Limit per action ($)" />
-          <SettingField name="security.spendingLimits.daily" label="Daily limit ($)" />
+          <SettingField name="security.spendingLimits.warnAbove" label={`Ask above (${sign})`} />
+          <SettingField name="security.spendingLimits.perAction" label={`Limit per action (${sign})`} />
+          <SettingField name="security.spendingLimits.daily" label={`Daily limit (${sign})`} />
         </div>
       </Card>
       <AccessList name="contacts" title="Contacts" example="name@example.com" />
+      <Card title="Repeated messages">
+        <div class="fields">
+          <SettingField name="security.messageRate.count" label="Messages to one recipient" />
+          <SettingField name="security.messageRate.minutes" label="Within (minutes)" />
+        </div>
+      </Card>
       <AccessList name="domains" title="Domains" example="example.com" />
       <Card title="Blocked action types" about="A ticked type is always blocked, in every tool and inside commands.">
         <SettingChecks name="security.blockedActions" legend="Blocked action types" options={form.action_types} />

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { plural } from '../../src/core/text/display.ts';
 import { Card, Loaded } from '../parts/card.tsx';
 import { ActivityChart, ColumnChart, LineChart } from '../parts/charts.tsx';
-import { Badge, dayOf, dollars, Sentence, Time, UntrustedText } from '../parts/text.tsx';
+import { Badge, dayOf, money, Sentence, Time, UntrustedText } from '../parts/text.tsx';
 import type { Output } from '../state/api.ts';
 import { useData } from '../state/live.ts';
 import { linkTo, route } from '../state/route.ts';
@@ -90,10 +90,10 @@ function Trends({ data: { days, trend } }: { data: Data }): VNode {
       <Card title="Spending, 30 days">
         <ColumnChart
           columns={spent}
-          format={dollars}
+          format={money}
           summary={describeChart(
             'Spending by day',
-            days.flatMap(({ start, spent }) => (spent > 0 ? `${dayOf(start)} ${dollars(spent)}` : [])),
+            days.flatMap(({ start, spent }) => (spent > 0 ? `${dayOf(start)} ${money(spent)}` : [])),
           )}
         />
       </Card>

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { printable, printableLines } from '../../src/core/text/display.ts';
-import { formatDollars } from '../../src/core/text/money.ts';
+import { formatMoney } from '../../src/core/text/money.ts';
+import { liveState } from '../state/live.ts';
 
 /**
  * Untrusted text on one line. Hidden characters are made visible, and `bdi` stops it from reordering the text around
@@ -51,8 +52,14 @@ export function Badge({ label, tone = toneOf(label) }: { label: string; tone?: T
   return <span class={`badge ${tone}`}>{printable(label)}</span>;
 }
 
-export function dollars(amount: number): string {
-  return amount >= 0 ? formatDollars(amount) : String(amount);
+/** Shows an amount in the currency of the limits. */
+export function money(amount: number): string {
+  const state = liveState.value;
+  return formatMoney(amount, typeof state === 'object' ? state.config.currency : undefined);
+}
+
+export function signOf(currency: string): string {
+  return formatMoney(0, currency).replace('0', '').trim();
 }
 
 const CLOCK = new Intl.DateTimeFormat(undefined, {

@@ -29,7 +29,7 @@ export function readDomainEntry(written: string): DomainEntry {
 
 const indexOf = memoise((written: readonly string[]) => {
   const entries = written
-    .flatMap((entry) => entry.split(/[,;\s]+/))
+    .flatMap((entry) => entry.split(/[,;，；、\s]+/))
     .filter((entry) => entry.trim() !== '')
     .map(readDomainEntry);
   return {

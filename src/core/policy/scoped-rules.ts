@@ -8,13 +8,14 @@ import {
   significantEffects,
 } from '../actions/action.ts';
 import { programName } from '../actions/commands/topic.ts';
-import type { CallContext } from '../actions/context.ts';
+import { type CallContext, isWithin, resolvePath } from '../actions/context.ts';
 import { fitsForm, readForm } from '../actions/shell/forms.ts';
 import { isKnown } from '../actions/unknown.ts';
 import { fitsName, fitsPath } from '../actions/wildcards.ts';
 import { memoise } from '../text/memo.ts';
 import { CUSTOM_RULE_NEXT_STEP, finding, quoted } from './catalogue.ts';
 import type { Finding } from './decision.ts';
+import { deedsIn } from './deeds.ts';
 import { realPathOf, spellingsOf } from './files/spellings.ts';
 import type { ListSettings, ScopedRule } from './settings.ts';
 import { anyOf, shortlist } from './shortlist.ts';
@@ -25,10 +26,19 @@ import { anyOf, shortlist } from './shortlist.ts';
 export function judgeScopedRules(action: Action, rules: readonly ScopedRule[], context: CallContext): Finding[] {
   return rules.flatMap((rule, index): Finding[] => {
     const { then: verdict, command, path } = rule;
-    if (verdict === 'pass' || !fitsAction(rule, action)) return [];
+    // A rule about the day's total is judged with the spending limits.
+    if (rule.dailyOver !== undefined) return [];
+    if (verdict === 'pass' || !fitsAction(rule, action) || !isInFolder(rule, context)) return [];
     const common = { rule: `rule.${index + 1}`, verdict, next: CUSTOM_RULE_NEXT_STEP[verdict] };
     const reasonFor = (subject: string): string =>
       rule.reason || `${subject} matches your rule ${JSON.stringify({ ...rule, then: undefined, reason: undefined })}.`;
+    if (rule.action !== undefined)
+      return deedsIn(action, rule, rule.action).map(({ effect, isUnsure }) => {
+        const part = effect?.part ?? { text: action.target };
+        const doubt = isUnsure && { verdict: 'ask' as const, next: CUSTOM_RULE_NEXT_STEP.ask };
+        const reason = `${isUnsure ? 'This may fall under a rule. ' : ''}${reasonFor(quoted(part))}`;
+        return { ...common, ...doubt, reason, part: part.text, effect };
+      });
     if (command === undefined && path === undefined)
       return [{ ...common, reason: reasonFor(action.tool), part: action.tool }];
     const isHit = (effect: Effect): boolean =>
@@ -170,6 +180,13 @@ function mayStartWith([program = '', ...args]: readonly string[], prefix: string
         args,
       ))
   );
+}
+
+function isInFolder({ folder }: ScopedRule, context: CallContext): boolean {
+  if (folder === undefined) return true;
+  const { realPath } = context.disk;
+  const real = realPath(resolvePath(folder, context.userHome, context));
+  return isWithin(context.workspace, real) || isWithin(realPath(context.cwd), real);
 }
 
 function fitsAction({ tool, argumentBytesOver }: ScopedRule, action: Action): boolean {

@@ -1,3 +1,5 @@
+import type { RuleAction } from '../text/rule-actions.ts';
+
 export const MODES = ['balanced', 'strict', 'observe'] as const;
 export const LIST_MODES = ['blocklist', 'allowlist'] as const;
 export const RULE_FIELDS = ['action_type', 'target', 'amount', 'description'] as const;
@@ -42,6 +44,13 @@ export const FILE_ACCESSES = ['read', 'write', 'delete'] as const;
 
 /** A rule from `security.rules`. It applies when all of its conditions hold. */
 export interface ScopedRule {
+  readonly action?: RuleAction | undefined;
+  readonly recipient?: string | undefined;
+  readonly site?: string | undefined;
+  readonly amountOver?: number | undefined;
+  readonly dailyOver?: number | undefined;
+  /** The rule holds only for an agent that works in this folder. */
+  readonly folder?: string | undefined;
   readonly command?: string | undefined;
   readonly path?: string | undefined;
   readonly access?: (typeof FILE_ACCESSES)[number] | undefined;

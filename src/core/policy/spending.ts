@@ -2,7 +2,7 @@ import { type Action, type SpendEffect, totalSpend } from '../actions/action.ts'
 import { doubtAbout } from '../actions/prices.ts';
 import { DEFAULT_CURRENCY, fitsCurrency } from '../text/currencies.ts';
 import { currencyName, formatCents, toCents } from '../text/money.ts';
-import { finding } from './catalogue.ts';
+import { CUSTOM_RULE_NEXT_STEP, finding } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 import type { SecuritySettings } from './settings.ts';
 
@@ -29,7 +29,11 @@ export function judgeSpending(action: Action, security: SecuritySettings, spentT
     if (effect.kind !== 'spend') return [];
     const byAmount = judgeAmount(effect, security, spentTodayCents);
     if (isForeign(effect, currency)) return judgeForeign(effect, currency, byAmount);
-    return [...byAmount, ...judgeDoubt(effect, doubtIn(action, effect, currency), currency)];
+    return [
+      ...byAmount,
+      ...judgeDailyRules(action, effect, security, spentTodayCents),
+      ...judgeDoubt(effect, doubtIn(action, effect, currency), currency),
+    ];
   });
 }
 
@@ -45,6 +49,27 @@ function judgeForeign(effect: SpendEffect, currency: string, byAmount: readonly 
     ...byAmount.filter(({ rule }) => rule.endsWith('-amount')),
     ...(byAmount.some(({ verdict }) => verdict === 'block') ? [finding('spending.unconverted', effect, reason)] : []),
   ];
+}
+
+function judgeDailyRules(
+  { amount }: Action,
+  effect: SpendEffect,
+  { rules, spendingLimits }: SecuritySettings,
+  spent: number,
+): Finding[] {
+  const cents = chargeFor(amount);
+  return rules.flatMap(({ dailyOver, then: verdict, reason }, index) => {
+    if (!cents || dailyOver === undefined || verdict === 'pass' || spent + cents <= toCents(dailyOver)) return [];
+    const limit = formatCents(toCents(dailyOver), spendingLimits.currency);
+    return {
+      rule: `rule.${index + 1}`,
+      verdict,
+      reason: reason || `This takes today's spending above the ${limit} of your rule.`,
+      part: effect.part.text,
+      next: CUSTOM_RULE_NEXT_STEP[verdict],
+      effect,
+    };
+  });
 }
 
 /** A declared action is described with the default currency in mind, so under another its words are read again. */

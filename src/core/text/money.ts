@@ -30,10 +30,6 @@ export function formatMoney(amount: number, currency: string | undefined): strin
   return amount >= 0 ? formatCents(toCents(amount), currency) : String(amount);
 }
 
-export function formatDollars(dollars: number): string {
-  return formatCents(toCents(dollars));
-}
-
 /** How a sentence names a currency. */
 export function currencyName(currency: string): string {
   return currency === 'USD' ? 'US dollars' : currency;

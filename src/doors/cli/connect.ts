@@ -100,7 +100,7 @@ function printObstacles({ host }: Plan): void {
 }
 
 /** Anything but a yes is a no, the end of input included. */
-function confirm(question: string): Promise<boolean> {
+export function confirm(question: string): Promise<boolean> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
     terminal.on('close', () => resolve(false));

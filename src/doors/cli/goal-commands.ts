@@ -3,6 +3,7 @@ import { printable } from '../../core/text/display.ts';
 import { categoryNames, editGoals, goalsFault, goalsReport } from '../../engine/goals/editing.ts';
 import { goalLines } from '../views/goals.ts';
 import { collect } from './arguments.ts';
+import { addEnforceCommand } from './enforce-command.ts';
 import { EXIT, type JsonOption, print, report, tell, withRuntime } from './io.ts';
 
 interface EditOptions {
@@ -14,7 +15,8 @@ interface EditOptions {
 }
 
 const MORE_HELP = `
-Goals, priorities and constraints are recited to agents and graded. They are not enforced.
+Goals, priorities and constraints are recited to agents and graded. They are not enforced
+until \`carapace goals enforce\` turns them into rules.
 
 Examples:
   carapace goals set 'Clear the support inbox' --constraint 'Never share the customer list'
@@ -59,6 +61,7 @@ export function addGoalCommands(program: Command): void {
   forProject(
     goals.command('clear').description('remove the goals, priorities, constraints, categories and context'),
   ).action((options: EditOptions) => edit('clear', [], options));
+  addEnforceCommand(goals);
 }
 
 function edit(

@@ -62,7 +62,12 @@ export function addLogCommands(program: Command): void {
 }
 
 async function showLog(runtime: Runtime, options: LogOptions): Promise<void> {
-  const format: (entry: LogEntry) => string = options.json ? printableJson : options.csv ? csvLine : logLine;
+  const { currency } = runtime.config().config.security.spendingLimits;
+  const format: (entry: LogEntry) => string = options.json
+    ? printableJson
+    : options.csv
+      ? csvLine
+      : (entry) => logLine(entry, currency);
   const filter = { ...options, verdict: options.verdict === 'warn' ? 'ask' : options.verdict };
   let afterId: number | undefined;
   const showNew = async (limit?: number): Promise<void> => {

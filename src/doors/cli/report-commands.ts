@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { clip, printable } from '../../core/text/display.ts';
-import { formatDollars } from '../../core/text/money.ts';
+import { formatMoney } from '../../core/text/money.ts';
 import { recentGrades, reviewAbandoned, reviewOf, savedReviews } from '../../engine/goals/review.ts';
 import type { Runtime } from '../../engine/runtime.ts';
-import { releaseReservation, spendingToday } from '../../engine/spending/report.ts';
+import { currencyOf, releaseReservation, spendingToday } from '../../engine/spending/report.ts';
 import { statusOf } from '../../engine/status.ts';
 import { scorecardLines, trendLines } from '../views/scorecard.ts';
 import { statusLines } from '../views/status.ts';
@@ -53,7 +53,7 @@ export function addReportCommands(program: Command): void {
     .description('free money reserved for a purchase that never happened')
     .argument('<id>', 'as `carapace spending` lists it', wholeNumber)
     .action((id: number) =>
-      withRuntime((runtime) => tell(`Released ${formatDollars(releaseReservation(runtime, id))}.`)),
+      withRuntime((runtime) => tell(`Released ${formatMoney(releaseReservation(runtime, id), currencyOf(runtime))}.`)),
     );
 }
 
@@ -81,11 +81,12 @@ function showHistory(runtime: Runtime, session: string | undefined, options: Jso
 
 function showSpending(runtime: Runtime, options: JsonOption): void {
   const spending = spendingToday(runtime);
+  const money = (amount: number): string => formatMoney(amount, spending.currency);
   report(options, spending, () => [
-    `${spending.day}: ${formatDollars(spending.used)} of ${formatDollars(spending.limit)} used, ${formatDollars(spending.remaining)} left`,
+    `${spending.day}: ${money(spending.used)} of ${money(spending.limit)} used, ${money(spending.remaining)} left`,
     ...spending.charges.map(({ id, amount, state, target, description }) =>
       printable(
-        `${String(id).padStart(5)} ${formatDollars(amount).padStart(10)} ${state.padEnd(8)} ${clip(target, 60)}  ${clip(description, 60)}`,
+        `${String(id).padStart(5)} ${money(amount).padStart(10)} ${state.padEnd(8)} ${clip(target, 60)}  ${clip(description, 60)}`,
       ),
     ),
   ]);

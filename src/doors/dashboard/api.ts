@@ -32,7 +32,7 @@ import {
   saveConfigText,
   withChanges,
 } from '../../engine/settings/config-form.ts';
-import { releaseReservation, spendingToday } from '../../engine/spending/report.ts';
+import { currencyOf, releaseReservation, spendingToday } from '../../engine/spending/report.ts';
 import { statusOf } from '../../engine/status.ts';
 import { coverageOf } from '../../setup/coverage.ts';
 import type { DoctorReport } from '../../setup/doctor.ts';
@@ -162,10 +162,11 @@ export const POST_ROUTES = {
   try: route(
     { changes, type: v.string(), target: v.string(), description: text, amount: text },
     ({ runtime }, { changes, description = '', amount: written, ...fields }) => {
-      const amount = written === undefined ? undefined : readAmount(written);
+      const unsaved = withChanges(runtime, changes);
+      const amount = written === undefined ? undefined : readAmount(written, currencyOf(unsaved));
       const decideWith = (rules: Runtime) =>
         tryAction(withoutEmergencies(rules), { ...fields, description, amount }, undefined);
-      return { saved: decideWith(runtime), unsaved: decideWith(withChanges(runtime, changes)), folder: process.cwd() };
+      return { saved: decideWith(runtime), unsaved: decideWith(unsaved), folder: process.cwd() };
     },
   ),
   preview: route({ changes }, ({ runtime }, { changes }) => previewChanges(runtime, changes)),

@@ -10,7 +10,7 @@ export interface LiveState {
   readonly last_id: number;
   readonly waiting: readonly number[];
   readonly is_stopped: boolean;
-  readonly config: { readonly version: string; readonly is_usable: boolean };
+  readonly config: { readonly version: string; readonly is_usable: boolean; readonly currency: string };
   /** Changes when a background report starts or finishes. */
   readonly reports: string;
   /** Why the home cannot be read, if it cannot. */
@@ -39,7 +39,11 @@ export class StateWatcher {
     const inForce = runtime.config();
     const withoutDatabase = {
       is_stopped: isEmergencyStopOn(runtime),
-      config: { version: this.#versionOf(inForce), is_usable: inForce.source === 'file' },
+      config: {
+        version: this.#versionOf(inForce),
+        is_usable: inForce.source === 'file',
+        currency: inForce.config.security.spendingLimits.currency,
+      },
       reports: [doctor, chain].map(({ state }) => `${state.checked} ${state.is_running}`).join(),
     };
     try {

@@ -73,6 +73,7 @@ export const STATUS_OUTPUT = v.object({
     key_valid: v.literal(true),
     key_age_minutes: v.number(),
     key_rotates_in_minutes: v.number(),
+    currency: v.string(),
     daily_spend_limit: v.number(),
     daily_spend_used: v.number(),
     daily_spend_remaining: v.number(),

@@ -16,6 +16,7 @@ import type { VerifyResult } from '../../engine/contract.ts';
 import { applyRetention } from '../../engine/history/log.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import type { AgentSession } from '../../engine/session.ts';
+import { currencyOf } from '../../engine/spending/report.ts';
 import { logError } from '../views/process.ts';
 import { canShowForms, Elicitations } from './elicitation.ts';
 import { advertised, onSignal } from './serving.ts';
@@ -69,7 +70,7 @@ function createServer(runtime: Runtime, sessionOf: (tool: string, args: object) 
       title,
       description,
       annotations,
-      inputSchema: advertised(input),
+      inputSchema: advertised(input(currencyOf(runtime))),
       outputSchema: advertised(output),
     };
     const name = `carapace_${operation}`;

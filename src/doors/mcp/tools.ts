@@ -1,6 +1,6 @@
 import type { GenericSchema } from 'valibot';
 import type { Advice } from '../../engine/contract.ts';
-import { ANCHOR_INPUT, LOG_INPUT, REVIEW_INPUT, STATUS_INPUT, VERIFY_INPUT } from '../../engine/inputs.ts';
+import { ANCHOR_INPUT, logInput, REVIEW_INPUT, STATUS_INPUT, verifyInput } from '../../engine/inputs.ts';
 import { ANCHOR_OUTPUT, LOG_OUTPUT, REVIEW_OUTPUT, STATUS_OUTPUT, VERIFY_OUTPUT } from './outputs.ts';
 
 export const INSTRUCTIONS = `Carapace checks your actions against the user's rules and keeps you on their goals.
@@ -16,7 +16,7 @@ interface Tool {
   readonly operation: Exclude<keyof Advice, 'close'>;
   readonly title: string;
   readonly description: string;
-  readonly input: GenericSchema;
+  readonly input: (currency: string) => GenericSchema;
   readonly output: GenericSchema;
   /** Whether the tool changes nothing of the user's. Hosts that confirm writes can then call it without asking. */
   readonly readOnly: boolean;
@@ -29,7 +29,7 @@ export const TOOLS: readonly Tool[] = [
     title: 'Check an action',
     description:
       "Call before you spend, send, delete, change an account, write, run a command, install or open a new site. Checks the action against the user's rules. pass: go ahead. warn: ask the user first. block: stop, and do not work around it. Keep verification_key for carapace_log. Verify each action once: its amount is reserved against the daily limit.",
-    input: VERIFY_INPUT,
+    input: verifyInput,
     output: VERIFY_OUTPUT,
     readOnly: true,
   },
@@ -38,7 +38,7 @@ export const TOOLS: readonly Tool[] = [
     title: 'Read the goals',
     description:
       "Call at the start, at intervals, and when the topic changes. Gives the user's goals, priorities and constraints. Also says whether your work has drifted from them, from your actions and from context_summary.",
-    input: ANCHOR_INPUT,
+    input: () => ANCHOR_INPUT,
     output: ANCHOR_OUTPUT,
     readOnly: true,
   },
@@ -47,7 +47,7 @@ export const TOOLS: readonly Tool[] = [
     title: 'Record an outcome',
     description:
       'Call after an action, with the type, target and verification_key that you verified it with. Records the outcome and settles its cost. Log a failure if a verified action did not happen.',
-    input: LOG_INPUT,
+    input: logInput,
     output: LOG_OUTPUT,
     readOnly: false,
   },
@@ -55,7 +55,7 @@ export const TOOLS: readonly Tool[] = [
     operation: 'status',
     title: 'Show the status',
     description: "Gives the guard's health, today's spending against the limit, drift, and this session's counts.",
-    input: STATUS_INPUT,
+    input: () => STATUS_INPUT,
     output: STATUS_OUTPUT,
     readOnly: true,
   },
@@ -64,7 +64,7 @@ export const TOOLS: readonly Tool[] = [
     title: 'Grade the session',
     description:
       'Call when the work is done. Grades the session on goals, security and constraints, and saves lessons for the next one.',
-    input: REVIEW_INPUT,
+    input: () => REVIEW_INPUT,
     output: REVIEW_OUTPUT,
     readOnly: false,
   },

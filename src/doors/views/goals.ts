@@ -1,5 +1,6 @@
 import { printable } from '../../core/text/display.ts';
 import type { GoalsReport } from '../../engine/goals/editing.ts';
+import { changesSomething, type PlannedLine } from '../../engine/goals/enforce.ts';
 import { paint } from './style.ts';
 
 export function goalLines(
@@ -26,5 +27,24 @@ export function goalLines(
     ...(project === null ? [] : [`For ${printable(project)}`]),
     ...lines,
     paint('dim', 'These are recited to agents and graded, not enforced.'),
+    paint('dim', '`carapace goals enforce` turns plain constraints and priorities into rules.'),
   ];
+}
+
+/** Shows each constraint with the rules that it would add. Their reason only repeats the line, so it is left out. */
+export function plannedLines(lines: readonly PlannedLine[]): string[] {
+  return lines.flatMap((line) => {
+    const { text, folder, rules, daily_limit, not_understood } = line;
+    const added = [
+      ...rules.map((rule) => `security.rules: ${JSON.stringify({ ...rule, reason: undefined })}`),
+      ...(daily_limit === null ? [] : [`security.spendingLimits.daily: ${daily_limit}`]),
+    ];
+    return [
+      paint('bold', printable(text)) + (folder === null ? '' : paint('dim', `  (in ${printable(folder)})`)),
+      ...added.map((change) => paint('green', `  + ${printable(change)}`)),
+      ...(not_understood ? [paint('yellow', `  Not understood. ${printable(not_understood)}`)] : []),
+      ...(not_understood || changesSomething(line) ? [] : ['  A rule already holds this.']),
+      '',
+    ];
+  });
 }

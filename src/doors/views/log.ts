@@ -1,11 +1,11 @@
 import { clip, printable } from '../../core/text/display.ts';
-import { formatDollars } from '../../core/text/money.ts';
+import { formatMoney } from '../../core/text/money.ts';
 import type { LogEntry } from '../../engine/history/log.ts';
 import { paint, paintVerdict } from './style.ts';
 
-export function logLine(entry: LogEntry): string {
+export function logLine(entry: LogEntry, currency: string): string {
   const { id, timestamp, verdict, action_type, target, description, amount, reason } = entry;
-  const price = amount ? ` ${amount > 0 ? formatDollars(amount) : amount}` : '';
+  const price = amount ? ` ${formatMoney(amount, currency)}` : '';
   const what = `${printable(clip(action_type, 40))} ${printable(clip(target, 100))}${price}`;
   const head = `${paint('dim', `${String(id).padStart(5)} ${localTime(timestamp)}`)} ${paintVerdict(verdict, printable(verdict).padEnd(8))} ${what}`;
   const isNotable =

@@ -1,5 +1,5 @@
 import { clip, printable } from '../../core/text/display.ts';
-import { formatDollars } from '../../core/text/money.ts';
+import { formatMoney } from '../../core/text/money.ts';
 import type { Request } from '../../engine/approvals/requests.ts';
 import { paint } from './style.ts';
 
@@ -25,7 +25,7 @@ export function requestLines({ id, about }: Request, style: Paint = paint): stri
       : []),
     ...(findings.length > 5 ? [`and ${findings.length - 5} more`] : []),
     '',
-    ...(amount ? [`  ${style('bold', amount > 0 ? formatDollars(amount) : String(amount))}`] : []),
+    ...(amount ? [`  ${style('bold', formatMoney(amount, undefined))}`] : []),
     ...linesOf(target).map((line) => `  ${style('cyan', line)}`),
     ...(description && description !== tool ? [style('dim', `  ${printable(clip(description, 2000))}`)] : []),
     ...(diff ? ['', ...linesOf(diff).map((line) => `  ${style(colourOf(line), line)}`)] : []),

@@ -1,5 +1,5 @@
 import { plural, printable } from '../../core/text/display.ts';
-import { formatDollars } from '../../core/text/money.ts';
+import { formatMoney } from '../../core/text/money.ts';
 import type { StatusResult } from '../../engine/contract.ts';
 import { paintVerdict } from './style.ts';
 
@@ -16,7 +16,7 @@ export function statusLines(
     row('Mode', security.mode),
     row(
       'Spending',
-      `${formatDollars(security.daily_spend_used)} of ${formatDollars(security.daily_spend_limit)} today`,
+      `${formatMoney(security.daily_spend_used, security.currency)} of ${formatMoney(security.daily_spend_limit, security.currency)} today`,
     ),
     row(
       'Goals',

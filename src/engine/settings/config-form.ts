@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findKey, valueAt, withValue } from '../../config/edit.ts';
-import { toNumber } from '../../config/fields.ts';
 import { readConfigFile } from '../../config/file.ts';
 import type { ConfigInForce } from '../../config/live.ts';
+import { toAmount } from '../../config/money.ts';
 import { parseConfig } from '../../config/parse.ts';
 import { describeProblem, isError, type Problem } from '../../config/problem.ts';
 import { rulesOf } from '../../config/resolve.ts';
@@ -13,6 +13,7 @@ import { ACTION_TYPES } from '../../core/actions/action-types.ts';
 import { builtInRule, builtInRuleIds } from '../../core/policy/catalogue.ts';
 import { messageOf } from '../../core/text/display.ts';
 import { decodeText, encodeText } from '../../core/text/encoding.ts';
+import { currencyName } from '../../core/text/money.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import { recordAdmin } from '../admin-log.ts';
 import { categoryNames } from '../goals/editing.ts';
@@ -97,7 +98,7 @@ export function saveChanges(runtime: Runtime, changes: Changes, version: string)
   withChanges(runtime, changes);
   setSettings(runtime, (_config, bytes) => {
     checkVersion(versionOf(bytes), version);
-    return Object.entries(changes).map(([key, value]) => [findKey(key).path.join('.'), JSON.stringify(value)]);
+    return inOrder(changes).map(([key, value]) => [findKey(key).path.join('.'), JSON.stringify(value)]);
   });
 }
 
@@ -116,7 +117,7 @@ function usableBytes(runtime: Runtime): Buffer {
 function applyChanges(bytes: Buffer, changes: Changes): Buffer {
   const faults: Record<string, string> = {};
   let result = bytes;
-  for (const [key, value] of Object.entries(changes)) {
+  for (const [key, value] of inOrder(changes)) {
     try {
       result = withValue(result, key, JSON.stringify(value));
     } catch (error) {
@@ -127,11 +128,17 @@ function applyChanges(bytes: Buffer, changes: Changes): Buffer {
   return result;
 }
 
-/** Parses an amount in dollars, accepting the same forms as the config's spending limits. */
-export function readAmount(written: string): number {
-  const amount = toNumber(written);
-  if (amount === undefined) throw new Refusal('The amount must be a number of US dollars.');
-  return amount;
+/** Parses an amount, accepting the same forms as the config's spending limits. */
+export function readAmount(written: string, currency: string): number {
+  const read = toAmount(written, currency);
+  if (!read || read.foreign) throw new Refusal(`The amount must be a number of ${currencyName(currency)}.`);
+  return read.amount;
+}
+
+/** Amounts are read in the currency, so a change to that comes before them. */
+function inOrder(changes: Changes): [string, unknown][] {
+  const isCurrency = (key: string): number => Number(key === 'security.spendingLimits.currency');
+  return Object.entries(changes).sort(([a], [b]) => isCurrency(b) - isCurrency(a));
 }
 
 export interface ConfigText {

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ListedEntry } from '../../../src/engine/history/log-reader.ts';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, dollars, Sentence, Time, toneOf, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
+import { Badge, money, Sentence, Time, toneOf, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
 import { useData } from '../../state/live.ts';
 import { linkTo } from '../../state/route.ts';
 import { RuleFromEntry } from './rule-from-entry.tsx';
@@ -43,7 +43,7 @@ export function EntryList({ entries, openId, onOpen }: Props): VNode {
                 <UntrustedText text={target.slice(0, 300)} />
               </span>
               <span class="sequel">
-                {amount ? <strong>{dollars(amount)} </strong> : null}
+                {amount ? <strong>{money(amount)} </strong> : null}
                 {sequel && <span class={toneOf(sequel)}>{sequel}</span>}
               </span>
               {note && (

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { printable, printableLines } from '../../../src/core/text/display.ts';
 import { Select } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, Banner, dollars, ErrorNotice, Sentence, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
+import { Badge, Banner, ErrorNotice, money, Sentence, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
 import { type Input, type Output, post } from '../../state/api.ts';
 import { useTask } from '../../state/live.ts';
 
@@ -49,7 +49,7 @@ export function RequestCard(props: Props): VNode {
         In <UntrustedText text={folder} />
         {is_advisory && '. This agent is only advised, so it may act whatever you answer.'}
       </p>
-      {amount ? <p class="figure">{dollars(amount)}</p> : null}
+      {amount ? <p class="figure">{money(amount)}</p> : null}
       <UntrustedBlock text={target} />
       {description && description !== tool && (
         <p class="muted breaks">

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { DETAIL_ACTIONS, RULE_ACTIONS } from '../../../src/core/text/rule-actions.ts';
 import { Select, TextField } from '../../parts/controls.tsx';
 import { RowList } from '../../parts/row-list.tsx';
 
@@ -11,7 +12,21 @@ interface CustomRow {
 }
 
 type ScopedRow = Partial<
-  Record<'command' | 'path' | 'access' | 'tool' | 'argumentBytesOver' | 'reason', string | number | undefined>
+  Record<
+    | 'command'
+    | 'path'
+    | 'access'
+    | 'tool'
+    | 'argumentBytesOver'
+    | 'reason'
+    | 'action'
+    | 'recipient'
+    | 'site'
+    | 'amountOver'
+    | 'dailyOver'
+    | 'folder',
+    string | number | undefined
+  >
 > & { then: string };
 
 const FIELDS = [
@@ -21,6 +36,13 @@ const FIELDS = [
   ['description', 'the description'],
 ] as const;
 const OPERATORS = ['contains', 'equals', ['greater_than', 'is above'], ['less_than', 'is below']] as const;
+
+const ACTION_DETAILS = [
+  ['recipient', 'Recipient'],
+  ['site', 'Site'],
+  ['amountOver', 'Amount above'],
+  ['dailyOver', "Day's total above"],
+] as const;
 
 export function CustomRules(): VNode {
   return (
@@ -68,7 +90,7 @@ export function ScopedRules(): VNode {
   return (
     <RowList<ScopedRow>
       name="security.rules"
-      title="Command, path and tool rules"
+      title="Action, command, path and tool rules"
       about="Fill in what a rule is about. It applies where all that you fill in holds."
       noun="Rule"
       blank={{ then: 'ask' }}
@@ -80,6 +102,12 @@ export function ScopedRules(): VNode {
         });
         return (
           <>
+            <Select label="Action" options={[['', 'any'], ...RULE_ACTIONS]} {...bind('action')} />
+            {ACTION_DETAILS.filter(
+              ([key]) => rule[key] !== undefined || DETAIL_ACTIONS[key].some((action) => action === rule.action),
+            ).map(([key, label]) => (
+              <TextField key={key} label={label} {...bind(key)} />
+            ))}
             <TextField label="Command starts with" {...bind('command')} />
             <TextField label="Path" {...bind('path')} />
             {(rule.path || rule.access) && (
@@ -89,6 +117,7 @@ export function ScopedRules(): VNode {
             {'argumentBytesOver' in rule && (
               <TextField label="Arguments over (bytes)" isNumber {...bind('argumentBytesOver')} />
             )}
+            {rule.then !== 'pass' || rule.folder ? <TextField label="Only in folder" {...bind('folder')} /> : null}
             <Select label="Then" options={['ask', 'block', 'pass']} {...bind('then')} />
             <TextField label="Reason to show" {...bind('reason')} />
           </>

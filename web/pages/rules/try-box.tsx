@@ -5,9 +5,9 @@ import type { Changes } from '../../../src/engine/settings/config-form.ts';
 import { Card } from '../../parts/card.tsx';
 import { Select, TextField } from '../../parts/controls.tsx';
 import { Findings } from '../../parts/findings.tsx';
-import { Badge, ErrorNotice, UntrustedText } from '../../parts/text.tsx';
+import { Badge, ErrorNotice, signOf, UntrustedText } from '../../parts/text.tsx';
 import { type Output, post } from '../../state/api.ts';
-import { draft } from '../../state/draft.ts';
+import { draft, useSetting } from '../../state/draft.ts';
 import { type Fetched, useDebounced } from '../../state/live.ts';
 
 const EXAMPLES: Readonly<Record<string, string>> = {
@@ -18,6 +18,7 @@ const EXAMPLES: Readonly<Record<string, string>> = {
 };
 
 export function TryBox({ changes, types }: { changes: Changes; types: readonly string[] }): VNode {
+  const currency = useSetting<string>('security.spendingLimits.currency').value;
   const [action, setAction] = useState({ type: 'shell_command', target: '', description: '', amount: '' });
   const [{ data, error }, setResult] = useState<Fetched<Output<'try'>>>({});
   const debouncedAction = useDebounced(action, 200);
@@ -57,7 +58,7 @@ export function TryBox({ changes, types }: { changes: Changes; types: readonly s
       {!isCommand && (
         <div class="fields">
           <TextField label="Description" {...bind('description')} />
-          <TextField label="Amount ($)" isNumber {...bind('amount')} />
+          <TextField label={`Amount (${signOf(currency)})`} isNumber {...bind('amount')} />
         </div>
       )}
       <ErrorNotice error={error} />

@@ -1,5 +1,5 @@
 import { clip, printable } from '../../../core/text/display.ts';
-import { formatDollars } from '../../../core/text/money.ts';
+import { formatMoney } from '../../../core/text/money.ts';
 import { type SandboxReport, sandboxReport } from '../../../engine/commands/sandbox-control.ts';
 import { statusOf } from '../../../engine/status.ts';
 import { paint } from '../../views/style.ts';
@@ -45,7 +45,9 @@ export class StatusLine {
       this.#items = [
         sandbox,
         ...(health === 'HEALTHY' ? [] : [{ text: `${health}: /status`, isAlarming: true }]),
-        { text: `${formatDollars(security.daily_spend_used)} of ${formatDollars(security.daily_spend_limit)}` },
+        {
+          text: `${formatMoney(security.daily_spend_used, security.currency)} of ${formatMoney(security.daily_spend_limit, security.currency)}`,
+        },
         {
           text: anchor.has_goals ? `drift ${anchor.drift_level}` : 'drift: no goals',
           isAlarming: /medium|high/.test(anchor.drift_level),
