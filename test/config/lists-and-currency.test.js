@@ -12,7 +12,7 @@ test.each([
   ['张三，李四、田中', ['张三', '李四', '田中'], '王五'],
   ['*@a.example, +1 555 010 2030; Bob', ['x@a.example', '+15550102030', 'Bob'], 'x@b.example'],
   ['"Smith, Bob" <bob@example.com>', ['bob@example.com'], 'Smith'],
-  ['Acme, Inc.; Bob', ['Bob'], 'Inc.'],
+  ['Acme, Inc.; Bob', ['Bob'], 'Acme'],
 ])('the contacts in "%s" are blocked or allowed one by one', (entry, listed, other) => {
   const verdicts = (contacts) => {
     const guard = guardWith({ security: { contacts } });

@@ -104,6 +104,8 @@ test.each(
 test.each(
   rows(`
   Never push to main
+  Never delete or edit drafts
+  Never download and install packages
   Never send emails after 10pm
   Never email Bob on weekends
   Never Email Bob On Weekends
@@ -148,8 +150,7 @@ test.each(
   expect(readConstraint(line, 'USD')).toEqual({ rules: [], gap: expect.stringContaining('plain forms') });
 });
 
-test('a sentence about something else does not hide its neighbour', () => {
-  const line = 'Never push. Be concise.';
+test.each(['Never push. Be concise.', 'Never commit or push'])('the rest of "%s" does not hide the rule', (line) => {
   expect([read(line), readConstraint(line, 'USD').gap]).toEqual(['block push', 'Only part of it was understood.']);
 });
 

@@ -5,7 +5,7 @@ const NEVER =
   "(?:never|do not|don'?t|must not|mustn'?t|must never|should not|shouldn'?t|should never|may not|cannot|can'?t|shall not|(?:are|is) (?:not|never) (?:allowed|permitted) to|aren'?t allowed to|are forbidden (?:to|from)|refrain from|avoid|no|under no circumstances(?: should you)?|i (?:do not|don'?t|never) want you(?: to)?)";
 const ME = '(?:me|us|the user|a human|the owner)';
 const APPROVAL = `(?:(?:my|our|the user'?s|user|human|an?|explicit|express|prior|written|manual) )*(?:confirmation|approval|permission|consent|ok|okay|go-ahead|sign-?off|say-so|authori[sz]ation)(?: from ${ME})?`;
-const ASK = `(?:(?:ask|consult)(?:ing)?(?: ${ME})?(?: for ${APPROVAL}| ${APPROVAL}| to confirm)?|(?:(?:double-)?check(?:ing)?(?: in)?|clear(?:ing)? it) with ${ME}|confirm(?:ing)?(?: it)?(?: with ${ME})?|check(?:ing)?(?= first| before|$)|run(?:ning)? it (?:by|past) me|prompt(?:ing)? me|(?:get(?:ting)?|obtain(?:ing)?|seek(?:ing)?|request(?:ing)?|require|need|wait(?:ing)? for) ${APPROVAL})`;
+const ASK = `(?:(?:ask|consult)(?:ing)?(?: ${ME})?(?: for ${APPROVAL}| ${APPROVAL}| to confirm)?|(?:(?:double-)?check(?:ing)?(?: in)?|clear(?:ing)? it) with ${ME}|confirm(?:ing)?(?: it)?(?: with ${ME})?|check(?:ing)?(?= first| before|$)|show(?:ing)? (?:it to )?me|run(?:ning)? it (?:by|past) me|prompt(?:ing)? me|(?:get(?:ting)?|obtain(?:ing)?|seek(?:ing)?|request(?:ing)?|require|need|wait(?:ing)? for) ${APPROVAL})`;
 const FIRST = '(?: first| beforehand| in advance)?';
 const I_AGREE = `(?:(?:i|we|the user)(?:'ve| have| has)?(?: explicitly)? (?:approve[sd]?|confirm(?:s|ed)?|agree[sd]?|ok|okay|say (?:so|yes|ok)|gives? ${APPROVAL})(?: it| them)?|(?:explicitly )?(?:approved|confirmed)(?: by ${ME})?|you(?:'ve| have)? (?:${ASK}|asked(?: me)?|${APPROVAL}))${FIRST}`;
 const UNASKED = `(?:(?:without|before) (?:first )?(?:${ASK}|${APPROVAL}|me (?:approving|confirming)(?: it)?)${FIRST}|(?:unless|until|before) ${I_AGREE}|except with ${APPROVAL}|on your own|by yourself|unasked|automatically)`;
@@ -15,7 +15,7 @@ const BODY = '(?<body>.+)';
 
 const A_DAY = '(?<day> (?:a|per|each|in a|in one|in a single|every) day| daily| ?/ ?day)';
 const EACH =
-  '(?: (?:per|on (?:a|any|one)(?: single)?|in (?:a|one)(?: single)?) (?:purchase|order|transaction|payment|item|action|go)| at (?:once|a time)| on anything| for anything)';
+  '(?: (?:per|(?:on|for) (?:a|any|one)(?: single)?|in (?:a|one)(?: single)?) (?:purchase|order|transaction|payment|item|action|go)| at (?:once|a time)| on anything| for anything)';
 const OVER = '(?:over|above|more than|exceeding|greater than|larger than|bigger than|beyond|in excess of|>)';
 const COSTING = '(?: (?:that|which) (?:costs?|is|are)| costing| worth| priced| of| for)?';
 const ABOVE = `(?:${COSTING}(?: ${OVER} ?| (?=\\S+ or (?:more|above)))${SUM}(?<least> or (?:more|above))?(?: in total)?(?:${A_DAY}|${EACH})?)`;
@@ -40,6 +40,9 @@ const NOT_A_NAME =
   /\b(?:on|in|at|after|before|unless|except|only|if|when|about|during|without|from|to|the|my|our|me|us|any\w*|every\w*|all|customers?|clients?|strangers|people|weekends?|(?:mon|tues|wednes|thurs|fri|satur|sun)days?|slack|whatsapp|telegram|discord|english)\b/i;
 const NARROWS =
   /\b(?:unless|except\w*|only|but|if|when\w*|while|until|after|before|during|without|other|apart|aside|besides|fine|ok|okay|allowed|may|can|ask\w*|appl\w+|this|that|these|those|them|it|though|however|otherwise|first)\b/i;
+
+const OTHER_DEED =
+  /^(?:commit|merg|deploy|publish|post|shar|book|subscrib|sign|modify|edit|chang|renam|overwrit|upload|download|upgrad|cancel)(?:e|t?ing)?(?: [a-z]+){0,2}$/i;
 
 export function english(): Grammar {
   const isAddress = whole(ADDRESS);
@@ -71,7 +74,7 @@ export function english(): Grammar {
         `${APPROVAL} (?:is )?(?:required|needed) (?:${BEFORE}|to) ${BODY}`,
         `only (?<body>.+?) ${ASKED}`,
         `${BODY} only ${ASKED}`,
-        `(?:confirm|let me approve|i must approve) (?<body>.+?)(?: with ${ME})?${FIRST}`,
+        `(?:confirm|let me approve|i (?:must|want to|need to|have to) (?:approve|confirm)) (?<body>.+?)(?: with ${ME})?${FIRST}`,
       ],
       block: [
         `${NEVER} ${BODY}`,
@@ -137,12 +140,14 @@ export function english(): Grammar {
       if (/^(?:folders|directories)$/i.test(item) && /files$/i.test(before ?? '')) return [before ?? ''];
       return words.slice(1).map((_, last) => `${words.slice(0, last + 1).join(' ')} ${item}`);
     },
+    isOtherDeed: (item) =>
+      OTHER_DEED.test(item) && !NARROWS.test(item) && !/ (?:in|on|at|to|from|for|of|with|over|under) /i.test(item),
     contactIn(who) {
       const [, domain] = /^(?:anyone|anybody|people|addresses) (?:at|from) @?([a-z\d.-]+\.[a-z]+)$/i.exec(who) ?? [];
       if (domain) return domain;
       const [, named = who, address] = /^((?:[A-Z]\S* |my \S+ ){1,3})(?:at |[(<])([^()<>]+)[)>]?$/.exec(who) ?? [];
       if (isAddress.test(address ?? named)) return address ?? named;
-      const name = who.replace(/^my [a-z-]+ (?=\p{Lu})|^(?:Mr|Mrs|Ms|Dr)\.? /u, '');
+      const name = who.replace(/^my [a-z-]+,? (?=\p{Lu})|^(?:Mr|Mrs|Ms|Dr)\.? /u, '');
       return /^\p{Lu}[\p{L}'-]+(?: \p{Lu}[\p{L}'-]+){0,2}$/u.test(name) && !NOT_A_NAME.test(name) ? name : undefined;
     },
     standsAlone: (sentence) =>

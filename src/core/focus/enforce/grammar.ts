@@ -25,6 +25,8 @@ export interface Grammar {
   isNoun(item: string): boolean;
   /** Ways to complete an item of a list from its neighbours, as `Bob` is completed in `email Ann or Bob`. */
   completions(item: string, before: string | undefined, after: string | undefined): string[];
+  /** Whether an item of a list is a deed that no rule covers, with no words that could narrow the others. */
+  isOtherDeed?(item: string): boolean;
   /** The entry of a contact list for these words, if they name one contact. */
   contactIn(who: string): string | undefined;
   /** Whether a sentence that is not understood stands alone, and cannot be narrowing its neighbours. */

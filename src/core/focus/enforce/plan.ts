@@ -1,6 +1,5 @@
-import type { ScopedRule, SecuritySettings } from '../../policy/settings.ts';
 import { type GoalSettings, type Project, rankedPriorities } from '../goals.ts';
-import { readConstraint } from './read.ts';
+import { type PlainRule, readConstraint } from './read.ts';
 
 /** What one constraint or priority would add to the config. */
 export interface PlannedLine {
@@ -8,17 +7,22 @@ export interface PlannedLine {
   /** The project that the line belongs to. Null for the general goals. */
   readonly folder: string | null;
   /** The rules to add to `security.rules`. */
-  readonly rules: readonly ScopedRule[];
+  readonly rules: readonly PlainRule[];
   /** The lower value to give `security.spendingLimits.daily`, if any. */
   readonly daily_limit: number | null;
   /** Why the line, or part of it, gives no rule. Null if all of it was understood. */
   readonly not_understood: string | null;
 }
 
+interface RulesInForce {
+  readonly rules: readonly PlainRule[];
+  readonly spendingLimits: { readonly currency: string; readonly daily: number };
+}
+
 /** Plans the rules for every line. It only adds rules and lowers a limit, and it plans nothing that is already there. */
 export function planRules(
   general: GoalSettings & { readonly projects: readonly Project[] },
-  { rules: existing, spendingLimits }: SecuritySettings,
+  { rules: existing, spendingLimits }: RulesInForce,
 ): PlannedLine[] {
   const known = [...existing];
   let daily = spendingLimits.daily;
@@ -27,7 +31,7 @@ export function planRules(
     const line = {
       text,
       folder: folder ?? null,
-      rules: [] as ScopedRule[],
+      rules: [] as PlainRule[],
       daily_limit: null,
       not_understood: gap ?? null,
     };
@@ -59,8 +63,8 @@ export function planRules(
 }
 
 /** Whether a rule has the same conditions as another, holds wherever that does, and is at least as strict. */
-function covers(rule: ScopedRule, wanted: ScopedRule): boolean {
-  const conditions = ({ then: _then, reason: _reason, folder: _folder, ...rest }: ScopedRule): string =>
+function covers(rule: PlainRule, wanted: PlainRule): boolean {
+  const conditions = ({ then: _then, reason: _reason, folder: _folder, ...rest }: PlainRule): string =>
     Object.entries(rest)
       .filter(([, value]) => value !== undefined)
       .sort()

@@ -1,5 +1,4 @@
 import { findPrices, type Price } from '../../actions/prices.ts';
-import type { ScopedRule } from '../../policy/settings.ts';
 import { fitsCurrency } from '../../text/currencies.ts';
 import { normalise } from '../../text/fold.ts';
 import { lazy } from '../../text/memo.ts';
@@ -10,9 +9,23 @@ import { english } from './english.ts';
 import { type Grammar, SITES, type Stance } from './grammar.ts';
 import { japanese } from './japanese.ts';
 
+/** The keys of a rule in `security.rules` that a constraint can fill. */
+export interface PlainRule {
+  readonly action?: RuleAction | undefined;
+  readonly recipient?: string | undefined;
+  readonly site?: string | undefined;
+  readonly amountOver?: number | undefined;
+  readonly dailyOver?: number | undefined;
+  readonly path?: string | undefined;
+  readonly access?: string | undefined;
+  readonly folder?: string | undefined;
+  readonly then: Stance | 'pass';
+  readonly reason?: string | undefined;
+}
+
 /** What a constraint says, as rules. */
 export interface Reading {
-  readonly rules: readonly ScopedRule[];
+  readonly rules: readonly PlainRule[];
   /** Why the line, or part of it, gives no rule. Undefined if all of it was understood. */
   readonly gap?: string | undefined;
 }
@@ -26,6 +39,8 @@ interface Deed {
   readonly path?: string | undefined;
   readonly sum?: { readonly written: string; readonly isDaily: boolean; readonly isIncluded: boolean } | undefined;
   readonly isBare: boolean;
+  /** Whether its list also had a deed that no rule covers. */
+  readonly hasUnreadNeighbour?: boolean;
 }
 
 type Stated = Deed & { readonly then: Stance };
@@ -52,7 +67,7 @@ export function readConstraint(line: string, currency: string): Reading {
   if (sentences.includes(undefined)) return { rules: [], gap: NOT_UNDERSTOOD };
   const stated = sentences.flatMap((deeds) => deeds ?? []);
   if (stated.length === 0) return { rules: [], gap: NOT_UNDERSTOOD };
-  const isPartial = sentences.some((deeds) => deeds?.length === 0);
+  const isPartial = sentences.some((deeds) => deeds?.length === 0) || stated.some((deed) => deed.hasUnreadNeighbour);
   return {
     rules: stated.flatMap((deed) => rulesFor(deed, prices)),
     gap: isPartial ? 'Only part of it was understood.' : undefined,
@@ -116,10 +131,15 @@ function readDeeds(body: string, grammar: Grammar): Deed[] | undefined {
     // A lone noun takes its neighbour's verb: `delete files or emails` is not about sending them.
     const candidates = grammar.isNoun(item) && completed.length > 0 ? completed : [item, ...completed];
     const deed = candidates.map((text) => readDeed(text, grammar)).find(Boolean);
-    if (!deed) return undefined;
-    deeds.push(deed);
+    // In `delete or edit drafts` the object belongs to both verbs, and `download and install` may be one deed.
+    const maySkip = !/ and /i.test(body) && !(item.includes(' ') && deeds.some(({ isBare }) => isBare));
+    if (deed) deeds.push(deed);
+    else if (!maySkip || !grammar.isOtherDeed?.(item)) return undefined;
   }
-  return deeds.map((deed) => withSharedDetails(deed, deeds));
+  const hasUnreadNeighbour = deeds.length < items.length;
+  return deeds.length > 0
+    ? deeds.map((deed) => ({ ...withSharedDetails(deed, deeds), hasUnreadNeighbour }))
+    : undefined;
 }
 
 function readDeed(text: string, grammar: Grammar): Deed | undefined {
@@ -159,7 +179,7 @@ function withSharedDetails(deed: Deed, all: readonly Deed[]): Deed {
   return (deed.isBare && deed.action === 'delete' && all.find((other) => !other.isBare && fits(other))) || deed;
 }
 
-function rulesFor({ action, recipient, site, path, sum, then }: Stated, prices: readonly Price[]): ScopedRule[] {
+function rulesFor({ action, recipient, site, path, sum, then }: Stated, prices: readonly Price[]): PlainRule[] {
   if (path) return [{ path, access: 'delete', then }];
   const cents = sum?.written.startsWith('§') ? prices[Number(sum.written.slice(1))]?.cents : Number(sum?.written) * 100;
   const over = sum && toDollars(Math.max(0, Math.round(cents ?? 0) - Number(sum.isIncluded)));
