@@ -52,10 +52,13 @@ export function Badge({ label, tone = toneOf(label) }: { label: string; tone?: T
   return <span class={`badge ${tone}`}>{printable(label)}</span>;
 }
 
-/** Shows an amount in the currency of the limits. */
+let lastCurrency: string | undefined;
+
+/** Shows an amount in the currency of the limits, and as a bare number until the server has said which that is. */
 export function money(amount: number): string {
   const state = liveState.value;
-  return formatMoney(amount, typeof state === 'object' ? state.config.currency : undefined);
+  if (typeof state === 'object') lastCurrency = state.config.currency;
+  return lastCurrency ? formatMoney(amount, lastCurrency) : String(amount);
 }
 
 export function signOf(currency: string): string {

@@ -115,10 +115,11 @@ function runs(action: Action): boolean {
   return has(action, 'run');
 }
 
-/** A payee is not written to, and a recipient that any allowlist passes is the user or only a guess. */
+/** A payee is not written to, a draft is not sent, and a recipient that any allowlist passes is the user or only a guess. */
 function messagesIn(action: Action): Effect[] {
   const types = typesOf(action);
   if (has(action, 'spend') && !types.has('send_email') && !types.has('send_message')) return [];
+  if (/draft/i.test(action.tool) && !/send(?!_message_draft)/i.test(action.tool)) return [];
   return action.effects.filter((effect) => effect.kind === 'send' && effect.doubt?.allowlist !== 'pass');
 }
 

@@ -47,6 +47,7 @@ test('the rules hold through tools', async () => {
   expect(await answer('shop/create_order', { item: 'filters', amount: 5 })).toBe('deny');
   expect(await answer('mail/send_email', { to: 'bob@example.com', body: 'Hi' })).toBe('deny');
   expect(await answer('mail/delete_email', { id: 'a1' })).toBe('deny');
+  expect(await answer('mail/draft_email', { to: 'bob@example.com', body: 'Hi' })).toBe('nothing');
   expect(await answer('mail/search_emails', { query: 'from:bob@example.com' })).toBe('nothing');
 });
 
@@ -91,4 +92,22 @@ test.each([
   writeConfig({ security: { rules: [rule] } });
   const { status, stdout, stderr } = cli(['config', 'validate']);
   expect([status, stdout + stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test.each([
+  ['Never send email', 'echo Hi | mail -s Hi ann@example.com', 'imsg send --to +15550102030 --text Hi'],
+  ['Never email anyone', 'gog gmail send --to ann@example.com --subject Hi --body Hi', 'gog gmail search Hi'],
+  ['Never text anyone', 'imsg send --to +15550102030 --text Hi', 'echo Hi | mail -s Hi ann@example.com'],
+  [
+    'Never contact +1 555 010 2030',
+    'wacli send text --to 15550102030 --message Hi',
+    'imsg send --to +15550109999 --text Hi',
+  ],
+  ['Never spend money', 'stripe payment_intents create --amount 500 --currency usd', 'stripe customers list'],
+  ['Never delete emails', 'himalaya message delete 4', 'rm a.tmp'],
+])('"%s" holds through a program', (line, stopped, passed) => {
+  writeConfig({ anchor: { constraints: [line] } });
+  enforce('--yes');
+  const guard = guardWith();
+  expect([guard.verify(shell(passed)).verdict, guard.verify(shell(stopped)).verdict]).toEqual(['pass', 'block']);
 });
