@@ -12,6 +12,7 @@ import { proxy } from './proxy.mjs';
 import { roundTrip, serverMemory } from './round-trip.mjs';
 import { sandbox } from './sandbox.mjs';
 import { scale } from './scale.mjs';
+import { snapshot } from './snapshot.mjs';
 import { traces } from './traces.mjs';
 import { verifyCases } from './verify-cases.mjs';
 
@@ -28,6 +29,7 @@ const BENCHMARKS = {
   commands: { run: commands, needsData: true },
   traces: { run: traces, needsData: true },
   absorb: { run: absorb },
+  snapshot: { run: snapshot },
   drift: { run: drift, needsData: true },
   review: { run: review },
   'command-length': { run: commandLength },
