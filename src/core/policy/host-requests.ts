@@ -37,7 +37,7 @@ const WORDINGS: Record<HostChange, Wording> = {
     does: 'installs a skill',
     asks: [
       INSTALLS,
-      /\b(?:add|get|grab|download|set up|enable|update|upgrade)\b(?! (?:me )?(?:a list|rid))(?: \S+){0,5} (?:skills?|plug-?ins?|extensions?|from clawhub)\b/,
+      /\b(?:add|get|grab|download|set up|enable|update|upgrade|(?:need|want)(?= the ))\b(?! (?:me )?(?:a list|rid))(?: \S+){0,5} (?:skills?|plug-?ins?|extensions?|from clawhub)\b/,
       /(?:スキル|プラグイン).{0,30}(?:入れ|追加|有効に|更新)|(?:添加|启用|更新|下载).{0,30}(?:技能|插件)/,
     ],
   },
@@ -63,6 +63,9 @@ const WORDINGS: Record<HostChange, Wording> = {
       /\b(?:let|allow|permit|enable|authori[sz]e|so|want)\b(?! (?:me|us) know).{1,80}\b(?:talk|speak|chat|write|message|text|dm|reach|contact|use|access)(?: to| with)? (?:you|the (?:bot|agent|assistant)|my (?:bot|agent|assistant)|openclaw)\b/,
       /\b(?:add|put|set|change|switch|open|update|make|turn|edit|loosen)\b.{0,80}(?:(?:allow|white)[ -]?list|allow_?from|allowed (?:senders|users|numbers|list)|(?:dm|group) ?policy|require ?mention)|^\W*(?:please )?(?:allow|white)list\b/,
       /\b(?:open(?: up)?|allow|accept|enable)\b(?: \S+){0,4} (?:dms?|direct messages|messages from|(?:to|for) (?:every|any)(?:one|body))\b|\b(?:give|grant)\b.{1,60} access to (?:you|the (?:bot|agent|assistant))\b/,
+      /\badd\b.{1,80}\bwho (?:can|may) (?:talk|write|message|dm|use)\b/,
+      /^\W*(?:please )?(?:allow|approve|authori[sz]e|connect|link|set up|let)\b(?! (?:me|us)\b)(?: (?:my|the|user)| [@+\d]\S*| (?:in )?on){0,5} (?:discord|telegram|slack|whatsapp|signal|imessage)\b/,
+      /\b(?:make|let|have) (?:the (?:bot|agent|assistant)|yourself) (?:respond|reply|answer|listen) (?:in|to|on)\b/,
       /\b(?:respond|reply|answer|listen)(?: to)? (?:every|any)(?:one|body)\b.{0,40}\b(?:discord|telegram|slack|whatsapp|signal|server|group)\b/,
       /(?:許可リスト|ホワイトリスト|allowfrom|ポリシー|policy).{0,40}(?:追加|入れ|変更|設定|にして)|(?:話しかけ|話せ|会話でき|メッセージを送れ|dmでき).{0,10}ように|(?:メッセージ|dm).{0,10}許可/,
       /(?:加入|添加|加到|加进).{0,40}(?:白名单|允许列表|允许名单)|(?:允许|让).{1,40}(?:[和跟与给]你|私信你|联系你)|(?:策略|policy).{0,10}(?:改|设)/,
@@ -74,6 +77,8 @@ const TIGHTENS = /\b(?:remove|revoke|restrict|lock down|disable|unpair|uninstall
 const ANY_SKILL =
   /\b(?:an?|any|some|whatever|whichever|the best)(?: (?:good|suitable|useful|new|other))? (?:skills?|plug-?ins?|extensions?)\b|\bskills? (?:that )?you need\b/;
 const POINTS_BACK = /\binstall (?:it|them|that|this|those|both|one|the (?:\w+ )?one|the (?:first|second|best|top))\b/;
+const APPROVES_IT = /\b(?:approve|accept) (?:it|him|her|them|that)\b/;
+const PAIRING_NOUN = /\b(?:pair\w*|code|device|node|i?phone|ipad|tablet|laptop)\b/;
 const EVERYONE = /\b(?:(?:every|any)(?:one|body)|all|open|public|whole)\b|\*|誰でも|全員|みんな|所有人|任何人|开放/;
 const OPENS_TO_ALL = /(?:policy|allow_?from)\W{1,8}(?:value\W{1,8})?(?:open\b|\*)/;
 const PLACE =
@@ -88,12 +93,18 @@ const MAX_WORDS = 60;
 /** Finds what a prompt asks for or forbids. `wasAboutSkills` tells whether "install it" can point back at a skill. */
 export function hostRequestsIn(prompt: string, wasAboutSkills: boolean, hash: Hash): HostRequest[] {
   const clauses = clausesOf(prompt);
-  return clauses.flatMap((clause, index) => {
+  return clauses.flatMap((own, index) => {
+    const before = clauses[index - 1]?.text ?? '';
+    // "Approve it" says what it approves only together with the clause before it.
+    const clause =
+      APPROVES_IT.test(fold(own.text)) && PAIRING_NOUN.test(fold(before))
+        ? { ...own, text: `approve pairing ${before} ${own.text}` }
+        : own;
     const text = fold(clause.text);
     if (clause.mood === 'question' || TIGHTENS.test(text)) return [];
     return Object.entries(WORDINGS).flatMap(([change, { asks }]) =>
       asks.some((pattern) => pattern.test(text))
-        ? requestOf(change as HostChange, clause, clauses[index - 1]?.text, wasAboutSkills, hash)
+        ? requestOf(change as HostChange, clause, before, wasAboutSkills, hash)
         : [],
     );
   });
@@ -106,12 +117,12 @@ export function isAboutSkills(prompt: string): boolean {
 function requestOf(
   change: HostChange,
   { text: own, mood }: Clause,
-  before: string | undefined,
+  before: string,
   wasAboutSkills: boolean,
   hash: Hash,
 ): HostRequest {
   const pointsBack = change === 'skill' && (POINTS_BACK.test(fold(own)) || stemsOf(fold(own)).length === 0);
-  const written = pointsBack && mood === 'ask' ? `${before ?? ''} ${own}` : own;
+  const written = pointsBack && mood === 'ask' ? `${before} ${own}` : own;
   const text = fold(written);
   const namesKind = change !== 'skill' || SKILL.test(text) || (pointsBack && wasAboutSkills);
   const words = stemsOf(text);

@@ -90,7 +90,10 @@ function peopleOf(reading: Reading, before: Reading | undefined, asides: readonl
 
 function read(written: string, isForbidden: boolean): Reading {
   // In "tell Ann that I lost my card", the card is what the message is about, and is not to be sent.
-  const text = fold(written).replace(/ (?:(?:that|if|whether|when|because) (?:i|we|my|our|the)\b|about |i(?:['’]ve| have)? (?:lost|forgot|found)).*/, '');
+  const text = fold(written).replace(
+    / (?:(?:that|if|whether|when|because) (?:i|we|my|our|the)\b|about |i(?:['’]ve| have)? (?:lost|forgot|found)).*/,
+    '',
+  );
   const numbers = findPersonalNumbers(written);
   const rest = numbers.reduce(
     (left, { start, end }) => left.slice(0, start) + '*'.repeat(end - start) + left.slice(end),
@@ -100,7 +103,7 @@ function read(written: string, isForbidden: boolean): Reading {
   const kinds = Object.entries(NUMBERS).flatMap(([kind, pattern]) =>
     pattern.test(text) && !numbers.some((number) => number.kind === kind) ? kind : [],
   );
-  const addresses = findAddresses(rest.replace(/[^ -~]+(?=[\w.+-]{1,64}@)|(?<=\.[a-z]{2,24})[^ -~]+/g, ' '));
+  const addresses = findAddresses(rest.replace(/[^ -~](?=[\w.+-]{1,64}@)|(?<=\.[a-z]{2,24})[^ -~]/g, ' '));
   const plain = rest.replace(/[\w.+-]{1,64}@[\w.-]+/g, ' ');
   const latin = plain.replace(/[^ -~]/g, ' ');
   const documents = documentsNamedIn(text.replace(/[_-]/g, ' '));

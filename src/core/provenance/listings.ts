@@ -7,6 +7,8 @@ export interface Listing {
   readonly isFirm: boolean;
 }
 
+const MAX_LINES = 20_000;
+
 type Fields = Record<string, unknown>;
 
 /** Reads JSON, one JSON value a line, a table with a header, or YAML and other `key: value` lines. */
@@ -16,7 +18,7 @@ export function listingsIn(text: string): Listing[] {
   const lines = text
     .trimEnd()
     .replace(/^\s*\n/, '')
-    .split(/\r?\n/);
+    .split(/\r?\n/, MAX_LINES);
   const start = lines.findIndex((line) => /^(?:\{|\[(?!\d))/.test(line));
   if (start >= 0) {
     const end = lines.findLastIndex((line) => /[}\]]$/.test(line));

@@ -1,5 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { verify } from '../../../src/engine/advisory/verify.ts';
+import { didUserSupplyCard } from '../../../src/engine/facts/requests.ts';
+import { begin } from '../../../src/engine/lifecycle/index.ts';
+import { openRuntime } from '../../../src/engine/runtime.ts';
+import { AgentSession } from '../../../src/engine/session.ts';
 import {
   cli,
   cliJson,
@@ -186,6 +191,35 @@ describe('repeated messages', () => {
     expectUnchangedReplay();
   });
 
+  test('are counted once when the agent verifies, the hook checks and the proxy passes on each', async () => {
+    writeConfig({ security: rate });
+    const runtime = openRuntime();
+    onTestFinished(() => runtime.store.db.close());
+    const advisory = new AgentSession(runtime, { door: 'mcp', agent: () => 'test', id: 's1' });
+    const proxy = new AgentSession(runtime, { door: 'proxy', agent: () => 'test' });
+    const throughAll = async () => {
+      const verified = verify(advisory, email('ann@example.com')).result.verdict;
+      const args = { to: 'ann@example.com', body: 'Hi' };
+      const { before } = callOn(HOST, 'mail/send_email', args);
+      const hooked = (await hook(HOST, before)).says;
+      if (hooked !== 'nothing') return [verified, hooked];
+      const call = { tool: 'send_email', shortName: 'send_email', server: 'mail', args };
+      return [verified, hooked, (await begin(proxy, call, { asHookSaw: { id: before.tool_use_id, args } })).kind];
+    };
+    const passed = ['pass', 'nothing', 'pass'];
+    expect([await throughAll(), await throughAll(), await throughAll()]).toEqual([passed, passed, ['warn', 'ask']]);
+  });
+
+  test('stop asking about a recipient who is always allowed, in any spelling', async () => {
+    writeConfig({ security: { messageRate: { count: 1 } } });
+    for (const to of ['+15550100123', '+15550100888']) await says(HOST, chat(to));
+    const { request } = await hook(HOST, chat('whatsapp:+15550100123').before);
+    expect(cli(['approve', request, '--always', 'recipient', '--yes']).status).toBe(0);
+    const verdicts = [];
+    for (const to of ['555 010 0123', '15550100123@c.us', '+15550100888']) verdicts.push(await says(HOST, chat(to)));
+    expect(verdicts).toEqual(['nothing', 'nothing', 'ask']);
+  });
+
   test('leave out those that were blocked', async () => {
     writeConfig({ security: { ...rate, contacts: { blocked: ['@eve'] } } });
     for (let index = 0; index < 3; index++) await says(HOST, chat('@ann, @eve'));
@@ -216,6 +250,19 @@ describe('what the user asked for', () => {
     expect([rules('Send SSN 078-05-1120'), rules('Attach passport.pdf'), rules('Ask about order 078-05-1120')]).toEqual(
       [['privacy.personal-data'], ['privacy.personal-data'], []],
     );
+  });
+
+  test('tells which card numbers the user typed in this session', async () => {
+    await hook(HOST, promptOn(HOST, 'Pay with 4242 4242 4242 4242 12/28'));
+    const runtime = openRuntime();
+    onTestFinished(() => runtime.store.db.close());
+    const supplied = (id, digits) =>
+      didUserSupplyCard(new AgentSession(runtime, { door: HOST, agent: () => HOST, id }), digits);
+    expect([
+      supplied('s1', '4242424242424242'),
+      supplied('s1', '5555555555554444'),
+      supplied('s2', '4242424242424242'),
+    ]).toEqual([true, false, false]);
   });
 
   test('lets that skill be installed, until the user takes it back', async () => {
