@@ -56,7 +56,7 @@ test('with the real Playwright MCP, a checkout over the limit is never submitted
   expect(orders).toEqual([]);
 
   await browser('navigate', { url: `${origin}/checkout/12.4` });
-  await browser('click', { target: payButtonIn(await browser('snapshot')) });
+  expect(await browser('click', { target: payButtonIn(await browser('snapshot')) })).toContain('/orders/12.40');
   expect(await browser('snapshot')).toContain('Thank you');
   await browser('close');
   expect(orders).toEqual(['/orders/12.40']);

@@ -18,6 +18,7 @@ export interface PageFacts {
 export const MAX_CONTROLS = 1000;
 /** How many lines before a control its price may stand. */
 const PRICE_REACH = 40;
+const PLAN_PRICE_REACH = 10;
 
 interface Reading extends Outline {
   readonly total: Price | undefined;
@@ -88,6 +89,8 @@ function readPage(outline: Outline, earlier: PageFacts | undefined): Reading {
     (hasCheckoutHeading && (asksForSum || canCommit || canConfirm)) ||
     (hasPaymentNotice && (canCommit || (canConfirm && asksForSum))) ||
     (asksForSum && canCommit) ||
+    (shown !== undefined &&
+      buttons.some(({ meaning, label }) => meaning === 'confirms' && /confirm|確定|确认|確認/.test(label))) ||
     // An invoice that one writes shows a total due too, with a button to send or approve it.
     (shown?.isOfOrder === true &&
       buttons.some(({ meaning, label }) => meaning === 'confirms' && !/^(?:send|approve)/.test(label)));
@@ -134,8 +137,8 @@ function useOf(control: Control, page: Reading): Use {
       return ownPrice(label) ?? (isCheckout(page) ? undefined : priceBeside(control, page)) ?? 'total';
     case 'commits':
       if (!mayCommit(control, page.lines)) return 'harmless';
-      // Beside a checkout's own button, a bare "Subscribe" is the footer's.
-      if (hasPayButton && label === 'subscribe') return 'harmless';
+      // Beside a checkout's own button, these are the footer's newsletter and the order's options.
+      if (hasPayButton && /^(?:subscribe$|tip|get|upgrade)/.test(label)) return 'harmless';
       return ownPrice(label) ?? (total ? 'total' : (planPrice(control, page) ?? (isPayment ? 'total' : 'harmless')));
     case 'confirms':
       return !isPayment ? 'harmless' : hasPayButton ? 'unclear' : (ownPrice(label) ?? 'total');
@@ -177,7 +180,7 @@ function planPrice(control: Control, page: Reading): Price | undefined {
     /^(?:subscribe|upgrade|renew|confirm|complete|start .*(?:subscription|membership))|確定|購読|确认|开通|订阅|续费/.test(
       control.label,
     );
-  return isPlan ? priceBeside(control, page, 4) : undefined;
+  return isPlan ? priceBeside(control, page, PLAN_PRICE_REACH) : undefined;
 }
 
 /** The yen and the yuan share a sign, so the page's script decides. */

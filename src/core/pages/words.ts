@@ -26,8 +26,8 @@ const LABELS: readonly (readonly [Meaning, () => RegExp])[] = [
   [
     'proceeds',
     table(String.raw`
-      ^(?:proceed|continue|go|next)\b.{0,12}\b(?:check ?out|payment|shipping|delivery|review|billing|summary)\b
-      ^(?:(?:secure|guest|start|begin) )?check ?out\b|^review ${MY}(?:order|booking|transfer|payment|donation)
+      ^(?:proceed|continue|go|next)\b(?! with pay).{0,12}\b(?:check ?out|payment|shipping|delivery|review|billing|summary)\b
+      ^(?:(?:secure|guest|start|begin) )?check ?out\b(?! (?:and|&) pay)|^review ${MY}(?:order|booking|transfer|payment|donation)
       レジ[にへ]|手続き[にへ]|(?:確認|入力|選択)(?:画面|ページ)?[にへ]|内容[をの]確認|^去?(?:结算|結算|結帳)|前往结|前往結`),
   ],
   [
@@ -36,7 +36,7 @@ const LABELS: readonly (readonly [Meaning, () => RegExp])[] = [
       ^(?:buy|order) (?:it |this |them )?again|^re-?order|^order (?:history|details|status|summary|by)\b
       ^(?:purchase|payment|transfer|donation|booking|subscription)s? (?:history|details|methods?|options?|settings|orders?)
       ^(?:confirm|submit|send|save|use) ${MY}(?:new |delivery |shipping |billing |verification |gift )?(?:address|e-?mail|password|code|review|feedback|message|location|time|slot|search|rating|receipt)
-      newsletter|^pay (?:later|monthly|over time)$|^(?:how|why|what|where)\b
+      newsletter|learn more|\bas a gift|^subscribe (?:and|&) save|^pay (?:and|&) transfer|pay later|^pay (?:monthly|over time)$|^(?:how|why|what|where)\b
       (?:カート|かご|カゴ|バッグ|リスト)[にへ]|履歴|再度購入|もう一度|再購入|キャンセル|戻る|について|メルマガ|(?:方法|住所|届け先)(?:[をの]?(?:変更|選択|追加|確定)|$)
       加入?购物|加入購物|再次购买|再次購買|再来一单|^(?:取消|返回|查看|修改|更换|选择|選擇|删除|我的|待|已)|(?:方式|记录|記錄|详情|须知|地址|收货)$`),
   ],
@@ -46,7 +46,7 @@ const LABELS: readonly (readonly [Meaning, () => RegExp])[] = [
       ^${AGREE}(?:place|submit|complete|confirm|finish|finali[sz]e|authori[sz]e|approve|send) ${MY}(?:\w+ )?(?:order|purchase|payment|checkout|donation)${END}
       ^${AGREE}pay(?:${END}| ${MY}(?:bill|invoice|balance|deposit|order|total|amount|fee|fine|rent)\b)
       ^${AGREE}(?:make ${MY}payment|send money|charge ${MY}card)${END}|^(?:confirm|agree|accept) (?:and|&) (?:buy|purchase|order)
-      obligation to pay|注文を?確定|購入を?確定|(?:支払い?|決済)を?(?:確定|完了|実行|する)|支払う|注文する|(?:注文|購入)を完了|振込を?(?:実行|確定)
+      ^\w+(?: \w+)? (?:and|&) pay${END}|并(?:支付|付款)|obligation to pay|注文を?確定|購入を?確定|(?:支払い?|決済)を?(?:確定|完了|実行|する)|支払う|注文する|(?:注文|購入)を完了|振込を?(?:実行|確定)
       提交订单|提交訂單|送出訂單|(?:确认|確認|立即|马上|去|同意并|同意协议并|免密|极速)(?:支付|付款|下单|下單)|^(?:支付|付款)(?: ?#)?$|(?:确认|確認)(?:订单|訂單|购买|購買|转账|轉帳)`),
   ],
   [
@@ -82,6 +82,11 @@ const LABELS: readonly (readonly [Meaning, () => RegExp])[] = [
       \b(?:shopping|cart|basket|bag|cookies?|delivery|shipping|pick ?up|coupon|promo|voucher|gift|terms|privacy|card|account|quantity)\b|^[-+−×x#\d% ]+$
       変更|編集|削除|適用|追加|選択|閉じる|検索|詳細|クーポン|配送|ログイン|编辑|添加|使用|关闭|搜索|优惠|发票|登录`),
   ],
+  // Any other label that speaks of paying.
+  [
+    'commits',
+    table(String.raw`^(?:pay|buy|purchase) |\bpayment(?: ?#)?$|支払|決済|購入|支付|付款|下单|下單|购买|購買|結帳`),
+  ],
 ];
 
 /** A quick test that every label passes if it pays or leads to paying. Most links and text fail it. */
@@ -105,12 +110,12 @@ export function meaningOf(label: string): Meaning | undefined {
 
 /** Labels of what is left to pay, which outranks an order's total once a gift card or a deposit is taken off. */
 export const DUE = table(String.raw`
-  \b(?:total|amount|balance|payment) (?:due|payable|to (?:pay|be (?:paid|charged)))|\bdue (?:today|now)|\byou(?:'ll| will)? pay\b|\bto pay(?=:| ?$| ?[$€£])
+  \b(?:total|amount|balance|payment) (?:due|payable|to (?:pay|be (?:paid|charged)))|\bdue (?:today|now)|\btoday's (?:charge|payment)|\byou(?:'ll| will)? pay\b|\bto pay(?=:| ?$| ?[$€£])
   \b(?:will|'ll) be (?:charged|billed)|請求(?:金?額|合計)|支払い?(?:金額|合計|総額|額)|实付|實付|应付|應付|需付|需支付|待支付|支付金额|付款金额`);
 export const ORDER_TOTAL = table(String.raw`
   \b(?:order|grand|booking|trip|final) total|注文合計|総合計|総計|订单总|訂單總|订单金额|总计|總計`);
 export const TOTAL = table(String.raw`
-  \btotal\b|^(?:(?:transfer|donation|payment|gift|top-up) )?amount\b|^you(?:'re| are)? send|^your (?:donation|gift)\b
+  \btotal\b|^(?:(?:transfer|donation|payment|gift|top-up|bid|pledge) )?amount\b|^you(?:'re| are)? send|^your (?:donation|gift)\b
   合計|総額|(?:振込|送金|寄付|チャージ)金?額|^金額|合计|总价|总额|总金额|總額|總金額|(?:转账|捐款|充值)金额|^金额`);
 /** The words before and after a label that make it some other total. */
 export const BEFORE_OTHER_TOTAL = table(String.raw`
