@@ -38,7 +38,7 @@ export function judgePageActs(
   return {
     action: {
       ...withEffects(action, effects),
-      ...(first && { type: 'make_purchase', target: first.part.text }),
+      ...(first && { target: first.part.text }),
       // The description quotes the arguments, where a number that is split over several fields would not be redacted.
       ...(cards.length > 0 && { description: `${action.tool} fills in a card number` }),
     },

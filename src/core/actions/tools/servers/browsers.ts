@@ -44,14 +44,14 @@ const presses = ({ key, text }: Arguments): Behaviour => acts(actOfKeys(key ?? t
 const fillsForm = (): Behaviour => acts('fill', { ...TYPED, ref: 'none', uid: 'none', type: 'none' });
 
 const playwright = (): Tools => ({
-  'snapshot find wait_for hover close mouse_move_xy mouse_wheel resize': looks(),
+  'snapshot find wait_for hover close mouse_move_xy mouse_wheel resize emulate_media': looks(),
   [`take_screenshot console_messages network_requests network_request pdf_save get_config generate_locator highlight
     hide_highlight annotate route_list verify_element_visible verify_text_visible verify_list_visible verify_value
     cookie_list cookie_get localstorage_list localstorage_get sessionstorage_list sessionstorage_get storage_state
     start_tracing stop_tracing start_video stop_video video_chapter video_show_actions video_hide_actions
     start_recording stop_recording`]: reads(),
   [`cookie_set cookie_delete cookie_clear localstorage_set localstorage_delete localstorage_clear sessionstorage_set
-    sessionstorage_delete sessionstorage_clear emulate_media network_state_set route unroute resume install`]: adjusts({
+    sessionstorage_delete sessionstorage_clear network_state_set route unroute resume install`]: adjusts({
     path: 'none',
     body: 'none',
   }),
@@ -70,11 +70,11 @@ const playwright = (): Tools => ({
 });
 
 const devTools = (): Tools => ({
-  'take_snapshot wait_for hover list_pages select_page close_page resize_page': looks(),
+  'take_snapshot wait_for hover list_pages select_page close_page resize_page emulate': looks(),
   [`take_screenshot take_heapsnapshot list_console_messages get_console_message list_network_requests get_network_request
     get_css_styles lighthouse_audit performance_start_trace performance_stop_trace performance_analyze_insight
     screencast_start screencast_stop list_extensions`]: reads(),
-  'emulate set_logpoints reload_extension trigger_extension_action uninstall_extension': adjusts(),
+  'set_logpoints reload_extension trigger_extension_action uninstall_extension': adjusts(),
   install_extension: { type: 'install_package', arguments: { path: 'read' } },
   'new_page navigate_page': opens,
   'click click_at': acts('click', CONTROL),
@@ -90,8 +90,8 @@ const devTools = (): Tools => ({
 const claudeInChrome = (): Tools => ({
   'read_page find get_page_text tabs_close_mcp': looks(),
   [`tabs_context_mcp tabs_create_mcp read_console_messages read_network_requests resize_window shortcuts_list update_plan
-    list_connected_browsers`]: reads(),
-  'gif_creator upload_image switch_browser select_browser': adjusts({ filename: 'none' }),
+    list_connected_browsers switch_browser select_browser gif_creator`]: reads({ filename: 'none' }),
+  upload_image: adjusts({ filename: 'none' }),
   navigate: opens,
   form_input: acts('fill', { ...CONTROL, ...TYPED }),
   file_upload: { ...acts('fill', UPLOADS), type: 'api_write' },
