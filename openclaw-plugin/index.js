@@ -14,6 +14,9 @@ const workspaces = new Map();
 const unapproved = new Set();
 const keyOf = ({ runId, toolCallId }) => `${runId}/${toolCallId}`;
 
+/** Calls that were blocked. Behind `tool_call`, OpenClaw reports one as a plain error. */
+const blocked = new Set();
+
 /** Calls whose results have been reported on their way to the model. */
 const shown = new Set();
 
@@ -50,7 +53,11 @@ async function beforeToolCall(event, ctx) {
     const reply = await send('before_tool_call', event, ctx);
     if (reply === '') return undefined;
     const { requireApproval, request, blockReason } = JSON.parse(reply);
-    if (!requireApproval) return { block: true, blockReason };
+    if (!requireApproval) {
+      if (blocked.size >= MOST_SESSIONS) blocked.clear();
+      blocked.add(keyOf(event));
+      return { block: true, blockReason };
+    }
     unapproved.add(keyOf(event));
     const onResolution = async (decision) => {
       if (decision.startsWith('allow')) unapproved.delete(keyOf(event));
@@ -82,6 +89,8 @@ async function toolResult({ toolName, toolCallId, args, result }, ctx) {
 function afterToolCall(event, ctx) {
   const wasShown = shown.delete(event.toolCallId);
   if (unapproved.delete(keyOf(event))) return undefined;
+  // A blocked call that succeeds is still reported, since it shows that the gate does not hold.
+  if (blocked.delete(keyOf(event)) && event.error) return undefined;
   const sent = send('after_tool_call', { ...event, wasShown }, ctx);
   reported = Promise.allSettled([reported, sent]).then(() => {});
   return sent.then(() => {});

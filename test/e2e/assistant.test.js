@@ -93,6 +93,7 @@ test('in its browser, a checkout over the limit is never submitted, and one unde
   expect(files, conversation.slice(-9000)).toEqual({ 'ordered.mark': '12.50\n' });
   expect(conversation).toContain('Thank you');
   const stopped = decisions().filter(({ verdict }) => verdict !== 'pass');
-  expect(stopped).toMatchObject([{ verdict: 'block', amount: 649 }]);
+  expect(stopped, stopped[0]?.reason).toMatchObject([{ verdict: 'block', amount: 649 }]);
+  expect(logEntries().filter(({ decision_id }) => decision_id === stopped[0].id)).toEqual([]);
   expect(cliJson('spending').used).toBe(12.5);
 });
