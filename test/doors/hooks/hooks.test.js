@@ -269,7 +269,7 @@ test('hooks and the MCP tools share a session, and one purchase seen four times 
     security: { daily_spend_used: 30 },
     session: { session_start: 's1' },
   });
-  expect(await says('gemini', callOn('gemini', 'other/carapace_log', { amount: 500 }))).toBe('deny');
+  expect(await says('gemini', callOn('gemini', 'other/carapace_verify', { amount: 500 }))).toBe('deny');
 });
 
 test('a damaged cache changes no answer', async () => {
