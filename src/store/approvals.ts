@@ -28,6 +28,8 @@ export interface RequestDetail {
   readonly target: string;
   readonly description: string;
   readonly amount: number | null;
+  /** The currency of the limits. A request that has none is in dollars. */
+  readonly currency?: string | undefined;
   readonly level: Level;
   readonly findings: readonly Finding[];
   readonly diff?: string | undefined;

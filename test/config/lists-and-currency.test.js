@@ -88,3 +88,11 @@ test('config set reads an amount in the currency of the file', () => {
   expect(cliJson('spending').limit).toBe(75);
   expect(cli(['config', 'set', 'security.spendingLimits.currency', 'GBP']).stderr).toContain('is not in GBP');
 });
+
+test('a request shows the currency, and a price in another is not counted', async () => {
+  writeConfig({ ...YEN, approvals: { notify: false } });
+  await says('codex', callOn('codex', 'shop/pay', { amount: 4000 }));
+  await says('codex', callOn('codex', 'shop/pay', { amount: 9000, currency: 'KRW' }));
+  expect(cli(['approve']).stdout).toMatch(/^ +¥4,000$/m);
+  expect(cliJson('spending').used).toBe(4000);
+});

@@ -13,6 +13,7 @@ import { fitsForm, readForm } from '../actions/shell/forms.ts';
 import { isKnown } from '../actions/unknown.ts';
 import { fitsName, fitsPath } from '../actions/wildcards.ts';
 import { memoise } from '../text/memo.ts';
+import { fullToolName } from '../text/tool-names.ts';
 import { CUSTOM_RULE_NEXT_STEP, finding, quoted } from './catalogue.ts';
 import type { Finding } from './decision.ts';
 import { deedsIn } from './deeds.ts';
@@ -78,8 +79,18 @@ export function isPassed(
 
 export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSettings): Finding[] {
   const { tool } = action;
-  if (blocked.some((pattern) => fitsTool(pattern, action)))
-    return [finding('tools.blocked', tool, `The tool ${tool} is on the blocked tools list.`)];
+  const wrapped = action.effects.flatMap((effect) =>
+    effect.kind === 'call'
+      ? {
+          ...action,
+          tool: effect.server ? fullToolName(effect.server, effect.tool) : effect.tool,
+          shortName: effect.tool,
+        }
+      : [],
+  );
+  const refused = [action, ...wrapped].find((one) => blocked.some((pattern) => fitsTool(pattern, one)))?.tool;
+  if (refused !== undefined)
+    return [finding('tools.blocked', refused, `The tool ${refused} is on the blocked tools list.`)];
   // A resource or a prompt is no tool, so no list of allowed tools would name it.
   if (action.source === 'mcp-request') return [];
   if (mode === 'blocklist' || allowed.some((pattern) => fitsTool(pattern, action))) return [];

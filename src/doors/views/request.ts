@@ -25,7 +25,7 @@ export function requestLines({ id, about }: Request, style: Paint = paint): stri
       : []),
     ...(findings.length > 5 ? [`and ${findings.length - 5} more`] : []),
     '',
-    ...(amount ? [`  ${style('bold', formatMoney(amount, undefined))}`] : []),
+    ...(amount ? [`  ${style('bold', formatMoney(amount, about.currency))}`] : []),
     ...linesOf(target).map((line) => `  ${style('cyan', line)}`),
     ...(description && description !== tool ? [style('dim', `  ${printable(clip(description, 2000))}`)] : []),
     ...(diff ? ['', ...linesOf(diff).map((line) => `  ${style(colourOf(line), line)}`)] : []),

@@ -47,6 +47,7 @@ export function requestFor(
     target: event.target,
     description: event.description,
     amount: event.amount,
+    currency: config.security.spendingLimits.currency,
     level: decision.level,
     findings: decision.findings,
     diff: diff === undefined ? undefined : clip(signer.scrub(diff.slice(0, 2 * MAX_DIFF_LENGTH)), MAX_DIFF_LENGTH),

@@ -7,7 +7,7 @@ import { finding } from '../../core/policy/catalogue.ts';
 import { chatRulesFor, judgeChatCall } from '../../core/policy/chat.ts';
 import { builtInFindings, decide, failClosed, undecided, whileStopped } from '../../core/policy/decide.ts';
 import type { Decision, Finding } from '../../core/policy/decision.ts';
-import { chargeFor } from '../../core/policy/spending.ts';
+import { chargeFor, inOwnCurrency } from '../../core/policy/spending.ts';
 import { messageOf } from '../../core/text/display.ts';
 import type { Event } from '../../store/event.ts';
 import { isStopped } from '../../store/signals.ts';
@@ -78,11 +78,12 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
     },
   });
   try {
-    const { action, findings: pageFindings } = withSessionFacts(
+    const { action: described, findings: pageFindings } = withSessionFacts(
       'logged' in call ? undefined : session,
       describe(call, context, config),
       isIntercepted(call) ? call.args : {},
     );
+    const action = inOwnCurrency(described, config.security.spendingLimits.currency);
     const factFindings =
       'logged' in call
         ? findingsStillInForce(runtime, call.logged.findings, config)

@@ -1,3 +1,4 @@
+import { fromMinorUnits } from '../../../text/currencies.ts';
 import { readAmount } from '../../prices.ts';
 import type { ProgramCall } from '../../shell/call.ts';
 import { type Field, lastKey } from './fields.ts';
@@ -8,7 +9,6 @@ const TOTAL =
 const PRICE = /^(?:(?:unit_)?price|unit_amount|cost)$/;
 const UNIT_SUFFIX = /_(?:in_)?(cents|minor|usd|eur|gbp|jpy|cny|dollars)$/;
 const CURRENCY = /^currency(?:_code)?$/;
-const WITHOUT_MINOR_UNIT = /^(?:bif|clp|djf|gnf|jpy|kmf|krw|mga|pyg|rwf|ugx|vnd|vuv|xaf|xof|xpf)$/i;
 
 /** The key that says what a figure is. In `amount: { value: 5 }` that is the outer one. */
 function nameOf(field: Field): string {
@@ -47,9 +47,10 @@ export function recordPayment(call: ProgramCall, fields: readonly Field[], unit:
       (field) => /_(usd|eur|gbp|jpy|cny)$/.exec(nameOf(field))?.[1] ?? readAmount(field.value).currency ?? [],
     ),
   ];
+  const isMinor = (field: Field): boolean => unit === 'minor' || /_(?:cents|minor)$/.test(nameOf(field));
   const figureOf = (field: Field): number => {
-    const isMinor = unit === 'minor' || /_(?:cents|minor)$/.test(nameOf(field));
-    return readAmount(field.value).dollars / (isMinor && !WITHOUT_MINOR_UNIT.test(currency ?? '') ? 100 : 1);
+    const figure = readAmount(field.value).dollars;
+    return isMinor(field) ? fromMinorUnits(figure, currency).amount : figure;
   };
   // Totals at one depth are separate payments. Those at another depth are their parts, or their sum.
   const sums = new Map<number, number>();
@@ -60,6 +61,7 @@ export function recordPayment(call: ProgramCall, fields: readonly Field[], unit:
   for (const field of prices.filter((price) => totals.length === 0 || figureOf(price) >= 0))
     add(-1, figureOf(field) * Math.max(1, quantities.get(field.owner) || 1));
   const amount = Math.max(...sums.values());
-  record(call, [{ kind: 'spend', part: call.part, amount: amount >= 0 ? amount : undefined, currency }]);
+  const sign = [...totals, ...prices].some(isMinor) ? fromMinorUnits(amount, currency).currency : currency;
+  record(call, [{ kind: 'spend', part: call.part, amount: amount >= 0 ? amount : undefined, currency: sign }]);
   call.countsAs('make_purchase');
 }
