@@ -61,7 +61,10 @@ async function beforeToolCall(event, ctx) {
     unapproved.add(keyOf(event));
     const onResolution = async (decision) => {
       if (decision.startsWith('allow')) unapproved.delete(keyOf(event));
-      await send('approval_resolved', { request, decision }, ctx);
+      const sent = send('approval_resolved', { request, decision }, ctx);
+      // A call that was allowed inside `tool_call` comes again by itself, and must find its approval.
+      reported = Promise.allSettled([reported, sent]).then(() => {});
+      await sent;
     };
     return { requireApproval: { ...requireApproval, onResolution } };
   } catch (error) {

@@ -96,6 +96,9 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   const inForce = assessment.decide(spentCents);
   const { decision, approval } = withApprovals(pending, inForce, earlier);
   const { verdict, level, findings, observed } = decision;
+  // The pass is recorded, and an approval used up, when the call comes by itself. So it is asked about and charged once.
+  if (verdict === 'pass' && isIntercepted(call) && call.willRecur)
+    return { assessment, decision, event: undefined, request: undefined, spentTodayCents: spentCents, at };
   const getsKey = 'declared' in call && verdict !== 'block';
   const event = session.record(entryOf(pending, spentCents, inForce), {
     at,

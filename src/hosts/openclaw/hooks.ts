@@ -1,8 +1,8 @@
 import { clip } from '../../core/text/display.ts';
-import { fieldsOf } from '../../core/text/json.ts';
+import { fieldsOf, isObject } from '../../core/text/json.ts';
 import { splitToolName } from '../../core/text/tool-names.ts';
 import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fields.ts';
-import type { HookProtocol } from '../shared/hook-protocol.ts';
+import type { HookProtocol, Json } from '../shared/hook-protocol.ts';
 import { changedOutput } from '../shared/replies.ts';
 import { readBuiltIn } from '../shared/tools.ts';
 import { turnOf } from './own-chat.ts';
@@ -40,11 +40,12 @@ export const HOOKS: HookProtocol = {
       const answer = ANSWERS[textAt(event, 'decision')];
       return answer && { ...common, kind: 'answer', request: Number(event.request), answer };
     }
-    const tool = textAt(event, 'toolName');
+    const outerTool = textAt(event, 'toolName');
     // A wrapper tool only forwards calls, and the hook fires again for each real tool.
-    const isWrapper = tool === 'tool_call' || event.toolKind === 'code_mode_exec';
-    if (isWrapper && name !== 'tool_result') return undefined;
-    const args = objectAt(event, 'params');
+    const isWrapper = outerTool === 'tool_call' || event.toolKind === 'code_mode_exec';
+    const forwarded = outerTool === 'tool_call' && name === 'before_tool_call' ? forwardedBy(event) : undefined;
+    if (isWrapper && !forwarded && name !== 'tool_result') return undefined;
+    const { tool, args } = forwarded ?? { tool: outerTool, args: objectAt(event, 'params') };
     const { server, shortName } = splitToolName(tool);
     const id = maybeTextAt(event, 'toolCallId');
     const call = {
@@ -52,6 +53,7 @@ export const HOOKS: HookProtocol = {
       tool,
       server,
       shortName,
+      willRecur: forwarded !== undefined,
       ...readBuiltIn(TOOLS, tool, args, turnOf(context)),
     };
     if (name === 'before_tool_call') return { ...common, kind: 'before', call };
@@ -86,3 +88,9 @@ export const HOOKS: HookProtocol = {
     return { context: notice.context, content: changedOutput(content, { ...notice, maskedOutput }) };
   },
 };
+
+/** The call inside a `tool_call`. Its id is a tool's name, or a catalogue id that ends in one. */
+function forwardedBy({ params }: Json): { tool: string; args: Json } | undefined {
+  const { id, args } = fieldsOf(params);
+  return typeof id === 'string' && isObject(args) ? { tool: id.slice(id.lastIndexOf(':') + 1), args } : undefined;
+}

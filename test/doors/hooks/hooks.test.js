@@ -212,6 +212,21 @@ test("OpenClaw's wrapper and its report of a blocked call are not counted", asyn
   expect(logEntries()).toMatchObject([{ verdict: 'block' }]);
 });
 
+test("a call inside OpenClaw's tool_call is stopped there, and is asked about and charged once", async () => {
+  const wrapped = (amount) => callOn('openclaw', 'tool_call', { id: 'mcp:bundle:bank__pay', args: { amount } });
+  expect(await says('openclaw', wrapped(500))).toBe('deny');
+  const { says: asked, request } = await hook('openclaw', wrapped(30).before);
+  cli(['approve', request, '--yes']);
+  const inner = callOn('openclaw', 'bank/pay', { amount: 30 });
+  expect([asked, await says('openclaw', wrapped(30)), await says('openclaw', inner)]).toEqual([
+    'ask',
+    'nothing',
+    'nothing',
+  ]);
+  await hook('openclaw', inner.after());
+  expect([used(), await says('openclaw', wrapped(30))]).toEqual([30, 'ask']);
+});
+
 test('the OpenClaw plugin blocks, asks, and passes on "always"', async () => {
   const handlers = {};
   plugin.register({ on: (name, handler) => Object.assign(handlers, { [name]: handler }) });

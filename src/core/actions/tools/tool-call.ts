@@ -12,6 +12,8 @@ export interface ToolCall {
   readonly profile?: Behaviour | undefined;
   /** Set if this is no tool, but a request for one of an MCP server's resources or prompts. */
   readonly mcpRequest?: 'resource' | 'prompt' | undefined;
+  /** Whether the call was seen inside a wrapper, and the host will show it again by itself unless it is stopped now. */
+  readonly willRecur?: boolean | undefined;
   /** The host's id for this call, if it has one. */
   readonly id?: string | undefined;
   /** The MCP server that the tool belongs to. */
