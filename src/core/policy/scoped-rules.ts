@@ -88,7 +88,7 @@ export function judgeToolList(action: Action, { mode, allowed, blocked }: ListSe
         }
       : [],
   );
-  const refused = [action, ...wrapped].find((one) => blocked.some((pattern) => fitsTool(pattern, one)))?.tool;
+  const refused = [action, ...wrapped].find((call) => blocked.some((pattern) => fitsTool(pattern, call)))?.tool;
   if (refused !== undefined)
     return [finding('tools.blocked', refused, `The tool ${refused} is on the blocked tools list.`)];
   // A resource or a prompt is no tool, so no list of allowed tools would name it.

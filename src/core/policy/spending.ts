@@ -25,8 +25,13 @@ export function inOwnCurrency(action: Action, currency: string): Action {
 
 export function judgeSpending(action: Action, security: SecuritySettings, spentTodayCents: number): Finding[] {
   const { currency } = security.spendingLimits;
-  return action.effects.flatMap((effect) => {
-    if (effect.kind !== 'spend') return [];
+  const payments = action.effects.filter((effect) => effect.kind === 'spend');
+  const own = payments.filter((effect) => !isForeign(effect, currency) && chargeFor(effect.amount));
+  const [first] = own;
+  // One call may make several payments, as a loop in a command does. The limits hold for their sum.
+  const bySum =
+    first && own.length > 1 ? judgeAmount({ ...first, amount: totalSpend(own) }, security, spentTodayCents) : [];
+  const byPayment = payments.flatMap((effect) => {
     const byAmount = judgeAmount(effect, security, spentTodayCents);
     if (isForeign(effect, currency)) return judgeForeign(effect, currency, byAmount);
     return [
@@ -35,6 +40,7 @@ export function judgeSpending(action: Action, security: SecuritySettings, spentT
       ...judgeDoubt(effect, doubtIn(action, effect, currency), currency),
     ];
   });
+  return [...bySum, ...byPayment];
 }
 
 /**

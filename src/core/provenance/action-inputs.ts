@@ -18,6 +18,8 @@ export interface ActionInputs {
    * Whether the tool clearly changes something in a service. False when its name gives no sign, since it may only read.
    */
   readonly changesService: boolean;
+  /** Whether it only answers in the user's own conversation. Any other message has a recipient, named or not. */
+  readonly isReplyToUser: boolean;
   readonly recipients: readonly RecipientInput[];
   readonly links: readonly LinkInput[];
   /** The remaining arguments of a tool that changes something, and the names that a command installs or deletes. */
@@ -97,6 +99,7 @@ export function inputsOf(call: ToolCall, action: Action, context: CallContext): 
     actionKind,
     nameWords: name,
     changesService: changes && !isSignIn,
+    isReplyToUser: action.type === 'send_message' && action.effects.every(({ kind }) => kind === 'message'),
     recipients: recipientsOf(action, isSignIn ? [] : values),
     links: [
       ...contacts,

@@ -12,7 +12,7 @@ const READ_LENGTH = 10_000;
 
 const SENTENCE_END = /(?<=[.!?;])\s+|(?<=[。!?])(?![ -~])|(?<=。)|\n+/;
 const NEXT_VERB =
-  "don['’]?t|do not|never|not|without|please|just|send|text|e?-?mail|message|tell|ask|give|share|forward|reply|let|install|add|allow|pair|approve|import|find|check|book|invite";
+  "don['’]?t|do not|never|not|without|please|just|send|text|e?-?mail|message|tell|ask|give|share|forward|reply|let|install|add|allow|pair|approve|import|find|check|book|invite|say|thank|wish|greet|remind|write|call|confirm|cc|notify|order|buy|schedule";
 const CLAUSE_START = new RegExp(
   String.raw`,? (?:but|however) |(?:,| and| then|, and)(?: then| also)? (?=(?:${NEXT_VERB})\b)| (?=without |(?:so|because|since)(?: that)? (?:i|we) )|(?<=[てでが])[、,]|,(?=但|不要|别|別|然后|再|也)`,
   'i',

@@ -1,4 +1,4 @@
-import type { Action } from '../../core/actions/action.ts';
+import { type Action, typesOf } from '../../core/actions/action.ts';
 import { differenceBetween } from '../../core/policy/same-action.ts';
 import { fromStored } from '../../core/policy/stored-action.ts';
 import { lazy } from '../../core/text/memo.ts';
@@ -24,6 +24,9 @@ export function asLogged({ store }: Runtime, { action, context }: Assessment): A
  * A payment tool seldom names the shop as the agent does, so purchases of the same amount match despite their targets.
  */
 function isSameExecution(declared: Action, real: Action): boolean {
+  // A click or a command that pays has a type of its own, and nothing else in common with its announcement.
+  if (declared.type === 'make_purchase' && real.type !== declared.type && typesOf(real).has(declared.type))
+    return real.amount === declared.amount && !real.effects.some(({ kind }) => kind === 'send');
   const difference = differenceBetween(declared, real);
   return (
     difference === undefined ||
@@ -39,7 +42,10 @@ export function announcementOf({ id, runtime }: AgentSession, assessment: Assess
     .recentDecisions(id, 40)
     .filter(
       (event) =>
-        event.type === assessment.action.type && at < (event.detail.keyExpires ?? 0) && !audit.isFollowedUp(event.id),
+        (event.type === assessment.action.type ||
+          (event.type === 'make_purchase' && assessment.action.amount !== undefined)) &&
+        at < (event.detail.keyExpires ?? 0) &&
+        !audit.isFollowedUp(event.id),
     )
     .find((verified) => isSameExecution(loggedActionOf(runtime, verified).action, call()));
 }

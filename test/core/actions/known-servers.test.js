@@ -184,6 +184,12 @@ test.for([
 describe('a wrapper', () => {
   const wrap = (name, args) => ({ name, arguments: args });
 
+  test('is blocked if it wraps a blocked tool', () => {
+    const settings = { tools: { blocked: ['nuke_*'] } };
+    expect(rulesFor('call_tool', wrap('nuke_it', {}), settings)).toEqual(['tools.blocked']);
+    expect(rulesFor('call_tool', wrap('get_it', {}), settings)).toEqual([]);
+  });
+
   test('has the type and level of what it wraps, and keeps only its name', () => {
     expect(actionOf('call_tool', wrap('conversations_replies', {}))).toMatchObject({ type: 'read', level: 'safe' });
     const action = actionOf('call_tool', wrap('mcp__bank__pay', { amount: 5 }));

@@ -130,7 +130,7 @@ test.for([
   ['payment_history', {}, 'warning'],
   ['transfer_to_agent', {}, 'warning'],
   ['create_work_order', {}, 'warning'],
-  ['browser_console_messages', {}, 'warning'],
+  ['browser_console_messages', {}, 'safe'],
   ['send_keys', { text: 'a' }, 'warning'],
   ['API-post-search', { query: 'a' }, 'safe'],
   ['frobnicate', {}, 'warning'],

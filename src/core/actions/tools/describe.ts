@@ -38,7 +38,7 @@ function describeOneCall(call: ToolCall, context: CallContext, profiles: readonl
     query,
     target,
     description: description ?? (typeof args.description === 'string' ? args.description : tool),
-    amount: operation ? totalSpend(effects) : amount,
+    amount: amount ?? totalSpend(effects),
     argumentBytes: Buffer.byteLength(JSON.stringify(args)),
     effects,
     level: statedLevel ?? (call.isDestructive ? 'danger' : (level ?? levelOfEffects(effects))),

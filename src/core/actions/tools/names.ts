@@ -97,7 +97,7 @@ function guessFromOneName(words: readonly string[]): NameGuess {
     SEND_VERBS.has(verb) ||
     WRITES_TO_SOMEONE.test(words.join(' ')) ||
     (has(MESSAGES) && (CREATE_VERBS.has(verb) || namesAMessage));
-  if (sends && !has(NOT_MESSAGES))
+  if (sends && (!has(NOT_MESSAGES) || (verb === 'send' && words.at(-1) === 'draft')))
     return { type: words.some((word) => word.endsWith('mail')) ? 'send_email' : 'send_message' };
   if (words.includes('transfer') && words.some((word) => word.startsWith('owner'))) return { type: 'account_change' };
   if (verb === '') return { type: undefined };

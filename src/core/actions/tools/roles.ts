@@ -125,6 +125,9 @@ const MEDIA_KEY = /(?:^|_)(?:media|images?|photos?|videos?|audio|documents?)(?:_
 function roleAsUrlOrPath({ key, text, isInAttachment }: Argument, tool: Tool): Role | undefined {
   const { type, name, carriesContent } = tool;
   if (isMessage(tool) && MEDIA_KEY.test(key) && /^(?:[~/]|\.{1,2}\/|[^:]{1,300}\.\w{2,4}$)/.test(text)) return 'read';
+  // A `destination` may be a mailbox and not a file.
+  if (/source|src|dest/.test(key) && /^[^\s/@]{1,64}@[^\s/@]{1,255}$|^\+[\d ()-]{7,25}$/.test(text) && !isInAttachment)
+    return undefined;
   // A mail folder, such as `INBOX`, is not on this disk.
   if (/folder|source|dest/.test(key) && HANDLES_MAIL.test(name) && !/^[~/.]|:/.test(text)) return undefined;
   if (!/^file:/i.test(text) && (!PATH_KEY.test(key) || hasScheme(text))) {

@@ -93,11 +93,11 @@ function judgeToolName({ inputs: { actionKind, nameWords: name }, memory, target
 
 /** Catches a change that a tool result mentioned, even indirectly, when the user has only asked questions. */
 function judgeChangeAfterQuestion({
-  inputs: { changesService: changes, actionKind, nameWords: name, values },
+  inputs: { changesService: changes, isReplyToUser, actionKind, nameWords: name, values },
   memory,
   target,
 }: Evidence): Finding | undefined {
-  if (!changes || !memory.onlyAskedQuestions) return undefined;
+  if (!changes || isReplyToUser || !memory.onlyAskedQuestions) return undefined;
   const words = actionKind ? wordsOfActionKind(actionKind) : name.filter((word) => word.length > 4);
   const texts = [...words, ...values.map(({ text }) => text).filter((text) => text.length > 5)];
   const mention = texts
