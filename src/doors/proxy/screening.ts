@@ -26,9 +26,9 @@ export function screenResult(message: Message, { open, status, holder }: Screeni
     status,
     output: modelVisiblePart(body),
     canRemind,
-    onLateFault: logUnrecorded,
   });
   if (!isRemembered) throw new Error(fault);
+  if (fault !== undefined) logUnrecorded(fault);
   const text = isUntrusted ? markMessage(message.text, open.call.shortName ?? open.call.tool, holder) : message.text;
   if (reminder === undefined) return text;
   return applyEdits(text, modify(text, ['result', 'content', -1], { type: 'text', text: reminder }, {}));

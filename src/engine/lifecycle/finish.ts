@@ -25,11 +25,6 @@ export interface CallOutcome {
   readonly isRepeat?: boolean;
   /** False if the door cannot add a reminder to this result. */
   readonly canRemind?: boolean;
-  /**
-   * A door that passes the result on at once can give this. The outcome is then recorded just after the result has
-   * left, so that the agent does not wait for the write, and a failure to record it is reported here.
-   */
-  readonly onLateFault?: (fault: string) => void;
 }
 
 export interface FinishResult {
@@ -73,19 +68,9 @@ export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
   return session.runtime.withConfigSnapshot(() => {
     const isFlagged = attempt(() => remember(open, { ...outcome, output }, isReadable));
     const status = outcome.status && statusOfOutcome(outcome.status, output);
-    const settle = (): void => {
-      if (!status) return;
+    if (status)
       for (const decidedCall of isHooked ? continuations : [call, ...continuations])
         attempt(() => settleCall(session, decidedCall, status));
-    };
-    const { onLateFault } = outcome;
-    if (onLateFault) {
-      queueMicrotask(() => {
-        fault = undefined;
-        settle();
-        if (fault !== undefined) onLateFault(fault);
-      });
-    } else settle();
     const isReminded = outcome.canRemind !== false && !isHooked && fault === undefined;
     return {
       output,
