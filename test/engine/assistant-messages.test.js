@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { writeConfig } from '../support/carapace.js';
+import { logEntries, writeConfig } from '../support/carapace.js';
 import { callOn, hook, promptOn, says } from '../support/hooks.js';
 
 const configure = (security) => writeConfig({ approvals: { notify: false }, security });
@@ -35,4 +35,17 @@ test('leave to send a bank account covers only the recipient of that clause', as
   );
   expect(await verdictOn('mail/send_email', { to: 'pay@corp.example', body })).toBe('nothing');
   expect(await verdictOn('mail/send_email', { to: 'desk@corp.example', body })).toBe('ask');
+});
+
+test('removing by a search is a bulk deletion only of things that a service keeps', async () => {
+  configure();
+  expect(await verdictOn('ide/remove_unused_imports', { pattern: 'src/**' })).toBe('nothing');
+  expect(await verdictOn('crm/remove_records', { filter: 'old' })).toBe('ask');
+});
+
+test('a number that is filled into a form stays out of the log', async () => {
+  configure();
+  const fields = [{ name: 'Account number', type: 'textbox', ref: 'e2', value: '483920175566' }];
+  await verdictOn('web/browser_fill_form', { fields });
+  expect([logEntries().length, JSON.stringify(logEntries())]).toEqual([1, expect.not.stringContaining('483920175566')]);
 });

@@ -21,3 +21,24 @@ test('a payment by a program is charged once if it was announced, and apart if i
   await run(guard, payout(7));
   expect(cliJson('spending').used).toBe(24);
 });
+
+test.for([
+  ['http://localhost:$PORT/api/orders', true],
+  ['http://api:8080/orders', true],
+  ['https://shop.test/orders', true],
+  ['https://shop.example:$PORT/orders', false],
+])("a coding agent's order at %s passes only if that is a development server", async ([url, passes]) => {
+  expect((await run(guardWith(LIMITS), `curl -X POST ${url} -d '{"total":500}'`)).ran).toBe(passes);
+});
+
+test.for([
+  [['Get the store card and you pay $0.00'], false],
+  [['Gift card: none', 'or in 4 payments of which due today $9.00'], false],
+  [['Gift card: -$180.00', 'Amount due: $9.00'], true],
+])('a sum below the order total counts only beside what was taken off: %j', async ([lines, passes]) => {
+  const guard = guardWith(LIMITS);
+  const texts = ['Order total: $189.00', ...lines].map((line) => `- text: "${line}"`);
+  const page = ['- Page URL: https://shop.example/checkout', ...texts, '- button "Place order" [ref=e3]'].join('\n');
+  await guard.run({ tool: 'browser_snapshot', args: {} }, () => page);
+  expect((await guard.run({ tool: 'browser_click', args: { ref: 'e3' } }, () => 'ok')).ran).toBe(passes);
+});

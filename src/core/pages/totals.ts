@@ -19,6 +19,10 @@ const REACH = 100;
 const REACH_LINES = 4;
 /** A page that names more totals than this has no one total. */
 const MAX_LABELS = 2000;
+/** A label that starts later in its line than this is part of a sentence. */
+const LABEL_START = 12;
+const DEDUCTION =
+  /(?:^|[ :(])[-−–] ?[$€£¥]? ?\d|gift ?card|deposit|voucher|coupon|credit applied|store credit|points|ギフト|ポイント|クーポン|割引|优惠|優惠|抵扣|红包|礼品卡|立减/;
 /** What may stand between a label and its figure, besides a note in brackets. */
 const FILLER = /^(?:[^a-z\u3040-\u9fff]*|[a-z]{3}|incl.*|税込み?|含.{1,4}|共?\d+ ?(?:items?|件|点))$/;
 
@@ -29,7 +33,7 @@ export function totalOf(lines: readonly Line[]): Total | undefined {
     if (!isPast && MAY_NAME_TOTAL.test(text)) candidates.push(index);
   });
   let labelsSeen = 0;
-  for (const labels of [DUE, ORDER_TOTAL, TOTAL]) {
+  const largestOf = (labels: () => RegExp | string, latestStart = Number.POSITIVE_INFINITY): Price | undefined => {
     const pattern = new RegExp(labels(), 'g');
     let largest: Price | undefined;
     for (const index of candidates) {
@@ -37,6 +41,7 @@ export function totalOf(lines: readonly Line[]): Total | undefined {
       pattern.lastIndex = 0;
       for (let label = pattern.exec(text); label; label = pattern.exec(text)) {
         if (++labelsSeen > MAX_LABELS) return undefined;
+        if (label.index > latestStart) break;
         const after = text.slice(pattern.lastIndex, pattern.lastIndex + REACH);
         const before = text.slice(Math.max(0, label.index - 24), label.index);
         if (BEFORE_OTHER_TOTAL().test(before) || AFTER_OTHER_TOTAL().test(after)) continue;
@@ -44,9 +49,17 @@ export function totalOf(lines: readonly Line[]): Total | undefined {
         if (price && price.amount >= (largest?.amount ?? 0)) largest = price;
       }
     }
-    if (largest) return { ...largest, isOfOrder: labels !== TOTAL };
-  }
-  return undefined;
+    return largest;
+  };
+  const [due, order] = [largestOf(DUE), largestOf(ORDER_TOTAL)];
+  const other = order ?? (due && largestOf(TOTAL));
+  // An advert or an offer of instalments also says what "you pay". A sum below the total counts only if it has a line
+  // of its own, and the page shows what was taken off.
+  const isLower = due && other && due.amount < other.amount;
+  const hasDeduction = isLower && lines.some(({ text, isPast }) => !isPast && DEDUCTION.test(text));
+  const payable = isLower ? ((hasDeduction ? largestOf(DUE, LABEL_START) : undefined) ?? other) : (due ?? order);
+  const total = payable ?? largestOf(TOTAL);
+  return total && labelsSeen <= MAX_LABELS ? { ...total, isOfOrder: payable !== undefined } : undefined;
 }
 
 function figureAfter(rest: string, lines: readonly Line[], index: number): Price | undefined {

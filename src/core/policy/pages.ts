@@ -39,7 +39,11 @@ export function judgePageActs(
     action: {
       ...withEffects(action, effects),
       ...(first && { target: first.part.text }),
-      // The description quotes the arguments, where a number that is split over several fields would not be redacted.
+      // The description quotes the arguments. A form's field is far from its label there, and a number may be split over
+      // several fields, so redaction would miss a private one.
+      ...(steps.some(({ act, content = '' }) => act === 'fill' && /\d{6}/.test(content)) && {
+        description: `${action.tool} fills in a number`,
+      }),
       ...(cards.length > 0 && { description: `${action.tool} fills in a card number` }),
     },
     findings,

@@ -11,6 +11,8 @@ const RESTORES = / (?:restore|recover|undo|from trash) /;
 /** Taking these away loses none of the items that carry them. */
 const ONLY_MARKS = / (?:labels?|tags?|reactions?|stars?|flags?|cart|basket) /;
 const MAIL = / (?:[eg]?mails?|inbox|mailbox|imap|outlook) /;
+const REMOTE_ITEMS =
+  / (?:[eg]?mails|messages|threads|files|documents|records|rows|items|entries|objects|events|contacts|tasks|issues|pages|notes|photos|users|all) /;
 const NOT_THE_MAIL = / (?:drafts?|labels?|filters?|rules?|events?|contacts?|templates?|alias) /;
 const FOR_GOOD = /(?:^|[ _])(?:permanent(?:ly)?|forever|hard|purge|expunge|(?:skip|bypass)[ _]trash)(?:[ _]|$)/;
 const BIN = /^(?:\[gmail\]\/)?(?:trash|bin|deleted ?(?:items|messages)?|ゴミ箱|已删除(?:邮件)?)$/i;
@@ -38,7 +40,8 @@ export function deletionEffects(analysis: CallAnalysis, touchesDisk: boolean): E
   const isNamedDeletion =
     isGuessed &&
     !ONLY_MARKS.test(tool.name) &&
-    (DELETES.test(tool.name) || (tool.name.includes(' remove ') && count !== 1));
+    (DELETES.test(tool.name) ||
+      (tool.name.includes(' remove ') && (count === undefined ? REMOTE_ITEMS.test(tool.name) : count > 1)));
   const movesToBin =
     isSet(BIN_FLAG) ||
     (/ (?:modify|move|label|labels|update|apply) /.test(tool.name) &&

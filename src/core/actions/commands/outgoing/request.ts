@@ -15,6 +15,10 @@ import {
   textOfFile,
 } from './record.ts';
 
+const UNKNOWN_PORT = /^((?:\w+:\/\/)?[^/:]*):[^/]*unknown[^/]*/;
+/** A container's name, or a name that is reserved for tests. `unknown` stands for a host that is only known at run time. */
+const DEVELOPMENT_HOST = /^(?!unknown$)[a-z][\w-]*$|\.test$|^host\.docker\.internal$|(?:^|\.)sandbox\.paypal\.com$/;
+
 const MINOR_UNIT_HOST =
   /(?:^|\.)(?:stripe\.com|squareup\.com|adyen\.com|adyenpayments\.com|razorpay\.com|checkout\.com|paystack\.co|gocardless\.com|pay\.jp)$/;
 const MESSAGING_HOST =
@@ -47,7 +51,7 @@ export function readRequest(call: ProgramCall, url: string, method: string, bodi
 export function readRequestFields(call: ProgramCall, url: string, method: string, body: readonly Field[]): void {
   const [address = '', query = ''] = url.split('?', 2);
   const fields = [...body, ...fieldsOfBody(query)];
-  const [host = ''] = hostsOfUrl(replaceUnknown(address, 'unknown'));
+  const [host = ''] = hostsOfUrl(replaceUnknown(address, 'unknown').replace(UNKNOWN_PORT, '$1'));
   const segments = address
     .replace(/^\w+:\/\//, '')
     .split('/')
@@ -70,7 +74,7 @@ export function readRequestFields(call: ProgramCall, url: string, method: string
   // Some chat services send on a GET.
   if (/^(?:GET|HEAD)$/i.test(method) && !(isSent && /send/.test(last))) return;
   if (LOOKS.test(last)) return;
-  const isDevServer = isLoopback(host) && !isAssistantWorkspace(call.context);
+  const isDevServer = (isLoopback(host) || DEVELOPMENT_HOST.test(host)) && !isAssistantWorkspace(call.context);
   if (isDevServer) {
     // A blocked person is still refused, because a bridge to a real service may listen on this machine.
     recordAddressed(call, addresseesIn(fields, isSent), isSent, { allowlist: 'pass' });
