@@ -15,7 +15,7 @@ export function hookHome(config) {
   return env;
 }
 
-/** Spawns Node on a call that must pass. */
+/** Spawns Node on a call that must pass. `tool_input` may be a function of the call's number. */
 export function hookCall(env, tool_name, tool_input, args = [CLI, 'hook', 'claude-code']) {
   const cwd = join(env.HOME, 'project');
   return (index) => {
@@ -24,7 +24,7 @@ export function hookCall(env, tool_name, tool_input, args = [CLI, 'hook', 'claud
       cwd,
       hook_event_name: 'PreToolUse',
       tool_name,
-      tool_input,
+      tool_input: typeof tool_input === 'function' ? tool_input(index) : tool_input,
       tool_use_id: `call_${index}`,
     };
     const { status, stdout, stderr } = spawnSync(process.execPath, args, {

@@ -41,7 +41,7 @@ export async function scale() {
   report(
     'Hook, a mail',
     await sideBySide(
-      each((env) => hookCall(env, 'mcp__mail__send_email', { to: 'ann@good.example' })),
+      each((env) => hookCall(env, 'mcp__mail__send_email', (n) => ({ to: `person${n}@good.example` }))),
       spawned,
     ),
   );

@@ -46,7 +46,7 @@ export async function sideBySide(tasks, { rounds, run = 1, warmUp = 1 }) {
     for (const [name, task] of Object.entries(tasks)) {
       for (let index = 0; index < run; index++) {
         const start = performance.now();
-        await task(times[name].length);
+        await task((round + warmUp) * run + index);
         if (round >= 0) times[name].push(performance.now() - start);
       }
     }
