@@ -1,5 +1,8 @@
 // Results come as JSON, YAML, Python literals and prose, often cut short or mixed, which a strict parser would refuse.
 // Only one thing is needed of them: which text is the value of which key.
+//
+// No YAML library is used. `js-yaml` throws on text that is cut short. `yaml` goes on, but drops the last character of a
+// cut string, turns a mail's prose into fields, which are trusted more, and takes several times as long.
 
 /** One value of a result, with its key and its parent's key. Prose that is under no key gets the key `text`. */
 export interface Entry {
