@@ -79,7 +79,7 @@ test('a disk that fills under a running server loses nothing that passed', async
   mountHome(context);
   const { call } = await connect();
   let passed = 0;
-  while ((await call('verify', email('ann@good.example', 'x'.repeat(9000)))).verdict === 'pass') passed++;
+  while ((await call('verify', email(`person${passed}@good.example`, 'x'.repeat(9000)))).verdict === 'pass') passed++;
   execFileSync('mount', ['-o', 'remount,size=20m', inHome()]);
   expect(passed).toBeGreaterThan(10);
   expect(cliJson('audit', 'verify')).toMatchObject({ ok: true, entries: passed });
