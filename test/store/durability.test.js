@@ -143,6 +143,14 @@ describe('a clock that jumps', () => {
   });
 });
 
+test('a verification whose session cannot be stored is still blocked by the rules', () => {
+  const guard = guardWith({ security: { contacts: { blocked: ['eve@bad.example'] } } });
+  runSql("CREATE TRIGGER broken BEFORE INSERT ON sessions BEGIN SELECT raise(FAIL, 'disk is full'); END");
+  expect(guard.verify(purchase(500)).verdict).toBe('block');
+  expect(guard.verify(email('eve@bad.example')).verdict).toBe('block');
+  expect(guard.verify(purchase(5))).toMatchObject({ verdict: 'warn', reason: has('could not record') });
+});
+
 describe('a damaged database', () => {
   const DAMAGES = {
     overwritten: (bytes) => Buffer.alloc(bytes.length, 'not a database'),

@@ -63,11 +63,14 @@ export function check(session: AgentSession, call: Call, options: CheckOptions =
   const { runtime } = session;
   if (isIntercepted(call) && isTooDeep(call.args)) throw new Refusal(`Its arguments are ${TOO_DEEP}.`);
   return runtime.withConfigSnapshot(() => {
-    const assessment = assess(scopeOf(session), call);
+    // Reading the id stores a new session, which must not happen inside the transaction.
+    const sessionFault = errorFrom(() => session.id);
+    // A declared action with no session has no history. The rules are still applied, so that their blocks hold.
+    const scope = sessionFault && !isIntercepted(call) ? { runtime, context: session.context } : scopeOf(session);
+    const assessment = assess(scope, call);
     const pending = { session, call, assessment, options, at: runtime.now() };
+    if (sessionFault) return resultWhenUnrecorded(pending, sessionFault);
     try {
-      // Reading the id stores a new session, which must not happen inside the transaction.
-      void session.id;
       const retries = isIntercepted(call) ? new Retries(session, call, assessment, options.doorCanAsk) : undefined;
       // A used approval must survive a power cut, just as a reservation must.
       const durable = centsToReserve(pending) > 0 || (retries !== undefined && assessment.decide(0).verdict === 'ask');
@@ -76,6 +79,15 @@ export function check(session: AgentSession, call: Call, options: CheckOptions =
       return resultWhenUnrecorded(pending, error);
     }
   });
+}
+
+function errorFrom(work: () => unknown): unknown {
+  try {
+    work();
+    return undefined;
+  } catch (error) {
+    return error;
+  }
 }
 
 interface PendingCheck {
