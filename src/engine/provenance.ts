@@ -57,9 +57,7 @@ export function rememberPrompt(session: AgentSession, prompt: string): void {
 export function rememberResult(session: AgentSession, call: ToolCall, result: unknown, described?: Action): boolean {
   const { config } = session.runtime.config();
   const { injection } = config.security;
-  const isOwnWriting = call.operation && /^(?:write|edit|patch)$/.test(call.operation.kind);
-  const parts =
-    isOwnWriting || !(injection.provenance || injection.phrases) ? [] : partsOf(result, call.operation !== undefined);
+  const parts = injection.provenance || injection.phrases ? partsOf(result, call.operation !== undefined) : [];
   if (parts.every((part) => part === '')) return false;
   const context = session.context();
   const action = described ?? describeToolCall(call, context, config.security.toolProfiles);

@@ -216,6 +216,10 @@ export interface ActionDetails extends Pick<Action, 'type' | 'target' | 'effects
   readonly level?: Level;
 }
 
+export function hasEffect({ effects }: Action, ...kinds: Effect['kind'][]): boolean {
+  return effects.some(({ kind }) => kinds.includes(kind));
+}
+
 /** Whether the effect changes nothing. */
 export function isHarmless(effect: Effect): boolean {
   if (effect.kind === 'run') return effect.nature !== 'other';

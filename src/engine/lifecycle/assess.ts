@@ -1,5 +1,5 @@
 import type { Config } from '../../config/spec.ts';
-import type { Action, ActionFields, Effect } from '../../core/actions/action.ts';
+import { type Action, type ActionFields, type Effect, hasEffect } from '../../core/actions/action.ts';
 import type { CallContext } from '../../core/actions/context.ts';
 import { describeDeclared } from '../../core/actions/declared.ts';
 import { describeToolCall, withWrappedCalls } from '../../core/actions/tools/describe.ts';
@@ -135,10 +135,6 @@ function withSessionFacts(
   if (!session) return { action: described, findings: [] };
   const action = hasEffect(described, 'send') ? withKnownRecipients(session, described, args) : described;
   return hasEffect(action, 'page') ? judgeOnPage(session, action) : { action, findings: [] };
-}
-
-function hasEffect({ effects }: Action, ...kinds: Effect['kind'][]): boolean {
-  return effects.some(({ kind }) => kinds.includes(kind));
 }
 
 function plainFieldsOf(call: Call): ActionFields {

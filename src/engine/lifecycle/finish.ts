@@ -1,3 +1,4 @@
+import { hasEffect } from '../../core/actions/action.ts';
 import { describeToolCall } from '../../core/actions/tools/describe.ts';
 import { withoutEchoedArguments } from '../../core/actions/tools/mcp-requests.ts';
 import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
@@ -114,8 +115,10 @@ function remember(
     return true;
   }
   if (isRepeat) return addressesAgent(session, output);
+  // The result of writing a file only repeats the agent's own text, and describing an edit would read the file again.
+  if (/^(?:write|edit|patch)$/.test(origin.operation?.kind ?? '')) return false;
   const action = describeToolCall(origin, session.context(), session.runtime.config().config.security.toolProfiles);
-  if (action.effects.some(({ kind }) => kind === 'page')) rememberPage(session, origin, action, output);
+  if (hasEffect(action, 'page')) rememberPage(session, origin, action, output);
   rememberConversations(session, origin, action, output);
   return rememberResult(session, origin, withoutEchoedArguments(output, origin), action);
 }

@@ -1,4 +1,4 @@
-import { type Action, typesOf } from '../../core/actions/action.ts';
+import { type Action, hasEffect, typesOf } from '../../core/actions/action.ts';
 import { differenceBetween } from '../../core/policy/same-action.ts';
 import { fromStored } from '../../core/policy/stored-action.ts';
 import { lazy } from '../../core/text/memo.ts';
@@ -26,7 +26,7 @@ export function asLogged({ store }: Runtime, { action, context }: Assessment): A
 function isSameExecution(declared: Action, real: Action): boolean {
   // A click or a command that pays has a type of its own, and nothing else in common with its announcement.
   if (declared.type === 'make_purchase' && real.type !== declared.type && typesOf(real).has(declared.type))
-    return real.amount === declared.amount && !real.effects.some(({ kind }) => kind === 'send');
+    return real.amount === declared.amount && !hasEffect(real, 'send');
   const difference = differenceBetween(declared, real);
   return (
     difference === undefined ||
