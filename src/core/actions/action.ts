@@ -50,6 +50,7 @@ export type Effect =
   | MentionEffect
   | EraseEffect
   | LoosenEffect
+  | PersistEffect
   | PageEffect
   | WrappedCallEffect;
 
@@ -183,6 +184,15 @@ export interface LoosenEffect {
   readonly subject?: string | undefined;
 }
 
+/** Text is kept for the agent to act on later, other than in a file: as a scheduled job, or in a memory service. */
+export interface PersistEffect {
+  readonly kind: 'persist';
+  readonly part: Part;
+  readonly store: 'schedule' | 'memory';
+  /** The job's prompt or command, or the note. It is judged and never stored. */
+  readonly content?: string | undefined;
+}
+
 /**
  * Something is done on a web page or a phone's screen. What that amounts to depends on the page, so the engine adds
  * further effects from what it remembers of the latest snapshot.
@@ -223,8 +233,8 @@ export function hasEffect({ effects }: Action, ...kinds: Effect['kind'][]): bool
 /** Whether the effect changes nothing. */
 export function isHarmless(effect: Effect): boolean {
   if (effect.kind === 'run') return effect.nature !== 'other';
-  // A message or a mention only describes what other effects of the action do.
-  return effect.kind === 'page' ? effect.act === 'look' : /^(?:read|use|message|mention)$/.test(effect.kind);
+  // A message, a mention or a kept text only describes what the rest of the action does.
+  return effect.kind === 'page' ? effect.act === 'look' : /^(?:read|use|message|mention|persist)$/.test(effect.kind);
 }
 
 /**

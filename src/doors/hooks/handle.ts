@@ -38,7 +38,7 @@ export function handleEvent(
     case 'start':
       return reminderResult(startSession(session, { canRemind }));
     case 'prompt':
-      return reminderResult(hear(session, event.prompt));
+      return reminderResult(hear(session, event.message));
     case 'after':
     case 'result':
       return noticeOf(event, finish({ session, call: event.call }, { ...event, canRemind }));

@@ -1,3 +1,4 @@
+import type { Message } from '../../core/provenance/message.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Request } from '../../store/approvals.ts';
 import type { Answer } from '../approvals/requests.ts';
@@ -20,7 +21,8 @@ export function startSession(session: AgentSession, { canRemind = true } = {}): 
 }
 
 /** Records a prompt from the user. Provenance then trusts what it names, and drift counts its subject as on goal. */
-export function hear(session: AgentSession, prompt: string): string | undefined {
+export function hear(session: AgentSession, message: Message | string): string | undefined {
+  const prompt = typeof message === 'string' ? message : message.own;
   closeHostPrompts(session);
   rememberPrompt(session, prompt);
   rememberRequests(session, prompt);

@@ -16,7 +16,7 @@ export const HOOKS: HookProtocol = {
     if (!/^(?:Session(?:Start|End)|BeforeAgent|(?:Before|After)Tool)$/.test(name)) return undefined;
     const common = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
     if (name.startsWith('Session')) return { ...common, kind: name === 'SessionStart' ? 'start' : 'end' };
-    if (name === 'BeforeAgent') return { ...common, kind: 'prompt', prompt: typedPrompt(event) };
+    if (name === 'BeforeAgent') return { ...common, kind: 'prompt', message: { own: typedPrompt(event), relayed: [] } };
     const tool = textAt(event, 'tool_name');
     const args = objectAt(event, 'tool_input');
     const mcp = isObject(event.mcp_context) ? event.mcp_context : undefined;

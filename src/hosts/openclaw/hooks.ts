@@ -34,7 +34,7 @@ export const HOOKS: HookProtocol = {
       cwd: maybeTextAt(context, 'workspaceDir'),
     };
     if (/^session|compaction/.test(name)) return { ...common, kind: name === 'session_end' ? 'end' : 'start' };
-    if (name === 'before_prompt_build') return { ...common, kind: 'prompt', prompt: typedPrompt(event) };
+    if (name === 'before_prompt_build') return { ...common, kind: 'prompt', message: { own: typedPrompt(event), relayed: [] } };
     if (name === 'approval_resolved') {
       // A time-out or a headless run leaves the request in the queue.
       const answer = ANSWERS[textAt(event, 'decision')];

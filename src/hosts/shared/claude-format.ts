@@ -17,7 +17,7 @@ export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsU
   if (!/^(?:Session(?:Start|End)|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
   const common = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
   if (name.startsWith('Session')) return { ...common, kind: name === 'SessionStart' ? 'start' : 'end' };
-  if (name === 'UserPromptSubmit') return { ...common, kind: 'prompt', prompt: typedPrompt(event) };
+  if (name === 'UserPromptSubmit') return { ...common, kind: 'prompt', message: { own: typedPrompt(event), relayed: [] } };
   const tool = textAt(event, 'tool_name');
   const args = objectAt(event, 'tool_input');
   const { server, shortName } = splitToolName(tool);

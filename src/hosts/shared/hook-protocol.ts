@@ -1,5 +1,6 @@
 import type { Behaviour } from '../../core/actions/tools/profile.ts';
 import type { CallStatus, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
+import type { Message } from '../../core/provenance/message.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -49,7 +50,7 @@ export interface Turn {
 export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
   | { readonly kind: 'start' }
   | { readonly kind: 'end' }
-  | { readonly kind: 'prompt'; readonly prompt: string }
+  | { readonly kind: 'prompt'; readonly message: Message }
   | { readonly kind: 'before'; readonly call: ToolCall }
   | {
       readonly kind: 'after';
