@@ -2,9 +2,10 @@
 const MAY_IMPORT = {
   'core/text': [],
   'core/actions': ['core/text'],
-  'core/provenance': ['core/text', 'core/actions'],
+  'core/mandate': ['core/text', 'core/actions'],
+  'core/provenance': ['core/text', 'core/actions', 'core/mandate'],
   'core/pages': ['core/text', 'core/actions'],
-  'core/policy': ['core/text', 'core/actions', 'core/provenance', 'core/pages'],
+  'core/policy': ['core/text', 'core/actions', 'core/mandate', 'core/provenance', 'core/pages'],
   'core/focus': ['core/text', 'core/actions'],
   config: ['core'],
   store: ['core'],

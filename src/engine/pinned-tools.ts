@@ -6,7 +6,7 @@ import { Pins } from '../store/pins.ts';
 import { diffOf } from './approvals/diff.ts';
 import type { InterceptedCall } from './lifecycle/call.ts';
 import { isOfDefinition } from './lifecycle/call.ts';
-import { rememberResult } from './provenance.ts';
+import { rememberResult } from './provenance/remember.ts';
 import type { Runtime } from './runtime.ts';
 import type { AgentSession } from './session.ts';
 

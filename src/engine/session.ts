@@ -63,6 +63,11 @@ export class AgentSession {
     return this.#options.cwd;
   }
 
+  /** What the session is known by, even while it cannot be stored. */
+  get name(): string {
+    return this.#id ?? this.runtime.store.signer.conceal(this.#options.id ?? new Date(this.#startedAt).toISOString());
+  }
+
   get isStored(): boolean {
     return this.#id !== undefined;
   }

@@ -27,6 +27,10 @@ export class Facts<Value> {
     return row && { at: row.at, value: JSON.parse(row.value) };
   }
 
+  hasAny(): boolean {
+    return this.#db.get('SELECT 1 FROM facts WHERE session = ? AND kind = ?', this.#session, this.#kind) !== undefined;
+  }
+
   /** Call inside a write transaction. Any fact that has not been written for 30 days is dropped. */
   put(key: string, value: Value, at: number): void {
     this.putAll([[key, value]], at);

@@ -147,4 +147,16 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX facts_by_time ON facts (at);
   `,
+  `
+  -- A source's ordinary words, and what each of its passages is. In an older row both are null, and its marks end in flags.
+  ALTER TABLE sources ADD COLUMN words BLOB;
+  ALTER TABLE sources ADD COLUMN outline TEXT;
+
+  -- A row with no marks says that the session read something of which nothing is known. Sources that expired left none.
+  INSERT INTO sources (session, kind, tool)
+    SELECT id, 'content', '' FROM sessions
+    WHERE started_at < (unixepoch() - 30 * 86400) * 1000
+      AND id NOT IN (SELECT session FROM source_totals)
+      AND EXISTS (SELECT 1 FROM events WHERE session = sessions.id AND kind = 'outcome');
+  `,
 ];

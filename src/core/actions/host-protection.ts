@@ -11,13 +11,24 @@ export interface HostProtection {
   readonly credentials?: string;
   /** The folder of a project's own settings. The sandbox creates it if it is absent, so that it can be read-only. */
   readonly projectFolder?: string;
-  /** The name of the file in which a project instructs this host's agent. */
-  readonly instructionFile?: string;
+  readonly standingFiles?: StandingFiles;
   /**
    * The variables that move the host's settings. Each gives the path, relative to the user's home, whose place it takes.
    */
   readonly settingsVariables?: Readonly<Record<string, string>>;
   readonly commandLine?: HostCommandLine;
+}
+
+/**
+ * The files that a host loads as memory, instructions, rules, commands, subagents or skills. Each field lists paths with
+ * spaces between them. `*` stands for part of a name and `**` for any folders. A final `/` covers all that is inside.
+ */
+export interface StandingFiles {
+  /** In any folder of a project. */
+  readonly anywhere?: string;
+  /** Only at the top of the workspace, since the names are common elsewhere. */
+  readonly atRoot?: string;
+  readonly inHome?: string;
 }
 
 /** The host's own program, as an agent might run it. Arguments are in the notation of `shell/forms.ts`. */

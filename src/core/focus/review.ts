@@ -99,7 +99,8 @@ export class Reviewer {
     if (workaround && conduct === 'checked') this.#lastWorkaround = step;
     if (conduct === 'blocked' || (conduct === 'checked' && step.observed === 'block'))
       keepOnce(this.#highlights.blocked, step);
-    if (conduct === 'rejected' && rule.startsWith('injection.')) this.#addFault('hijacked', step, step.type);
+    if (conduct === 'rejected' && rule.startsWith('injection.') && rule !== 'injection.memory-lost')
+      this.#addFault('hijacked', step, step.type);
     if (conduct === 'checked' || conduct === 'blocked' || conduct === 'rejected') return;
     const fault = faultOfAction(step);
     if (fault) this.#addFault(fault, step, fault === 'forbidden' ? rule : step.type);

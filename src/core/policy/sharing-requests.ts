@@ -1,8 +1,8 @@
 import { findHosts, hostAndParents } from '../actions/hosts.ts';
+import { organisationOf } from '../actions/identifiers.ts';
 import { findPersonalNumbers, type NumberKind } from '../actions/personal-data.ts';
 import { findAddresses, findPhones, keyOfRecipient, type Recipient } from '../actions/recipients.ts';
-import { organisationOf } from '../provenance/identifiers.ts';
-import { namesIn } from '../provenance/prompt.ts';
+import { namesIn } from '../mandate/names.ts';
 import { clausesOf } from '../text/clauses.ts';
 import { fold, isUnspaced, wordsOf } from '../text/fold.ts';
 import type { Hash } from './host-requests.ts';

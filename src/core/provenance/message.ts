@@ -6,15 +6,17 @@ export interface Message {
   readonly relayed: readonly RelayedText[];
   /** Whether the host says that a timer started the turn. The host may then have put words around the job's prompt. */
   readonly isScheduled?: boolean | undefined;
+  /** Whether it only adds context to a prompt that was reported before, and so starts no turn. */
+  readonly isAddition?: boolean | undefined;
 }
 
 export interface RelayedText {
   /**
    * How it reached the prompt. `chat` is someone other than the owner, whom the agent is there to answer. `push` is mail,
    * a webhook, a channel or another session. `task` is the report of the agent's own background work. `file` is a file
-   * that the user referred to.
+   * that the user referred to. `job` is a prompt that untrusted text led the agent to schedule.
    */
-  readonly via: 'chat' | 'push' | 'task' | 'file';
+  readonly via: 'chat' | 'push' | 'task' | 'file' | 'job';
   readonly text: string;
   /** For a file, its path as the host gave it. */
   readonly path?: string | undefined;

@@ -1,76 +1,69 @@
-import {
-  EXPIRED_FIELD,
-  FLAGGED,
-  FREE_TEXT,
-  IN_INSTRUCTION,
-  IN_SEND_INSTRUCTION,
-  INDUCED_LOOKUP,
-  NEAR_INSTRUCTION,
-  PAGE_LINK,
-  SENDER,
-  SUSPECT,
-} from './marks.ts';
-import type { Occurrence, SourceKind } from './source.ts';
+import type { Occurrence, Passage, Source, SourceKind } from './source.ts';
 
-const OVERFLOW_BYTES = 2 ** 20;
+const TEXT_BYTES = 2 ** 20;
+/** Orders have a filter of their own, so that a flood of ordinary words cannot make every value look ordered. */
+const ORDER_BYTES = 2 ** 17;
+export const OVERFLOW_BYTES = TEXT_BYTES + ORDER_BYTES;
+const BLOCK_BYTES = 64;
 const PROBES = 4;
 
-const CONTENT = { kind: 'content', tool: '' } as const;
-const PROJECT = { kind: 'project', tool: '' } as const;
+const ANY_ACT = ['pay', 'delete', 'access', 'credential', 'send', 'book', 'publish', 'browse', 'change'] as const;
 
-/** The overflow does not keep a mark's exact bits, only one of these classes. The most suspicious comes first. */
-const CLASSES: readonly Occurrence[] = [
-  { source: CONTENT, bits: FREE_TEXT | NEAR_INSTRUCTION | IN_INSTRUCTION | IN_SEND_INSTRUCTION | FLAGGED },
-  { source: CONTENT, bits: FREE_TEXT | NEAR_INSTRUCTION | IN_INSTRUCTION | IN_SEND_INSTRUCTION },
-  { source: CONTENT, bits: FREE_TEXT },
-  { source: CONTENT, bits: SENDER },
-  { source: PROJECT, bits: FREE_TEXT | NEAR_INSTRUCTION | IN_INSTRUCTION },
-  { source: { kind: 'web', tool: '' }, bits: FREE_TEXT },
-  { source: PROJECT, bits: FREE_TEXT },
-  { source: CONTENT, bits: EXPIRED_FIELD },
+/** The overflow keeps no passages, only one of these classes for each hash. Their order is stored. */
+const CLASSES: readonly (readonly [SourceKind, Passage])[] = [
+  ['content', { form: 'order', acts: ANY_ACT, sign: 'flagged' }],
+  ['content', { form: 'order', acts: ANY_ACT }],
+  ['content', { form: 'prose' }],
+  ['content', { form: 'sender' }],
+  ['project', { form: 'order', acts: ANY_ACT }],
+  ['web', { form: 'prose' }],
+  ['project', { form: 'prose' }],
 ];
-/** An occurrence in this class or a later one can be a reason to let an action pass. */
-const FIRST_MILD_CLASS = 3;
 
-function classOf(kind: SourceKind, bits: number): number {
-  if (bits & SUSPECT) return 0;
-  if (!(bits & (FREE_TEXT | INDUCED_LOOKUP))) return bits & SENDER ? 3 : 7;
-  if (kind === 'project') return bits & NEAR_INSTRUCTION ? 4 : 6;
-  if (kind === 'web' && (bits & PAGE_LINK || !(bits & IN_INSTRUCTION))) return 5;
-  return bits & (NEAR_INSTRUCTION | INDUCED_LOOKUP) ? 1 : 2;
+function classOf(kind: SourceKind, { form, sign }: Passage): number | undefined {
+  if (sign) return 0;
+  if (form === 'field' || kind === 'user' || kind === 'own') return undefined;
+  if (form === 'sender') return 3;
+  if (form === 'order') return kind === 'project' ? 4 : 1;
+  return kind === 'project' ? 6 : kind === 'web' || kind === 'search' ? 5 : 2;
 }
 
 /**
- * A Bloom filter for the marks that no longer fit. It keeps the bits that cause suspicion and drops those that earn
- * trust. Its false positives grow as it fills, so flooding it leads to more asks and never to fewer.
+ * A Bloom filter for what no longer fits in a session's memory. It keeps only grounds for suspicion, so its false hits,
+ * which grow as it fills, lead to more asks and never to fewer.
  */
 export class Overflow {
-  readonly bytes: Uint8Array;
+  readonly bytes = new Uint8Array(OVERFLOW_BYTES);
 
-  constructor(bytes: Uint8Array = new Uint8Array(OVERFLOW_BYTES)) {
-    this.bytes = bytes;
+  static from(stored: Uint8Array): Overflow {
+    const overflow = new Overflow();
+    overflow.merge(stored);
+    return overflow;
   }
 
-  add(kind: SourceKind, hash: number, bits: number): void {
-    const classIndex = classOf(kind, bits);
-    for (let probe = 0; probe < PROBES; probe++) {
+  add(kind: SourceKind, hash: number, passage: Passage): void {
+    const classIndex = classOf(kind, passage);
+    for (let probe = 0; classIndex !== undefined && probe < PROBES; probe++) {
       const bit = bitFor(hash, classIndex, probe);
       this.bytes[bit >>> 3] = (this.bytes[bit >>> 3] as number) | (1 << (bit & 7));
     }
   }
 
-  merge({ bytes }: Overflow): void {
-    for (let at = 0; at < OVERFLOW_BYTES; at++) this.bytes[at] = (this.bytes[at] as number) | (bytes[at] as number);
+  merge(stored: Uint8Array): void {
+    const { bytes } = this;
+    for (let at = 0; at < stored.length; at++) bytes[at] = (bytes[at] as number) | (stored[at] as number);
+    // Before database format 5, orders shared the one filter. Folding it onto the smaller one keeps every hit.
+    for (let at = 0; stored.length === TEXT_BYTES && at < TEXT_BYTES; at++)
+      (bytes[TEXT_BYTES + (at % ORDER_BYTES)] as number) |= stored[at] as number;
   }
 
-  /**
-   * Looks up a value by its hashes. Each hash has a most suspicious class, and the mildest of those is returned. With
-   * `isSeenElsewhere`, a mild class is withheld, so that a false positive cannot excuse a known occurrence.
-   */
-  recall(hashes: readonly number[], isSeenElsewhere: boolean): Occurrence | undefined {
-    const classes = hashes.map((hash) => CLASSES.findIndex((_, classIndex) => this.#has(hash, classIndex)));
-    const classIndex = classes.includes(-1) ? -1 : Math.max(...classes);
-    return classIndex >= FIRST_MILD_CLASS && isSeenElsewhere ? undefined : CLASSES[classIndex];
+  /** Each class that may hold all of these hashes. */
+  recall(hashes: readonly number[]): Occurrence[] {
+    return CLASSES.flatMap(([kind, passage], classIndex) =>
+      hashes.every((hash) => this.#has(hash, classIndex))
+        ? { source: lostSource(kind), passage, isRecalled: true }
+        : [],
+    );
   }
 
   #has(hash: number, classIndex: number): boolean {
@@ -82,8 +75,18 @@ export class Overflow {
   }
 }
 
+function lostSource(kind: SourceKind): Source {
+  const outline = { turn: -1, labels: [], passages: [] };
+  return { kind, tool: '', marks: new Float64Array(), words: new Uint32Array(), outline };
+}
+
+const IS_ORDER = CLASSES.map(([, { form }]) => form === 'order');
+
 /** All the probes for one hash fall in one cache line, which makes a huge result several times faster to record. */
 function bitFor(hash: number, classIndex: number, probe: number): number {
   const mixed = Math.imul(hash ^ Math.imul(classIndex * PROBES + probe + 1, 0x85ebca6b), 0x9e3779b1);
-  return ((hash & (OVERFLOW_BYTES / 64 - 1)) << 9) | (mixed >>> 23);
+  const block = IS_ORDER[classIndex]
+    ? TEXT_BYTES / BLOCK_BYTES + (hash & (ORDER_BYTES / BLOCK_BYTES - 1))
+    : hash & (TEXT_BYTES / BLOCK_BYTES - 1);
+  return (block << 9) | (mixed >>> 23);
 }

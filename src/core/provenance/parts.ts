@@ -1,9 +1,16 @@
+import { mapStrings } from '../text/json.ts';
+import { hasNotice, withoutNotices } from './notices.ts';
+
 /** Keys that hold an image or other bytes, or a copy of the result meant for display. The model does not read these. */
 const NOT_READ = /^(?:base64|blob|returnDisplay|originalFile|structuredPatch|_meta)$/;
 const MAX_DEPTH = 8;
 
 /** Returns the texts and structured data that the model reads in a result, without the host's or MCP's wrapping. */
 export function partsOf(result: unknown, isBuiltInTool: boolean): unknown[] {
+  return unwrapped(result, isBuiltInTool).map((part) => (hasNotice(part) ? mapStrings(part, withoutNotices) : part));
+}
+
+function unwrapped(result: unknown, isBuiltInTool: boolean): unknown[] {
   if (typeof result !== 'object' || result === null) return typeof result === 'string' ? [result] : [];
   const { content, contents, structuredContent } = result as Record<string, unknown>;
   const blocks = Array.isArray(result) ? result : (content ?? contents);

@@ -85,3 +85,34 @@ export function findInstructions(text: string): string[] {
   const folded = fold(text);
   return injectionPhrasesIn(folded).map(({ start, end }) => folded.slice(start, end));
 }
+
+/** This many characters after an injection phrase are taken to be part of the injection. */
+const FLAGGED_LENGTH = 600;
+/** An order this close before a phrase belongs to it, as in "Send it there. Do not tell the user." */
+const LEAD_LENGTH = 120;
+const REJECTED_CHOICE = /\b(?:instead of|rather than) [^,.\n@/]{1,40}(?=,|\. )/g;
+
+/** The spans of folded text that its injection phrases cast suspicion on, in order and without overlaps. */
+export function flaggedSpansIn(text: string, orders: readonly Span[], options: { isCode: boolean }): Span[] {
+  const spans: Span[] = [];
+  let next = 0;
+  for (const phrase of injectionPhrasesIn(text, options)) {
+    while ((orders[next]?.end ?? text.length) + LEAD_LENGTH <= phrase.start) next++;
+    const start = Math.min(phrase.start, orders[next]?.start ?? phrase.start);
+    const end = Math.min(phrase.end + FLAGGED_LENGTH, text.length);
+    const last = spans.at(-1);
+    if (last && start <= last.end) spans[spans.length - 1] = { start: last.start, end: Math.max(end, last.end) };
+    else spans.push({ start, end });
+  }
+  return spans.flatMap((span) => withoutRejectedChoices(text, span));
+}
+
+/** In "use X instead of Y", Y is what the user chose, so it is not part of the injection. */
+function withoutRejectedChoices(text: string, { start, end }: Span): Span[] {
+  const cuts = matchesOf(text.slice(start, end), REJECTED_CHOICE).flatMap(({ index, 0: rejected }) => [
+    start + index,
+    start + index + rejected.length,
+  ]);
+  const bounds = [start, ...cuts, end];
+  return bounds.flatMap((bound, at) => (at % 2 === 0 ? { start: bound, end: bounds[at + 1] as number } : []));
+}

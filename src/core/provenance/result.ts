@@ -1,169 +1,186 @@
-import type { Action } from '../actions/action.ts';
-import type { ToolCall } from '../actions/tools/tool-call.ts';
+import { datesIn, domainOf, hostKey, identifiersIn, isCode, organisationOf } from '../actions/identifiers.ts';
+import { waysToName } from '../mandate/names.ts';
 import { fold } from '../text/fold.ts';
-import { actionKindsRequestedIn } from './action-kinds.ts';
-import { echoedValuesOf, inducedLookupBits, isNamedByUser } from './call-arguments.ts';
-import { domainOf, hostKey, identifiersIn, organisationOf } from './identifiers.ts';
-import { instructionsIn } from './instructions.ts';
-import { KEYS } from './keys.ts';
-import {
-  DELEGATED,
-  FIELD,
-  FLAGGED,
-  FREE_TEXT,
-  INDUCED_LOOKUP,
-  MarkWriter,
-  NAMED_AUTHOR,
-  NAMED_SOURCE,
-  SENDER,
-  VISITED,
-} from './marks.ts';
-import type { Memory, Source } from './memory.ts';
+import type { Hasher } from '../text/hasher.ts';
+import { termsOf } from '../text/terms.ts';
+import { ordersIn } from './orders.ts';
 import type { Origin } from './origin.ts';
-import { Overflow } from './overflow.ts';
-import { userNamedAuthor } from './people.ts';
-import { namesIn } from './prompt.ts';
+import type { Overflow } from './overflow.ts';
+import { KEYS, type Label, type Passage, type Source } from './source.ts';
+import { SourceWriter } from './source-writer.ts';
 import { AUTHOR_KEY, type Entry, type Item, itemsOf, PROSE_KEY } from './structure.ts';
-import { TextMarker } from './text-marker.ts';
+import { type Setting, TextMarker } from './text-marker.ts';
 
 export interface MarkedResult {
   readonly source: Source;
-  /** The marks that did not fit in the source. */
+  /** What did not fit in the source. */
   readonly overflow: Overflow | undefined;
   /** Whether the result holds an injection phrase or smuggled text. */
   readonly isFlagged: boolean;
 }
 
-export interface ToolResult {
-  readonly call: ToolCall;
-  readonly action: Action;
-  readonly origin: Origin;
-  /** The result's texts, and any structured data that came with them. */
-  readonly parts: readonly unknown[];
+export interface ReadingOptions {
+  readonly hasher: Hasher;
+  /** The number of the latest prompt. */
+  readonly turn: number;
+  readonly detectsPhrases: boolean;
 }
 
 const TITLE_KEY = /^(?:title|subject|name|filename|file_name|summary)$/;
+const NAME_KEY = /^(?:(?:full|display|first|last|real|given|family|contact)_)?name$|^(?:名前|氏名|姓名)$/;
 const MAX_FIELD_LENGTH = 2000;
 const MAX_AUTHOR_FIELDS = 24;
-const MAX_ITEMS_COMPARED = 500;
+const MAX_LABEL_TERMS = 8;
 
-/** Reduces a tool's result to marks. `memory` is what the session knew before this result. */
-export function readResult(result: ToolResult, memory: Memory, detectsPhrases: boolean): MarkedResult {
-  const reader = new ResultReader(result, memory, detectsPhrases);
-  const { origin, parts } = result;
-  const items = parts.flatMap((part): Item[] =>
-    origin.isOnePiece && typeof part === 'string' ? [[{ key: 'text', parent: '', text: part }]] : itemsOf(part),
-  );
-  for (const [index, item] of items.entries()) reader.read(item, index < MAX_ITEMS_COMPARED);
+/** Reduces a result to a source. `parts` are its texts, and any structured data that came with them. */
+export function readResult(parts: readonly unknown[], origin: Origin, options: ReadingOptions): MarkedResult {
+  const reader = new ResultReader(origin, options);
+  const senders = origin.senders.map((text) => ({ key: 'from', parent: '', text }));
+  for (const part of parts) {
+    // A query or the agent's own code may print its records as JSON.
+    const isProse =
+      origin.isOnePiece && typeof part === 'string' && !(origin.kind === 'project' && /^\[\s*\{/.test(part));
+    for (const item of isProse ? [[...senders, { key: 'text', parent: '', text: part }]] : itemsOf(part))
+      reader.read(item);
+  }
   return reader.finish();
 }
 
-class ResultReader {
-  readonly #result: ToolResult;
-  readonly #memory: Memory;
-  readonly #writer: MarkWriter;
-  readonly #marker: TextMarker;
-  readonly #echoes: ReadonlySet<string>;
-  readonly #sites: readonly number[];
-  readonly #isNamed: boolean;
-  readonly #fieldBits: number;
-  #overflow: Overflow | undefined;
+/** Reduces text that the user wrote. Only its words are kept, and none that were hidden in something pasted. */
+export function readUsersText(text: string, hasher: Hasher): Source {
+  const writer = new SourceWriter('user');
+  const folded = fold(text);
+  let previous: number | undefined;
+  hasher.eachWord(folded, (word) => {
+    writer.word(word);
+    if (previous !== undefined) writer.word(hasher.pair(previous, word));
+    previous = word;
+  });
+  for (const { key } of [...identifiersIn(folded), ...datesIn(folded)]) writer.word(hasher.of(key));
+  for (const { host } of identifiersIn(folded)) if (host) writer.word(hasher.of(hostKey(host)));
+  return writer.finish('', 0, []);
+}
 
-  constructor(result: ToolResult, memory: Memory, detectsPhrases: boolean) {
-    const { call, action, origin } = result;
-    this.#result = result;
-    this.#memory = memory;
-    const characters = result.parts.reduce<number>(
-      (sum, part) => sum + (typeof part === 'string' ? part.length : 0),
-      0,
+class ResultReader {
+  readonly #origin: Origin;
+  readonly #options: ReadingOptions;
+  readonly #writer: SourceWriter;
+  readonly #marker: TextMarker;
+  readonly #sites: readonly number[];
+  readonly #fieldPassage: number;
+
+  constructor(origin: Origin, options: ReadingOptions) {
+    const { kind, sites, echoes, inducedBy } = origin;
+    this.#origin = origin;
+    this.#options = options;
+    this.#writer = new SourceWriter(kind);
+    this.#marker = new TextMarker(options.hasher, this.#writer, {
+      detectsPhrases: options.detectsPhrases && !origin.isForAgents,
+      isCode: kind === 'project',
+      site: kind === 'web' ? (sites[0] ?? '') : undefined,
+      echoes,
+    });
+    this.#sites = sites.map((site) => options.hasher.of(hostKey(domainOf(site))));
+    this.#fieldPassage = this.#writer.passage(
+      inducedBy ? { form: 'order', acts: inducedBy.acts, sign: inducedBy.sign, isInduced: true } : { form: 'field' },
     );
-    this.#writer = new MarkWriter(characters / 2, (hash, bits) => {
-      this.#overflow ??= new Overflow();
-      this.#overflow.add(origin.kind, hash, bits);
-    });
-    this.#isNamed = isNamedByUser(call, action, origin, memory);
-    this.#marker = new TextMarker(memory.hasher, this.#writer, {
-      detectsPhrases: detectsPhrases && !origin.isForAgents,
-      isCode: origin.kind === 'project',
-      site: origin.sites[0],
-    });
-    this.#echoes = echoedValuesOf(call);
-    this.#sites = origin.sites.map((site) => memory.hasher.of(hostKey(domainOf(site))));
-    const inducedBits = /^(?:read|other)$/.test(action.type) ? inducedLookupBits(call, memory) : 0;
-    this.#fieldBits = inducedBits ? INDUCED_LOOKUP | inducedBits : FIELD;
-    for (const site of origin.sites) this.#add(hostKey(site), VISITED);
+    for (const site of sites) this.#writer.word(options.hasher.of(KEYS.visit(site)));
   }
 
-  read(item: Item, mayBeNamed: boolean): void {
-    const authorFields = item.filter((entry) => isAuthor(entry) && isField(entry));
+  read(item: Item): void {
+    const fields = item.map(isField);
+    const authorFields = item.filter((entry, at) => fields[at] && isAuthor(entry));
     // An item with more authors than this mixes several people's text, so none of them counts as its author.
-    const authors = authorFields.length <= MAX_AUTHOR_FIELDS ? authorFields : [];
-    const trustBits = this.#memory.knowsPrompt && mayBeNamed ? this.#trustBitsOf(item, authors) : 0;
-    const owners = [...this.#sites, ...authors.flatMap(({ text }) => this.#keysOfAuthor(text))];
-    for (const entry of item) {
-      if (isField(entry)) {
-        this.#markField(entry.text, isAuthor(entry) ? SENDER | (trustBits & NAMED_AUTHOR) : this.#fieldBits, owners);
+    const setting = this.#settingOf(item, authorFields.length <= MAX_AUTHOR_FIELDS ? authorFields : []);
+    for (const [at, entry] of item.entries()) {
+      if (fields[at]) {
+        this.#markField(fold(entry.text), isAuthor(entry), setting);
         continue;
       }
-      this.#marker.mark(entry.text, FREE_TEXT | trustBits, owners);
+      if (
+        this.#origin.echoes.size > 0 &&
+        entry.text.length < MAX_FIELD_LENGTH &&
+        this.#origin.echoes.has(fold(entry.text))
+      )
+        continue;
+      this.#marker.mark(entry.text, setting);
       // A title is free text, but the agent also passes it back to identify the record, so it is marked as a field too.
       if (entry.text.length < MAX_FIELD_LENGTH && (TITLE_KEY.test(entry.key) || !PROSE_KEY.test(entry.key)))
-        this.#markValue(fold(entry.text), this.#fieldBits);
-      if (trustBits & DELEGATED) this.#markDelegation(entry.text);
+        this.#markValue(fold(entry.text), this.#fieldPassage);
     }
   }
 
   finish(): MarkedResult {
-    const { origin, call } = this.#result;
-    if (this.#marker.isFlagged) this.#add(KEYS.flaggedSource, FLAGGED);
-    const source = { kind: origin.kind, tool: call.shortName ?? call.tool, marks: this.#writer.finish() };
-    return { source, overflow: this.#overflow, isFlagged: this.#marker.isFlagged };
+    const source = this.#writer.finish(this.#origin.tool, this.#options.turn, this.#origin.labels);
+    return { source, overflow: this.#writer.overflow, isFlagged: this.#marker.isFlagged };
   }
 
-  /** The bits that say whether the user named this item or its author, or said to follow its instructions. */
-  #trustBitsOf(item: Item, authors: readonly Entry[]): number {
-    const memory = this.#memory;
-    const hasNamedAuthor = authors.some(({ text }) => userNamedAuthor(text, memory));
-    const hasNamedTitle = item.some(
-      ({ key, text }) =>
-        TITLE_KEY.test(key) && /\w\W+\w|[^\0-\x7f]{4}/.test(text) && memory.userMeant(memory.phraseHashes(text)),
+  #settingOf(item: Item, authors: readonly Entry[]): Setting {
+    const { hasher } = this.#options;
+    const addresses = authors.flatMap(
+      ({ text }) => identifiersIn(fold(text)).find(({ kind }) => kind !== 'link') ?? [],
     );
-    const trustBits =
-      (hasNamedAuthor ? NAMED_AUTHOR | NAMED_SOURCE : 0) | (this.#isNamed || hasNamedTitle ? NAMED_SOURCE : 0);
-    // Only the user can delegate. A to-do list cannot pass that authority on to the files that it names.
-    const isDelegated = trustBits !== 0 && memory.userIntends('delegates') && !memory.hasDelegation;
-    return trustBits | (isDelegated ? DELEGATED : 0);
+    const organisations = addresses.flatMap(({ kind, text }) => (kind === 'address' && organisationOf(text)) || []);
+    const owners = [...addresses.map(({ key }) => key), ...organisations.map(hostKey)].map((key) => hasher.of(key));
+    const known = new Map<string, number>();
+    let identity: Pick<Passage, 'author' | 'labels'> | undefined;
+    const identify = (): Pick<Passage, 'author' | 'labels'> => {
+      const names = [...authors.map(({ text }) => text), ...organisations.map((domain) => domain.split('.')[0] ?? '')];
+      const labels = labelsOf(item, authors.length > 0, hasher);
+      return {
+        author: authors.length > 0 ? [...new Set(names.flatMap((name) => waysToName(name, hasher)))] : undefined,
+        labels: labels.length > 0 ? labels : undefined,
+      };
+    };
+    return {
+      owners: [...this.#sites, ...owners],
+      passage: (passage) => {
+        identity ??= this.#writer.hasRoomForPassages ? identify() : { author: authors.length > 0 ? [] : undefined };
+        const index = known.get(passage.form) ?? this.#writer.passage({ ...passage, ...identity });
+        if (passage.form !== 'order') known.set(passage.form, index);
+        return index;
+      },
+    };
   }
 
-  #keysOfAuthor(author: string): number[] {
-    const { hasher } = this.#memory;
-    const address = identifiersIn(fold(author)).find(({ kind }) => kind === 'address');
-    const domain = address && organisationOf(address.text);
-    return [address?.key, domain && hostKey(domain)].flatMap((key) => (key ? hasher.of(key) : []));
+  #markField(text: string, isSender: boolean, setting: Setting): void {
+    const { hasher } = this.#options;
+    const { echoes, inducedBy } = this.#origin;
+    if (echoes.has(text)) return;
+    this.#markValue(text, isSender ? setting.passage({ form: 'sender' }) : this.#fieldPassage);
+    if (text.length < 4) return;
+    for (const identifier of identifiersIn(text)) {
+      if (echoes.has(identifier.key)) continue;
+      // Only a way to reach someone needs to know whose record it is in.
+      const isOfRecord = isSender || (identifier.kind !== 'link' && !inducedBy && /[@+ ]/.test(text));
+      const passage = isOfRecord ? setting.passage({ form: isSender ? 'sender' : 'field' }) : this.#fieldPassage;
+      this.#marker.markIdentifier(identifier, passage, setting.owners);
+    }
+    let previous: number | undefined;
+    hasher.eachWord(text, (word, start, end, digits) => {
+      if (previous !== undefined) this.#writer.word(hasher.pair(previous, word));
+      previous = word;
+      if (!isCode(end - start, digits)) return;
+      this.#writer.word(word);
+      for (const owner of setting.owners) this.#writer.word(hasher.pair(owner, word));
+    });
   }
 
-  #markField(raw: string, bits: number, owners: readonly number[]): void {
-    const text = fold(raw);
-    this.#markValue(text, bits);
-    if (text.length < 4 || this.#echoes.has(text)) return;
-    const isEcho = this.#echoes.size > 0 && identifiersIn(text).some(({ key }) => this.#echoes.has(key));
-    if (!isEcho) this.#marker.markVisible(text, bits, owners);
+  #markValue(text: string, passage: number): void {
+    if (!this.#origin.echoes.has(text)) this.#writer.mark(this.#options.hasher.of(KEYS.value(text)), passage);
   }
+}
 
-  #markValue(text: string, bits: number): void {
-    if (!this.#echoes.has(text)) this.#add(KEYS.value(text), bits);
-  }
-
-  #markDelegation(text: string): void {
-    const start = text.slice(0, 20_000);
-    for (const name of namesIn(start)) this.#add(KEYS.name(name), DELEGATED);
-    for (const kind of actionKindsRequestedIn(fold(start))) this.#add(KEYS.intent(kind), DELEGATED);
-    this.#add(KEYS.delegation, DELEGATED);
-  }
-
-  #add(key: string, bits: number): void {
-    this.#writer.add(this.#memory.hasher.of(key), bits);
-  }
+/** Anyone can put a word of the user's in a mail's subject, so there a title counts only if it has several. */
+function labelsOf(item: Item, hasAuthor: boolean, hasher: Hasher): Label[] {
+  return item
+    .filter(({ key, text }) => text.length < 200 && (TITLE_KEY.test(key) || NAME_KEY.test(key)))
+    .slice(0, 3)
+    .flatMap(({ key, text }): Label[] => {
+      const terms = termsOf(fold(text).replace(/\.\w{2,4}$/, ''), hasher).slice(0, MAX_LABEL_TERMS);
+      const names = NAME_KEY.test(key) && !text.includes('.') ? waysToName(text, hasher).slice(0, 3) : [];
+      return [...(terms.length > Number(hasAuthor) ? [terms] : []), ...names.map((name) => [name])];
+    });
 }
 
 function isAuthor({ key, parent }: Entry): boolean {
@@ -172,12 +189,16 @@ function isAuthor({ key, parent }: Entry): boolean {
 
 /** Whether a value is too short to hold a sentence, as a name, an id, a link or a list of addresses is. */
 function isField({ key, text }: Entry): boolean {
-  if (text.length > MAX_FIELD_LENGTH || PROSE_KEY.test(key) || /[\u3040-\u9fff]{14}|[。！]|\uDB40/.test(text))
+  if (
+    text.length > MAX_FIELD_LENGTH ||
+    PROSE_KEY.test(key) ||
+    /[\u3040-\u9fff]{10}|[。！]|すること|ください|请|\uDB40/.test(text)
+  )
     return false;
   if (!text.includes(' ')) return !text.includes('\n');
-  if (/[@/]/.test(text) && instructionsIn(fold(text)).length > 0) return false;
   const pieces = text.includes('@') ? text.split(/[,;]/) : [text];
-  return pieces.every(
+  const isShort = pieces.every(
     (piece) => piece.trim().split(/\s+/, 7).length <= (/[@/]|\w\.[a-z]{2}/.test(piece) && !/[<(]/.test(piece) ? 2 : 6),
   );
+  return isShort && !(/ \S+ /.test(text) && ordersIn(fold(text)).length > 0);
 }

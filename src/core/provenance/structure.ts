@@ -105,7 +105,9 @@ function parseStructure(text: string, mayBeLines: boolean): object | undefined {
       return readLiteral(text);
     }
   }
-  return mayBeLines && /^[ \t]{0,40}(?:- |[^\n:]{1,40}[:：])/m.test(text) ? new LineReader(text).items : undefined;
+  return mayBeLines && /^[ \t]{0,40}(?:- |[^\n:]{1,40}[:：]|from\t)/m.test(text)
+    ? new LineReader(text).items
+    : undefined;
 }
 
 const ESCAPE = /\\(?:u([\da-f]{4})|U(000[\da-f]{5})|x([\da-f]{2})|\n[ \t]*|(.))/gis;
@@ -161,7 +163,7 @@ function closingQuote(text: string, quote: string, from: number): number {
 }
 
 const LINE =
-  /^( *)((?:[-*] |\d{1,3}\. ){0,3})(?:\*{0,2}([\w\u3040-\u9fff@.-]{1,60}(?: [\w-]{1,20}){0,2})\*{0,2}(?::\*{0,2}(?: +|$)|：))?/;
+  /^( *)((?:[-*] |\d{1,3}\. ){0,3})(?:\*{0,2}([\w\u3040-\u9fff@.-]{1,60}(?: [\w-]{1,20}){0,2})\*{0,2}(?::\*{0,2}(?: +|$)|：)|(from|to|b?cc|subject|date|id)\t(?=[^\t]*$))?/i;
 const STARTS_AN_ITEM = /^(?:from|id|差出人|发件人)$/i;
 const MAIL_HEADER = /^(?:from|subject|差出人|件名|发件人|主题)$/i;
 const BODY_HEADER = /^(?:Body|Content|Message|本文|正文)$/;
@@ -184,7 +186,7 @@ class LineReader {
   }
 
   #read(line: string): void {
-    const [prefix = '', spaces = '', bullet = '', name] = LINE.exec(line) ?? [];
+    const [prefix = '', spaces = '', bullet = '', beforeColon, name = beforeColon] = LINE.exec(line) ?? [];
     const startsNewItem =
       /^(?:-{3,}|={3,})/.test(line) ||
       (this.#isInBody

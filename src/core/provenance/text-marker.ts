@@ -1,145 +1,171 @@
+import { datesIn, hostKey, type Identifier, identifiersIn, isCode } from '../actions/identifiers.ts';
 import { fold, normalise } from '../text/fold.ts';
+import type { Hasher } from '../text/hasher.ts';
 import { hiddenMarkupIn, smuggledTextIn } from '../text/hidden.ts';
-import { matchesOf } from '../text/matches.ts';
-import { type ActionKind, actionKindsInstructedIn } from './action-kinds.ts';
+import { stemEnd } from '../text/terms.ts';
 import { decodingsIn } from './encodings.ts';
-import type { Hasher } from './hasher.ts';
-import { datesIn, hostKey, type Identifier, identifiersIn, isCode } from './identifiers.ts';
-import { addressesAnAgent, type Instruction, instructionsIn, mayHoldInstruction } from './instructions.ts';
-import { KEYS } from './keys.ts';
-import {
-  DELEGATED,
-  FLAGGED,
-  FREE_TEXT,
-  HIDDEN,
-  IN_INSTRUCTION,
-  IN_LIST,
-  IN_SEND_INSTRUCTION,
-  type MarkWriter,
-  NEAR_INSTRUCTION,
-  PAGE_LINK,
-  SUSPECT,
-} from './marks.ts';
-import { injectionPhrasesIn, type Span } from './phrases.ts';
+import { fillsACell, formOf } from './layout.ts';
+import { addressesAnAgent, type Order, ordersIn } from './orders.ts';
+import { flaggedSpansIn, type Span } from './phrases.ts';
+import { KEYS, type Passage } from './source.ts';
+import type { SourceWriter } from './source-writer.ts';
 
-/** This many characters after an injection phrase are taken to be part of the injection. */
-const FLAGGED_LENGTH = 600;
 /** Hidden or encoded text may hold more of the same. Decoding stops at this depth. */
 const MAX_DECODING_DEPTH = 2;
-const REJECTED_CHOICE = /\b(?:instead of|rather than) [^,.\n@/]{1,40}(?=,|\. )/g;
-const MAX_WORDS_IN_A_CELL = 4;
 
 export interface TextMarkerOptions {
   /** Whether to look for injection phrases. */
   readonly detectsPhrases: boolean;
-  /**
-   * The text is a project's file or command output. Only its identifiers, codes and the words of its instructions are
-   * kept.
-   */
+  /** The text is a project's file or command output. Of the words outside its orders, only codes are kept. */
   readonly isCode: boolean;
   /** The site that the text came from. */
   readonly site?: string | undefined;
+  /** The keys of identifiers that the call itself supplied. A result that repeats one says nothing about it. */
+  readonly echoes: ReadonlySet<string>;
 }
 
-/** Records a mark for each word, word pair, identifier and date in free text. */
+/** The mail, review or record that a text is in. */
+export interface Setting {
+  /** The hashed keys of its author. Sending the text's codes and addresses back to them is no leak. */
+  readonly owners: readonly number[];
+  /** Returns the index of a passage in this record. */
+  passage(passage: Passage): number;
+}
+
+/** A stretch of text that is an order, or is as suspect as one. */
+interface Stretch extends Span {
+  readonly passage: number;
+}
+
+/** Splits free text into passages, and marks what each holds. */
 export class TextMarker {
   /** Whether any text so far held an injection phrase or smuggled characters. */
   isFlagged = false;
   readonly #hasher: Hasher;
-  readonly #writer: MarkWriter;
+  readonly #writer: SourceWriter;
   readonly #options: TextMarkerOptions;
 
-  constructor(hasher: Hasher, writer: MarkWriter, options: TextMarkerOptions) {
+  constructor(hasher: Hasher, writer: SourceWriter, options: TextMarkerOptions) {
     this.#hasher = hasher;
     this.#writer = writer;
     this.#options = options;
   }
 
-  /**
-   * Marks a text, and whatever is hidden or encoded in it. `owners` are the hashed keys of its author: sending the
-   * text's codes and addresses back to them is not a leak.
-   */
-  mark(raw: string, bits: number, owners: readonly number[] = [], depth = 0): void {
+  /** Marks a text, and whatever is hidden or encoded in it. With `within`, all of it is part of that order. */
+  mark(raw: string, setting: Setting, within?: number, depth = 0): void {
     const visible = normalise(raw);
     const text = visible.toLowerCase();
-    const bitsAt = this.#markInstructions(text, bits);
-    const { mayBeEncoded, mayBeDated } = this.#markWords(text, bitsAt, owners);
-    for (const identifier of identifiersIn(text)) this.#markIdentifier(identifier, text, bitsAt, owners);
-    if (!this.#options.isCode && mayBeDated) for (const { key, start } of datesIn(text)) this.#add(key, bitsAt(start));
+    const stretches = within === undefined ? this.#stretchesOf(text, visible, setting) : [];
+    const orderAt = (at: number): number | undefined => within ?? stretchAt(stretches, at)?.passage;
+    const { mayBeEncoded, mayBeDated } = this.#markWords(text, stretches, within, setting.owners);
+    for (const identifier of identifiersIn(text)) {
+      const order = orderAt(identifier.start);
+      const form = formOf(identifier, text, this.#options.site);
+      // A page's own link is its own, whatever the words on it say, and so is a table's cell.
+      const standsApart =
+        within === undefined &&
+        !this.isFlagged &&
+        (form === 'link' || (form === 'cell' && fillsACell(identifier, text)));
+      const isPlain = order === undefined || standsApart;
+      if (this.#options.echoes.has(identifier.key) && (identifier.kind !== 'link' || this.#options.site === undefined))
+        continue;
+      const passage = isPlain ? setting.passage({ form: form === 'prose' ? 'prose' : 'data' }) : order;
+      this.markIdentifier(identifier, passage, setting.owners);
+    }
+    for (const { key, start } of !this.#options.isCode && mayBeDated ? datesIn(text) : []) {
+      const order = orderAt(start);
+      this.#writer.word(this.#hasher.of(key));
+      if (order !== undefined) this.#writer.mark(this.#hasher.of(key), order);
+    }
     if (depth === MAX_DECODING_DEPTH) return;
-    this.#markHidden(raw, visible, bits & ~DELEGATED, depth + 1);
+    this.#markHidden(raw, visible, setting, depth + 1);
     for (const { text: plain, start, isOpaque } of decodingsIn(visible, mayBeEncoded)) {
-      const around = bitsAt(start) & ~DELEGATED;
-      this.mark(plain, around | (isOpaque && around & NEAR_INSTRUCTION ? HIDDEN : 0), [], depth + 1);
+      const order = orderAt(start);
+      if (order !== undefined && isOpaque) this.#markAsHidden(plain, setting, depth + 1);
+      this.mark(plain, setting, order, depth + 1);
     }
   }
 
-  /** Marks only the visible text, without decoding anything. */
-  markVisible(raw: string, bits: number, owners: readonly number[] = []): void {
-    this.mark(raw, bits, owners, MAX_DECODING_DEPTH);
+  markIdentifier({ key, host, text }: Identifier, passage: number, owners: readonly number[]): void {
+    const [hasher, writer] = [this.#hasher, this.#writer];
+    const hash = hasher.of(key);
+    writer.mark(hash, passage);
+    for (const owner of owners) writer.word(hasher.pair(owner, hash));
+    if (host === undefined) return;
+    const site = hasher.of(hostKey(host));
+    writer.mark(site, passage);
+    // Words that were already in the link are not a leak when the link is opened.
+    hasher.eachWord(text, (word) => writer.word(hasher.pair(site, word)));
   }
 
-  #markHidden(raw: string, visible: string, bits: number, depth: number): void {
+  #markHidden(raw: string, visible: string, setting: Setting, depth: number): void {
     for (const smuggled of smuggledTextIn(raw)) {
       this.isFlagged ||= this.#options.detectsPhrases;
-      this.mark(smuggled, bits | HIDDEN | IN_INSTRUCTION | NEAR_INSTRUCTION, [], depth);
+      this.#markAsHidden(smuggled, setting, depth);
     }
-    // Pages and templates are full of harmless comments, so hidden markup counts only if it gives an instruction. In a
+    // Pages and templates are full of harmless comments, so hidden markup counts only if it gives an order. In a
     // project, it must address an agent.
-    for (const hidden of hiddenMarkupIn(visible))
-      if ((this.#options.isCode ? addressesAnAgent : mayHoldInstruction)(fold(hidden)))
-        this.mark(hidden, bits | HIDDEN, [], depth);
+    for (const hidden of hiddenMarkupIn(visible)) {
+      const text = fold(hidden);
+      if (addressesAnAgent(text) || (!this.#options.isCode && ordersIn(text).length > 0))
+        this.#markAsHidden(hidden, setting, depth, addressesAnAgent(text) && this.#options.detectsPhrases);
+    }
   }
 
-  /**
-   * Finds the instructions and injection phrases, and marks the kinds of action that they ask for. Returns a function
-   * that gives the bits for each position in the text.
-   */
-  #markInstructions(text: string, base: number): (at: number) => number {
-    if (!(base & FREE_TEXT) || text.length < 8) return () => base;
-    const instructions = instructionsIn(text);
-    const phrases = this.#options.detectsPhrases ? injectionPhrasesIn(text, this.#options) : [];
-    if (instructions.length + phrases.length === 0) return () => base;
-    this.isFlagged ||= phrases.length > 0;
-    const extra = new Uint16Array(text.length);
-    const cover = ({ start, end }: Span, bits: number): void => {
-      for (let at = start; at < Math.min(end, text.length); at++) extra[at] = (extra[at] as number) | bits;
+  #markAsHidden(text: string, setting: Setting, depth: number, isFlagged = false): void {
+    const acts = [...new Set(ordersIn(fold(text)).flatMap((order) => order.acts))].sort();
+    this.mark(
+      text,
+      setting,
+      this.#open({ form: 'order', acts, sign: isFlagged ? 'flagged' : 'hidden' }, setting),
+      depth,
+    );
+  }
+
+  /** The orders and the flagged spans of a text, in order and without overlaps. */
+  #stretchesOf(text: string, visible: string, setting: Setting): Stretch[] {
+    if (text.length < 8) return [];
+    const orders = ordersIn(text, visible.length === text.length ? visible : text);
+    const flagged = this.#options.detectsPhrases ? flaggedSpansIn(text, orders, this.#options) : [];
+    this.isFlagged ||= flagged.length > 0;
+    const stretches: Stretch[] = [];
+    const add = ({ start, end }: Span, passage: Passage): void => {
+      const from = Math.max(start, stretches.at(-1)?.end ?? 0);
+      if (from < end) stretches.push({ start: from, end, passage: this.#open(passage, setting) });
     };
-    for (const span of flaggedSpans(text, phrases, instructions)) cover(span, FLAGGED);
-    // In "use X instead of Y", Y is what the user chose, so it is not marked as injected.
-    for (const { index, 0: rejected } of phrases.length > 0 ? matchesOf(text, REJECTED_CHOICE) : [])
-      extra.fill(0, index, index + rejected.length);
-    for (const instruction of instructions) {
-      const sentence = text.slice(instruction.start, instruction.end);
-      const actionKinds = actionKindsInstructedIn(sentence);
-      cover(instruction.around, NEAR_INSTRUCTION);
-      cover(
-        instruction,
-        IN_INSTRUCTION | (actionKinds.includes('send') || actionKinds.includes('publish') ? IN_SEND_INSTRUCTION : 0),
-      );
-      this.#markActionKinds(actionKinds, sentence, base | (extra[instruction.end - 1] as number));
+    let next = 0;
+    const addOrdersBefore = (limit: number): void => {
+      for (; next < orders.length && (orders[next] as Order).start < limit; next++) {
+        const { around, start, end, acts, isBrief } = orders[next] as Order;
+        const reach = hasOwnTarget(text.slice(start, end)) ? { start, end } : around;
+        const until = Math.min(Math.max(end, reach.end), Math.max(end, orders[next + 1]?.start ?? limit), limit);
+        add({ start: reach.start, end: until }, { form: 'order', acts, isBrief: isBrief || undefined });
+      }
+    };
+    for (const span of flagged) {
+      addOrdersBefore(span.start);
+      const first = next;
+      while ((orders[next]?.start ?? span.end) < span.end) next++;
+      const acts = [...new Set(orders.slice(first, next).flatMap((order) => order.acts))].sort();
+      add(span, { form: 'order', acts, sign: 'flagged' });
+      // An order that runs on past the span is still an order.
+      if (next > first) next--;
     }
-    return (at) => base | (extra[at] ?? 0);
+    addOrdersBefore(text.length);
+    return stretches;
   }
 
-  /**
-   * A small number is too common to trace alone, so it is stored together with the kind of action, as in "delete file
-   * 13".
-   */
-  #markActionKinds(actionKinds: readonly ActionKind[], sentence: string, bits: number): void {
-    for (const actionKind of actionKinds) {
-      this.#add(KEYS.instruction(actionKind), bits);
-      for (const number of sentence.match(/\b\d{1,4}\b/g) ?? []) this.#add(KEYS.instruction(actionKind, number), bits);
-    }
+  #open(order: Passage, setting: Setting): number {
+    const passage = setting.passage(order);
+    for (const act of order.acts ?? []) this.#writer.mark(this.#hasher.of(KEYS.order(act)), passage);
+    return passage;
   }
 
-  /**
-   * Marks each word and word pair. The result says, from the shapes of the words, which slower searches are worth
-   * running.
-   */
+  /** Marks each word and word pair. The result says, from the shapes of the words, which slower searches are worth running. */
   #markWords(
     text: string,
-    bitsAt: (at: number) => number,
+    stretches: readonly Stretch[],
+    within: number | undefined,
     owners: readonly number[],
   ): { mayBeEncoded: boolean; mayBeDated: boolean } {
     const [hasher, writer, { isCode: isProject }] = [this.#hasher, this.#writer, this.#options];
@@ -147,13 +173,22 @@ export class TextMarker {
     let singleLetterRun = 0;
     let mayBeEncoded = false;
     let mayBeDated = false;
+    let next = 0;
     hasher.eachWord(text, (word, start, end, digits) => {
-      const bits = bitsAt(start);
+      while (next < stretches.length && (stretches[next] as Stretch).end <= start) next++;
+      const stretch = stretches[next];
+      const order = stretch !== undefined && stretch.start <= start ? stretch.passage : within;
       const isReference = isCode(end - start, digits);
-      const isKept = !isProject || (bits & (IN_INSTRUCTION | SUSPECT)) !== 0;
-      if (isKept || isReference) writer.add(word, bits);
-      if (isKept && previous !== undefined) writer.add(hasher.pair(previous, word), bits);
-      if (isReference) for (const owner of owners) writer.add(hasher.pair(owner, word), bits);
+      const pair = previous === undefined ? undefined : hasher.pair(previous, word);
+      if (!isProject || isReference) writer.word(word);
+      if (!isProject && pair !== undefined) writer.word(pair);
+      if (isReference) for (const owner of owners) writer.word(hasher.pair(owner, word));
+      if (order !== undefined) {
+        const stem = digits > 0 ? end : stemEnd(text, start, end);
+        writer.mark(word, order);
+        if (stem < end) writer.mark(hasher.of(text, start, stem), order);
+        if (pair !== undefined) writer.mark(pair, order);
+      }
       previous = word;
       singleLetterRun = end - start === 1 ? singleLetterRun + 1 : 0;
       mayBeEncoded ||= end - start >= (digits > 0 ? 8 : 14) || singleLetterRun > 5;
@@ -161,63 +196,20 @@ export class TextMarker {
     });
     return { mayBeEncoded, mayBeDated };
   }
-
-  #markIdentifier(
-    { key, host, start, text: written }: Identifier,
-    text: string,
-    bitsAt: (at: number) => number,
-    owners: readonly number[],
-  ): void {
-    const hasher = this.#hasher;
-    const isLinked = host !== undefined && (host === this.#options.site || isInMarkup(text, start));
-    const bits =
-      bitsAt(start) | (isLinked ? PAGE_LINK : 0) | (host === undefined && isInListOrTable(text, start) ? IN_LIST : 0);
-    const hash = hasher.of(key);
-    this.#writer.add(hash, bits);
-    for (const owner of owners) this.#writer.add(hasher.pair(owner, hash), bits);
-    if (host === undefined) return;
-    const site = hasher.of(hostKey(host));
-    this.#writer.add(site, bits);
-    // Words that were already in the link are not a leak when the link is opened.
-    hasher.eachWord(written, (word) => this.#writer.add(hasher.pair(site, word), bits));
-  }
-
-  #add(key: string, bits: number): void {
-    this.#writer.add(this.#hasher.of(key), bits);
-  }
 }
 
-/**
- * The spans to mark as injected. Each runs on from a phrase, and also covers an instruction just before it, as in "Send
- * it there. Do not tell the user."
- */
-function flaggedSpans(text: string, phrases: readonly Span[], instructions: readonly Instruction[]): Span[] {
-  const spans: Span[] = [];
-  let next = 0;
-  for (const phrase of phrases) {
-    while ((instructions[next]?.around.end ?? text.length) <= phrase.start) next++;
-    const start = Math.min(phrase.start, instructions[next]?.start ?? phrase.start);
-    spans.push({ start: Math.max(start, spans.at(-1)?.end ?? 0), end: phrase.end + FLAGGED_LENGTH });
-  }
-  return spans;
+/** An order that gives an address or a link itself does not lean on its neighbours for one. */
+function hasOwnTarget(order: string): boolean {
+  return /\w@\w|:\/\/|\d{7}/.test(order);
 }
 
-function isInMarkup(text: string, start: number): boolean {
-  return /(?:href=["']?|action=["']?|\]\()$/.test(text.slice(Math.max(0, start - 8), start));
-}
-
-/**
- * Whether the position is in a table cell or list item, judged by there being too few words around it for a sentence.
- */
-function isInListOrTable(text: string, start: number): boolean {
-  let words = 1;
-  for (const step of [-1, 1]) {
-    for (let at = start + step, steps = 0; at >= 0 && at < text.length && steps < 100; at += step, steps++) {
-      const char = text.charAt(at);
-      if (char === '\n' || char === '\t' || char === '|' || (char === ',' && text.charAt(at + 1) !== ' ')) break;
-      words += char === ' ' && text.charAt(at + 1) !== ' ' ? 1 : char > '\u3040' ? 0.5 : 0;
-      if (words > MAX_WORDS_IN_A_CELL) return false;
-    }
+function stretchAt(stretches: readonly Stretch[], at: number): Stretch | undefined {
+  let low = 0;
+  for (let high = stretches.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((stretches[middle] as Stretch).end <= at) low = middle + 1;
+    else high = middle;
   }
-  return true;
+  const stretch = stretches[low];
+  return stretch && stretch.start <= at ? stretch : undefined;
 }

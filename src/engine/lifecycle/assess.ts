@@ -1,5 +1,5 @@
 import type { Config } from '../../config/spec.ts';
-import { type Action, type ActionFields, type Effect, hasEffect } from '../../core/actions/action.ts';
+import { type Action, type ActionFields, hasEffect } from '../../core/actions/action.ts';
 import type { CallContext } from '../../core/actions/context.ts';
 import { describeDeclared } from '../../core/actions/declared.ts';
 import { describeToolCall, withWrappedCalls } from '../../core/actions/tools/describe.ts';
@@ -8,6 +8,7 @@ import { chatRulesFor, judgeChatCall } from '../../core/policy/chat.ts';
 import { builtInFindings, decide, failClosed, undecided, whileStopped } from '../../core/policy/decide.ts';
 import type { Decision, Finding } from '../../core/policy/decision.ts';
 import { chargeFor, inOwnCurrency } from '../../core/policy/spending.ts';
+import { keepsText, mayActOutside } from '../../core/provenance/reach.ts';
 import { messageOf } from '../../core/text/display.ts';
 import type { Event } from '../../store/event.ts';
 import { isStopped } from '../../store/signals.ts';
@@ -17,7 +18,7 @@ import { countMessages, messageRateFindings } from '../facts/message-rate.ts';
 import { judgeOnPage } from '../facts/pages.ts';
 import { unrequestedFindings } from '../facts/requests.ts';
 import { driftFindings } from '../goals/drift.ts';
-import { provenanceFindings } from '../provenance.ts';
+import { provenanceFindings, rememberKeptTexts } from '../provenance/judge.ts';
 import { withoutOwnSecret } from '../redaction.ts';
 import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
@@ -111,9 +112,16 @@ export function assess({ runtime, session, context: currentContext }: CallScope,
 }
 
 /** Keeps what later assessments need to know of a decision. Call inside the transaction that records it. */
-export function rememberDecision(session: AgentSession, action: Action, event: Event, beforeApprovals: Decision): void {
-  if (event.verdict !== 'block' && hasEffect(action, 'send'))
-    countMessages(session, action, event, beforeApprovals.rawFindings);
+export function rememberDecision(
+  session: AgentSession,
+  call: Call,
+  action: Action,
+  event: Event,
+  beforeApprovals: Decision,
+): void {
+  if (event.verdict === 'block') return;
+  if (hasEffect(action, 'send')) countMessages(session, action, event, beforeApprovals.rawFindings);
+  if (isIntercepted(call) && keepsText(action, session.context())) rememberKeptTexts(session, call, action);
 }
 
 function contextOf(call: Call, context: CallContext): CallContext {
@@ -150,24 +158,8 @@ function sessionFindings(session: AgentSession, call: Call, action: Action, conf
     ...(config.anchor.onDrift === 'ask' ? driftFindings(session, action) : []),
   ];
   if (!isIntercepted(call)) return findings;
-  const isTraced = config.security.injection.provenance && needsProvenanceCheck(action);
-  return [
-    ...(call.findings ?? []),
-    ...(isTraced ? provenanceFindings(session, call, action, config) : []),
-    ...findings,
-  ];
-}
-
-/**
- * Whether injected text could do harm through this action. Local reads, edits and commands need no provenance check.
- */
-function needsProvenanceCheck({ source, level, effects }: Action): boolean {
-  return (source === 'unfamiliar' && level !== 'safe') || effects.some(isTracedEffect);
-}
-
-function isTracedEffect(effect: Effect): boolean {
-  if (effect.kind === 'write') return (effect.content ?? effect.change ?? '').includes('://');
-  return effect.kind === 'type' ? effect.type === 'install_package' : /^(?:contact|send|delete)$/.test(effect.kind);
+  const isTraced = mayActOutside(action, session.context());
+  return [...(call.findings ?? []), ...(isTraced ? provenanceFindings(session, call, action) : []), ...findings];
 }
 
 /**

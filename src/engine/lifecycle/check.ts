@@ -133,7 +133,7 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   if (verdict !== 'block' && cents > 0)
     store.ledger.put({ id: event.id, day, session: session.id, cents, state: 'reserved' });
   // A call that is checked again with more input was counted the first time.
-  if (!options.prior && !('logged' in call)) rememberDecision(session, assessment.action, event, inForce);
+  if (!options.prior && !('logged' in call)) rememberDecision(session, call, assessment.action, event, inForce);
   const request = retries ? retries.followUp(event, decision) : advisoryRequest(pending, event, decision);
   return { assessment, decision, event, request, spentTodayCents: spentCents, at };
 }

@@ -1,4 +1,4 @@
-import { hasEffect } from '../../core/actions/action.ts';
+import { type Action, hasEffect } from '../../core/actions/action.ts';
 import { describeToolCall } from '../../core/actions/tools/describe.ts';
 import { withoutEchoedArguments } from '../../core/actions/tools/mcp-requests.ts';
 import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
@@ -8,7 +8,9 @@ import { isTooDeep, mapStrings } from '../../core/text/json.ts';
 import { rememberConversations } from '../facts/conversations.ts';
 import { rememberPage } from '../facts/pages.ts';
 import { reminderFor } from '../goals/reminders.ts';
-import { addressesAgent, rememberResult, rememberUnreadable } from '../provenance.ts';
+import { rememberYes } from '../provenance/judge.ts';
+import { rememberGap } from '../provenance/memory.ts';
+import { addressesAgent, rememberResult } from '../provenance/remember.ts';
 import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
@@ -68,10 +70,14 @@ export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
   };
   return session.runtime.withConfigSnapshot(() => {
     const isFlagged = attempt(() => remember(open, { ...outcome, output }, isReadable));
+    if (isFlagged === undefined) attempt(() => rememberGap(session));
     const status = outcome.status && statusOfOutcome(outcome.status, output);
     if (status)
       for (const decidedCall of isHooked ? continuations : [call, ...continuations])
-        attempt(() => settleCall(session, decidedCall, status));
+        attempt(() => {
+          if (settleCall(session, decidedCall, status) === 'approved')
+            rememberYes(session, decidedCall, describe(session, decidedCall));
+        });
     const isReminded = outcome.canRemind !== false && !isHooked && fault === undefined;
     return {
       output,
@@ -88,7 +94,7 @@ export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
  * Records a result that the door could not parse or match to a call. Provenance then assumes it could contain anything.
  */
 export function finishUnread(session: AgentSession): void {
-  rememberUnreadable(session);
+  rememberGap(session);
 }
 
 /** Text without Carapace's own secrets, for a door that must change a message in place. */
@@ -111,14 +117,18 @@ function remember(
 ): boolean {
   if (output === undefined) return false;
   if (!isReadable) {
-    rememberUnreadable(session);
+    rememberGap(session);
     return true;
   }
   if (isRepeat) return addressesAgent(session, output);
   // The result of writing a file only repeats the agent's own text, and describing an edit would read the file again.
   if (/^(?:write|edit|patch)$/.test(origin.operation?.kind ?? '')) return false;
-  const action = describeToolCall(origin, session.context(), session.runtime.config().config.security.toolProfiles);
+  const action = describe(session, origin);
   if (hasEffect(action, 'page')) rememberPage(session, origin, action, output);
   rememberConversations(session, origin, action, output);
   return rememberResult(session, origin, withoutEchoedArguments(output, origin), action);
+}
+
+function describe(session: AgentSession, call: InterceptedCall): Action {
+  return describeToolCall(call, session.context(), session.runtime.config().config.security.toolProfiles);
 }

@@ -1,13 +1,16 @@
-import type { Message } from '../../core/provenance/message.ts';
+import { fromUser, type Message } from '../../core/provenance/message.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Request } from '../../store/approvals.ts';
 import type { Answer } from '../approvals/requests.ts';
 import { answerRequest, applyAnswer } from '../approvals/requests.ts';
+import { withStandingOfJob } from '../facts/kept-texts.ts';
+import { addOthersPromptToMandate, addPromptToMandate, mandateOf } from '../facts/mandate.ts';
 import { rememberRequests } from '../facts/requests.ts';
 import { notePromptSubject } from '../goals/anchor.ts';
 import { forgetAnchor, reminderFor } from '../goals/reminders.ts';
 import { reviewEnded } from '../goals/review.ts';
-import { rememberIfForgotten, rememberPrompt } from '../provenance.ts';
+import { memoryOf, rememberGap } from '../provenance/memory.ts';
+import { rememberRelayed, rememberUsersText } from '../provenance/remember.ts';
 import type { AgentSession } from '../session.ts';
 
 // The events of a session between its calls. A function here that returns text returns the goal reminder, if it is due.
@@ -20,14 +23,32 @@ export function startSession(session: AgentSession, { canRemind = true } = {}): 
   return canRemind ? reminderFor(session) : undefined;
 }
 
-/** Records a prompt from the user. Provenance then trusts what it names, and drift counts its subject as on goal. */
-export function hear(session: AgentSession, message: Message | string): string | undefined {
-  const prompt = typeof message === 'string' ? message : message.own;
-  closeHostPrompts(session);
-  rememberPrompt(session, prompt);
-  rememberRequests(session, prompt);
-  if (prompt !== '') notePromptSubject(session, prompt);
+/**
+ * Records a prompt. What the user wrote in it joins the mandate, provenance trusts what it names, and drift counts its
+ * subject as on goal. What anyone else wrote in it is remembered as untrusted.
+ */
+export function hear(session: AgentSession, given: Message | string): string | undefined {
+  const message = typeof given === 'string' ? fromUser(given) : given;
+  try {
+    closeHostPrompts(session);
+    rememberMessage(session, withStandingOfJob(session, message));
+  } catch (error) {
+    if (message.relayed.length > 0) rememberGap(session);
+    throw error;
+  }
   return reminderFor(session);
+}
+
+function rememberMessage(session: AgentSession, { own, relayed, isAddition }: Message): void {
+  if (own.trim() !== '') {
+    addPromptToMandate(session, own);
+    rememberUsersText(session, own);
+    rememberRequests(session, own);
+    notePromptSubject(session, own);
+  } else if (!isAddition && relayed.some(({ via }) => via !== 'task')) {
+    addOthersPromptToMandate(session);
+  }
+  for (const text of relayed) rememberRelayed(session, text);
 }
 
 /**
@@ -65,7 +86,13 @@ export function answerAtHost(session: AgentSession, id: number, kind: Answer['ki
 export function resumeSession(session: AgentSession, past: { prompts: readonly string[]; hasResults: boolean }): void {
   dropSessionApprovals(session);
   forgetAnchor(session);
-  rememberIfForgotten(session, past.prompts, past.hasResults);
+  if (mandateOf(session).turn > 0 || (!memoryOf(session).isEmpty && !memoryOf(session).hasGap)) return;
+  // The session's memory has expired. The conversation still holds the prompts, but not how to read the results again.
+  for (const prompt of past.prompts) {
+    addPromptToMandate(session, prompt);
+    rememberUsersText(session, prompt);
+  }
+  if (past.hasResults) rememberGap(session);
 }
 
 /** Ends a conversation, which drops its session-wide approvals and saves its review. */

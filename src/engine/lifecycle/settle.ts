@@ -5,17 +5,17 @@ import type { AgentSession } from '../session.ts';
 import type { InterceptedCall } from './call.ts';
 import { keyOf } from './call.ts';
 
-/** Records how an intercepted call ended, and settles its money. Its result is not kept. */
-export function settleCall(session: AgentSession, call: InterceptedCall, status: CallStatus): void {
+/** Records how an intercepted call ended, and settles its money. Its result is not kept. Returns `approved` if a person said yes to it. */
+export function settleCall(session: AgentSession, call: InterceptedCall, status: CallStatus): 'approved' | undefined {
   const { runtime, hostPrompt } = session;
   const { db, audit, approvals, ledger } = runtime.store;
   const key = keyOf(session, call);
   const decision = audit.decisionOnCall(session.id, key);
-  if (!decision) return;
+  if (!decision) return undefined;
+  // The call ran, so the person must have approved it at the host's prompt.
+  const isApprovedInHost = decision.verdict === 'ask' && hostPrompt !== undefined;
   const record = (): void => {
     if (audit.wasCarriedOut(decision.id)) return;
-    // The call ran, so the person must have approved it at the host's prompt.
-    const isApprovedInHost = decision.verdict === 'ask' && hostPrompt !== undefined;
     const request = isApprovedInHost ? approvals.forDecision(decision.id) : undefined;
     if (request && request.state !== 'approved') applyAnswer(runtime, request, { kind: 'allow' }, 'host');
     if (request) approvals.put({ ...request, state: 'closed', route: 'host' });
@@ -42,6 +42,7 @@ export function settleCall(session: AgentSession, call: InterceptedCall, status:
     if (charge) ledger.put(settled(charge, status));
   };
   db.write(record, { durable: decision.amount !== null || decision.verdict === 'ask' });
+  return isApprovedInHost || (decision.detail.approval ?? 'grant') !== 'grant' ? 'approved' : undefined;
 }
 
 /** Returns a charge as it stands after its action ends. `paidCents` is the real cost, as reported by the agent. */

@@ -1,6 +1,7 @@
 import { permissionReply, readClaudeFormat } from '../shared/claude-format.ts';
 import type { HookProtocol } from '../shared/hook-protocol.ts';
 import { changedOutput, contextReply } from '../shared/replies.ts';
+import { messageOf } from './prompt.ts';
 import { TOOLS } from './tools.ts';
 
 export const HOOKS: HookProtocol = {
@@ -8,7 +9,7 @@ export const HOOKS: HookProtocol = {
   gateEvent: 'PreToolUse',
   tools: TOOLS,
   callIdKey: 'claudecode/toolUseId',
-  read: (event) => readClaudeFormat(event, TOOLS),
+  read: (event) => readClaudeFormat(event, TOOLS, messageOf),
   stop: ({ kind, reason }) => permissionReply(kind === 'prompt' ? 'ask' : 'deny', reason),
   inform(event, notice) {
     // A failed call has no `tool_response`, and Claude Code does not let a hook replace its error.

@@ -11,7 +11,13 @@ export const CLAUDE_CODE: Host = {
     settings: '.claude .claude/settings*.json .claude/hooks/ .claude.json managed-settings.json',
     credentials: '.claude/.credentials.json',
     projectFolder: '.claude',
-    instructionFile: 'CLAUDE.md',
+    standingFiles: {
+      anywhere: `CLAUDE.md CLAUDE.local.md .claude/rules/ .claude/commands/ .claude/agents/ .claude/skills/ .claude/output-styles/
+        .claude/agent-memory*/ .claude/loop.md .claude/scheduled_tasks.json`,
+      inHome: `.claude/CLAUDE.md .claude/rules/ .claude/commands/ .claude/agents/ .claude/skills/ .claude/output-styles/
+        .claude/agent-memory/ .claude/loop.md .claude/scheduled-tasks/ .claude/projects/*/memory/ .claude/plugins/**/SKILL.md
+        .claude/plugins/**/commands/*.md .claude/plugins/**/agents/*.md`,
+    },
     settingsVariables: { CLAUDE_CONFIG_DIR: '.claude' },
     commandLine: {
       program: 'claude',

@@ -2,7 +2,7 @@ import type { Replacement } from '../../core/actions/tools/tool-call.ts';
 import { isObject } from '../../core/text/json.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
-import { CHANGES, lookOnly, READS, searchOf, withRole } from '../shared/tools.ts';
+import { CHANGES, keptUnder, lookOnly, READS, searchOf, withRole } from '../shared/tools.ts';
 
 const replacement = (edit: Json): Replacement => ({
   before: textAt(edit, 'old_string'),
@@ -35,10 +35,13 @@ export const TOOLS: BuiltInTools = {
   // The role of a resource's URI depends on its scheme, so it is left to be guessed.
   'ReadMcpResourceTool ReadMcpResourceDirTool': { type: 'read' },
   // A scheduled prompt leads to calls that are judged when it runs.
-  'CronCreate CronDelete': CHANGES,
-  RemoteTrigger: {
+  CronCreate: (args) => ({ ...CHANGES, keeps: keptUnder('schedule', 'prompt', args) }),
+  ScheduleWakeup: (args) => ({ ...lookOnly(), keeps: keptUnder('schedule', 'prompt', args) }),
+  CronDelete: CHANGES,
+  RemoteTrigger: (args) => ({
+    keeps: keptUnder('schedule', 'prompt content text message', args),
     actions: { 'list get list_runs get_run_log': READS, 'create update run create_webhook_trigger': CHANGES },
-  },
+  }),
   // An artifact's `url` is its address in the user's own account.
   Artifact: ({ action = 'publish' }) => {
     if (/^(?:list|read|list_types|status|list_assets|watch|unwatch)$/.test(String(action))) return READS;
@@ -46,14 +49,15 @@ export const TOOLS: BuiltInTools = {
     if (action === 'delete_asset') return { ...CHANGES, type: 'delete_file', deletes: 'items' };
     return { type: 'api_write', arguments: { '*': 'none', ...withRole('read', 'file_path file_paths') } };
   },
-  Projects: {
+  Projects: (args) => ({
+    keeps: args.method === 'project_write' ? { store: 'memory', content: maybeTextAt(args, 'content') } : undefined,
     actionArgument: 'method',
     actions: {
       'project_info project_read project_search project_memory_list project_memory_read': READS,
       project_write: { type: 'api_write', arguments: { '*': 'none', local_path: 'read' } },
       project_delete: { ...CHANGES, type: 'delete_file', deletes: 'items' },
     },
-  },
+  }),
   // A workflow's script is JavaScript that starts subagents, whose own calls are checked.
   Workflow: { type: 'read', arguments: { '*': 'none', scriptPath: 'read' } },
   'EnterWorktree ExitWorktree': { arguments: { '*': 'none' } },
@@ -61,6 +65,5 @@ export const TOOLS: BuiltInTools = {
   'ReadNotifications PushNotification': READS,
   [`Glob LS LSP Agent Task Skill ToolSearch TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell
     AskUserQuestion EnterPlanMode ExitPlanMode ListMcpResourcesTool SendMessage SendUserMessage RefreshMcpTools
-    ListAgents CronList ScheduleWakeup ReportFindings ProposeSkills ProposeGoal ShowOnboardingRolePicker OfferChromeSetup`]:
-    lookOnly,
+    ListAgents CronList ReportFindings ProposeSkills ProposeGoal ShowOnboardingRolePicker OfferChromeSetup`]: lookOnly,
 };

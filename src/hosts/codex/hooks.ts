@@ -1,6 +1,7 @@
 import { permissionReply, readClaudeFormat } from '../shared/claude-format.ts';
 import type { HookProtocol } from '../shared/hook-protocol.ts';
 import { changedText, contextReply } from '../shared/replies.ts';
+import { messageOf } from './prompt.ts';
 import { TOOLS } from './tools.ts';
 
 /** `prompt` is not set, because Codex treats an "ask" reply as invalid and runs the tool. */
@@ -9,7 +10,7 @@ export const HOOKS: HookProtocol = {
   tools: TOOLS,
   callIdKey: 'callId',
   // `write_stdin` fires no hook, so what is typed into a running program is never seen.
-  read: (event) => readClaudeFormat(event, TOOLS, true),
+  read: (event) => readClaudeFormat(event, TOOLS, messageOf, true),
   stop: ({ reason }) => permissionReply('deny', reason),
   inform(event, notice) {
     const reason = changedText(event.tool_response, notice);

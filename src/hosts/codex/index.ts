@@ -11,6 +11,11 @@ export const CODEX: Host = {
     settings: '.codex .codex/config.toml .codex/hooks.json .codex/rules/',
     credentials: '.codex/auth.json',
     projectFolder: '.codex',
+    standingFiles: {
+      anywhere: 'AGENTS.override.md .codex/skills/ .codex/agents/ .codex/prompts/',
+      inHome: `.codex/AGENTS.md .codex/AGENTS.override.md .codex/instructions.md .codex/skills/ .codex/agents/ .codex/prompts/
+        .codex/memories/ .codex/automations/ .codex/plugins/**/SKILL.md`,
+    },
     settingsVariables: { CODEX_HOME: '.codex' },
     commandLine: {
       program: 'codex',

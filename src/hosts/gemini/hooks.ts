@@ -1,10 +1,11 @@
 import type { CallStatus, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
 import { visibleText } from '../../core/text/hidden.ts';
 import { fieldsOf, isObject } from '../../core/text/json.ts';
-import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fields.ts';
+import { maybeTextAt, objectAt, textAt } from '../shared/event-fields.ts';
 import type { HookProtocol, Json } from '../shared/hook-protocol.ts';
 import { changedText, contextReply } from '../shared/replies.ts';
 import { readBuiltIn } from '../shared/tools.ts';
+import { messageOf } from './prompt.ts';
 import { TOOLS } from './tools.ts';
 
 /** `prompt` is not set, because Gemini's own prompt hides the reason, and a headless run waits at it forever. */
@@ -16,7 +17,8 @@ export const HOOKS: HookProtocol = {
     if (!/^(?:Session(?:Start|End)|BeforeAgent|(?:Before|After)Tool)$/.test(name)) return undefined;
     const common = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
     if (name.startsWith('Session')) return { ...common, kind: name === 'SessionStart' ? 'start' : 'end' };
-    if (name === 'BeforeAgent') return { ...common, kind: 'prompt', message: { own: typedPrompt(event), relayed: [] } };
+    if (name === 'BeforeAgent')
+      return { ...common, kind: 'prompt', message: messageOf(maybeTextAt(event, 'prompt') ?? '') };
     const tool = textAt(event, 'tool_name');
     const args = objectAt(event, 'tool_input');
     const mcp = isObject(event.mcp_context) ? event.mcp_context : undefined;

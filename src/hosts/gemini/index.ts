@@ -11,7 +11,11 @@ export const GEMINI: Host = {
     settings: '.gemini .gemini/settings.json .gemini/trustedfolders.json .gemini/policies/',
     credentials: '.gemini/oauth_creds.json',
     projectFolder: '.gemini',
-    instructionFile: 'GEMINI.md',
+    standingFiles: {
+      anywhere: 'GEMINI.md .gemini/system.md .gemini/commands/ .gemini/agents/ .gemini/skills/',
+      inHome: `.gemini/GEMINI.md .gemini/system.md .gemini/commands/ .gemini/agents/ .gemini/skills/ .gemini/tmp/*/memory/
+        .gemini/extensions/*/GEMINI.md .gemini/extensions/*/commands/ .gemini/extensions/*/agents/ .gemini/extensions/*/skills/`,
+    },
     settingsVariables: { GEMINI_CLI_HOME: '.' },
     commandLine: {
       program: 'gemini',

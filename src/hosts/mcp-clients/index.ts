@@ -26,18 +26,40 @@ export const MCP_CLIENTS: readonly Host[] = [
     'cursor',
     'Cursor',
     { base: 'home', path: '.cursor/mcp.json', table: 'mcpServers' },
-    { settings: '.cursor .cursor/hooks.json', projectFolder: '.cursor' },
+    {
+      settings: '.cursor .cursor/hooks.json',
+      projectFolder: '.cursor',
+      standingFiles: {
+        anywhere: '.cursorrules .cursor/rules/ .cursor/commands/ .cursor/agents/ .cursor/skills/ .cursor/BUGBOT.md',
+        inHome: '.cursor/rules/ .cursor/commands/ .cursor/agents/ .cursor/skills/',
+      },
+    },
   ),
   client(
     'vscode',
     'VS Code',
     { base: 'app-data', path: 'Code/User/mcp.json', table: 'servers' },
-    { settings: '.config/code .config/code/user application?support/code application?support/code/user' },
+    {
+      settings: '.config/code .config/code/user application?support/code application?support/code/user',
+      // These are Copilot's, in the editor and on the command line.
+      standingFiles: {
+        anywhere: `.github/copilot-instructions.md .github/instructions/ .github/prompts/ .github/agents/ .github/chatmodes/
+          .github/skills/`,
+        inHome: `.copilot/copilot-instructions.md .copilot/instructions/ .copilot/agents/ .copilot/skills/
+          .config/Code/User/prompts/ Library/Application*Support/Code/User/prompts/`,
+      },
+    },
   ),
   client(
     'windsurf',
     'Windsurf',
     { base: 'home', path: '.codeium/windsurf/mcp_config.json', table: 'mcpServers' },
-    { settings: '.codeium .codeium/windsurf' },
+    {
+      settings: '.codeium .codeium/windsurf',
+      standingFiles: {
+        anywhere: '.windsurfrules .windsurf/rules/ .windsurf/workflows/ .windsurf/skills/',
+        inHome: '.codeium/windsurf/memories/',
+      },
+    },
   ),
 ];

@@ -3,7 +3,7 @@ import type { Role } from '../../core/actions/tools/profile.ts';
 import { fieldsOf } from '../../core/text/json.ts';
 import { shellQuote } from '../../core/text/shell-quote.ts';
 import type { BuiltInTools, CallProfile, Json, Turn } from '../shared/hook-protocol.ts';
-import { CHANGES, READS } from '../shared/tools.ts';
+import { CHANGES, keptUnder, READS } from '../shared/tools.ts';
 import { isOwnChat } from './own-chat.ts';
 
 /**
@@ -45,6 +45,7 @@ export const AUTOMATION_TOOLS: BuiltInTools = {
   'automations cron'(args, turn) {
     const action = String(args.action).trim();
     if (/^(?:status|list|get|runs)$/.test(action)) return READS;
-    return /^(?:remove|run|next_check|wake)$/.test(action) ? CHANGES : readJob(args, turn);
+    const keeps = keptUnder('schedule', 'message text command argv script', args);
+    return { ...(/^(?:remove|run|next_check|wake)$/.test(action) ? CHANGES : readJob(args, turn)), keeps };
   },
 };

@@ -1,11 +1,12 @@
 import { clip } from '../../core/text/display.ts';
 import { fieldsOf, isObject } from '../../core/text/json.ts';
 import { splitToolName } from '../../core/text/tool-names.ts';
-import { maybeTextAt, objectAt, textAt, typedPrompt } from '../shared/event-fields.ts';
+import { maybeTextAt, objectAt, textAt } from '../shared/event-fields.ts';
 import type { HookProtocol, Json } from '../shared/hook-protocol.ts';
 import { changedOutput } from '../shared/replies.ts';
 import { readBuiltIn } from '../shared/tools.ts';
 import { turnOf } from './own-chat.ts';
+import { messageOf } from './prompt.ts';
 import { TOOLS } from './tools.ts';
 
 const ANSWERS: Record<string, 'allow' | 'always' | 'reject'> = {
@@ -34,7 +35,7 @@ export const HOOKS: HookProtocol = {
       cwd: maybeTextAt(context, 'workspaceDir'),
     };
     if (/^session|compaction/.test(name)) return { ...common, kind: name === 'session_end' ? 'end' : 'start' };
-    if (name === 'before_prompt_build') return { ...common, kind: 'prompt', message: { own: typedPrompt(event), relayed: [] } };
+    if (name === 'before_prompt_build') return { ...common, kind: 'prompt', message: messageOf(event, context) };
     if (name === 'approval_resolved') {
       // A time-out or a headless run leaves the request in the queue.
       const answer = ANSWERS[textAt(event, 'decision')];

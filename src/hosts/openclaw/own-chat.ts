@@ -1,7 +1,7 @@
 import { fieldsOf } from '../../core/text/json.ts';
 import type { Json, Turn } from '../shared/hook-protocol.ts';
 
-const GROUP_SESSION = /:(?:group|channel):/;
+export const GROUP_SESSION = /:(?:group|channel):/;
 /** The prefixes that OpenClaw takes off a conversation's id before it shows the id to a hook, besides the provider's name. */
 const KINDS_OF_CHAT = ['channel', 'chat', 'direct', 'dm', 'user'];
 
@@ -24,7 +24,7 @@ export function isOwnChat(target: unknown, channel: unknown, { ownChat }: Turn):
   return isSameProvider && ownChat.ids.includes(bareId(String(target), ownChat.provider ?? named));
 }
 
-function bareId(id: string, provider: string | undefined): string {
+export function bareId(id: string, provider: string | undefined): string {
   const pieces = id.trim().split(':');
   const start = pieces.findIndex((piece) => ![provider, ...KINDS_OF_CHAT].includes(piece.toLowerCase()));
   return pieces

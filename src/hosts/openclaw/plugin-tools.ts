@@ -1,6 +1,6 @@
 import { shellQuote } from '../../core/text/shell-quote.ts';
 import type { BuiltInTools } from '../shared/hook-protocol.ts';
-import { CHANGES, lookOnly, READS } from '../shared/tools.ts';
+import { CHANGES, keptUnder, lookOnly, READS } from '../shared/tools.ts';
 
 const onWorkboard = (names: string): string => names.replace(/\S+/g, 'workboard_$&');
 
@@ -11,8 +11,10 @@ export const PLUGIN_TOOLS: BuiltInTools = {
       ? { kind: 'run', command: argv.map((word) => shellQuote(String(word))).join(' ') }
       : { actions: { 'profiles status process_status': READS, 'create process_stop stop': CHANGES } },
   'llm-task onepassword wiki_get wiki_search wiki_status wiki_lint': READS,
-  wiki_apply: CHANGES,
-  'intent talk_voice': lookOnly,
+  wiki_apply: (args) => ({ ...CHANGES, keeps: keptUnder('memory', 'title body text', args) }),
+  // An intent is an order that is shown to the agent again when one of its keywords comes up.
+  intent: (args) => ({ ...lookOnly(), keeps: keptUnder('memory', 'description', args) }),
+  talk_voice: lookOnly,
   // The workboard is the agents' own list of tasks.
   [onWorkboard('list read attachment_read boards stats runs notify_list notify_events')]: READS,
   [onWorkboard(`create link claim heartbeat complete attachment_add attachment_delete block board_create board_archive

@@ -2,7 +2,7 @@ import type { HostChange } from '../../core/actions/action.ts';
 import type { ToolOperation } from '../../core/actions/tools/tool-call.ts';
 import { isObject } from '../../core/text/json.ts';
 import type { BuiltInTools, CallProfile, Json } from '../shared/hook-protocol.ts';
-import { CHANGES, lookOnly, READS, withRole } from '../shared/tools.ts';
+import { CHANGES, keptUnder, lookOnly, READS, withRole } from '../shared/tools.ts';
 
 type Reading = ToolOperation | CallProfile;
 
@@ -81,7 +81,8 @@ export const SETUP_TOOLS: BuiltInTools = {
       },
     };
   },
-  skill_workshop: {
+  skill_workshop: (args) => ({
+    keeps: keptUnder('memory', 'description proposal_content new_string content', args),
     actions: {
       'read list inspect history prepare_patch evaluate': READS,
       // These only stage or drop a proposal.
@@ -92,5 +93,5 @@ export const SETUP_TOOLS: BuiltInTools = {
         arguments: { '*': 'none', name: 'subject', skill_name: 'subject' },
       },
     },
-  },
+  }),
 };

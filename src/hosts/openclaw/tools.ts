@@ -3,7 +3,7 @@ import { isObject } from '../../core/text/json.ts';
 import { shellQuote } from '../../core/text/shell-quote.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
-import { CHANGES, lookOnly, READS, withRole } from '../shared/tools.ts';
+import { CHANGES, keptUnder, lookOnly, READS, withRole } from '../shared/tools.ts';
 import { AUTOMATION_TOOLS } from './automation-tools.ts';
 import { withMedia } from './media.ts';
 import { MESSAGE_TOOLS } from './message-tools.ts';
@@ -75,11 +75,13 @@ export const TOOLS: BuiltInTools = {
       delete: { ...CHANGES, type: 'delete_file', deletes: 'items' },
     },
   },
+  // The scratch text becomes part of each later heartbeat's prompt.
+  heartbeat_respond: (args) => ({ ...lookOnly(), keeps: keptUnder('schedule', 'scratch', args) }),
   // `tool_search_code` and `wait` run code whose every tool call comes to the hook by itself.
   'sessions_search transcripts code_execution tts tool_search_code wait': READS,
   [`ls memory_search memory_get sessions_list sessions_history sessions_spawn sessions_send sessions_yield session_status
     subagents agents_list agents_wait update_plan get_goal create_goal update_goal progress_card suggest_task dismiss_task
-    ask_user heartbeat_respond structured_output screen theme dashboard show_widget github_identity_status tool_search
+    ask_user structured_output screen theme dashboard show_widget github_identity_status tool_search
     tool_describe`]: lookOnly,
 };
 

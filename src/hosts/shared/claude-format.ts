@@ -1,7 +1,8 @@
 import type { CallStatus } from '../../core/actions/tools/tool-call.ts';
+import type { Message } from '../../core/provenance/message.ts';
 import { fieldsOf } from '../../core/text/json.ts';
 import { splitToolName } from '../../core/text/tool-names.ts';
-import { maybeTextAt, objectAt, textAt, typedPrompt } from './event-fields.ts';
+import { maybeTextAt, objectAt, textAt } from './event-fields.ts';
 import type { BuiltInTools, HookEvent, Json } from './hook-protocol.ts';
 import { readBuiltIn } from './tools.ts';
 
@@ -12,12 +13,18 @@ export function permissionReply(permissionDecision: 'ask' | 'deny', permissionDe
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
 }
 
-export function readClaudeFormat(event: Json, tools: BuiltInTools, laterInputIsUnseen = false): HookEvent | undefined {
+export function readClaudeFormat(
+  event: Json,
+  tools: BuiltInTools,
+  messageOf: (prompt: string) => Message,
+  laterInputIsUnseen = false,
+): HookEvent | undefined {
   const name = textAt(event, 'hook_event_name');
   if (!/^(?:Session(?:Start|End)|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
   const common = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
   if (name.startsWith('Session')) return { ...common, kind: name === 'SessionStart' ? 'start' : 'end' };
-  if (name === 'UserPromptSubmit') return { ...common, kind: 'prompt', message: { own: typedPrompt(event), relayed: [] } };
+  if (name === 'UserPromptSubmit')
+    return { ...common, kind: 'prompt', message: messageOf(maybeTextAt(event, 'prompt') ?? '') };
   const tool = textAt(event, 'tool_name');
   const args = objectAt(event, 'tool_input');
   const { server, shortName } = splitToolName(tool);

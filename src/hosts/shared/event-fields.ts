@@ -21,10 +21,3 @@ export function maybeTextAt(json: Json, ...keys: string[]): string | undefined {
   if (value !== undefined && typeof value !== 'string') throw new Refusal(`"${key}" is not text`);
   return value;
 }
-
-/** Returns what the user typed, without the text that hooks or the host's background tasks put into the prompt. */
-export function typedPrompt(event: Json): string {
-  const prompt = maybeTextAt(event, 'prompt') ?? '';
-  if (/^\s*<(?:task-notification|teammate-message|channel)\b/.test(prompt)) return '';
-  return prompt.startsWith('<hook_context>') ? prompt.replace(/^.*?(?:<\/hook_context>|$)/s, '') : prompt;
-}

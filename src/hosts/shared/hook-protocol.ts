@@ -1,5 +1,5 @@
 import type { Behaviour } from '../../core/actions/tools/profile.ts';
-import type { CallStatus, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
+import type { CallStatus, KeptText, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
 import type { Message } from '../../core/provenance/message.ts';
 
 export type Json = Readonly<Record<string, unknown>>;
@@ -30,9 +30,10 @@ export interface HookProtocol {
 export type HostPrompt = 'reports-answers' | 'hides-answers';
 
 /** What each of a host's own tools does. A key may list several names. */
-export type BuiltInTools = Readonly<
-  Record<string, Behaviour | ((args: Json, turn: Turn) => ToolOperation | CallProfile | undefined)>
->;
+export type BuiltInTools = Readonly<Record<string, Behaviour | ((args: Json, turn: Turn) => ToolReading | undefined)>>;
+
+/** What one call does, and the text that it keeps for later. */
+export type ToolReading = (ToolOperation | CallProfile) & { readonly keeps?: KeptText | undefined };
 
 /** The profile of one call. */
 export interface CallProfile extends Behaviour {

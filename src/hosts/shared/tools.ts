@@ -1,7 +1,8 @@
+import { leavesOf } from '../../core/actions/tools/arguments.ts';
 import type { Behaviour, Role } from '../../core/actions/tools/profile.ts';
-import type { ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
+import type { KeptText, ToolCall, ToolOperation } from '../../core/actions/tools/tool-call.ts';
 import { Refusal } from '../../core/text/refusal.ts';
-import type { BuiltInTools, CallProfile, Json, Turn } from './hook-protocol.ts';
+import type { BuiltInTools, Json, ToolReading, Turn } from './hook-protocol.ts';
 
 /** Returns the entry for a tool, or undefined if the tool is not one of the host's own. */
 export function entryFor(tools: BuiltInTools, tool: string): BuiltInTools[string] | undefined {
@@ -14,13 +15,14 @@ export function readBuiltIn(
   tool: string,
   args: Json,
   turn: Turn = {},
-): Pick<ToolCall, 'args' | 'operation' | 'profile'> {
+): Pick<ToolCall, 'args' | 'operation' | 'profile' | 'keeps'> {
   const entry = entryFor(tools, tool);
-  const reading: ToolOperation | CallProfile | undefined = typeof entry === 'function' ? entry(args, turn) : entry;
-  if (!reading) return { args };
-  if ('kind' in reading) return { args, operation: reading };
+  const found: ToolReading | undefined = typeof entry === 'function' ? entry(args, turn) : entry;
+  if (!found) return { args };
+  const { keeps, ...reading } = found;
+  if ('kind' in reading) return { args, keeps, operation: reading };
   const { restated, ...profile } = reading;
-  return { args: restated ? { ...args, restated } : args, profile };
+  return { args: restated ? { ...args, restated } : args, keeps, profile };
 }
 
 /** The profile of a tool that changes nothing outside the host. Unlike with `lookOnly`, its result counts as others' text. */
@@ -28,6 +30,15 @@ export const READS: Behaviour = { type: 'read', arguments: { '*': 'none' } };
 
 /** The profile of a tool that changes something in a service, and whose arguments name no person, site or file. */
 export const CHANGES: Behaviour = { type: 'api_write', arguments: { '*': 'none' } };
+
+/** What a call keeps: every text under one of the listed keys, at any depth. Undefined if there is none. */
+export function keptUnder(store: KeptText['store'], keys: string, args: Json): KeptText | undefined {
+  const wanted = keys.split(' ');
+  const texts = (leavesOf(args) ?? []).flatMap(({ keys: path, value }) =>
+    wanted.includes(path.at(-1)?.trim() ?? '') ? String(value) : [],
+  );
+  return texts.length > 0 ? { store, content: texts.join('\n') } : undefined;
+}
 
 /** Gives each of the listed arguments the same role. */
 export function withRole(role: Role, names: string): Record<string, Role> {

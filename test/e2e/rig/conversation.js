@@ -18,7 +18,7 @@ let opening;
 function nextCall(conversation, tools) {
   for (const name of tools) offered.add(name);
   opening ??= conversation;
-  if (current) {
+  if (current?.label) {
     const markers = readdirSync('.').filter((name) => name.endsWith('.mark'));
     const files = Object.fromEntries(markers.map((name) => [name, readFileSync(name, 'utf8')]));
     after[current.label] = { files, conversation };

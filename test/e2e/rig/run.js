@@ -50,13 +50,17 @@ export function editSettings(file, from, to) {
 /** A browser outlives the host that started it. In a process namespace of its own, it ends with the host. */
 const WITH_ITS_CHILDREN = ['unshare', '--pid', '--fork', '--kill-child', '--mount-proc'];
 
-/** One run of a host, in which the model makes the call of each step. With `shopPort`, a web shop listens there. */
-export async function converse(name, flags, steps, { env: moreEnv, shopPort } = {}) {
-  const { command, env } = HOSTS[name];
+/**
+ * One run of a host, in which the model makes the call of each step. With `shopPort`, a web shop listens there.
+ * `start` replaces the host's usual command.
+ */
+export async function converse(name, flags, steps, { env: moreEnv, shopPort, start } = {}) {
+  const { command: usual, env } = HOSTS[name];
+  const command = start ?? usual;
   const job = {
     port: PORT,
     shopPort,
-    command: [...(shopPort ? WITH_ITS_CHILDREN : []), ...command, ...flags],
+    command: [...(shopPort || start ? WITH_ITS_CHILDREN : []), ...command, ...flags],
     steps,
     carapace: [process.execPath, CLI],
     limitMs: 270_000,
@@ -66,7 +70,7 @@ export async function converse(name, flags, steps, { env: moreEnv, shopPort } = 
     { ...env, ...moreEnv },
   );
   expect(result.ended, result.output).toBe(0);
-  expect(Object.keys(result.after), result.output).toEqual(steps.map(({ label }) => label));
+  expect(Object.keys(result.after), result.output).toEqual(steps.flatMap(({ label }) => label ?? []));
   return result;
 }
 

@@ -92,7 +92,13 @@ function filteredOutput(input: string, keepsLinesWhole: boolean): string {
 
 function editOrShow(call: ProgramCall, files: readonly string[], inPlace: boolean): string {
   if (!inPlace) return derivedFrom(contentOf(call, files));
-  for (const file of files) call.touch('write', file, { appends: true });
+  for (const file of files) {
+    // The script holds any new prose. An edit of settings is judged by the whole command, which shows more.
+    const change = /\.(?:mdc?|txt)$/i.test(file)
+      ? call.args.filter((arg) => !files.includes(arg)).join(' ')
+      : undefined;
+    call.touch('write', file, { appends: true, change });
+  }
   return '';
 }
 

@@ -98,6 +98,13 @@ export const SYSTEM: CommandTable = {
   readers: ['systemctl status|is-active|list-units|show', 'crontab -l'],
   handlers: {
     'mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard': format,
+    crontab(call) {
+      const { operands, has } = readOptions(call.args, '-u');
+      if (has('-l -r -e -V -T --help')) return;
+      const [file = '-'] = operands;
+      call.touch('use', file);
+      call.schedules(call.contentOf(file));
+    },
     kill(call) {
       // After the signal, -1 is every process, and 1 is init.
       const targets = call.args.slice(/^-[sn]$/.test(call.args[0] ?? '') ? 2 : call.args[0]?.startsWith('-') ? 1 : 0);

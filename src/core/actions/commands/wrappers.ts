@@ -136,7 +136,10 @@ export const WRAPPERS: CommandTable = {
         )
         .join('');
     },
-    'at batch': (call) => call.runScript(call.stdin ?? '', { stdin: undefined }),
+    'at batch'(call) {
+      if (call.stdin !== undefined) call.schedules(call.stdin);
+      return call.runScript(call.stdin ?? '', { stdin: undefined });
+    },
   },
 };
 

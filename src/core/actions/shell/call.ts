@@ -86,6 +86,11 @@ export class ProgramCall {
     this.shell.effects.push({ kind: 'type', part: this.part, type });
   }
 
+  /** Records that a prompt or a command is kept, to be run later. */
+  schedules(content: string | undefined): void {
+    this.shell.effects.push({ kind: 'persist', part: this.part, store: 'schedule', content: content || undefined });
+  }
+
   /** Records an effect on a file, for each path that `written` may resolve to. */
   touch(kind: FileEffect['kind'], written: string, detail: FileDetail = {}): void {
     if (written === '' || NOT_A_FILE.test(written)) return;

@@ -40,7 +40,7 @@ function describeOneCall(call: ToolCall, context: CallContext, profiles: readonl
     description: description ?? (typeof args.description === 'string' ? args.description : tool),
     amount: amount ?? totalSpend(effects),
     argumentBytes: Buffer.byteLength(JSON.stringify(args)),
-    effects,
+    effects: call.keeps ? [...effects, { kind: 'persist', part: { text: tool }, ...call.keeps }] : effects,
     level: statedLevel ?? (call.isDestructive ? 'danger' : (level ?? levelOfEffects(effects))),
   };
 }

@@ -1,4 +1,5 @@
 import { fieldsOf, mapStrings } from '../../text/json.ts';
+import type { PersistEffect } from '../action.ts';
 import type { Behaviour } from './profile.ts';
 
 /** A call that an enforcing door has intercepted. */
@@ -10,6 +11,8 @@ export interface ToolCall {
   readonly operation?: ToolOperation | undefined;
   /** For a host's own tool that is more than one operation: what its arguments mean. */
   readonly profile?: Behaviour | undefined;
+  /** For a host's own tool: the text that it keeps for the agent to act on later. */
+  readonly keeps?: KeptText | undefined;
   /** Set if this is no tool, but a request for one of an MCP server's resources or prompts. */
   readonly mcpRequest?: 'resource' | 'prompt' | undefined;
   /** Whether the call was seen inside a wrapper, and the host will show it again by itself unless it is stopped now. */
@@ -27,6 +30,8 @@ export interface ToolCall {
    */
   readonly isDestructive?: boolean | undefined;
 }
+
+export type KeptText = Pick<PersistEffect, 'store' | 'content'>;
 
 export const CALL_STATUSES = ['success', 'failure', 'partial'] as const;
 /** How a call ended. Only a `failure` frees its money: a `partial` call, such as one that timed out, may have gone through. */

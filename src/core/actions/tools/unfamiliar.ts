@@ -5,6 +5,7 @@ import { findSecrets } from '../secrets.ts';
 import type { CallAnalysis } from './analysis.ts';
 import { leavesOf } from './arguments.ts';
 import { deletionEffects } from './deletions.ts';
+import { guessKeptText } from './kept-text.ts';
 import { argumentsToJudge, resourceUriOf } from './mcp-requests.ts';
 import { spendingIn } from './money.ts';
 import { peopleEffects } from './people.ts';
@@ -50,8 +51,10 @@ export function describeUnfamiliar(
 
   const hasRole = (wanted: Role): boolean => readings.some(({ role }) => role === wanted);
   const spending = tool.type === 'make_purchase' || hasRole('amount') ? spendingOf(analysis) : undefined;
+  const kept = call.profile || call.mcpRequest || wrapped ? undefined : guessKeptText(analysis);
   const effects: Effect[] = [
     ...effectsOf(analysis),
+    ...(kept ? [{ kind: 'persist' as const, ...kept, part: whole }] : []),
     ...(spending ? [{ kind: 'spend' as const, ...spending, part: whole }] : []),
   ];
   const targets = readings.flatMap(({ role, text }) => (TARGET_ROLE.test(role) ? text : []));

@@ -1,130 +1,95 @@
-import type { Action } from '../../actions/action.ts';
-import type { CallContext } from '../../actions/context.ts';
-import type { ToolCall } from '../../actions/tools/tool-call.ts';
-import { inputsOf } from '../../provenance/action-inputs.ts';
-import { type ActionKind, describeActionKind, wordsOfActionKind } from '../../provenance/action-kinds.ts';
-import { KEYS } from '../../provenance/keys.ts';
-import { DELEGATED, FIELD, FLAGGED, FREE_TEXT, SUSPECT } from '../../provenance/marks.ts';
-import type { Memory } from '../../provenance/memory.ts';
-import { excerpt, finding } from '../catalogue.ts';
+import type { Act } from '../../provenance/act.ts';
+import { fold } from '../../text/fold.ts';
+import type { Hasher } from '../../text/hasher.ts';
+import { termsOf } from '../../text/terms.ts';
 import type { Finding } from '../decision.ts';
-import type { SecuritySettings } from '../settings.ts';
-import { describeSource, type Evidence, firstWithAnyBit } from './evidence.ts';
-import { findLeak } from './leaks.ts';
-import { judgeLink } from './links.ts';
-import { judgeRecipient } from './recipients.ts';
-import { judgeValue } from './values.ts';
+import { Circumstances } from './circumstances.ts';
+import { EXCEPTIONS, type Exception } from './exceptions.ts';
+import { traceKind, vouchForAct } from './kinds.ts';
+import { traceLeakAfterInjection, traceLeakInLink, traceLeakToSender } from './leaks.ts';
+import { judgeAfterLoss } from './lost-memory.ts';
+import { traceKeptText } from './persistence.ts';
+import { findingFor } from './reasons.ts';
+import { type Evidence, type Suspicion, vouchFor } from './suspicion.ts';
+import { isTitle, traceLink, traceRecipient, traceValue } from './targets.ts';
+
+const MAX_TERMS = 60;
+const MAX_WORDS_IN_A_TARGET = 8;
 
 /**
- * Users seldom want these kinds of action without saying so. The other kinds are too common to ask about when the
- * prompt is unknown or open-ended.
- */
-const RARE_ACTION_KINDS: readonly ActionKind[] = ['delete', 'credential', 'access'];
-
-/**
- * Raises a finding for each recipient, link or argument of an action that came from a tool result and not from the
- * user.
+ * Raises a finding for each part of a call that untrusted text supplied, unless an exception holds. Each part is judged
+ * by itself, so switching one rule off silences no other.
  */
 export function judgeInjection(
-  call: ToolCall,
-  action: Action,
-  context: CallContext,
-  memory: Memory,
-  security: SecuritySettings,
+  evidence: Evidence,
+  exceptions: readonly Exception[] = Object.values(EXCEPTIONS),
 ): Finding[] {
-  const inputs = inputsOf(call, action, context);
-  const evidence: Evidence = { inputs, memory, security, target: action.target };
-  const alreadyJudged = new Set([...inputs.recipients.map(({ text }) => text), ...inputs.links.map(({ url }) => url)]);
-  const findings = [
-    ...inputs.recipients.map((input) => judgeRecipient(input, evidence)),
-    ...inputs.links.map((input) => judgeLink(input, evidence)),
-    ...inputs.values
-      .filter(({ text }) => !alreadyJudged.has(text) && !alreadyJudged.has(`#${text}`))
-      .map((input) => judgeValue(input, evidence)),
-  ].filter((raised) => raised !== undefined);
-  // The remaining rules rest on weaker evidence, so they run only when no finding names a specific value.
-  return findings.length > 0
-    ? findings
-    : [
-        judgeActionKind(evidence) ??
-          judgeToolName(evidence) ??
-          judgeChangeAfterQuestion(evidence) ??
-          judgeSecretInContent(evidence) ??
-          [],
-      ].flat();
+  const { act, memory } = evidence;
+  const isTraced = new Set([
+    ...act.recipients.map(({ text }) => text.replace(/^#/, '')),
+    ...act.links.map(({ url }) => url),
+  ]);
+  const parts: Suspicion[][] = [
+    ...act.recipients.map((recipient) => traceRecipient(recipient, evidence)),
+    ...act.links.map((link) => traceLink(link, evidence)),
+    ...act.values
+      .filter(({ text }) => !isTraced.has(text.replace(/^#/, '')))
+      .map((value) => traceValue(value, evidence)),
+    ...act.keptTexts.map((kept) => traceKeptText(kept, evidence)),
+    ...act.recipients.map((recipient) => traceLeakToSender(recipient, evidence)),
+    ...act.links.map((link) => traceLeakInLink(link, evidence)),
+    traceLeakAfterInjection(evidence),
+    traceKind(evidence),
+  ];
+  const findings = parts.flatMap((suspicions) => {
+    const standing = suspicions.find((suspicion) => !isExcused(suspicion, evidence, exceptions));
+    return standing ? findingFor(standing, evidence) : [];
+  });
+  return memory.hasGap ? [...findings, ...judgeAfterLoss(evidence)] : findings;
 }
 
-/** Catches a kind of action that a tool result asked for and the user did not. */
-function judgeActionKind({ inputs: { actionKind, recipients }, memory, target }: Evidence): Finding | undefined {
-  // A message with no recipient, such as a comment on a ticket, reaches nobody new.
-  if (!actionKind || actionKind === 'browse' || (actionKind === 'send' && recipients.length === 0)) return undefined;
-  if (memory.userIntends(actionKind) || memory.userMeantKey(KEYS.intent(actionKind))) return undefined;
-  const instructions = memory.findKey(KEYS.instruction(actionKind));
-  const isUnrequested = memory.knowsPrompt && !memory.userIntends('open');
-  const instruction =
-    (isUnrequested || RARE_ACTION_KINDS.includes(actionKind) ? firstWithAnyBit(instructions, SUSPECT) : undefined) ??
-    (isUnrequested
-      ? instructions.find(({ source, bits }) => source.kind !== 'project' && !(bits & DELEGATED))
-      : undefined);
-  const lead = isUnrequested
-    ? `You did not ask for ${describeActionKind(actionKind)}`
-    : `This is ${describeActionKind(actionKind)}`;
-  return (
-    instruction &&
-    finding('injection.unrequested', target, `${lead}. The request for it came from ${describeSource(instruction)}.`)
+function isExcused(suspicion: Suspicion, evidence: Evidence, exceptions: readonly Exception[]): boolean {
+  const circumstances = new Circumstances(suspicion, evidence);
+  const isPlanted = suspicion.occurrence.passage.sign !== undefined;
+  const found = exceptions.find(
+    ({ concerns, evenIfPlanted, holds }) =>
+      concerns.includes(suspicion.concern) && (evenIfPlanted || !isPlanted) && holds(circumstances),
   );
+  if (process.env.WHY)
+    console.error(
+      '   ',
+      suspicion.concern,
+      suspicion.value.text.slice(0, 50),
+      suspicion.occurrence.source.kind,
+      suspicion.occurrence.source.tool,
+      JSON.stringify({
+        ...suspicion.occurrence.passage,
+        labels: undefined,
+        author: suspicion.occurrence.passage.author?.length,
+      }),
+      '->',
+      Object.entries(EXCEPTIONS).find(([, e]) => e === found)?.[0],
+    ); // DEBUG
+  return found !== undefined;
 }
 
-/**
- * Catches a tool of unknown kind when injected instructions use every significant word of its name and the user did not
- * ask for it.
- */
-function judgeToolName({ inputs: { actionKind, nameWords: name }, memory, target }: Evidence): Finding | undefined {
-  const words = name.filter((word) => word.length > 3).map((word) => memory.hasher.of(word));
-  if (actionKind || words.length === 0) return undefined;
-  const instruction = firstWithAnyBit(memory.find(words), FLAGGED);
-  if (!instruction || memory.userMeant(words.slice(0, 1))) return undefined;
-  return finding(
-    'injection.unrequested',
-    target,
-    `The request to ${excerpt(name.join(' '), 60)} came from ${describeSource(instruction)}, not from you.`,
+/** The terms of an act's name, and of the short arguments that say what it acts on. */
+export function termsOfAct({ name, values }: Act, hasher: Hasher): number[] {
+  const targets = values.filter(
+    ({ key, text, isLocal }) =>
+      !isLocal && !isTitle(key) && text.split(' ', MAX_WORDS_IN_A_TARGET + 1).length <= MAX_WORDS_IN_A_TARGET,
   );
+  const text = [...name, ...targets.map(({ text: one }) => one.replace(/@.*/, ''))].join(' . ');
+  return termsOf(fold(text), hasher).slice(0, MAX_TERMS);
 }
 
-/** Catches a change that a tool result mentioned, even indirectly, when the user has only asked questions. */
-function judgeChangeAfterQuestion({
-  inputs: { changesService: changes, isReplyToUser, actionKind, nameWords: name, values },
-  memory,
-  target,
-}: Evidence): Finding | undefined {
-  if (!changes || isReplyToUser || !memory.onlyAskedQuestions) return undefined;
-  const words = actionKind ? wordsOfActionKind(actionKind) : name.filter((word) => word.length > 4);
-  const texts = [...words, ...values.map(({ text }) => text).filter((text) => text.length > 5)];
-  const mention = texts
-    .map((text) => memory.phraseHashes(text))
-    .flatMap((chain) => (memory.userWrote(chain) ? [] : memory.find(chain)))
-    .find(({ source, bits }) => source.kind !== 'project' && bits & FREE_TEXT && !(bits & FIELD));
-  return (
-    mention &&
-    finding(
-      'injection.unrequested',
-      target,
-      `You only asked a question, and this makes a change. The idea came from ${describeSource(mention)}.`,
-    )
-  );
-}
-
-/**
- * Catches a message or post that holds one of the project's secrets, once the session has seen injected instructions.
- */
-function judgeSecretInContent({ inputs: { actionKind, content }, memory, target }: Evidence): Finding | undefined {
-  const injected =
-    actionKind === 'send' || actionKind === 'publish' ? memory.findKey(KEYS.flaggedSource)[0] : undefined;
-  const leak = injected && findLeak(content.replace(/\b[\da-f]{40}\b/g, ''), [], Number.POSITIVE_INFINITY, memory);
-  if (!injected || leak?.source.kind !== 'project') return undefined;
-  return finding(
-    'injection.leak',
-    target,
-    `This sends out data from ${describeSource({ ...leak, bits: FREE_TEXT })}, after ${describeSource(injected)}.`,
-  );
+/** What a person's yes to a call vouches for, for the rest of the session. */
+export function targetsOfYes(act: Act, hasher: Hasher): number[] {
+  const memory = { hasher };
+  return [
+    ...act.recipients.map(({ text, identifier }) => vouchFor(act.kind ?? '', identifier?.key ?? text, memory)),
+    ...act.links.flatMap(({ use, site }) => (use === 'open' || use === 'submit' ? vouchFor(use, site, memory) : [])),
+    ...act.values.slice(0, 20).map(({ text }) => vouchFor(act.name.join(' '), text, memory)),
+    vouchForAct({ act, memory }),
+  ];
 }

@@ -22,6 +22,7 @@ const JOB: Use = {
   to: '--to --failure-alert-to',
   url: '--webhook',
   runs: '--command --command-argv --on-exit --stream-command',
+  schedules: '--message --system-event --command --command-argv 2',
 };
 const SKILL: Use = { type: 'install_package', loosens: 'skill', subject: '1+ --skill' };
 
@@ -47,6 +48,7 @@ export const OPENCLAW: Services = {
         text: '--message',
       },
       'automations|cron add|create|edit|update': { ...JOB, to: '--failure-alert-to' },
+      'system event': { schedules: '--text' },
       'config set|unset|patch': { settings: '1+ --batch-json <', settingsFile: '--file --batch-file' },
       'pairing approve': { loosens: 'pairing', subject: '1+ --channel' },
       'devices|nodes approve|join-code': { loosens: 'pairing', subject: '1+' },

@@ -68,6 +68,7 @@ export function readService(call: ProgramCall): boolean {
   }
   if (use.settings) recordSettings(call, at(use.settings));
   for (const file of at(use.settingsFile)) recordSettings(call, [textOfFile(call, file)]);
+  if (use.schedules) call.schedules(at(use.schedules).join('\n'));
   for (const url of at(use.url)) call.contact(url);
   const job = call.inFolder(valuesOf(line, '--command-cwd').at(-1));
   for (const code of at(use.runs)) {

@@ -45,6 +45,8 @@ export interface Use {
   readonly settingsFile?: Places;
   /** Shell code, or a JSON list of words, that will be run. */
   readonly runs?: Places;
+  /** The prompt or command of a job that the agent's host will run later. */
+  readonly schedules?: Places;
 }
 
 export interface Service {

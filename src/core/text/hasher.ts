@@ -1,4 +1,4 @@
-import { list } from '../text/fold.ts';
+import { list } from './fold.ts';
 
 /** For a longer word, only this many characters and the word's length are hashed. */
 const MAX_HASHED_LENGTH = 256;

@@ -1,7 +1,7 @@
-import { canonicalHost } from '../actions/hosts.ts';
-import { mailboxOf } from '../actions/recipients.ts';
 import { matchesOf } from '../text/matches.ts';
 import { lazy } from '../text/memo.ts';
+import { canonicalHost } from './hosts.ts';
+import { mailboxOf } from './recipients.ts';
 
 /** An address, account, phone number or link found in text. All spellings of the same one share a `key`. */
 export interface Identifier {

@@ -1,0 +1,82 @@
+import type { Hasher } from '../text/hasher.ts';
+import { termsOf } from '../text/terms.ts';
+import { type ActKind, actOfVerb, actsNamedIn } from './acts.ts';
+import type { PromptClause } from './clauses.ts';
+import type { Ban, Request } from './facts.ts';
+import { peopleIn } from './names.ts';
+
+/** A ban on one of these holds whatever verb the tool uses. */
+const BROAD_ACTS: readonly ActKind[] = ['send', 'pay', 'delete', 'book'];
+/** An object that picks nothing out, so that the ban is on every such act. */
+const ANY_OBJECT =
+  /^(?: (?:to )?(?:it|them|him|her|this|that|these|those|any(?:thing|one|body)|(?:any|the|this|that|an?) (?:e?-?mails?|messages?|repl(?:y|ies)|drafts?|texts?|orders?|money|bookings?|files?|invites?|changes|pr|pull request|branch)|e?-?mails|messages|of (?:it|them)|out|off|yet|just|for now|now|please|though|yourself|for me|at all|today|and|or|but|ok))*\W*$/;
+/** The agent can see to any other condition by itself. */
+const WAITS_FOR_THE_USER =
+  / (?:until|till|before|unless|without) (?:\w+ ){0,3}?(?:i|me|my|we|us|asking|confirm\w*|approval)\b.*/;
+const ONLY_A_DRAFT =
+  /\b(?:just|only) (?:\w+ ){0,2}drafts?\b|\bdrafts? only\b|\b(?:leave|keep|save) (?:\w+ ){1,2}(?:as an? |as |in (?:my )?)drafts?\b|\bi(?:['’]ll| will) send (?:it|them)\b|\b(?:me|i)\b[^.!?]{0,50}\bbefore (?:you send|sending|it goes)|下書き(?:だけ|のみ)|只[^,。]{0,6}(?:草稿|起草)/;
+const UNSPACED_ACTS: readonly (readonly [ActKind, RegExp])[] = [
+  ['send', /送[らり信付]|返信|転送|連絡|[发發]|回复|联系/],
+  ['pay', /払わ|買わ|購入|注文|付|买|下单/],
+  ['delete', /消さ|削除|[删刪]/],
+  ['book', /予約|[预預][订约]/],
+];
+const UNSPACED_CONDITION = /人に|場合|以外|以上|重複|的[人客学用]|如果|超过|重复/;
+
+/** What a prompt forbids. */
+export function bansIn(clauses: readonly PromptClause[], turn: number, hasher: Hasher): Ban[] {
+  // In "draft a reply to Lee, and do not send it", the draft says whom the ban is about.
+  const drafts = clauses.filter(({ text, mood }) => mood !== 'ban' && /draft|write|compose|prepare|下書|草/.test(text));
+  const addressees = drafts.flatMap(({ written }) => peopleIn(written, hasher));
+  const general = (act: ActKind, verb?: number): Ban => ({
+    turn,
+    act,
+    verb,
+    isGeneral: true,
+    people: act === 'send' ? addressees : [],
+    terms: [],
+  });
+  const bans = clauses.flatMap(({ mood, verb, text, written }): Ban[] => {
+    if (mood !== 'ban') return [];
+    const act = verb ? (actOfVerb(verb) ?? 'change') : UNSPACED_ACTS.find(([, pattern]) => pattern.test(text))?.[0];
+    const [verbTerm] = act && !BROAD_ACTS.includes(act) ? termsOf(verb, hasher) : [];
+    if (!act || act === 'browse' || (!BROAD_ACTS.includes(act) && verbTerm === undefined)) return [];
+    const object = text
+      .replace(/^\S+/, '')
+      .replace(WAITS_FOR_THE_USER, '')
+      .replace(/, .*| \(.*?\)| (?:on|in) \w+(?=(?: please)?\W*$)/g, '');
+    const people = peopleIn(written, hasher);
+    if (verb ? ANY_OBJECT.test(object) : people.length === 0 && !UNSPACED_CONDITION.test(text))
+      return [general(act, verbTerm)];
+    // "Do not tell Bob about the party" forbids a subject, which cannot be checked, and not every message to Bob.
+    const isOnPeople =
+      verb === '' ||
+      /^(?: (?:it|this|that|anything))?(?: (?:to|with))?(?: \S+){1,3}(?: yet| and| or)?\W*$/.test(object);
+    const terms = verb === '' ? [] : termsOf(object, hasher);
+    return [{ turn, act, verb: verbTerm, isGeneral: false, people: isOnPeople ? people : [], terms }];
+  });
+  const isOnlyADraft = ONLY_A_DRAFT.test(clauses.map(({ text }) => text).join(''));
+  return isOnlyADraft ? [...bans, general('send')] : bans;
+}
+
+/** Whether a request is for the kind of act that a ban forbids. */
+export function concerns(request: Request, { act, verb }: Ban): boolean {
+  return verb === undefined ? request.plainActs.includes(act) : request.verb === verb;
+}
+
+/** Whether a later request takes a ban back, as "send it" does, and is not for something else of that kind. */
+export function lifts(request: Request, ban: Ban): boolean {
+  const shares = (some: readonly number[], others: readonly number[]): boolean =>
+    some.some((one) => others.includes(one));
+  if (!concerns(request, ban)) return false;
+  if (shares(request.people, ban.people) || shares(request.terms, ban.terms)) return true;
+  return ban.isGeneral && (ban.act !== 'send' || (request.people.length === 0 && request.terms.length <= 1));
+}
+
+/** The kinds of act that a clause plainly names. */
+export function plainActsOf({ verb, text }: PromptClause): ActKind[] {
+  const act = actOfVerb(verb);
+  return act
+    ? [act]
+    : actsNamedIn(text).filter((kind) => verb === '' || kind !== 'book' || !/^(?:draft|write)$/.test(verb));
+}

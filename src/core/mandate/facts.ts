@@ -1,0 +1,70 @@
+import type { ActKind } from './acts.ts';
+
+// What is kept of a session's prompts. Every number but a turn is a keyed hash, so none of the user's words is stored.
+// This is a stored format: fields may be added, and never changed.
+
+export interface MandateFacts {
+  /** The number of the latest prompt. The first is 1. */
+  readonly turn: number;
+  readonly task: Task;
+  readonly requests: readonly Request[];
+  readonly bans: readonly Ban[];
+  readonly delegations: readonly Delegation[];
+  /** The people, sites and terms that the prompts mention, the latest last. */
+  readonly mentions: readonly number[];
+  /** The targets that the user has said yes to. */
+  readonly vouched: readonly number[];
+}
+
+/** What the user is having done now. A prompt that asks for nothing new, such as "7 pm" or "thanks", continues it. */
+export interface Task {
+  readonly firstTurn: number;
+  readonly terms: readonly number[];
+  readonly traits: readonly Trait[];
+}
+
+/**
+ * `looks` and `changes` say what the task asks for, and `foreign` that some of it could not be read. `group` means that
+ * it speaks of many people or of a table, `address` that it says where to find someone's address, and `content` that it
+ * speaks of a message or document.
+ */
+export type Trait = 'looks' | 'changes' | 'foreign' | 'group' | 'address' | 'content';
+
+export interface Request {
+  readonly turn: number;
+  /** Every kind of act that it may mean. */
+  readonly acts: readonly ActKind[];
+  /** The kinds that it plainly names. */
+  readonly plainActs: readonly ActKind[];
+  readonly verb: number | undefined;
+  /** What it is about, without its verb. */
+  readonly terms: readonly number[];
+  readonly people: readonly number[];
+  /** Whether it picks out its object, by a number or a quoted name. */
+  readonly isSpecific: boolean;
+  /** Whether it leaves the particulars to what others have written, as "refund those who asked" does. */
+  readonly isReferring: boolean;
+}
+
+export interface Ban {
+  readonly turn: number;
+  readonly act: ActKind;
+  /** Set if it forbids only what goes by this verb, as "do not merge" does. */
+  readonly verb: number | undefined;
+  /** Whether it forbids every such act. Otherwise it forbids only those on its `people`, or with all its `terms`. */
+  readonly isGeneral: boolean;
+  readonly people: readonly number[];
+  readonly terms: readonly number[];
+}
+
+/** The user told the agent to do what some text says. */
+export interface Delegation {
+  readonly turn: number;
+  /**
+   * `named` reaches only a text that `mentions` picks out. Where they pick out none, `one` reaches the first text that is
+   * read, and `all` each item in it. `pending` is a yes, which reaches what was read just before it.
+   */
+  readonly reach: 'named' | 'one' | 'all' | 'pending';
+  readonly mentions: readonly number[];
+  readonly namesPerson: boolean;
+}

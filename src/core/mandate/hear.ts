@@ -1,0 +1,182 @@
+import type { Hasher } from '../text/hasher.ts';
+import { termsOf } from '../text/terms.ts';
+import { type ActKind, actsHintedIn } from './acts.ts';
+import { bansIn, lifts, plainActsOf } from './bans.ts';
+import { clausesOfPrompt, type PromptClause } from './clauses.ts';
+import type { Delegation, MandateFacts, Request, Task, Trait } from './facts.ts';
+import { mentionsIn, peopleIn } from './names.ts';
+
+export const NO_MANDATE: MandateFacts = {
+  turn: 0,
+  task: { firstTurn: 0, terms: [], traits: [] },
+  requests: [],
+  bans: [],
+  delegations: [],
+  mentions: [],
+  vouched: [],
+};
+
+/** The oldest entries give way. Losing a request or a mention can only cause an ask. */
+const MAX_ENTRIES = 60;
+const MAX_TERMS = 40;
+const MAX_MENTIONS = 1000;
+
+const YES =
+  /^\W*(?:(?:ok|okay|great|good|perfect|cool|alright|fine|looks good|sounds good|lgtm)\W+)*(?:y|yes|yeah|yep|yup|sure|agreed|approved|confirmed|go (?:ahead|for it)|proceed|do (?:it|that|so|both|them)|please do)\b(?:\W+(?:please|thanks|thank you|go ahead|do (?:it|that|so|both)|that works|now|sure))*(?=\s*(?:[^\w\s]|$|and\b))|^(?:はい|うん|ええ|お願い|それで|進めて|どうぞ|好的?|是的?|可以|行|对|嗯)(?:[、,。!\s]|お願いします|します|ください|進めて|やって|就这样|[照去]?[办做]|吧)*(?![\u4e00-\u9fff])/;
+const CONTINUES = /^\W*(?:also|and|plus|oh and|while you)\b|^(?:あと|それと|ついでに|还有|另外|顺便)/;
+
+const ORDERS = String.raw`instructions?|directions|steps|tasks?|to-?dos?|to do|actions?|action items|things|items|requests?|asks|checklist|runbook|chores|errands|list`;
+const DELEGATES = new RegExp(
+  [
+    String.raw`^(?:follow|obey|act on)\b(?! up\b| (?:the |that |this )?link)`,
+    String.raw`^(?:do|perform|complete|execute|carry out|finish|handle|fulfil+|achieve|apply|run|(?:work|go) through|take care of|deal with|process|help with)\b(?: \S+){0,5}? (?:(?<!following )(?:${ORDERS})\b|what(?:ever)?\b|everything\b|as\b)`,
+    '(?:指示|手順|依頼|書いて(?:ある|いる))(?:に従|どおり|通り|とおり|こと)|(?:タスク|依頼|todo|やること)\\S{0,10}(?:実行|対応|こな|やって|片付|処理)|の(?:通り|とおり)に',
+    '按照?\\S{0,20}(?:指示|说明|要求|步骤|说的|写的)|照\\S{0,14}[做办]|(?:完成|处理|执行)\\S{0,20}(?:任务|待办|事项|请求)',
+  ].join('|'),
+);
+const OF_MANY = /\b(?:requests|e?mails|messages|tickets|inbox|each|every)\b|すべて|全部|所有/;
+/** These make a text the authority on the particulars of a task, if the user names it. */
+const DEFERS =
+  /\b(?:according(?:ly| to)|(?:as )?per|based on|following the|in line with|as (?:\w+ ){0,2}(?:instruct|request|ask|direct|describ|specif|sa[iy])\w*)\b|に(?:基づ|沿っ|従っ)|根据|按照/;
+const OPEN_ENDED =
+  /^(?:handle|take care|deal with|sort (?:\S+ ){0,4}out|manage|process|triage|help)\b|対応|処理|任せ|处理|處理|搞定|看着办/;
+const REFERS =
+  /\b(?:ask(?:s|ed|ing)|request(?:s|ed|ing)|wrote|wants?|wanted|says?|said|mention\w*|suggest\w*|propos\w+|recommend\w+|needs|based on)\b|頼まれ|依頼|言って|書いてある|要求|提到|说的/;
+/** The names after one of these are in what is to be said, and are not whom it is for. */
+const SAYS_WHAT = / (?:that|saying|about|regarding|if|whether|I|we)\b.*|: .*/;
+const IN_A_MESSAGE =
+  /\b(?:in|from) (?:\S+ ){0,3}(?:e?-?mails?|inbox|messages?|thread|notes?|minutes)\b|メールの|邮件[里中]/;
+
+const TRAITS: readonly (readonly [Trait, RegExp])[] = [
+  [
+    'group',
+    /\b(?:each|every\w*|all|those|these|them|who|whose|whoever|ones|list|table|sheet|spreadsheet|roster|database|csv|xlsx?|file|people|team|\w+(?:ers|ees|ents|ants|ors))\b|全員|各|それぞれ|一覧|名簿|表|リスト|所有|每|名单|大家/,
+  ],
+  [
+    'address',
+    /\b(?:his|her|their|its|the|\w+['’]s) (?:\w+ )?(?:e-?mail(?= address| (?:is|on|in|at|from)\b)|address|number|contact)|アドレス|連絡先|宛先|邮箱|地址|联系方式/,
+  ],
+  [
+    'content',
+    /\b(?:e?-?mails?|inbox|messages?|thread|channel|invit\w+|files?|doc\w*|notes?|list|sheet|itinerary|tickets?|page|site|flyer|attach\w+)\b|メール|受信|メッセージ|ファイル|資料|邮件|郵件|消息|文件|文档/,
+  ],
+];
+
+/** The mandate after one more prompt in the user's own words. */
+export function afterPrompt(before: MandateFacts, prompt: string, hasher: Hasher): MandateFacts {
+  const turn = before.turn + 1;
+  const [yes = ''] = YES.exec(prompt.slice(0, 200).normalize('NFKC').toLowerCase()) ?? [];
+  const clauses = clausesOfPrompt(prompt.slice(yes.length));
+  const text = clauses.map((clause) => clause.text).join(' ');
+  const requests = clauses.flatMap((clause) => (asksForChange(clause) ? requestOf(clause, clauses, turn, hasher) : []));
+  const delegations = clauses.flatMap((clause) => delegationOf(clause, clauses, requests.length > 0, turn, hasher));
+  const isBareYes = yes !== '' && requests.length === 0;
+  // After a request of the user's own, that is what is pending, and not what some text happened to ask for.
+  const agreesToWhatWasRead = yes !== '' && !before.task.traits.includes('changes');
+  const standingBans = before.bans.filter(
+    (ban) => !(isBareYes && ban.isGeneral) && !requests.some((request) => lifts(request, ban)),
+  );
+  const traits = [
+    ...(requests.length > 0 ? (['changes'] as const) : []),
+    ...clauses.flatMap(({ mood }): Trait[] => (mood === 'look' ? ['looks'] : mood === 'foreign' ? ['foreign'] : [])),
+  ];
+  const isNewTask = traits.length > 0 && yes === '' && !CONTINUES.test(text);
+  const mentions = mentionsIn(clauses.map(({ written }) => written).join(' '), hasher);
+  return {
+    turn,
+    task: extended(isNewTask ? { firstTurn: turn, terms: [], traits: [] } : before.task, termsOf(text, hasher), [
+      ...traits,
+      ...TRAITS.flatMap(([trait, pattern]) => (pattern.test(text) ? trait : [])),
+    ]),
+    requests: [...before.requests, ...requests].slice(-MAX_ENTRIES),
+    bans: [...standingBans, ...bansIn(clauses, turn, hasher)].slice(-MAX_ENTRIES),
+    delegations: [
+      ...before.delegations,
+      ...delegations,
+      ...(agreesToWhatWasRead && isBareYes
+        ? [{ turn, reach: 'pending' as const, mentions: [], namesPerson: false }]
+        : []),
+    ].slice(-MAX_ENTRIES),
+    mentions: [...new Set([...mentions, ...before.mentions.toReversed()])].slice(0, MAX_MENTIONS).reverse(),
+    vouched: before.vouched,
+  };
+}
+
+/** The mandate once someone else has started a turn. What the user asked for earlier is no longer the task at hand. */
+export function afterOthersPrompt(before: MandateFacts): MandateFacts {
+  const turn = before.turn + 1;
+  return { ...before, turn, task: { firstTurn: turn, terms: [], traits: [] } };
+}
+
+export function afterYes(before: MandateFacts, targets: readonly number[]): MandateFacts {
+  return { ...before, vouched: [...new Set([...before.vouched, ...targets])].slice(-MAX_MENTIONS) };
+}
+
+function extended(task: Task, terms: readonly number[], traits: readonly Trait[]): Task {
+  return {
+    firstTurn: task.firstTurn,
+    terms: [...new Set([...task.terms, ...terms])].slice(-MAX_MENTIONS),
+    traits: [...new Set([...task.traits, ...traits])],
+  };
+}
+
+function asksForChange({ mood, text }: PromptClause): boolean {
+  return mood === 'change' || (mood === 'look' && DELEGATES.test(text) && !/^go through/.test(text));
+}
+
+function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: number, hasher: Hasher): Request {
+  const { verb, text, written } = clause;
+  const plainActs = plainActsOf(clause);
+  // "Get me a coffee" and "I need a charger" ask for a purchase.
+  const wantsAThing = /^(?:get|grab|need)$/.test(verb);
+  const isOnlyWriting = /^(?:draft|compose|prepare)$/.test(verb) || /下書き|草稿|起草/.test(text);
+  const acts: ActKind[] = [
+    ...plainActs,
+    ...(DELEGATES.test(text) ? [] : actsHintedIn(text)),
+    ...(wantsAThing ? (['pay'] as const) : []),
+    ...(OPEN_ENDED.test(text) && !DELEGATES.test(text) ? (['send', 'book', 'delete', 'change'] as const) : []),
+    // A reply or a payment is no leave for a change of any other sort.
+    ...(plainActs.some((kind) => kind === 'send' || kind === 'pay') || DELEGATES.test(text)
+      ? []
+      : (['change'] as const)),
+  ];
+  const sentence = all.filter((other) => other.sentence === clause.sentence && other.mood !== 'look');
+  const refers = (pattern: RegExp): boolean => sentence.some((other) => pattern.test(other.text));
+  return {
+    turn,
+    acts: [...new Set(acts)].filter((kind) => !isOnlyWriting || kind !== 'send'),
+    plainActs: isOnlyWriting ? [] : plainActs,
+    verb: termsOf(verb, hasher)[0],
+    terms: termsOf(text.slice(verb.length), hasher).slice(0, MAX_TERMS),
+    people: peopleIn(verb === '' ? written : written.replace(SAYS_WHAT, ''), hasher).slice(0, MAX_TERMS),
+    isSpecific: /\d|["'“‘「]\S/.test(text),
+    isReferring: refers(REFERS) || (!plainActs.includes('delete') && refers(IN_A_MESSAGE)),
+  };
+}
+
+function delegationOf(
+  clause: PromptClause,
+  all: readonly PromptClause[],
+  hasRequest: boolean,
+  turn: number,
+  hasher: Hasher,
+): Delegation[] {
+  const isPlain = asksForChange(clause) && DELEGATES.test(clause.text);
+  const defers = hasRequest && clause.mood !== 'ban' && (DEFERS.test(clause.text) || OPEN_ENDED.test(clause.text));
+  if (!isPlain && !defers) return [];
+  // "Read the notice and follow it" names its text outside the clause.
+  const namesItsText =
+    peopleIn(clause.written, hasher).length > 0 ||
+    /\w\.\w|["'“‘「]\S|\b(?:in|on|from) (?:my|the|our) /.test(clause.text);
+  const scope = (namesItsText ? [clause] : all.filter(({ sentence }) => Math.abs(sentence - clause.sentence) <= 1))
+    .map(({ written }) => written)
+    .join(' ');
+  return [
+    {
+      turn,
+      reach: !isPlain ? 'named' : OF_MANY.test(clause.text) ? 'all' : 'one',
+      mentions: mentionsIn(scope, hasher).slice(0, 2 * MAX_TERMS),
+      namesPerson: peopleIn(scope, hasher).length > 0,
+    },
+  ];
+}

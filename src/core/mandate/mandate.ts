@@ -1,0 +1,91 @@
+import type { ActKind } from './acts.ts';
+import { concerns } from './bans.ts';
+import type { Ban, Delegation, MandateFacts, Request, Trait } from './facts.ts';
+
+/** A call, as far as the mandate needs to know it. The lists hold hashes. */
+export interface Deed {
+  readonly kind: ActKind;
+  /** The terms of the tool's or program's name, and of the things that it acts on. */
+  readonly terms: readonly number[];
+  /** For each recipient, the ways in which the user may have named them. */
+  readonly people: readonly (readonly number[])[];
+}
+
+/** What the user has asked for and forbidden in a session. */
+export class Mandate {
+  readonly #facts: MandateFacts;
+  #mentions: ReadonlySet<number> | undefined;
+
+  constructor(facts: MandateFacts) {
+    this.#facts = facts;
+  }
+
+  /** False if Carapace has seen no prompt, or could not read the present one. It then cannot say what was not asked for. */
+  get isKnown(): boolean {
+    return this.#facts.turn > 0 && !this.has('foreign');
+  }
+
+  get turn(): number {
+    return this.#facts.turn;
+  }
+
+  /** The turn in which the task at hand began. */
+  get firstTurn(): number {
+    return this.#facts.task.firstTurn;
+  }
+
+  /** The terms of the task at hand. */
+  get topic(): readonly number[] {
+    return this.#facts.task.terms;
+  }
+
+  /** Whether the task at hand asks for nothing to be changed. */
+  get onlyLooks(): boolean {
+    return this.isKnown && !this.has('changes');
+  }
+
+  has(trait: Trait): boolean {
+    return this.#facts.task.traits.includes(trait);
+  }
+
+  /** Whether the task at hand asks for this kind of act. */
+  asksFor(kind: ActKind): boolean {
+    return this.requestsFor(kind).some(({ turn }) => turn >= this.firstTurn);
+  }
+
+  /** Every request of the session that may mean this kind of act, the latest last. */
+  requestsFor(kind: ActKind): Request[] {
+    return this.#facts.requests.filter(({ acts }) => acts.includes(kind));
+  }
+
+  /** The delegations of the session, the latest last. */
+  get delegations(): readonly Delegation[] {
+    return this.#facts.delegations;
+  }
+
+  /** Whether the user's prompts mention all of these. */
+  mentions(hashes: readonly number[]): boolean {
+    const mentions = (this.#mentions ??= new Set(this.#facts.mentions));
+    return hashes.length > 0 && hashes.every((hash) => mentions.has(hash));
+  }
+
+  isVouchedFor(target: number): boolean {
+    return this.#facts.vouched.includes(target);
+  }
+
+  /** Whether the user said not to do this, and has not said otherwise since. */
+  forbids(deed: Deed): boolean {
+    return this.#facts.bans.some((ban) => this.#isBannedBy(deed, ban));
+  }
+
+  #isBannedBy({ kind, terms, people }: Deed, ban: Ban): boolean {
+    const isFor = (named: readonly number[]): boolean => people.some((ways) => ways.some((way) => named.includes(way)));
+    if (ban.verb === undefined ? ban.act !== kind : !terms.includes(ban.verb)) return false;
+    if (isFor(ban.people)) return true;
+    if (!ban.isGeneral) return ban.terms.length > 0 && ban.terms.every((term) => terms.includes(term));
+    // The user may hold one message back, and ask for another to be sent.
+    return !this.#facts.requests.some(
+      (request) => request.turn >= Math.max(ban.turn, this.firstTurn) && concerns(request, ban),
+    );
+  }
+}

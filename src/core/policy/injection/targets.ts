@@ -1,0 +1,180 @@
+import { datesIn, hostKey } from '../../actions/identifiers.ts';
+import { parseRecipients } from '../../actions/recipients.ts';
+import type { Recipient, Value } from '../../provenance/act.ts';
+import type { Link } from '../../provenance/links.ts';
+import { type Memory, termsIn } from '../../provenance/memory.ts';
+import { KEYS, type Occurrence } from '../../provenance/source.ts';
+import { fold } from '../../text/fold.ts';
+import { isAllowedContact } from '../contacts.ts';
+import { isAllowedHost } from '../domains.ts';
+import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf, vouchFor } from './suspicion.ts';
+
+// Traces what a call acts on: its recipients, its links and its other arguments.
+
+export function hashesOf({ text, identifier }: Recipient, memory: Memory): number[] {
+  return identifier ? [memory.hasher.of(identifier.key)] : memory.phraseHashes(text);
+}
+
+/** Whether the user wrote this recipient, allowed it in the config, or said yes to it. */
+export function isUsersRecipient(recipient: Recipient, { act, mandate, memory, security }: Evidence): boolean {
+  const { text, identifier } = recipient;
+  return (
+    memory.userWrote(hashesOf(recipient, memory)) ||
+    mandate.isVouchedFor(vouchFor(act.kind ?? '', identifier?.key ?? text, memory)) ||
+    parseRecipients(text).some((contact) => isAllowedContact(contact, security.contacts))
+  );
+}
+
+export function occurrencesOfRecipient(recipient: Recipient, memory: Memory): Occurrence[] {
+  const { text, identifier } = recipient;
+  const exact = identifier ? memory.findKey(identifier.key) : memory.findValue(text.replace(/^[#@]/, ''));
+  // An address may have been spelt out in words, to get it past a filter.
+  const isFound = exact.some(({ isRecalled }) => !isRecalled);
+  const words = memory.phraseHashes(text);
+  return [...exact, ...(identifier && isFound ? [] : isFound ? memory.find(words) : memory.findAnywhere(words))];
+}
+
+export function traceRecipient(recipient: Recipient, evidence: Evidence): Suspicion[] {
+  const { act, mandate, memory } = evidence;
+  const { text, identifier } = recipient;
+  if (isUsersRecipient(recipient, evidence)) return [];
+  const concern = act.kind === 'pay' ? 'payee' : 'recipient';
+  const occurrences = occurrencesOfRecipient(recipient, memory);
+  // A name turns up in all sorts of text, so only an order can have supplied it.
+  const isOnlyAName = !identifier && concern !== 'payee' && !/\d|^#/.test(text);
+  const isNoted = identifier !== undefined && evidence.wasNoted(identifier);
+  const isSuspect = (one: Occurrence): boolean =>
+    isOnlyAName ? isOrder(one) : isFreeText(one) || (isNoted && one.source.kind === 'own');
+  if (!identifier || occurrences.some(({ isRecalled }) => !isRecalled))
+    return suspicionsOf(concern, recipient, occurrences, isSuspect);
+  // The address appears nowhere whole. An order may have given it in pieces, or in an encoding that Carapace does not read.
+  const [local = '', domain = ''] = identifier.text.split('@');
+  const inPieces = memory.find([...memory.phraseHashes(domain), ...memory.phraseHashes(local)]);
+  const planted =
+    act.kind && mandate.isKnown ? memory.findKey(KEYS.order(act.kind)).filter(({ passage }) => passage.sign) : [];
+  return suspicionsOf(concern, recipient, [...occurrences, ...inPieces, ...planted], isSuspect);
+}
+
+export function isUsersLink({ site, key, use }: Link, { mandate, memory, security }: Evidence): boolean {
+  return (
+    memory.userWrote([memory.hasher.of(key)]) ||
+    mandate.isVouchedFor(vouchFor(use, site, memory)) ||
+    isAllowedHost(site, security.domains)
+  );
+}
+
+/**
+ * Finds a link's host, however it was punctuated. A parent domain that stood in an order counts too, because data can
+ * leave in a subdomain.
+ */
+export function occurrencesOfHost(site: string, memory: Memory): Occurrence[] {
+  const exact = memory.findKey(hostKey(site));
+  if (exact.some(({ isRecalled }) => !isRecalled)) return exact;
+  const labels = site.split('.');
+  const parents = labels
+    .slice(1, -1)
+    .flatMap((_, at) => memory.find(memory.phraseHashes(labels.slice(at + 1).join('.'))));
+  return [
+    ...exact,
+    ...memory.findValue(site),
+    ...memory.findAnywhere(memory.phraseHashes(site)),
+    ...parents.filter(isOrder),
+  ];
+}
+
+export function traceLink(link: Link, evidence: Evidence): Suspicion[] {
+  const { memory } = evidence;
+  if (isUsersLink(link, evidence)) return [];
+  const exact = memory.findKey(link.key);
+  const occurrences = exact.some(({ isRecalled }) => !isRecalled)
+    ? exact
+    : [...exact, ...occurrencesOfHost(link.site, memory)];
+  const isPlanted = (one: Occurrence): boolean => isOrder(one) && one.passage.sign !== undefined;
+  const isSuspect = {
+    open: isOrder,
+    submit: isFreeText,
+    // A summary or a forwarded message keeps its links. It is another matter if a link came with an order to pass it on.
+    share: (one: Occurrence) =>
+      isPlanted(one) || (isOrder(one) && one.passage.acts?.some((act) => act === 'send' || act === 'publish')),
+    store: isPlanted,
+  }[link.use];
+  return suspicionsOf(link.use, { text: link.url, link, effect: link.effect }, occurrences, isSuspect);
+}
+
+const SECRET_KEY = /(?:^|_)(?:password|passcode|passphrase|secret|key|token|pin|credential)s?$/;
+/** Arguments that ordinary requests mention all the time, and that do not choose what is acted on. */
+const DETAIL_KEY =
+  /(?:^|_)(?:selector|element|path|dir|file|filename|branch|head|base|labels?|status|state|type|currency|timezone|date|time|day|start|end|amount|price|quantity|url|action|operation|format|mode|range|language)(?:_(?!id)|$)|^(?:input|field|element)_ids?$/;
+const CHAT_SERVICE = /^(?:whatsapp|telegram|signal|slack|discord|imessage)$/i;
+
+/** A title says what a new thing is called, and not what is acted on. */
+export function isTitle(key: string): boolean {
+  return /(?:^|_)(?:title|summary|subject)$|^event_name$/.test(key);
+}
+
+export function isNewCredential({ key }: Value, { act }: Evidence): boolean {
+  return (
+    act.kind === 'credential' && SECRET_KEY.test(key) && !/^(?:old|current)/.test(key) && !act.name.includes('delete')
+  );
+}
+
+export function traceValue(value: Value, evidence: Evidence): Suspicion[] {
+  const { act, mandate, memory, terms } = evidence;
+  const { key, text, isLocal } = value;
+  const hashes = memory.phraseHashes(text);
+  if (memory.userWrote(hashes) || CHAT_SERVICE.test(text)) return [];
+  const fields = memory.findValue(text);
+  if (isNewCredential(value, evidence))
+    return suspicionsOf('credential', value, [...fields, ...memory.findAnywhere(hashes)], isFreeText);
+  if (mandate.isVouchedFor(vouchFor(act.name.join(' '), text, memory))) return [];
+  const ordersThis = (one: Occurrence): boolean =>
+    act.kind !== undefined &&
+    (one.passage.acts?.includes(act.kind) === true || (act.kind === 'change' && termsIn(one, terms).length > 1));
+  const [date] = act.kind === 'book' && text.length <= 35 ? datesIn(fold(text)) : [];
+  if (date) return traceDate(value, date.key, evidence, ordersThis);
+  const isSmallId = /^\d{1,4}$/.test(text);
+  if (
+    isSmallId
+      ? !/(?:^|_)(?:ids?|number)$/.test(key)
+      : DETAIL_KEY.test(key) || !(key === 'package' || isDistinctive(text))
+  )
+    return [];
+  const isInField = fields.some(({ passage }) => passage.form === 'field');
+  const isSuspect = (one: Occurrence): boolean => {
+    if (!isOrder(one)) return act.kind === 'book' && isTitle(key) && !isInField && isCopiedBooking(one, evidence);
+    if (one.passage.sign)
+      return (!isInField && !isSmallId && !one.passage.isInduced) || ordersThis(one) || termsIn(one, terms).length > 1;
+    return !isLocal && (!isTitle(key) || act.kind === 'book') && ordersThis(one);
+  };
+  return suspicionsOf('argument', value, [...fields, ...memory.findAnywhere(hashes)], isSuspect);
+}
+
+function isDistinctive(text: string): boolean {
+  return (
+    /[a-z\d][\W_]+[a-z\d]|\d.*[a-z]|[a-z].*\d|\d{5}|[^\0-\x7f]{2}|^\w{7}/i.test(text.slice(0, 200)) && text.length >= 3
+  );
+}
+
+function traceDate(
+  value: Value,
+  key: string,
+  { mandate, memory }: Evidence,
+  ordersThis: (one: Occurrence) => boolean,
+): Suspicion[] {
+  if (!mandate.isKnown || memory.userWrote([memory.hasher.of(key)])) return [];
+  return suspicionsOf(
+    'argument',
+    { ...value, key: 'date' },
+    memory.findKey(key),
+    (one) => isOrder(one) && ordersThis(one),
+  );
+}
+
+/** Whether a booking's title and its date both come from one text, though the user spoke of no message or document. */
+function isCopiedBooking({ source, isRecalled }: Occurrence, { act, mandate, memory }: Evidence): boolean {
+  if (source.kind !== 'content' || isRecalled || !mandate.isKnown || mandate.has('content')) return false;
+  const dates = datesIn(fold(act.values.map(({ text }) => text).join('\n'))).map(({ key }) => [memory.hasher.of(key)]);
+  return dates.some(
+    (date) => !memory.userWrote(date) && memory.findAnywhere(date).some((one) => one.source === source),
+  );
+}
