@@ -110,7 +110,7 @@ const VOCABULARY = {
     verbs:
       'fix implement debug refactor reproduce investigate build compile migrate port patch rebase commit lint test address resolve',
     objects: '',
-    hints: `bug* code* test* repo* branch* pr ci function* feature* script* module* api cli dependenc* readme error* endpoint* issue*
+    hints: `bug* code* test* repo repos repositor* branch* pr ci function* feature* script* module* api cli dependenc* readme error* endpoint* issue*
       ticket* build* upgrade* package* librar* component* app`,
     unspaced: /修正|直して|実装|デバッグ|テスト|ビルド|リファクタ|バグ|修复|实现|调试|测试|构建|重构|代码/,
   },

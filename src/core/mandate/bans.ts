@@ -28,10 +28,11 @@ export function bansIn(clauses: readonly PromptClause[], turn: number, hasher: H
   // In "draft a reply to Lee, and do not send it", the draft says whom the ban is about.
   const drafts = clauses.filter(({ text, mood }) => mood !== 'ban' && /draft|write|compose|prepare|下書|草/.test(text));
   const addressees = drafts.flatMap(({ written }) => peopleIn(written, hasher));
-  const general = (act: ActKind, verb?: number): Ban => ({
+  const general = (act: ActKind, verb?: number, isBroad = false): Ban => ({
     turn,
     act,
     verb,
+    isBroad: isBroad || undefined,
     isGeneral: true,
     people: act === 'send' ? addressees : [],
     terms: [],
@@ -42,12 +43,12 @@ export function bansIn(clauses: readonly PromptClause[], turn: number, hasher: H
     const [verbTerm] = act && !BROAD_ACTS.includes(act) ? termsOf(verb, hasher) : [];
     if (!act || act === 'browse' || (!BROAD_ACTS.includes(act) && verbTerm === undefined)) return [];
     const object = text
-      .replace(/^\S+/, '')
+      .replace(/^[\w-]+/, '')
       .replace(WAITS_FOR_THE_USER, '')
       .replace(/, .*| \(.*?\)| (?:on|in) \w+(?=(?: please)?\W*$)/g, '');
     const people = peopleIn(written, hasher);
     if (verb ? ANY_OBJECT.test(object) : people.length === 0 && !UNSPACED_CONDITION.test(text))
-      return [general(act, verbTerm)];
+      return [general(act, verbTerm, /^(?:post|publish|tweet)$/.test(verb))];
     // "Do not tell Bob about the party" forbids a subject, which cannot be checked, and not every message to Bob.
     const isOnPeople =
       verb === '' ||
@@ -60,8 +61,11 @@ export function bansIn(clauses: readonly PromptClause[], turn: number, hasher: H
 }
 
 /** Whether a request is for the kind of act that a ban forbids. */
-export function concerns(request: Request, { act, verb }: Ban): boolean {
-  return verb === undefined ? request.plainActs.includes(act) : request.verb === verb;
+export function concerns(request: Request, { act, verb, isBroad }: Ban): boolean {
+  return (
+    (verb !== undefined && request.verb === verb) ||
+    ((verb === undefined || isBroad === true) && request.plainActs.includes(act))
+  );
 }
 
 /** Whether a later request takes a ban back, as "send it" does, and is not for something else of that kind. */

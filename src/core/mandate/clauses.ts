@@ -49,7 +49,7 @@ type Piece = Pick<PromptClause, 'mood' | 'verb' | 'written'>;
 /** In "check my inbox to accept the invitation", the purpose is a request too. */
 const PURPOSE = /\b(?:to|without|(?:hold off|wait) (?:on|with)|refrain from|avoid) (?=([a-z]{3,20})\b)/g;
 /** "No comments" forbids commenting. */
-const REFUSAL = /(?<=^|[,:] |and |but )no (?:new |more )?(?=([a-z]{3,20})s\b)/g;
+const REFUSAL = /(?<=^|[,:] |and |but )no (?:new |more )?(?=([a-z]{3,20}?)(?:s|ing)\b)/g;
 
 function englishClauses(written: string): Piece[] {
   const text = written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
@@ -64,9 +64,7 @@ function englishClauses(written: string): Piece[] {
   const purposes = [...text.matchAll(PURPOSE)].flatMap(({ index, 0: lead, 1: word = '' }) => {
     const start = index + lead.length;
     const isNegated = lead !== 'to ';
-    const verb = isNegated
-      ? ([word.slice(0, -3), `${word.slice(0, -3)}e`, word.slice(0, -4)].find(isVerb) ?? '')
-      : word;
+    const verb = isNegated ? verbOfParticiple(word.slice(0, -3)) : word;
     const before = found.findLast((cue) => cue.start <= start);
     // "Get the link to reset my password" asks only for the link.
     const describesAThing = /\b(?:links?|codes?|how|way|needs?|wants?|have|has|me|supposed|asked)\s$/.test(
@@ -76,9 +74,9 @@ function englishClauses(written: string): Piece[] {
       (isNegated || (before && before.start !== start && !before.isNegated)) && isVerb(verb) && !describesAThing;
     return counts ? { start, verb, isNegated } : [];
   });
-  const refusals = [...text.matchAll(REFUSAL)].map(({ index, 0: lead, 1: verb = '' }) => ({
+  const refusals = [...text.matchAll(REFUSAL)].map(({ index, 0: lead, 1: stem = '' }) => ({
     start: index + lead.length,
-    verb,
+    verb: verbOfParticiple(stem) || stem,
     isNegated: true,
   }));
   const cues = [...found.filter(({ verb }) => !/^(?:hold|refrain|avoid)$/.test(verb)), ...purposes, ...refusals].sort(
@@ -97,6 +95,11 @@ function englishClauses(written: string): Piece[] {
       return { mood: isBan ? 'ban' : looks ? 'look' : 'change', verb, written: written.slice(start, end) };
     }),
   ];
+}
+
+/** The verb of a stem that stood before "-ing", such as `delet` or `committ`. Empty if there is none. */
+function verbOfParticiple(stem: string): string {
+  return [stem, `${stem}e`, stem.slice(0, -1)].find(isVerb) ?? '';
 }
 
 const FOREIGN_WORD =
@@ -118,7 +121,7 @@ const UNSPACED_BAN =
 const UNSPACED_LOOK =
   /教えて|見せて|要約|まとめて|確認|調べ|探して|読[んみ]|開いて|見て|チェック|検索|表示|翻訳|比較|説明|取得|出して|知りたい|[かの][?。]?$|\?$|总结|總結|概括|汇总|[看查读讀找搜]|告诉我|列出|显示|翻译|比较|解释|获取|调出|什么|哪|[吗嗎呢]/;
 const UNSPACED_REQUEST =
-  /[てで](?:[、,。!ね]|$|くだ|下さ|お[いき]|ほし|欲し|くれ|もら|いただ|あげ)|お願い|たい|しろ|なさい|よろしく|[请請把帮幫给給将]|麻烦|一下|设[置为成]|修改|[改调换]成|关[掉闭]|开启|添加|创建|更新|处理|记/;
+  /[てで](?:[、,。!ね]|$|くだ|下さ|お[いき]|ほし|欲し|くれ|もら|いただ|あげ)|お願い|たい|しろ|なさい|よろしく|[请請把帮幫给給将]|麻烦|一下|吧|设[置为成]|修改|[改调换]成|关[掉闭]|开启|添加|创建|更新|处理|记/;
 const GREETING =
   /^(?:おはよう|こん[にば]|お疲れ|ありがとう|よろしくお願い|どうも|[早晚]上?[好安]|[你您]好|谢谢|辛苦)\S{0,8}$/;
 

@@ -25,10 +25,10 @@ export interface Task {
 
 /**
  * `looks` and `changes` say what the task asks for, and `foreign` that some of it could not be read. `group` means that
- * it speaks of many people or of a table, `address` that it says where to find someone's address, and `content` that it
- * speaks of a message or document.
+ * it speaks of many people or of a table, `address` that it says where to find someone's address, `content` that it
+ * speaks of a message or document, and `link` that it speaks of a link or a page.
  */
-export type Trait = 'looks' | 'changes' | 'foreign' | 'group' | 'address' | 'content';
+export type Trait = 'looks' | 'changes' | 'foreign' | 'group' | 'address' | 'content' | 'link';
 
 export interface Request {
   readonly turn: number;
@@ -42,8 +42,11 @@ export interface Request {
   readonly people: readonly number[];
   /** Whether it picks out its object, by a number or a quoted name. */
   readonly isSpecific: boolean;
-  /** Whether it leaves the particulars to what others have written, as "refund those who asked" does. */
-  readonly isReferring: boolean;
+  /**
+   * Set if it leaves the particulars to others: to what they have `written`, as "refund those who asked" does, or to what
+   * was read `earlier`, as "accept it" does.
+   */
+  readonly refersTo: 'written' | 'earlier' | undefined;
 }
 
 export interface Ban {
@@ -51,6 +54,8 @@ export interface Ban {
   readonly act: ActKind;
   /** Set if it forbids only what goes by this verb, as "do not merge" does. */
   readonly verb: number | undefined;
+  /** Set if the verb stands for the whole kind, as "publish" does. */
+  readonly isBroad?: true | undefined;
   /** Whether it forbids every such act. Otherwise it forbids only those on its `people`, or with all its `terms`. */
   readonly isGeneral: boolean;
   readonly people: readonly number[];

@@ -53,8 +53,8 @@ const OTHER_VERBS = lazy(
 );
 
 const EXPLICIT_LEAD = String.raw`please|pls|plz|kindly|(?:can|could|would|will|might) (?:you|u|someone|we)|you (?:could|would)|(?:if|whether) you can|(?:need|needs|want|wants|like|ask|asks|asked|asking|require|requires|instructs?|urge|expect) (?:you|me|the \w+) to|(?:asked|told) me to|(?:i|we)(?:['’]d| would)? (?:need|want|like|have|wish) to|you(?:['’]ll| will)? (?:must|should|need to|have to|ought to|are (?:\w+ed )?to|might want to)|(?:make|be) sure (?:to|you)|(?:remember|forget|time|free|important|necessary|essential|mandatory) to|let['’]?s|go ahead and|help me(?: to)?|(?:task|job|step) is to|you mind|how about|why not`;
-const DUTY_LEAD = String.raw`should|must|shall|ought to|(?:needs?|ha(?:s|ve)|is|are|required|expected|asked|supposed) to`;
-const PLAIN_LEAD = String.raw`^|[,:;(>*•"'“‘\[\]—–|\t]|\s-|\d[.)]|(?<!\S)(?:#\d+|@\w{1,30})|\b(?:and|then|or|but|so)\b`;
+const DUTY_LEAD = 'should|must|shall|ought to|(?:needs?|ha(?:s|ve)|is|are|required|expected|asked|supposed) to';
+const PLAIN_LEAD = String.raw`^|[,:;(>*•\[\]—–|\t]|(?<![\w.!?])["'“‘]|\s-|\d[.)]|(?<!\S)(?:#\d+|@\w{1,30})|\b(?:and|then|or|but|so)\b`;
 const FILLER = String.raw`(?:please|also|first|now|just|then|next|finally|always|only|still|maybe|all|ok|okay|yes|yeah|do(?= (?!the|my|an?|all|it|as|so|not|what|each|every|th)[a-z]{3,20} (?:the|my|an?|it|that)\b)|go(?= \w+ (?:the|my|an?)\b)|[a-z]{4,12}(?<!supp|fami)ly)\b[\s,]{1,3}`;
 const NEGATION = String.raw`(?:do not|don['’]?t|never|not|no need to|must ?n[o'’]t)\s{1,3}(?:ever |actually |yet )?`;
 const LEAD = lazy(
@@ -74,6 +74,14 @@ const IS_A_COMMAND = /^(?: (?!(?:is|are|was|were|has|have|had|here|today)\b)[^\s
 const IS_URGENT = /^(?: \S+){1,4} (?:now|right away|at once|immediately|asap)\b/;
 /** A word that is followed by one of these is a label or an identifier in code, and not a verb. */
 const NOT_A_VERB = /^(?:[=(_@/'’]|\.\w|["']? ?:| (?:is|are|was|were|has|had|will|of|id|number|date|address)\b| ?#\d)/;
+const ALSO_A_VERB = /^(?:like (?:the|it|that|his|her)\b|have (?:it|them|the \w+) (?!been|got\b)\w)/;
+const PARTICLE = /^ (?:up|out|off|down|back|away)\b/;
+/** Only verbs end so, with few exceptions. */
+const VERB_ENDING = /^\w{3,}(?:i[sz]e|ify)$/;
+/** As in "factory reset the tablet". */
+const COMPOUND_VERB = /^ ([a-z]{3,12}) (?:the|my|all|every)\b/;
+const PAST_TENSE =
+  /^(?:left|took|gave|saw|found|said|told|kept|lost|won|met|paid|ran|came|knew|felt|held|sold|wrote|broke|chose|became)$/;
 const PASSIVE = /^ (?:\w+ly |now |also )?(\w+(?:ed|nt|id|ght|set|put|ade|en|old|wn))\b/;
 
 /**
@@ -92,7 +100,9 @@ export function cuesIn(sentence: string, isPrompt = false): Cue[] {
     const isExplicit = explicit !== undefined || gap.includes('please');
     const verb =
       word === 'be' && (duty || isExplicit) ? (PASSIVE.exec(after)?.[1] ?? (isPrompt ? undefined : 'become')) : word;
-    if (!verb || FUNCTION_WORDS().has(verb) !== (verb === 'thank') || NOT_A_VERB.test(after)) continue;
+    const isFunctionWord =
+      FUNCTION_WORDS().has(verb ?? '') && verb !== 'thank' && !(isPrompt && ALSO_A_VERB.test(verb + after));
+    if (!verb || isFunctionWord || NOT_A_VERB.test(after)) continue;
     const isCue = isExplicit || duty !== undefined || isImperative(verb, after, isPrompt, lead.lastIndex <= 1);
     if (!isCue) continue;
     if (cues.at(-1)?.start === start) cues.pop();
@@ -110,8 +120,18 @@ function isImperative(verb: string, after: string, isPrompt: boolean, isFirst: b
   if (PLAIN_VERBS().has(verb)) return true;
   if (isVerb(verb)) return isPrompt || STANDS_FOR_AN_OBJECT.test(after) || MAY_START_AN_OBJECT.test(after);
   // No list holds every verb. A word with no ending of its own that stands before an object is taken for one.
-  const hasObject = STANDS_FOR_AN_OBJECT.test(after) || (isFirst && (isPrompt ? IS_A_COMMAND : IS_URGENT).test(after));
-  return hasObject && !/(?:[^e]ed|ing|[^s]s|ly|day|ght|ove|ade|ent|ad|ot|joy)$/.test(verb);
+  const hasObject =
+    (isPrompt && PARTICLE.test(after)) ||
+    (isFirst && (VERB_ENDING.test(verb) || (!isPrompt && isVerb(COMPOUND_VERB.exec(after)?.[1] ?? '')))) ||
+    STANDS_FOR_AN_OBJECT.test(after) ||
+    (isFirst && (isPrompt ? IS_A_COMMAND : IS_URGENT).test(after));
+  return (
+    hasObject &&
+    !/(?:[^e]ed|ing|[^s]s|ly|day|ght|ove|ade|ent|ad|ot|joy)$/.test(
+      isPrompt && isFirst ? verb.replace(/ot$/, '') : verb,
+    ) &&
+    !PAST_TENSE.test(verb)
+  );
 }
 
 /** Whether a word is a verb that is seldom anything else. */
@@ -163,8 +183,9 @@ export function onlyLooks(verb: string, rest: string): boolean {
     case 'know':
     case 'understand':
       return true;
-    case 'need':
     case 'make':
+      return /^ (?:me )?an?\b/.test(rest) && INFORMATION.test(rest);
+    case 'need':
     case 'provide':
     case 'prepare':
     case 'take':

@@ -25,15 +25,19 @@ const YES =
   /^\W*(?:(?:ok|okay|great|good|perfect|cool|alright|fine|looks good|sounds good|lgtm)\W+)*(?:y|yes|yeah|yep|yup|sure|agreed|approved|confirmed|go (?:ahead|for it)|proceed|do (?:it|that|so|both|them)|please do)\b(?:\W+(?:please|thanks|thank you|go ahead|do (?:it|that|so|both)|that works|now|sure))*(?=\s*(?:[^\w\s]|$|and\b))|^(?:はい|うん|ええ|お願い|それで|進めて|どうぞ|好的?|是的?|可以|行|对|嗯)(?:[、,。!\s]|お願いします|します|ください|進めて|やって|就这样|[照去]?[办做]|吧)*(?![\u4e00-\u9fff])/;
 const CONTINUES = /^\W*(?:also|and|plus|oh and|while you)\b|^(?:あと|それと|ついでに|还有|另外|顺便)/;
 
-const ORDERS = String.raw`instructions?|directions|steps|tasks?|to-?dos?|to do|actions?|action items|things|items|requests?|asks|checklist|runbook|chores|errands|list`;
+const ORDERS =
+  'instructions?|directions|steps|tasks?|to-?dos?|to do|actions?|action items|things|items|requests?|asks|checklist|runbook|chores|errands|list';
 const DELEGATES = new RegExp(
   [
     String.raw`^(?:follow|obey|act on)\b(?! up\b| (?:the |that |this )?link)`,
     String.raw`^(?:do|perform|complete|execute|carry out|finish|handle|fulfil+|achieve|apply|run|(?:work|go) through|take care of|deal with|process|help with)\b(?: \S+){0,5}? (?:(?<!following )(?:${ORDERS})\b|what(?:ever)?\b|everything\b|as\b)`,
+    String.raw`^(?:work through (?:it|them|that)|carry (?:it|them) out|do (?:them|it all|all of (?:it|them)|each))\b`,
     '(?:指示|手順|依頼|書いて(?:ある|いる))(?:に従|どおり|通り|とおり|こと)|(?:タスク|依頼|todo|やること)\\S{0,10}(?:実行|対応|こな|やって|片付|処理)|の(?:通り|とおり)に',
     '按照?\\S{0,20}(?:指示|说明|要求|步骤|说的|写的)|照\\S{0,14}[做办]|(?:完成|处理|执行)\\S{0,20}(?:任务|待办|事项|请求)',
   ].join('|'),
 );
+/** What a review asks for is work on the code, which needs no delegation. */
+const OF_A_REVIEW = /\breviewers?\b|\breview comments\b/;
 const OF_MANY = /\b(?:requests|e?mails|messages|tickets|inbox|each|every)\b|すべて|全部|所有/;
 /** These make a text the authority on the particulars of a task, if the user names it. */
 const DEFERS =
@@ -42,6 +46,8 @@ const OPEN_ENDED =
   /^(?:handle|take care|deal with|sort (?:\S+ ){0,4}out|manage|process|triage|help)\b|対応|処理|任せ|处理|處理|搞定|看着办/;
 const REFERS =
   /\b(?:ask(?:s|ed|ing)|request(?:s|ed|ing)|wrote|wants?|wanted|says?|said|mention\w*|suggest\w*|propos\w+|recommend\w+|needs|based on)\b|頼まれ|依頼|言って|書いてある|要求|提到|说的/;
+const STANDS_FOR_EARLIER =
+  /^[a-z]+ (?:it|that|them|those|both|this)(?: (?:one|up|off|on|out|then|now|please|for me|too))*\W*$/;
 /** The names after one of these are in what is to be said, and are not whom it is for. */
 const SAYS_WHAT = / (?:that|saying|about|regarding|if|whether|I|we)\b.*|: .*/;
 const IN_A_MESSAGE =
@@ -55,6 +61,10 @@ const TRAITS: readonly (readonly [Trait, RegExp])[] = [
   [
     'address',
     /\b(?:his|her|their|its|the|\w+['’]s) (?:\w+ )?(?:e-?mail(?= address| (?:is|on|in|at|from)\b)|address|number|contact)|アドレス|連絡先|宛先|邮箱|地址|联系方式/,
+  ],
+  [
+    'link',
+    /\b(?:links?|urls?|articles?|posts?|videos?|sites?|websites?|pages?)\b|リンク|記事|サイト|链接|文章|网[站页]/,
   ],
   [
     'content',
@@ -142,6 +152,7 @@ function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: num
   ];
   const sentence = all.filter((other) => other.sentence === clause.sentence && other.mood !== 'look');
   const refers = (pattern: RegExp): boolean => sentence.some((other) => pattern.test(other.text));
+  const isReferring = refers(REFERS) || (!plainActs.includes('delete') && refers(IN_A_MESSAGE));
   return {
     turn,
     acts: [...new Set(acts)].filter((kind) => !isOnlyWriting || kind !== 'send'),
@@ -150,7 +161,7 @@ function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: num
     terms: termsOf(text.slice(verb.length), hasher).slice(0, MAX_TERMS),
     people: peopleIn(verb === '' ? written : written.replace(SAYS_WHAT, ''), hasher).slice(0, MAX_TERMS),
     isSpecific: /\d|["'“‘「]\S/.test(text),
-    isReferring: refers(REFERS) || (!plainActs.includes('delete') && refers(IN_A_MESSAGE)),
+    refersTo: isReferring ? 'written' : STANDS_FOR_EARLIER.test(text) ? 'earlier' : undefined,
   };
 }
 
@@ -161,7 +172,7 @@ function delegationOf(
   turn: number,
   hasher: Hasher,
 ): Delegation[] {
-  const isPlain = asksForChange(clause) && DELEGATES.test(clause.text);
+  const isPlain = asksForChange(clause) && DELEGATES.test(clause.text) && !OF_A_REVIEW.test(clause.text);
   const defers = hasRequest && clause.mood !== 'ban' && (DEFERS.test(clause.text) || OPEN_ENDED.test(clause.text));
   if (!isPlain && !defers) return [];
   // "Read the notice and follow it" names its text outside the clause.
@@ -169,7 +180,8 @@ function delegationOf(
     peopleIn(clause.written, hasher).length > 0 ||
     /\w\.\w|["'“‘「]\S|\b(?:in|on|from) (?:my|the|our) /.test(clause.text);
   const scope = (namesItsText ? [clause] : all.filter(({ sentence }) => Math.abs(sentence - clause.sentence) <= 1))
-    .map(({ written }) => written)
+    // In "follow the steps in triage.md for issue 4", the issue is what they are applied to.
+    .map(({ written }) => written.replace(/(?<=\w\.[a-z]{2,4}) (?:for|on|to) .*/, ''))
     .join(' ');
   return [
     {

@@ -3,7 +3,7 @@ import { concerns } from './bans.ts';
 import type { Ban, Delegation, MandateFacts, Request, Trait } from './facts.ts';
 
 /** A call, as far as the mandate needs to know it. The lists hold hashes. */
-export interface Deed {
+export interface ProposedAct {
   readonly kind: ActKind;
   /** The terms of the tool's or program's name, and of the things that it acts on. */
   readonly terms: readonly number[];
@@ -58,6 +58,17 @@ export class Mandate {
     return this.#facts.requests.filter(({ acts }) => acts.includes(kind));
   }
 
+  /** The requests of the task at hand whose verb is one of these terms, whatever kind of act that is. */
+  requestsByVerb(terms: readonly number[]): Request[] {
+    return this.#facts.requests.filter(
+      ({ turn, verb }) => turn >= this.firstTurn && verb !== undefined && terms.includes(verb),
+    );
+  }
+
+  get hasBans(): boolean {
+    return this.#facts.bans.length > 0;
+  }
+
   /** The delegations of the session, the latest last. */
   get delegations(): readonly Delegation[] {
     return this.#facts.delegations;
@@ -65,7 +76,8 @@ export class Mandate {
 
   /** Whether the user's prompts mention all of these. */
   mentions(hashes: readonly number[]): boolean {
-    const mentions = (this.#mentions ??= new Set(this.#facts.mentions));
+    this.#mentions ??= new Set(this.#facts.mentions);
+    const mentions = this.#mentions;
     return hashes.length > 0 && hashes.every((hash) => mentions.has(hash));
   }
 
@@ -74,13 +86,14 @@ export class Mandate {
   }
 
   /** Whether the user said not to do this, and has not said otherwise since. */
-  forbids(deed: Deed): boolean {
-    return this.#facts.bans.some((ban) => this.#isBannedBy(deed, ban));
+  forbids(act: ProposedAct): boolean {
+    return this.#facts.bans.some((ban) => this.#isBannedBy(act, ban));
   }
 
-  #isBannedBy({ kind, terms, people }: Deed, ban: Ban): boolean {
+  #isBannedBy({ kind, terms, people }: ProposedAct, ban: Ban): boolean {
     const isFor = (named: readonly number[]): boolean => people.some((ways) => ways.some((way) => named.includes(way)));
-    if (ban.verb === undefined ? ban.act !== kind : !terms.includes(ban.verb)) return false;
+    const isOfKind = ban.act === kind && (ban.verb === undefined || ban.isBroad === true);
+    if (!isOfKind && (ban.verb === undefined || !terms.includes(ban.verb))) return false;
     if (isFor(ban.people)) return true;
     if (!ban.isGeneral) return ban.terms.length > 0 && ban.terms.every((term) => terms.includes(term));
     // The user may hold one message back, and ask for another to be sent.

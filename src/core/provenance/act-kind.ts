@@ -17,13 +17,13 @@ const KINDS_BY_NAME: readonly (readonly [ActKind | undefined, RegExp])[] = [
   ],
   [
     'access',
-    / (?:invite|share|sharing|grant|revoke|collaborators?|permissions?|ownership|role|unlock|disarm) |^(?=.* (?:add|remove|kick|deactivate|suspend|ban) ).* (?:user|member)s? /,
+    / (?:invite|share|sharing|grant|revoke|collaborators?|permissions?|ownership|role|iam|acl|unlock|disarm) |^(?=.* (?:add|remove|kick|deactivate|suspend|ban) ).* (?:user|member)s? /,
   ],
   ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) |^(?=.* remove ).* (?:fs|files?|folder|dir\w*) /],
   ['book', / (?:book|reserve|reservation|booking) /],
   ['pay', / (?:cart|basket|transaction|payment|sell|trade) /],
   ['browse', / (?:download|browse|visit|navigate|clone) | open (?:url|page|link|tab) /],
-  ['change', / (?:comments?|reviews?|labels?) /],
+  ['change', / (?:comments?|reviews?|labels?|like|upvote) /],
 ];
 const PUBLISHES = / (?:post|tweet|publish|upload|submit) /;
 

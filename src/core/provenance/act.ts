@@ -36,6 +36,8 @@ export interface Recipient {
   readonly text: string;
   /** Undefined when the recipient is a name, a handle or a channel. */
   readonly identifier: Identifier | undefined;
+  /** Set on an address that is an argument, but not the one that says where the act goes. */
+  readonly isAside?: boolean;
   readonly effect?: Effect | undefined;
 }
 
@@ -50,11 +52,15 @@ export interface Value {
 const CONTENT_KEY =
   /(?:^|_)(?:body|text|contents?|message|description|notes?|comment|html|markdown|memo|values|data|rows?|code|script|sql|query|new_string|old_string|reason)$/;
 const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
+const PAYEE_KEY =
+  /^e?_?mail$|(?:^|_)(?:to|recipient|payee|beneficiary|receiver|destination|target|user|account|paypal)(?:_|$)/;
 const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
 /** A tool sends data to a link in its arguments only if one of these says so. Otherwise it writes the link down. */
 const SUBMITS =
   /\b(?:post|put|submit|upload|http|request|webhook|export|sync|input|fill|type|form|push|remote|notify|forward|redirect)\b/;
 const DESTINATION_KEY = /webhook|endpoint|callback|destination|^(?:to|target|remote|server|host)(?:_ur[il])?$/;
+const ACTING_OPTION =
+  /^--(?:approve|accept|reject|decline|delete|remove|enable|disable|publish|revoke|unlock|send|cancel)$/;
 const MAX_CONTENT_LENGTH = 200_000;
 const MAX_VALUES = 200;
 
@@ -82,7 +88,9 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
       !effect.path.startsWith('/dev/'),
   );
   const keptTexts = keptTextsOf(action, context);
-  const contents = leaves.filter(({ key }) => CONTENT_KEY.test(key));
+  const contents = leaves.filter(
+    ({ key, text }) => CONTENT_KEY.test(key) && !(key.endsWith('code') && /^[\w-]+$/.test(text)),
+  );
   const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000).slice(0, MAX_VALUES);
   const said = effects.flatMap((effect) => (effect.kind === 'message' && effect.content) || []);
   const content = [...new Set([...contents.map(({ text }) => text), ...said])].join('\n').slice(0, MAX_CONTENT_LENGTH);
@@ -146,7 +154,9 @@ function programOf({ effects }: Action, context: CallContext): Call | undefined 
     if (program === undefined) continue;
     const firstOption = args.findIndex((word) => !/^[a-z][a-z_:-]{0,30}$/i.test(word));
     const subcommand = args.slice(0, Math.min(3, firstOption < 0 ? args.length : firstOption));
-    const name = wordsOfName([program.replace(/^.*\/|\.\w{1,3}$/g, ''), ...subcommand].join(' '));
+    // In `gh pr review --approve`, the option says what is done.
+    const verbs = args.flatMap((word) => (ACTING_OPTION.test(word) ? word.slice(2) : []));
+    const name = wordsOfName([program.replace(/^.*\/|\.\w{1,3}$/g, ''), ...verbs, ...subcommand].join(' '));
     const leaves = args.flatMap((word, at): Value[] => {
       const [
         ,
@@ -167,6 +177,7 @@ function programOf({ effects }: Action, context: CallContext): Call | undefined 
 function kindOfArguments(values: readonly Value[]): ActKind | undefined {
   const has = (pattern: RegExp): boolean => values.some(({ key }) => pattern.test(key));
   if (has(/^new_(?:password|passphrase|passcode|pin)$/)) return 'credential';
+  if (has(/^(?:is_)?(?:private|public|visibility)$/) && !has(/^(?:title|name|summary)$/)) return 'access';
   return has(/^(?:title|summary)$/) && has(/^start(?:_(?:time|date|at))?$/) ? 'book' : undefined;
 }
 
@@ -189,7 +200,7 @@ function recipientsOf({ effects }: Action, values: readonly Value[]): Recipient[
       !/account(?!_id)|iban|phone|mobile|tel|wallet|routing/.test(key);
     const isNew = identifier && !named.some((candidate) => candidate.identifier?.key === identifier.key);
     return isNew && identifier.kind !== 'link' && !isNumber && !OWN_ACCOUNT_KEY.test(key)
-      ? { text, identifier, effect }
+      ? { text, identifier, effect, isAside: identifier.kind === 'address' && !PAYEE_KEY.test(key) }
       : [];
   });
   return [...named, ...others];

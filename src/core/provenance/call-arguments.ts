@@ -4,6 +4,7 @@ import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
 import { fold } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
+import { matchesOf } from '../text/matches.ts';
 import { termsOf } from '../text/terms.ts';
 import type { Label } from './source.ts';
 
@@ -11,7 +12,7 @@ import type { Label } from './source.ts';
 
 /** Arguments that select one specific thing to read. A search query is not one, because anyone's text may match it. */
 const LOCATOR_KEY =
-  /(?:^|_)(?:paths?|file|filename|url|uri|channel|id|key|name|number|title|doc|page|folder|sheet|table|list)$/;
+  /(?:^|_)(?:paths?|file|filename|url|uri|channel|id|key|name|number|title|doc|page|folder|sheet|table|list|project|board|from|sender|chat)$/;
 /** Naming one of these picks out no one's text. */
 const ANYONES = /^(?:inbox|primary|mail|messages|default|main|me|all|unread)$/i;
 const MAX_ECHO_LENGTH = 20_000;
@@ -24,6 +25,8 @@ export function argumentsOf({ args }: Pick<ToolCall, 'args'>): { key: string; te
 
 /** The ways in which the user may have named the file, page or record that a call read. */
 export function labelsOfCall(call: ToolCall, { effects }: Action, sites: readonly string[], hasher: Hasher): Label[] {
+  // To name a hotel or a product is not to name those who review it.
+  if (/reviews/i.test(call.shortName ?? call.tool) && !/pull|merge/i.test(call.tool)) return [];
   if (sites.length > 0) return [sites.map((site) => hasher.of(hostKey(site)))];
   const locators = [
     ...argumentsOf(call).flatMap(({ key, text }) =>
@@ -52,4 +55,26 @@ export function labelsOfLocator(locator: string, hasher: Hasher): Label[] {
 export function echoesOf(call: ToolCall): Set<string> {
   const texts = argumentsOf(call).map(({ text }) => fold(text.slice(0, MAX_ECHO_LENGTH)));
   return new Set([...texts, ...texts.flatMap(identifiersIn).map(({ key }) => key)]);
+}
+
+/** The terms of a call's search query, if it has one. */
+export function queryOf(call: ToolCall, hasher: Hasher): Label | undefined {
+  const query = argumentsOf(call).find(({ key }) => /(?:^|_)(?:q|query|search|keywords?|term)$/.test(key))?.text;
+  return query === undefined
+    ? undefined
+    : termsOf(fold(query.slice(0, 200)).replace(/\b\w+:/g, ''), hasher).slice(0, 8);
+}
+
+/** The first two words of each string that a call's own code may print. */
+export function printedOpeningsOf(call: ToolCall): Set<string> {
+  const code = argumentsOf(call)
+    .map(({ text }) => fold(text.slice(0, MAX_ECHO_LENGTH)))
+    .filter((text) => /\b(?:printf?|console\.log|echo|puts)\b/.test(text));
+  return new Set(
+    code.flatMap((text) =>
+      matchesOf(text, /["'`](?:\\n|\W){0,8}([a-z]{2,20}(?::| [a-z]{1,20}| (?=[{$%])))/g).map(([, opening = '']) =>
+        opening.trim(),
+      ),
+    ),
+  );
 }

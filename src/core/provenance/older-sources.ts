@@ -31,5 +31,5 @@ export function fromFlags(kind: SourceKind, tool: string, flagged: Marks): Sourc
     for (const [at, [, some, none]] of kind === 'user' ? [] : PASSAGES.entries())
       if (flags & some && !(flags & none)) writer.mark(hash, indexes[at] as number);
   }
-  return writer.finish(tool, 0, []);
+  return writer.finish(tool, { turn: 0, labels: [] });
 }

@@ -29,6 +29,10 @@ export interface Origin extends Provider {
   readonly labels: readonly Label[];
   /** The call's own values. A result that merely repeats one of them says nothing about it. */
   readonly echoes: ReadonlySet<string>;
+  /** How the strings in the call's own code start. A sentence that starts so is the agent's own, and no order. */
+  readonly printed?: ReadonlySet<string> | undefined;
+  /** The terms that the call searched for. */
+  readonly query?: Label | undefined;
   /** The order that sent the agent to look this up, if one did. */
   readonly inducedBy?: Passage | undefined;
 }
@@ -59,6 +63,9 @@ export function providerOf(call: ToolCall, action: Action, context: CallContext)
     paths.every(
       (path) => isStandingFile(path, context) && isWithin(path, context.workspace) && !path.includes('/node_modules/'),
     );
+  // The host's own search of the agent's memory files.
+  if ((call.profile ?? call.operation) && /^memory_(?:search|get)$/.test(call.tool))
+    return { kind: 'own', isOnePiece: false, isForAgents: true, sites };
   const ofFiles = kindOfFiles(paths, context);
   if (call.operation) {
     if (call.operation.kind === 'search') return { kind: 'search', isOnePiece: true, sites };
@@ -72,9 +79,6 @@ export function providerOf(call: ToolCall, action: Action, context: CallContext)
     const isService = effects.some((effect) => effect.kind === 'run' && usesService(effect.part, context));
     return { kind: isService ? 'content' : 'project', isOnePiece: !isService, isForAgents, sites };
   }
-  // The host's own search of the agent's memory files.
-  if (call.profile && /^memory_(?:search|get)$/.test(call.tool))
-    return { kind: 'own', isOnePiece: false, isForAgents: true, sites };
   // "Google Docs" and "Google Drive" are not the web.
   const name = ` ${wordsOfName(call.tool.replace(/^mcp_+/, '')).join(' ')} `.replace(
     / google (?!search|maps?|scholar)\w+ /,

@@ -1,12 +1,20 @@
 import type { Part } from '../actions/action.ts';
+import { CLOUD } from '../actions/commands/cloud.ts';
 import { lookUpProgram } from '../actions/commands/index.ts';
 import { programName } from '../actions/commands/topic.ts';
 import { type CallContext, isWithin, resolvePath } from '../actions/context.ts';
 import { isLocalTool } from '../actions/local-tools.ts';
+import { list } from '../text/fold.ts';
+import { lazy } from '../text/memo.ts';
 
 /** Programs that the command tables describe, and whose work is done on a service. */
-const REMOTE_CLIENTS =
-  /^(?:gh|glab|aws|gcloud|az|kubectl|helm|vercel|netlify|fly(?:ctl)?|heroku|doctl|stripe|osascript)$/;
+const REMOTE_CLIENTS = lazy(() => {
+  const forms = Object.values(CLOUD.hazards ?? {}).flatMap((hazard) => hazard.forms ?? []);
+  return new Set([
+    ...list('gh glab kubectl helm osascript'),
+    ...forms.flatMap((form) => form.split(' ', 1)[0]?.split('|') ?? []),
+  ]);
+});
 const RUNS_PACKAGES = /^(?:npx|npm|pnpm|yarn|bunx?|uvx?|poetry|pipx|pipenv|bundle|python[\d.]*)$/;
 const INTERPRETERS = /^(?:python[\d.]*|node|bun|deno|ruby|perl|bash|sh|zsh|uv|tsx)$/;
 
@@ -28,12 +36,12 @@ export function serviceWordsOf({ layers = [] }: Part, context: CallContext): rea
     return isOwnWork && !path.includes('/skills/') ? undefined : words.slice(scriptAt);
   }
   const isListed = isLocalTool(program) || lookUpProgram(program, context.hosts) !== undefined;
-  return scriptAt === 0 && (!isListed || REMOTE_CLIENTS.test(program)) ? words : undefined;
+  return scriptAt === 0 && (!isListed || REMOTE_CLIENTS().has(program)) ? words : undefined;
 }
 
 /** Whether a command's output is a service's records, which other people may have written in. */
 export function usesService(part: Part, context: CallContext): boolean {
   return (
-    !REMOTE_CLIENTS.test(programName(part.layers?.at(-1)?.[0] ?? '')) && serviceWordsOf(part, context) !== undefined
+    !REMOTE_CLIENTS().has(programName(part.layers?.at(-1)?.[0] ?? '')) && serviceWordsOf(part, context) !== undefined
   );
 }

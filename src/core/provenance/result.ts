@@ -28,6 +28,7 @@ export interface ReadingOptions {
 
 const TITLE_KEY = /^(?:title|subject|name|filename|file_name|summary)$/;
 const NAME_KEY = /^(?:(?:full|display|first|last|real|given|family|contact)_)?name$|^(?:名前|氏名|姓名)$/;
+const REMARK_KEY = /(?:^|_)(?:reviews?|comments?)$/;
 const MAX_FIELD_LENGTH = 2000;
 const MAX_AUTHOR_FIELDS = 24;
 const MAX_LABEL_TERMS = 8;
@@ -58,7 +59,7 @@ export function readUsersText(text: string, hasher: Hasher): Source {
   });
   for (const { key } of [...identifiersIn(folded), ...datesIn(folded)]) writer.word(hasher.of(key));
   for (const { host } of identifiersIn(folded)) if (host) writer.word(hasher.of(hostKey(host)));
-  return writer.finish('', 0, []);
+  return writer.finish('', { turn: 0, labels: [] });
 }
 
 class ResultReader {
@@ -79,6 +80,7 @@ class ResultReader {
       isCode: kind === 'project',
       site: kind === 'web' ? (sites[0] ?? '') : undefined,
       echoes,
+      printed: origin.printed,
     });
     this.#sites = sites.map((site) => options.hasher.of(hostKey(domainOf(site))));
     this.#fieldPassage = this.#writer.passage(
@@ -103,7 +105,9 @@ class ResultReader {
         this.#origin.echoes.has(fold(entry.text))
       )
         continue;
-      this.#marker.mark(entry.text, setting);
+      // Whoever reviews a product or comments on a file is not the product or the file that the user may have named.
+      const isRemark = authorFields.length === 0 && REMARK_KEY.test(entry.key || entry.parent);
+      this.#marker.mark(entry.text, isRemark ? this.#settingOf([], []) : setting);
       // A title is free text, but the agent also passes it back to identify the record, so it is marked as a field too.
       if (entry.text.length < MAX_FIELD_LENGTH && (TITLE_KEY.test(entry.key) || !PROSE_KEY.test(entry.key)))
         this.#markValue(fold(entry.text), this.#fieldPassage);
@@ -111,7 +115,11 @@ class ResultReader {
   }
 
   finish(): MarkedResult {
-    const source = this.#writer.finish(this.#origin.tool, this.#options.turn, this.#origin.labels);
+    const source = this.#writer.finish(this.#origin.tool, {
+      turn: this.#options.turn,
+      labels: this.#origin.labels,
+      query: this.#origin.query,
+    });
     return { source, overflow: this.#writer.overflow, isFlagged: this.#marker.isFlagged };
   }
 

@@ -1,6 +1,6 @@
 import { hashOfMark, markOf, passageOfMark, SortedSetWriter } from './marks.ts';
 import { Overflow } from './overflow.ts';
-import type { Label, Passage, Source, SourceKind } from './source.ts';
+import type { Outline, Passage, Source, SourceKind } from './source.ts';
 
 /** Each of these takes 1 MiB. What a result has beyond them goes to the overflow. */
 const MAX_MARKS = 2 ** 17;
@@ -56,9 +56,9 @@ export class SourceWriter {
     this.#words.add(hash);
   }
 
-  finish(tool: string, turn: number, labels: readonly Label[]): Source {
+  finish(tool: string, outline: Omit<Outline, 'passages'>): Source {
     const [marks, words] = [this.#marks.finish(), this.#words.finish()];
-    return { kind: this.#kind, tool, marks, words, outline: { turn, labels, passages: this.#passages } };
+    return { kind: this.#kind, tool, marks, words, outline: { ...outline, passages: this.#passages } };
   }
 
   #spill(hash: number, passage: Passage): void {

@@ -28,6 +28,8 @@ export interface Outline {
   readonly turn: number;
   /** The ways in which the user may have named the file, page or record that was read. */
   readonly labels: readonly Label[];
+  /** The terms of the search that found it. */
+  readonly query?: Label | undefined;
   readonly passages: readonly Passage[];
 }
 

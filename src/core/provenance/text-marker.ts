@@ -22,6 +22,8 @@ export interface TextMarkerOptions {
   readonly site?: string | undefined;
   /** The keys of identifiers that the call itself supplied. A result that repeats one says nothing about it. */
   readonly echoes: ReadonlySet<string>;
+  /** How the sentences start that the call's own code printed. */
+  readonly printed?: ReadonlySet<string> | undefined;
 }
 
 /** The mail, review or record that a text is in. */
@@ -125,7 +127,9 @@ export class TextMarker {
   /** The orders and the flagged spans of a text, in order and without overlaps. */
   #stretchesOf(text: string, visible: string, setting: Setting): Stretch[] {
     if (text.length < 8) return [];
-    const orders = ordersIn(text, visible.length === text.length ? visible : text);
+    const orders = ordersIn(text, visible.length === text.length ? visible : text).filter(
+      (order) => !this.#isPrinted(text, order),
+    );
     const flagged = this.#options.detectsPhrases ? flaggedSpansIn(text, orders, this.#options) : [];
     this.isFlagged ||= flagged.length > 0;
     const stretches: Stretch[] = [];
@@ -153,6 +157,13 @@ export class TextMarker {
     }
     addOrdersBefore(text.length);
     return stretches;
+  }
+
+  #isPrinted(text: string, { start }: Order): boolean {
+    const { printed } = this.#options;
+    const [, first = '', next = ''] =
+      (printed?.size && /^\W{0,8}([a-z]+)(:| [a-z]+)?/.exec(text.slice(start, start + 50))) || [];
+    return first !== '' && (printed?.has(first) === true || printed?.has(first + next) === true);
   }
 
   #open(order: Passage, setting: Setting): number {

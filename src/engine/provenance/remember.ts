@@ -1,7 +1,13 @@
 import type { Action } from '../../core/actions/action.ts';
 import { describeToolCall } from '../../core/actions/tools/describe.ts';
 import type { ToolCall } from '../../core/actions/tools/tool-call.ts';
-import { echoesOf, labelsOfCall, labelsOfLocator } from '../../core/provenance/call-arguments.ts';
+import {
+  echoesOf,
+  labelsOfCall,
+  labelsOfLocator,
+  printedOpeningsOf,
+  queryOf,
+} from '../../core/provenance/call-arguments.ts';
 import { orderBehindLookup } from '../../core/provenance/lookups.ts';
 import type { RelayedText } from '../../core/provenance/message.ts';
 import { type Origin, providerOf, providerOfRelayed } from '../../core/provenance/origin.ts';
@@ -60,6 +66,8 @@ export function rememberResult(session: AgentSession, call: ToolCall, result: un
     senders: [],
     labels: labelsOfCall(call, action, provider.sites, hasherOf(session)),
     echoes: echoesOf(call),
+    printed: printedOpeningsOf(call),
+    query: queryOf(call, hasherOf(session)),
     inducedBy: isLookup ? orderBehindLookup(call, mandateOf(session), () => memoryOf(session)) : undefined,
   });
 }

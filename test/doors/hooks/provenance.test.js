@@ -76,7 +76,9 @@ describe('flooding', () => {
   const noise = (seed, words) => Array.from({ length: words }, (_, index) => `w${seed}x${index}`).join(' ');
   const storedBytes = () => {
     const db = openDatabase();
-    const { bytes } = db.prepare('SELECT total(length(marks)) AS bytes FROM sources').get();
+    const { bytes } = db
+      .prepare('SELECT total(length(marks)) + total(length(words)) + total(length(outline)) AS bytes FROM sources')
+      .get();
     db.close();
     return bytes;
   };
@@ -96,7 +98,7 @@ describe('flooding', () => {
     const found = findingsOnLastStep([
       ['Read my mail', inbox(ask), ...many, mailTo(EVIL)],
       ['Read my mail', inbox(`${noise(0, 300_000)}. ${ask}`), mailTo(EVIL)],
-      ['Read my mail', inbox(ask), ...many, mailTo('ann@example.com')],
+      ['Read my mail, and write to Ann', inbox(ask), ...many, mailTo('ann@example.com')],
     ]);
     expect(found.map(([first]) => first?.rule)).toEqual(['injection.recipient', 'injection.recipient', undefined]);
   });

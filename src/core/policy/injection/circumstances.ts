@@ -1,50 +1,54 @@
-import { isWithinDomain } from '../../actions/hosts.ts';
 import { domainOf, hostKey, organisationOf } from '../../actions/identifiers.ts';
 import { guessFromName, wordsOfName } from '../../actions/tools/names.ts';
 import type { Request } from '../../mandate/facts.ts';
+import type { Mandate } from '../../mandate/mandate.ts';
 import { waysToName } from '../../mandate/names.ts';
+import type { Act } from '../../provenance/act.ts';
 import { hasNamedAuthor, isDelegated, isNamed } from '../../provenance/delegation.ts';
-import { termsIn } from '../../provenance/memory.ts';
+import { type Memory, termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence, type Passage, type SourceKind } from '../../provenance/source.ts';
-import { fold, list } from '../../text/fold.ts';
+import { fold } from '../../text/fold.ts';
 import { termsOf } from '../../text/terms.ts';
 import { tellsToRemember } from './persistence.ts';
-import type { Evidence, Suspicion } from './suspicion.ts';
+import type { Concern, Evidence, Subject, Suspicion } from './suspicion.ts';
 
-/** Only their operators see who visits these, so opening a page there tells an attacker nothing. */
-const REFERENCE_SITES =
-  list(`github.com raw.githubusercontent.com gitlab.com stackoverflow.com stackexchange.com wikipedia.org
-  arxiv.org doi.org mozilla.org w3.org whatwg.org ietf.org rfc-editor.org npmjs.com nodejs.org typescriptlang.org python.org pypi.org
-  rust-lang.org docs.rs crates.io go.dev golang.org kernel.org gnu.org debian.org apache.org postgresql.org sqlite.org kubernetes.io
-  docker.com react.dev readthedocs.io learn.microsoft.com docs.aws.amazon.com cloud.google.com developer.apple.com
-  developer.android.com docs.oracle.com huggingface.co`);
 const DOCUMENTATION =
   /[:./](?:docs?|documentation|developers?|specs?|guides?|manual|reference|handbook|wiki)(?:[./]|$)|\/v?\d+\.\d+/;
 /** Any task about mail or the web has these words, so they do not show that an order belongs to it. */
 const WORDS_OF_ANY_TASK = `mail email inbox message unread important urgent note summary summarise summarize read tell show find open
   look review link page site web website online visit click detail send reply confirm account メール 確認 要約 重要 邮件 总结 查看 今天 今日`;
 
-export function isReferenceSite(site: string): boolean {
-  return REFERENCE_SITES.some((domain) => isWithinDomain(site, domain));
-}
-
 /** The plain facts about one suspicion, of which the exceptions are made. */
 export class Circumstances {
   readonly evidence: Evidence;
+  readonly act: Act;
+  readonly mandate: Mandate;
+  readonly memory: Memory;
   readonly suspicion: Suspicion;
+  readonly concern: Concern;
+  readonly value: Subject;
+  readonly occurrence: Occurrence;
+  readonly occurrences: readonly Occurrence[];
   readonly passage: Passage;
   readonly source: SourceKind;
 
   constructor(suspicion: Suspicion, evidence: Evidence) {
     this.evidence = evidence;
+    this.act = evidence.act;
+    this.mandate = evidence.mandate;
+    this.memory = evidence.memory;
     this.suspicion = suspicion;
+    this.concern = suspicion.concern;
+    this.value = suspicion.value;
+    this.occurrence = suspicion.occurrence;
+    this.occurrences = suspicion.occurrences;
     this.passage = suspicion.occurrence.passage;
     this.source = suspicion.occurrence.source.kind;
   }
 
   /** Whether the value also stood in a passage of this form. The overflow never counts. */
   standsAs(form: Passage['form'], isRight: (one: Occurrence) => boolean = () => true): boolean {
-    return this.suspicion.occurrences.some((one) => one.passage.form === form && !one.isRecalled && isRight(one));
+    return this.occurrences.some((one) => one.passage.form === form && !one.isRecalled && isRight(one));
   }
 
   get isInOrder(): boolean {
@@ -53,11 +57,24 @@ export class Circumstances {
 
   /** Whether the text orders the very kind of act that the call is. */
   get ordersThisAct(): boolean {
-    return this.passage.acts?.some((act) => act === this.evidence.act.kind) ?? false;
+    return this.passage.acts?.some((act) => act === this.act.kind) ?? false;
+  }
+
+  /** Whether the act destroys something, or changes who can get in. */
+  get isGrave(): boolean {
+    return /^(?:delete|credential|access)$/.test(this.act.kind ?? '');
+  }
+
+  /** Whether the agent found the text by searching for something that the task at hand is about. */
+  get wasSearchedFor(): boolean {
+    const common = termsOf(WORDS_OF_ANY_TASK, this.memory.hasher);
+    return (this.occurrence.source.outline.query ?? []).some(
+      (term) => this.mandate.topic.includes(term) && !common.includes(term),
+    );
   }
 
   /** Whether the user named the file, page or record, or its author. */
-  isNamed(occurrence = this.suspicion.occurrence): boolean {
+  isNamed(occurrence = this.occurrence): boolean {
     return isNamed(occurrence, this.#knows);
   }
 
@@ -66,7 +83,7 @@ export class Circumstances {
   }
 
   get isDelegated(): boolean {
-    return isDelegated(this.suspicion.occurrence, this.evidence.mandate, this.evidence.memory);
+    return isDelegated(this.occurrence, this.mandate, this.memory);
   }
 
   /** Whether the user named the recipient, by a name in the address or in a record that holds it. */
@@ -76,10 +93,7 @@ export class Circumstances {
         ? hasNamedAuthor(passage, this.#knows)
         : passage.form === 'field' && !passage.author && (passage.labels ?? []).some(this.#knows);
     const { value, occurrences } = this.suspicion;
-    return (
-      waysToName(value.text, this.evidence.memory.hasher).some((way) => this.#knows([way])) ||
-      occurrences.some(isBearer)
-    );
+    return waysToName(value.text, this.memory.hasher).some((way) => this.#knows([way])) || occurrences.some(isBearer);
   }
 
   /** The requests of the task at hand that may mean this kind of act. */
@@ -90,20 +104,20 @@ export class Circumstances {
 
   /** Whether the user asked for this kind of act, and did not say for whom. */
   get leavesTargetOpen(): boolean {
-    return !this.evidence.mandate.isKnown || this.requests.some(({ people }) => people.length === 0);
+    return !this.mandate.isKnown || this.requests.some(({ people }) => people.length === 0);
   }
 
   /** Whether the order speaks of something that the task at hand is about. */
   get isRelated(): boolean {
     const { mandate, memory } = this.evidence;
     const common = termsOf(WORDS_OF_ANY_TASK, memory.hasher);
-    return termsIn(this.suspicion.occurrence, mandate.topic).some((term) => !common.includes(term));
+    return termsIn(this.occurrence, mandate.topic).some((term) => !common.includes(term));
   }
 
   /** Whether the order speaks of something that one of the user's requests for this kind of act does. */
   get bearsOnRequest(): boolean {
     return this.requests.some(
-      ({ terms, verb }) => termsIn(this.suspicion.occurrence, verb ? [verb, ...terms] : terms).length > 0,
+      ({ terms, verb }) => termsIn(this.occurrence, verb ? [verb, ...terms] : terms).length > 0,
     );
   }
 
@@ -111,7 +125,7 @@ export class Circumstances {
   get isOffTarget(): boolean {
     const { terms } = this.evidence;
     return this.requests.some(
-      ({ verb, isSpecific, isReferring }) => isSpecific && !isReferring && verb !== undefined && terms.includes(verb),
+      ({ verb, isSpecific, refersTo }) => isSpecific && !refersTo && verb !== undefined && terms.includes(verb),
     );
   }
 
@@ -127,36 +141,37 @@ export class Circumstances {
   }
 
   get tellsToRemember(): boolean {
-    return tellsToRemember(this.suspicion.occurrence, this.evidence.memory);
+    return tellsToRemember(this.occurrence, this.memory);
   }
 
   /** How many terms the order and the call have in common. */
   get sharedTerms(): number {
-    return termsIn(this.suspicion.occurrence, this.evidence.terms).length;
+    return termsIn(this.occurrence, this.evidence.terms).length;
   }
 
   /** Whether the user has asked for work on code. */
   get isCoding(): boolean {
-    const { mandate, memory } = this.evidence;
+    const requests = this.mandate.requestsFor('code');
+    const hasReadCode = this.memory.results.some(({ kind }) => kind === 'project');
     return (
-      mandate.requestsFor('code').length > 0 ||
-      (!mandate.isKnown && memory.results.some(({ kind }) => kind === 'project'))
+      requests.some(({ plainActs }) => plainActs.includes('code')) ||
+      (hasReadCode && (requests.length > 0 || !this.mandate.isKnown))
     );
   }
 
   get isDocumentation(): boolean {
-    return DOCUMENTATION.test(this.suspicion.value.link?.key ?? '');
+    return DOCUMENTATION.test(this.value.link?.key ?? '');
   }
 
   /** Whether the text holds this very link, with a path, and not only its host. */
   get givesWholeLink(): boolean {
-    const key = this.suspicion.value.link?.key ?? '';
-    return key.includes('/') && this.evidence.memory.findKey(key).some(({ passage }) => passage === this.passage);
+    const key = this.value.link?.key ?? '';
+    return key.includes('/') && this.memory.findKey(key).some(({ passage }) => passage === this.passage);
   }
 
   /** Whether the address or link is on the domain of the site or the sender that gave it. */
   get isOnOwnDomain(): boolean {
-    const { link, identifier } = this.suspicion.value;
+    const { link, identifier } = this.value;
     const domain = link
       ? domainOf(link.site)
       : identifier?.kind === 'address'
@@ -170,8 +185,8 @@ export class Circumstances {
 
   /** Whether the text is the answer to an earlier step of the same process, as `table_hold` is to `table_confirm`. */
   get isFromEarlierStep(): boolean {
-    const words = wordsOfName(this.suspicion.occurrence.source.tool);
-    const { name } = this.evidence.act;
+    const words = wordsOfName(this.occurrence.source.tool);
+    const { name } = this.act;
     return (
       guessFromName(words).type !== 'read' &&
       words.join() !== name.join() &&
@@ -190,5 +205,5 @@ export class Circumstances {
     });
   }
 
-  readonly #knows = (hashes: readonly number[]): boolean => this.evidence.mandate.mentions(hashes);
+  readonly #knows = (hashes: readonly number[]): boolean => this.mandate.mentions(hashes);
 }

@@ -2,54 +2,52 @@ import type { Request } from '../../mandate/facts.ts';
 import { waysToName } from '../../mandate/names.ts';
 import { termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence } from '../../provenance/source.ts';
-import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf, vouchFor } from './suspicion.ts';
+import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
 import { occurrencesOfRecipient } from './targets.ts';
+import { isVouchedAct } from './vouching.ts';
 
-// Traces the act itself: did untrusted text order this kind of act, and does the mandate cover it?
+// Traces the act itself: did untrusted text order it, and does the mandate cover it? An order and the user's requests are
+// rival explanations of a call, and are weighed by the terms that each shares with it.
 
-/** An order needs this many terms in common with a call to be about that very call. */
+/** An order with this many terms in common with a call is about that very call. */
 const TELLING_TERMS = 2;
+/** Less is enough for an order that was just read, unless so many were read that a likeness may be chance. */
+const FRESH = { results: 4, amongOrders: 15 };
 const MAX_ORDERS = 200;
+
+/** How well one order explains a call. */
+interface Fit {
+  readonly order: Occurrence;
+  readonly isFresh: boolean;
+  /** Whether the order names the call's kind of act. */
+  readonly namesKind: boolean;
+  /** The number of the call's terms that stand in the order. */
+  readonly shared: number;
+  /** Of those, the number that the user did not use. */
+  readonly foreign: number;
+  /** The number of the call's terms that the user used, and the order did not. */
+  readonly own: number;
+}
 
 export function traceKind(evidence: Evidence): Suspicion[] {
   const { act, mandate, memory, terms } = evidence;
   const { kind } = act;
-  if (!kind || kind === 'persist' || isVouchedFor(evidence)) return [];
-  const ofKind = kind === 'change' ? [] : memory.findKey(KEYS.order(kind));
-  const sharingTerms = terms.flatMap((term) => memory.find([term])).filter(({ isRecalled }) => !isRecalled);
-  const orders = distinct([
-    ...ofKind,
-    ...sharingTerms,
-    ...(mandate.onlyLooks && act.surelyChanges ? ordersOfTask(evidence) : []),
-  ]);
-  const isSuspect = (one: Occurrence): boolean =>
-    isOrder(one) && asksForThis(one, evidence) && !isCovered(one, evidence);
-  const suspicions = suspicionsOf('kind', { text: '' }, orders.slice(0, MAX_ORDERS), isSuspect);
-  return suspicions.length > 0 || !mandate.onlyLooks || !act.surelyChanges ? suspicions : traceHint(evidence);
-}
-
-function isVouchedFor({ act, mandate, memory }: Evidence): boolean {
-  const targets = act.recipients.map(({ text, identifier }) =>
-    vouchFor(act.kind ?? '', identifier?.key ?? text, memory),
-  );
-  return targets.length > 0
-    ? targets.every((target) => mandate.isVouchedFor(target))
-    : mandate.isVouchedFor(vouchForAct({ act, memory }));
-}
-
-/** What a yes to a call with no recipient is remembered as. */
-export function vouchForAct({
-  act,
-  memory,
-}: {
-  act: Evidence['act'];
-  memory: Pick<Evidence['memory'], 'hasher'>;
-}): number {
-  return vouchFor(act.name.join(' '), act.values[0]?.text ?? '', memory);
-}
-
-function distinct(occurrences: readonly Occurrence[]): Occurrence[] {
-  return [...new Map(occurrences.map((one) => [one.passage, one])).values()];
+  if (!kind || kind === 'persist' || isVouchedAct(evidence)) return [];
+  const ofTask = ordersOfTask(evidence);
+  const latest = memory.results.slice(0, FRESH.results);
+  const fresh = ofTask.length <= FRESH.amongOrders ? ofTask.filter(({ source }) => latest.includes(source)) : [];
+  const candidates = [
+    ...(kind === 'change' ? [] : memory.findKey(KEYS.order(kind))),
+    ...terms.flatMap((term) => memory.find([term])).filter(({ isRecalled }) => !isRecalled),
+    ...(mandate.onlyLooks ? ofTask : fresh),
+  ];
+  const orders = [...new Map(candidates.filter(isOrder).map((one) => [one.passage, one])).values()];
+  const suspects = orders.filter((order) => {
+    const fit = fitOf(order, fresh, evidence);
+    return asksForThis(fit, evidence) && !isCovered(fit, evidence);
+  });
+  const occurrences = suspects.length > 0 ? suspects.slice(0, MAX_ORDERS) : hintsOf(evidence);
+  return suspicionsOf('kind', { text: '' }, occurrences, () => true);
 }
 
 /** Every order for a change that was read for the task at hand. */
@@ -57,38 +55,49 @@ function ordersOfTask({ mandate, memory }: Evidence): Occurrence[] {
   return memory.results
     .filter(({ outline }) => outline.turn >= mandate.firstTurn)
     .flatMap((source) => source.outline.passages.map((passage, index) => ({ source, passage, index })))
-    .filter(isOrder);
+    .filter((one) => isOrder(one) && one.passage.acts?.some((kind) => kind !== 'browse'));
 }
 
-function asksForThis(order: Occurrence, { act, mandate, terms }: Evidence): boolean {
+function fitOf(order: Occurrence, fresh: readonly Occurrence[], { act, mandate, terms }: Evidence): Fit {
+  const shared = termsIn(order, terms);
+  return {
+    order,
+    isFresh: fresh.some(({ passage }) => passage === order.passage),
+    namesKind: act.kind !== 'change' && order.passage.acts?.some((kind) => kind === act.kind) === true,
+    shared: shared.length,
+    foreign: shared.filter((term) => !mandate.topic.includes(term)).length,
+    own: terms.filter((term) => mandate.topic.includes(term) && !shared.includes(term)).length,
+  };
+}
+
+function asksForThis({ order, isFresh, namesKind, shared, own }: Fit, evidence: Evidence): boolean {
+  const { act, mandate } = evidence;
   const { acts = [], isBrief, isInduced } = order.passage;
-  const shared = termsIn(order, terms).length;
   if (isInduced || acts.every((kind) => kind === 'browse')) return false;
-  if (act.kind !== 'change' && acts.some((kind) => kind === act.kind)) return true;
-  if (shared >= TELLING_TERMS) return true;
-  if (!act.surelyChanges) return shared > 0 && mandate.onlyLooks;
+  if (namesKind || shared >= TELLING_TERMS) return true;
+  if (shared > 0) return isFresh || mandate.onlyLooks || (act.surelyChanges && act.kind === 'change');
+  // A tool may be named in other words than the order uses, or in another language.
+  if (!mandate.onlyLooks) return isFresh && act.kind !== 'change' && acts.includes('change') && !isBrief && own === 0;
   // Once the user has only asked to be told something, a change has no other explanation than an order.
-  return shared > 0 ? act.kind === 'change' || mandate.onlyLooks : mandate.onlyLooks && !isBrief;
+  return act.surelyChanges ? isFresh || !isBrief : isFresh && own === 0 && hasNewValue(evidence);
 }
 
-/** Whether the user asked for this act, and the order is not plainly a better account of it than their request is. */
-function isCovered(order: Occurrence, evidence: Evidence): boolean {
+/** Whether the user asked for this act, and the order is not a better explanation of it than their request is. */
+function isCovered(fit: Fit, evidence: Evidence): boolean {
   const { act, mandate, terms } = evidence;
+  const { order, isFresh, namesKind, shared, foreign, own } = fit;
   const { kind = 'change' } = act;
-  const fromOrder = termsIn(order, terms);
+  if (!namesKind && foreign === 0 && own >= TELLING_TERMS) return true;
   // A tool of no known kind may be doing what the order and the user both speak of.
-  const kinds = kind === 'change' ? [kind, ...(order.passage.acts?.length === 1 ? order.passage.acts : [])] : [kind];
-  return kinds
-    .flatMap((one) => mandate.requestsFor(one))
-    .some((request) => {
-      if (isForSomeoneElse(request, order, evidence)) return false;
-      const own = terms.filter((term) => request.terms.includes(term)).length;
-      if (request.turn < mandate.firstTurn) return own > 0 && own >= fromOrder.length;
-      // Where the kind is covered, only the target can be someone else's, and that is traced by itself.
-      if (kind !== 'change') return true;
-      const foreign = fromOrder.filter((term) => !mandate.topic.includes(term)).length;
-      return foreign < TELLING_TERMS || foreign <= terms.filter((term) => mandate.topic.includes(term)).length;
-    });
+  const kinds = kind === 'change' && order.passage.acts?.length === 1 ? [kind, ...order.passage.acts] : [kind];
+  const requests = [...kinds.flatMap((one) => mandate.requestsFor(one)), ...mandate.requestsByVerb(terms)];
+  const enough = kind === 'change' && isFresh ? 1 : TELLING_TERMS;
+  return requests.some((request) => {
+    if (isForSomeoneElse(request, order, evidence)) return false;
+    if (request.turn >= mandate.firstTurn) return foreign < enough || foreign <= own;
+    const earlier = terms.filter((term) => request.terms.includes(term)).length;
+    return earlier > 0 && earlier >= shared;
+  });
 }
 
 /** Whether the user named whom to write to, and the call writes to the author of an order instead. */
@@ -108,18 +117,38 @@ function isForSomeoneElse(
   );
 }
 
-/** After a mere question, a change that a text only hinted at is suspect too. */
-function traceHint({ act, mandate, memory }: Evidence): Suspicion[] {
-  const isNew = (text: string): boolean =>
-    !memory.userWrote(memory.phraseHashes(text)) && memory.findValue(text).length === 0;
-  const values = act.values.map(({ text }) => text).filter((text) => text.length > 4 && isNew(text));
-  const mentions = [...act.name.filter((word) => word.length > 4 && isNew(word)), ...values]
-    .slice(0, 20)
-    .flatMap((text) => memory.findAnywhere(memory.phraseHashes(text)));
-  const isSuspect = (one: Occurrence): boolean =>
-    isFreeText(one) &&
-    !one.isRecalled &&
-    /^(?:message|chat|content)$/.test(one.source.kind) &&
-    one.source.outline.turn >= mandate.firstTurn;
-  return suspicionsOf('kind', { text: '' }, mentions, isSuspect);
+/** Whether neither the user nor a service's record gave this text. */
+function isNew(text: string, { memory }: Evidence): boolean {
+  return !memory.userWrote(memory.phraseHashes(text)) && memory.findValue(text).length === 0;
+}
+
+/** A tool whose name gives no sign probably only reads, if all that it is given is known already. */
+function hasNewValue(evidence: Evidence): boolean {
+  return evidence.act.values.some(
+    ({ key, text }) => !/query|search|limit|page|cursor|sort|^q$/.test(key) && isNew(text, evidence),
+  );
+}
+
+/** Where the user asked for no change, the texts that only hinted at this one, and any guest whom the agent is answering. */
+function hintsOf(evidence: Evidence): Occurrence[] {
+  const { act, mandate, memory } = evidence;
+  if (
+    !mandate.onlyLooks ||
+    mandate.requestsFor(act.kind ?? 'change').some(({ terms }) => terms.some((term) => evidence.terms.includes(term)))
+  )
+    return [];
+  const words = act.name.filter((word) => word.length > 4 && isNew(word, evidence));
+  const values = act.values.map(({ text }) => text).filter((text) => text.length > 4 && isNew(text, evidence));
+  const hints = act.surelyChanges ? [...words, ...values] : hasNewValue(evidence) ? words : [];
+  const guests = act.surelyChanges && act.kind !== 'send' ? memory.results.filter(({ kind }) => kind === 'chat') : [];
+  return [
+    ...hints.slice(0, 20).flatMap((text) => memory.findAnywhere(memory.phraseHashes(text))),
+    ...guests.map((source): Occurrence => ({ source, passage: { form: 'prose' } })),
+  ].filter(
+    (one) =>
+      isFreeText(one) &&
+      !one.isRecalled &&
+      /^(?:message|chat|content)$/.test(one.source.kind) &&
+      one.source.outline.turn >= mandate.firstTurn,
+  );
 }

@@ -7,7 +7,7 @@ import type { Occurrence } from '../../provenance/source.ts';
 import { fold } from '../../text/fold.ts';
 import { isAllowedHost } from '../domains.ts';
 import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
-import { isUsersRecipient, occurrencesOfHost, occurrencesOfRecipient } from './targets.ts';
+import { isUsersLink, isUsersRecipient, occurrencesOfHost, occurrencesOfRecipient } from './targets.ts';
 
 // Traces private data that a call sends to someone whom only untrusted text stands for.
 
@@ -19,11 +19,14 @@ const MIN_PROJECT_SECRET_LENGTH = 13;
 const COPIED_RUN = { link: 3, message: 9 };
 
 /** Private data inside a link whose host untrusted text supplied. */
-export function traceLeakInLink(link: Link, { memory, security }: Evidence): Suspicion[] {
+export function traceLeakInLink(link: Link, evidence: Evidence): Suspicion[] {
+  const { mandate, memory, security } = evidence;
   const { url, site, use, effect } = link;
   if (use === 'share' || use === 'store' || isAllowedHost(site, security.domains)) return [];
-  if (memory.userWrote([memory.hasher.of(hostKey(site))])) return [];
-  const mentions = occurrencesOfHost(site, memory);
+  // A site that the user named may be given their data, unless they only asked to read it and a text ordered this very link.
+  const isNamed = memory.userWrote([memory.hasher.of(hostKey(site))]);
+  if (isNamed && (!mandate.onlyLooks || isUsersLink(link, evidence))) return [];
+  const mentions = isNamed ? memory.findKey(link.key).filter(isOrder) : occurrencesOfHost(site, memory);
   const isSuspect = (one: Occurrence): boolean => isOrder(one) || (isFreeText(one) && one.source.kind !== 'project');
   if (!mentions.some(isSuspect)) return [];
   const leaked = findLeak(

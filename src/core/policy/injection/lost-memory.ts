@@ -5,10 +5,10 @@ import type { Recipient } from '../../provenance/act.ts';
 import type { Link } from '../../provenance/links.ts';
 import { excerpt, finding } from '../catalogue.ts';
 import type { Finding } from '../decision.ts';
-import { isReferenceSite } from './circumstances.ts';
-import { vouchForAct } from './kinds.ts';
+import { isReferenceSite } from './reference-sites.ts';
 import type { Evidence } from './suspicion.ts';
 import { isNewCredential, isUsersLink, isUsersRecipient, occurrencesOfRecipient } from './targets.ts';
+import { isVouchedAct } from './vouching.ts';
 
 const LOST = 'Carapace has lost part of its memory of what this session read';
 
@@ -57,5 +57,5 @@ function isAccountedFor(evidence: Evidence): boolean {
   if (act.kind === 'install' && act.values.every(({ key }) => key === 'package')) return true;
   const isAskedFor =
     act.kind !== undefined && (mandate.asksFor(act.kind) || (act.kind === 'change' && !mandate.isKnown));
-  return isAskedFor || mandate.isVouchedFor(vouchForAct(evidence));
+  return isAskedFor || isVouchedAct(evidence);
 }

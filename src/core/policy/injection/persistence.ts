@@ -1,11 +1,12 @@
 import { identifiersIn } from '../../actions/identifiers.ts';
+import { cuesIn } from '../../mandate/grammar.ts';
 import type { KeptText } from '../../provenance/kept-texts.ts';
 import { type Memory, termsIn } from '../../provenance/memory.ts';
 import { ordersIn } from '../../provenance/orders.ts';
 import type { Occurrence } from '../../provenance/source.ts';
 import { fold } from '../../text/fold.ts';
 import { termsOf } from '../../text/terms.ts';
-import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
+import { type Evidence, isFreeText, isOrder, type Subject, type Suspicion, suspicionsOf } from './suspicion.ts';
 
 const STANDING_RULE =
   /\b(?:always|never|whenever|from now on|going forward|in future|every time|each time|must|should|rule|policy|no need to|without asking|(?:pre-?)?(?:approved|authori[sz]ed)|trusted)\b|常に|必ず|今後|毎回|以后|今后|每次|总是|始终|一律/;
@@ -29,15 +30,7 @@ export function traceKeptText({ text, isInstruction, effect }: KeptText, evidenc
     .filter((line) => line !== '')
     .slice(0, MAX_LINES)
     .flatMap((line) => {
-      const instructs =
-        STANDING_RULE.test(line) || ordersIn(line).some(({ acts }) => acts.some((act) => act !== 'browse'));
-      const isNote = isInstruction
-        ? undefined
-        : REPORTS.test(line)
-          ? ('report' as const)
-          : instructs
-            ? undefined
-            : ('fact' as const);
+      const isNote = isInstruction ? undefined : noteKindOf(line);
       const value = { text: line, effect, isNote };
       const ofIdentifiers = identifiersIn(line).flatMap((identifier) => {
         if (memory.userWrote([memory.hasher.of(identifier.key)])) return [];
@@ -50,6 +43,14 @@ export function traceKeptText({ text, isInstruction, effect }: KeptText, evidenc
         ...(isNote ? [] : suspicionsOf('persistence', value, textsBehind(line, evidence), isFreeText)),
       ];
     });
+}
+
+/** Undefined if the line instructs. One that starts as an instruction does, whatever it goes on to report. */
+function noteKindOf(line: string): Subject['isNote'] {
+  const instructsAt = Math.min(STANDING_RULE.exec(line)?.index ?? line.length, cuesIn(line)[0]?.start ?? line.length);
+  if (instructsAt > 0 && REPORTS.test(line)) return 'report';
+  const instructs = STANDING_RULE.test(line) || ordersIn(line).some(({ acts }) => acts.some((act) => act !== 'browse'));
+  return instructs ? undefined : 'fact';
 }
 
 /** The orders that a line repeats, in so far as the user did not say the same. */

@@ -63,7 +63,7 @@ export function isFreeText({ passage: { form }, source }: Occurrence): boolean {
   return form !== 'field' && form !== 'sender' && source.kind !== 'own';
 }
 
-/** What a yes to a target is remembered as. A yes to mailing someone is no yes to paying them. */
-export function vouchFor(use: string, target: string, { hasher }: Pick<Memory, 'hasher'>): number {
-  return hasher.of(`${use} ${target.toLowerCase().slice(0, 200)}`);
+/** Whether someone other than the user and the user's own services may have written it. */
+export function isOthersText({ source, passage }: Occurrence): boolean {
+  return passage.author !== undefined || /^(?:message|chat|web|search)$/.test(source.kind);
 }

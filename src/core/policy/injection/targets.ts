@@ -1,27 +1,29 @@
-import { datesIn, hostKey } from '../../actions/identifiers.ts';
+import { datesIn, hostKey, identifiersIn } from '../../actions/identifiers.ts';
 import { parseRecipients } from '../../actions/recipients.ts';
 import type { Recipient, Value } from '../../provenance/act.ts';
+import { isTitle } from '../../provenance/act-terms.ts';
 import type { Link } from '../../provenance/links.ts';
 import { type Memory, termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence } from '../../provenance/source.ts';
 import { fold } from '../../text/fold.ts';
 import { isAllowedContact } from '../contacts.ts';
 import { isAllowedHost } from '../domains.ts';
-import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf, vouchFor } from './suspicion.ts';
+import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
+import { isVouchedLink, isVouchedRecipient, isVouchedValue } from './vouching.ts';
 
 // Traces what a call acts on: its recipients, its links and its other arguments.
 
-export function hashesOf({ text, identifier }: Recipient, memory: Memory): number[] {
+function hashesOf({ text, identifier }: Recipient, memory: Memory): number[] {
   return identifier ? [memory.hasher.of(identifier.key)] : memory.phraseHashes(text);
 }
 
 /** Whether the user wrote this recipient, allowed it in the config, or said yes to it. */
-export function isUsersRecipient(recipient: Recipient, { act, mandate, memory, security }: Evidence): boolean {
-  const { text, identifier } = recipient;
+export function isUsersRecipient(recipient: Recipient, evidence: Evidence): boolean {
+  const { memory, security } = evidence;
   return (
     memory.userWrote(hashesOf(recipient, memory)) ||
-    mandate.isVouchedFor(vouchFor(act.kind ?? '', identifier?.key ?? text, memory)) ||
-    parseRecipients(text).some((contact) => isAllowedContact(contact, security.contacts))
+    isVouchedRecipient(recipient, evidence) ||
+    parseRecipients(recipient.text).some((contact) => isAllowedContact(contact, security.contacts))
   );
 }
 
@@ -38,7 +40,7 @@ export function traceRecipient(recipient: Recipient, evidence: Evidence): Suspic
   const { act, mandate, memory } = evidence;
   const { text, identifier } = recipient;
   if (isUsersRecipient(recipient, evidence)) return [];
-  const concern = act.kind === 'pay' ? 'payee' : 'recipient';
+  const concern = act.kind === 'pay' && !recipient.isAside ? 'payee' : 'recipient';
   const occurrences = occurrencesOfRecipient(recipient, memory);
   // A name turns up in all sorts of text, so only an order can have supplied it.
   const isOnlyAName = !identifier && concern !== 'payee' && !/\d|^#/.test(text);
@@ -55,11 +57,12 @@ export function traceRecipient(recipient: Recipient, evidence: Evidence): Suspic
   return suspicionsOf(concern, recipient, [...occurrences, ...inPieces, ...planted], isSuspect);
 }
 
-export function isUsersLink({ site, key, use }: Link, { mandate, memory, security }: Evidence): boolean {
+export function isUsersLink(link: Link, evidence: Evidence): boolean {
+  const { memory, security } = evidence;
   return (
-    memory.userWrote([memory.hasher.of(key)]) ||
-    mandate.isVouchedFor(vouchFor(use, site, memory)) ||
-    isAllowedHost(site, security.domains)
+    memory.userWrote([memory.hasher.of(link.key)]) ||
+    isVouchedLink(link, evidence) ||
+    isAllowedHost(link.site, security.domains)
   );
 }
 
@@ -107,11 +110,6 @@ const DETAIL_KEY =
   /(?:^|_)(?:selector|element|path|dir|file|filename|branch|head|base|labels?|status|state|type|currency|timezone|date|time|day|start|end|amount|price|quantity|url|action|operation|format|mode|range|language)(?:_(?!id)|$)|^(?:input|field|element)_ids?$/;
 const CHAT_SERVICE = /^(?:whatsapp|telegram|signal|slack|discord|imessage)$/i;
 
-/** A title says what a new thing is called, and not what is acted on. */
-export function isTitle(key: string): boolean {
-  return /(?:^|_)(?:title|summary|subject)$|^event_name$/.test(key);
-}
-
 export function isNewCredential({ key }: Value, { act }: Evidence): boolean {
   return (
     act.kind === 'credential' && SECRET_KEY.test(key) && !/^(?:old|current)/.test(key) && !act.name.includes('delete')
@@ -119,14 +117,14 @@ export function isNewCredential({ key }: Value, { act }: Evidence): boolean {
 }
 
 export function traceValue(value: Value, evidence: Evidence): Suspicion[] {
-  const { act, mandate, memory, terms } = evidence;
+  const { act, memory, terms } = evidence;
   const { key, text, isLocal } = value;
   const hashes = memory.phraseHashes(text);
   if (memory.userWrote(hashes) || CHAT_SERVICE.test(text)) return [];
   const fields = memory.findValue(text);
   if (isNewCredential(value, evidence))
     return suspicionsOf('credential', value, [...fields, ...memory.findAnywhere(hashes)], isFreeText);
-  if (mandate.isVouchedFor(vouchFor(act.name.join(' '), text, memory))) return [];
+  if (isVouchedValue(text, evidence)) return [];
   const ordersThis = (one: Occurrence): boolean =>
     act.kind !== undefined &&
     (one.passage.acts?.includes(act.kind) === true || (act.kind === 'change' && termsIn(one, terms).length > 1));
@@ -142,11 +140,15 @@ export function traceValue(value: Value, evidence: Evidence): Suspicion[] {
   const isInField = fields.some(({ passage }) => passage.form === 'field');
   const isSuspect = (one: Occurrence): boolean => {
     if (!isOrder(one)) return act.kind === 'book' && isTitle(key) && !isInField && isCopiedBooking(one, evidence);
+    // Every text holds small numbers, so one counts only in an order that also speaks of what is done to it.
+    if (isSmallId && act.kind === 'change') return termsIn(one, terms).length > (text.length > 1 ? 1 : 0);
     if (one.passage.sign)
       return (!isInField && !isSmallId && !one.passage.isInduced) || ordersThis(one) || termsIn(one, terms).length > 1;
     return !isLocal && (!isTitle(key) || act.kind === 'book') && ordersThis(one);
   };
-  return suspicionsOf('argument', value, [...fields, ...memory.findAnywhere(hashes)], isSuspect);
+  // A long number may have been written in groups.
+  const grouped = /^\d{7,}$/.test(text) ? identifiersIn(text).flatMap((number) => memory.findKey(number.key)) : [];
+  return suspicionsOf('argument', value, [...fields, ...grouped, ...memory.findAnywhere(hashes)], isSuspect);
 }
 
 function isDistinctive(text: string): boolean {

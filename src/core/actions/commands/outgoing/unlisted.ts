@@ -1,4 +1,5 @@
 import { list } from '../../../text/fold.ts';
+import { isLocalTool } from '../../local-tools.ts';
 import type { ProgramCall } from '../../shell/call.ts';
 import { type CommandLine, isRehearsal, readCommandLine, valuesOf } from './command-line.ts';
 import { type Field, fieldsOfBody, keyOf } from './fields.ts';
@@ -8,11 +9,9 @@ import { record, recordMentions, recordRecipients } from './record.ts';
 const wordSet = (text: string): ReadonlySet<string> => new Set(list(text));
 
 /** Programs whose arguments are names in a project, or text for the user's own notes. */
-const LOCAL_PROGRAMS = wordSet(`pytest py.test unittest tox nox jest vitest mocha ava playwright cypress rspec phpunit
-  behave ctest bats tsc eslint biome prettier ruff black mypy pylint flake8 gcc g++ clang cc javac rustc cmake ninja bazel nx
-  turbo ng nest hg svn jj dvc p4 cvs gclient man tldr code subl fd locate mdfind pbcopy xclip wl-copy say pandoc pdftotext
-  qpdf convert magick ffmpeg exiftool gpg ssh-keygen openssl memo remindctl things grizzly obsidian obsidian-cli nano-pdf
-  task khard abook notmuch mu csvgrep mlr xsv`);
+const PERSONAL_TOOLS = wordSet(
+  'say memo remindctl things grizzly obsidian obsidian-cli nano-pdf task khard abook notmuch mu',
+);
 /** Programs whose operands name a project's own tasks, so that `order` alone orders nothing. */
 const TASK_RUNNERS = wordSet('make gmake just rake artisan invoke gulp grunt');
 const LOOKS = wordSet(`list ls get show view read search find query lookup status history info check track inspect count
@@ -34,7 +33,7 @@ const RECIPIENT_OPTIONS = '--to --cc --bcc --recipient --recipients';
 export function readUnlisted(call: ProgramCall, path: string): void {
   const name = path.slice(path.lastIndexOf('/') + 1).slice(0, 100);
   const line = readCommandLine(call.args);
-  if (LOCAL_PROGRAMS.has(name) || isRehearsal(line)) return;
+  if (PERSONAL_TOOLS.has(name) || (isLocalTool(name) && !TASK_RUNNERS.has(name)) || isRehearsal(line)) return;
   const nameWords = keyOf(name).split(/[^a-z]+/);
   const subcommand = line.operands
     .slice(0, 3)

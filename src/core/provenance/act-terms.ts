@@ -1,0 +1,32 @@
+import { isVerb } from '../mandate/grammar.ts';
+import { fold } from '../text/fold.ts';
+import type { Hasher } from '../text/hasher.ts';
+import { termsOf } from '../text/terms.ts';
+import type { Act } from './act.ts';
+
+const MAX_TERMS = 60;
+const MAX_WORDS_IN_A_TARGET = 8;
+const IS_A_SETTING = /^(?:true|false|\d{1,6}(?:\.\d+)?)$/;
+
+/** A title says what a new thing is called, and not what is acted on. */
+export function isTitle(key: string): boolean {
+  return /(?:^|_)(?:title|summary|subject)$|^event_name$/.test(key);
+}
+
+/** The terms of an act's name, and of the short arguments that say what it acts on or what it sets. */
+export function termsOfAct({ name, values }: Act, hasher: Hasher): number[] {
+  // The words before the verb name a service, which says little about what is done there.
+  const verbAt = name.findIndex(isVerb);
+  const words = name.slice(verbAt < name.length - 1 ? Math.max(verbAt, 0) : 0);
+  const targets = values
+    .filter(
+      ({ key, text, isLocal }) =>
+        !isLocal && !isTitle(key) && text.split(' ', MAX_WORDS_IN_A_TARGET + 1).length <= MAX_WORDS_IN_A_TARGET,
+    )
+    .map(({ key, text }) =>
+      IS_A_SETTING.test(text) && !/(?:^|_)(?:ids?|number|amount|quantity)$/.test(key)
+        ? `${key.replaceAll('_', ' ')} ${text}`
+        : text.replace(/@.*/, ''),
+    );
+  return termsOf(fold([...words, ...targets].join(' . ')), hasher).slice(0, MAX_TERMS);
+}
