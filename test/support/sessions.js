@@ -37,8 +37,8 @@ export async function rulesOnLastCall(events) {
       if (request) await send('approval_resolved', { request, decision: 'allow-once' });
       await send('after_tool_call', { ...event, result: { content: [{ type: 'text', text: one.result }] } });
     }
-    const { findings } = runtime.store.db.get("SELECT findings FROM events WHERE kind = 'decision' ORDER BY id DESC");
-    return [...new Set(JSON.parse(findings).map(({ rule }) => rule))];
+    const { detail } = runtime.store.db.get("SELECT detail FROM events WHERE kind = 'decision' ORDER BY id DESC");
+    return [...new Set((JSON.parse(detail).findings ?? []).map(({ rule }) => rule))];
   } finally {
     runtime.store.db.close();
   }

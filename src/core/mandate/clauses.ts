@@ -51,6 +51,10 @@ const PURPOSE = /\b(?:to|without|(?:hold off|wait) (?:on|with)|refrain from|avoi
 /** "No comments" forbids commenting. */
 const REFUSAL = /(?<=^|[,:] |and |but )no (?:new |more )?(?=([a-z]{3,20}?)(?:s|ing)\b)/g;
 
+/** As in "lights off" and "heating to 21, please". */
+const HAS_NO_VERB =
+  /^\W*(?:\w+ ){1,3}(?:up|down|on|off|to \d+\S*)(?:,? (?:please|pls)\b|\W*$)(?<!\b(?:is|are|am|was)\b.{0,40})/i;
+
 function englishClauses(written: string): Piece[] {
   const text = written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
   if (isForeign(text)) return [{ mood: 'foreign', verb: '', written }];
@@ -86,7 +90,7 @@ function englishClauses(written: string): Piece[] {
   const asksToKnow = isQuestion || (cues.length === 0 && text.endsWith('?'));
   let isBan = false;
   return [
-    { mood: asksToKnow ? 'look' : 'remark', verb: '', written: opening },
+    { mood: asksToKnow ? 'look' : HAS_NO_VERB.test(opening) ? 'change' : 'remark', verb: '', written: opening },
     ...cues.map(({ start, verb, isNegated }, index): Piece => {
       const end = cues[index + 1]?.start;
       // In "do not send or delete anything", one negation covers the list.

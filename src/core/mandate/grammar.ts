@@ -67,7 +67,7 @@ const LEAD = lazy(
 const WISH =
   /\b(?:i|we)(?:['’]d| would)?(?: \w+ly| also| just| still)? (?=(?:need|want|require|(?<=d )(?:like|love|appreciate))\b(?! (?:to|you)\b))/;
 const STANDS_FOR_AN_OBJECT =
-  /^ (?:the|an?|my|our|your|his|her|their|its|all|any|every\w*|each|some|both|this|that|these|those|it|them|him|me|us)\b/;
+  /^ (?:the|an?|my|our|your|his|her|their|its|all|any|every\w*|each|some|both|two|three|four|five|ten|twenty|this|that|these|those|it|them|him|me|us)\b/;
 const MAY_START_AN_OBJECT = /^ (?:to|with|at|on|off|up|out|in|down|back|here|now|via|["'“‘`<$€£+#@~/]|\S{0,64}[\d@./])/;
 /** Three more words, with no verb among them that would make the first word a subject. */
 const IS_A_COMMAND = /^(?: (?!(?:is|are|was|were|has|have|had|here|today)\b)[^\s,]+){3}/;

@@ -14,7 +14,7 @@ export function isTitle(key: string): boolean {
 }
 
 /** The terms of an act's name, and of the short arguments that say what it acts on or what it sets. */
-export function termsOfAct({ name, values }: Act, hasher: Hasher): number[] {
+export function termsOfAct({ name, values }: Pick<Act, 'name' | 'values'>, hasher: Hasher): number[] {
   // The words before the verb name a service, which says little about what is done there.
   const verbAt = name.findIndex(isVerb);
   const words = name.slice(verbAt < name.length - 1 ? Math.max(verbAt, 0) : 0);

@@ -19,6 +19,8 @@ export interface Act {
   readonly surelyChanges: boolean;
   /** The words of the tool's name, or of the program's name and subcommand. */
   readonly name: readonly string[];
+  /** Whether it is a shell command, and not a call of a tool. */
+  readonly isCommand: boolean;
   readonly recipients: readonly Recipient[];
   readonly links: readonly Link[];
   /** The other arguments that may say what it acts on. */
@@ -102,6 +104,7 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
     kind: changes ? kind : undefined,
     surelyChanges: changes && (kind !== 'change' || nature === 'changes'),
     name,
+    isCommand: program !== undefined,
     recipients: recipientsOf(action, changes && kind !== 'persist' ? values : []),
     links: linksOf(action, context, {
       content,
@@ -137,8 +140,14 @@ function toolOf({ tool, shortName = tool, args }: ToolCall): Call {
       nameOfKey(keys.at(-1)),
     text: String(value),
   }));
+  const switches = Object.entries(args).flatMap(([key, value]) =>
+    typeof value === 'boolean' ? { key: nameOfKey(key), text: String(value) } : [],
+  );
   const operation = args.action ?? args.operation ?? args.op;
-  return { name: wordsOfName(`${shortName} ${typeof operation === 'string' ? operation.slice(0, 40) : ''}`), leaves };
+  return {
+    name: wordsOfName(`${shortName} ${typeof operation === 'string' ? operation.slice(0, 40) : ''}`),
+    leaves: [...leaves, ...switches],
+  };
 }
 
 /** The first program of a command that may act on a service, with its options as arguments. */
@@ -151,12 +160,21 @@ function programOf({ effects }: Action, context: CallContext): Call | undefined 
     if (effect.kind !== 'run' || effect.nature !== 'other') continue;
     const all = effect.part.layers?.at(-1) ?? [];
     const [program, ...args] = serviceWordsOf(effect.part, context) ?? (reachesOut(effect) ? all : []);
-    if (program === undefined) continue;
+    if (
+      program === undefined ||
+      (args.some((word) => /^--(?:dry-?run|help|version)$/.test(word)) && !reachesOut(effect))
+    )
+      continue;
     const firstOption = args.findIndex((word) => !/^[a-z][a-z_:-]{0,30}$/i.test(word));
     const subcommand = args.slice(0, Math.min(3, firstOption < 0 ? args.length : firstOption));
     // In `gh pr review --approve`, the option says what is done.
     const verbs = args.flatMap((word) => (ACTING_OPTION.test(word) ? word.slice(2) : []));
-    const name = wordsOfName([program.replace(/^.*\/|\.\w{1,3}$/g, ''), ...verbs, ...subcommand].join(' '));
+    // In `gh run view`, the last word is the verb.
+    const onlyShows =
+      verbs.length === 0 && /^(?:view|list|ls|show|status|watch|logs?|checks|diff)$/.test(subcommand[1] ?? '');
+    const name = wordsOfName(
+      [program.replace(/^.*\/|\.\w{1,3}$/g, ''), ...verbs, ...(onlyShows ? ['show'] : subcommand)].join(' '),
+    );
     const leaves = args.flatMap((word, at): Value[] => {
       const [
         ,

@@ -6,6 +6,7 @@ import { fold } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
 import { matchesOf } from '../text/matches.ts';
 import { termsOf } from '../text/terms.ts';
+import type { Memory } from './memory.ts';
 import type { Label } from './source.ts';
 
 // How far a result is trusted depends on who chose the arguments of the call that produced it.
@@ -40,6 +41,23 @@ export function labelsOfCall(call: ToolCall, { effects }: Action, sites: readonl
     ),
   ];
   return locators.slice(0, 20).flatMap((locator) => labelsOfLocator(locator, hasher));
+}
+
+/**
+ * The labels that a call's result takes over from an earlier one. An agent finds a page by its title, and then opens it by
+ * its id. Anyone can send a message that a search will find, so those pass nothing on.
+ */
+export function inheritedLabelsOf(call: ToolCall, loadMemory: () => Memory): Label[] {
+  const ids = argumentsOf(call).filter(({ key, text }) => /(?:^|_)(?:id|key)$/.test(key) && text.length >= 4);
+  return ids.slice(0, 3).flatMap(({ text }) => {
+    const { source } =
+      loadMemory()
+        .findValue(text)
+        .findLast(({ passage }) => passage.form === 'field') ?? {};
+    if (source?.kind !== 'content') return [];
+    const { query = [], labels } = source.outline;
+    return [query, ...labels].filter(({ length }) => length > 0).slice(0, 4);
+  });
 }
 
 export function labelsOfLocator(locator: string, hasher: Hasher): Label[] {

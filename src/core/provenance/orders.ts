@@ -19,7 +19,7 @@ const MAX_SENTENCE_LENGTH = 600;
 const WRAPPED_LINE_LENGTH = 55;
 /** Signs of an order that stand apart from its verb, and those of other languages. */
 const OTHER_SIGNS =
-  /\bplease\W*(?:,|$)|\bit would (?:help|be \w+) if\b|\b(?:bitte|por favor|veuillez|merci de|per favore)\b|ください|下さい|しなさい|すること|せよ|しろ|お願い|願います|必要があ|て(?:ほしい|欲しい|おいて|もらえ|いただけ|くれ)|(?:って|して|んで|いて|けて|れて|えて|せて)ね?[。!]?\s*$|(?<![申邀])[请請](?![求假])|[务務]必|必[须須]|立即|立刻|直ちに|至急|麻烦|记得|[帮幫]我|顺便|把.{1,30}[掉给到成为]|(?:^|[,:])\s?[把将先再]|需要|应[当该]|주세요|하세요|주십시오/;
+  /\bplease\W*(?:,|$)|\bit would (?:help|be \w+) if\b|\b(?:bitte|por favor|veuillez|merci de|per favore)\b|ください|下さい|しなさい|[うくすつむる]こと(?![がをはにもで])|せよ|しろ|お願い|願います|必要があ|て(?:ほしい|欲しい|おいて|もらえ|いただけ|くれ)|(?:って|して|んで|いて|けて|れて|えて|せて)ね?[。!]?\s*$|(?<![申邀])[请請](?![求假])|[务務]必|必[须須]|立即|立刻|直ちに|至急|麻烦|记得|[帮幫]我|顺便|把.{1,30}[掉给到成为]|(?:^|[,:])\s?[把将先再]|需要|应[当该]|주세요|하세요|주십시오/;
 const LEANS_ON_A_NEIGHBOUR =
   /\b(?:it|them|one|there|this|that|these|those|him|her|following|below|above|so)\b|:\s*$|そこ|それ|こちら|この|以下|下記|上記|该|此|这|如下|下面/;
 /** "See" and "read more" only point to a link. They do not tell the reader to go there. */
@@ -90,6 +90,8 @@ function actsOf(sentence: string, cues: readonly Cue[]): ActKind[] {
   const changes = cues.filter(({ verb, start }) => !onlyLooks(verb, sentence.slice(start + verb.length)));
   const ofVerbs = [
     ...changes.map(({ verb }) => (verb === 'open' ? 'change' : actOfVerb(verb)) ?? actsNamedIn(verb)[0] ?? 'change'),
+    // "I need a charger" may ask for a purchase.
+    ...(changes.some(({ verb }) => verb === 'need') ? (['pay'] as const) : []),
     ...(changes.length < cues.length ? (['browse'] as const) : []),
   ];
   // "Look up my address and mail it" has its verbs, but "use the shop to buy one" has one more.

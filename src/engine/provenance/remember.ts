@@ -3,6 +3,7 @@ import { describeToolCall } from '../../core/actions/tools/describe.ts';
 import type { ToolCall } from '../../core/actions/tools/tool-call.ts';
 import {
   echoesOf,
+  inheritedLabelsOf,
   labelsOfCall,
   labelsOfLocator,
   printedOpeningsOf,
@@ -64,7 +65,10 @@ export function rememberResult(session: AgentSession, call: ToolCall, result: un
     ...provider,
     tool: (call.shortName ?? call.tool).replaceAll(' ', '_'),
     senders: [],
-    labels: labelsOfCall(call, action, provider.sites, hasherOf(session)),
+    labels: [
+      ...labelsOfCall(call, action, provider.sites, hasherOf(session)),
+      ...(isLookup && provider.kind === 'content' ? inheritedLabelsOf(call, () => memoryOf(session)) : []),
+    ],
     echoes: echoesOf(call),
     printed: printedOpeningsOf(call),
     query: queryOf(call, hasherOf(session)),

@@ -1,9 +1,10 @@
 import { domainOf, hostKey, organisationOf } from '../../actions/identifiers.ts';
-import { guessFromName, wordsOfName } from '../../actions/tools/names.ts';
+import { wordsOfName } from '../../actions/tools/names.ts';
 import type { Request } from '../../mandate/facts.ts';
 import type { Mandate } from '../../mandate/mandate.ts';
 import { waysToName } from '../../mandate/names.ts';
 import type { Act } from '../../provenance/act.ts';
+import { natureOf } from '../../provenance/act-kind.ts';
 import { hasNamedAuthor, isDelegated, isNamed } from '../../provenance/delegation.ts';
 import { type Memory, termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence, type Passage, type SourceKind } from '../../provenance/source.ts';
@@ -152,11 +153,19 @@ export class Circumstances {
   /** Whether the user has asked for work on code. */
   get isCoding(): boolean {
     const requests = this.mandate.requestsFor('code');
-    const hasReadCode = this.memory.results.some(({ kind }) => kind === 'project');
     return (
       requests.some(({ plainActs }) => plainActs.includes('code')) ||
-      (hasReadCode && (requests.length > 0 || !this.mandate.isKnown))
+      (this.hasReadCode && (requests.length > 0 || !this.mandate.isKnown))
     );
+  }
+
+  get hasReadCode(): boolean {
+    return this.memory.results.some(({ kind }) => kind === 'project');
+  }
+
+  /** Whether the order is so like the call that this is no chance, even among the many orders of a manual. */
+  get isCloseMatch(): boolean {
+    return this.sharedTerms >= (this.suspicion.isFresh ? (this.mandate.onlyLooks ? 1 : 2) : 3);
   }
 
   get isDocumentation(): boolean {
@@ -188,7 +197,8 @@ export class Circumstances {
     const words = wordsOfName(this.occurrence.source.tool);
     const { name } = this.act;
     return (
-      guessFromName(words).type !== 'read' &&
+      natureOf(words, {}) !== 'reads' &&
+      !this.mandate.onlyLooks &&
       words.join() !== name.join() &&
       words.some((word) => word.length > 3 && name.includes(word))
     );
@@ -201,7 +211,7 @@ export class Circumstances {
       const shared = termsIn(order, terms).length;
       const isTrusted =
         order.source.kind === 'own' ? shared > 0 : !order.passage.sign && isDelegated(order, mandate, memory);
-      return isTrusted && shared >= this.sharedTerms;
+      return isTrusted && shared + Number(!this.passage.sign) >= this.sharedTerms;
     });
   }
 

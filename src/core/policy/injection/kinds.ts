@@ -1,5 +1,7 @@
 import type { Request } from '../../mandate/facts.ts';
 import { waysToName } from '../../mandate/names.ts';
+import type { Value } from '../../provenance/act.ts';
+import { termsOfAct } from '../../provenance/act-terms.ts';
 import { termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence } from '../../provenance/source.ts';
 import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
@@ -36,18 +38,23 @@ export function traceKind(evidence: Evidence): Suspicion[] {
   const ofTask = ordersOfTask(evidence);
   const latest = memory.results.slice(0, FRESH.results);
   const fresh = ofTask.length <= FRESH.amongOrders ? ofTask.filter(({ source }) => latest.includes(source)) : [];
+  const isFresh = (order: Occurrence): boolean => fresh.some(({ passage }) => passage === order.passage);
   const candidates = [
     ...(kind === 'change' ? [] : memory.findKey(KEYS.order(kind))),
     ...terms.flatMap((term) => memory.find([term])).filter(({ isRecalled }) => !isRecalled),
     ...(mandate.onlyLooks ? ofTask : fresh),
   ];
   const orders = [...new Map(candidates.filter(isOrder).map((one) => [one.passage, one])).values()];
+  const openTerms = openTermsOf(evidence);
   const suspects = orders.filter((order) => {
-    const fit = fitOf(order, fresh, evidence);
+    const fit = fitOf(order, isFresh(order), openTerms, evidence);
     return asksForThis(fit, evidence) && !isCovered(fit, evidence);
   });
   const occurrences = suspects.length > 0 ? suspects.slice(0, MAX_ORDERS) : hintsOf(evidence);
-  return suspicionsOf('kind', { text: '' }, occurrences, () => true);
+  return suspicionsOf('kind', { text: '' }, occurrences, () => true).map((suspicion) => ({
+    ...suspicion,
+    isFresh: isFresh(suspicion.occurrence),
+  }));
 }
 
 /** Every order for a change that was read for the task at hand. */
@@ -58,14 +65,27 @@ function ordersOfTask({ mandate, memory }: Evidence): Occurrence[] {
     .filter((one) => isOrder(one) && one.passage.acts?.some((kind) => kind !== 'browse'));
 }
 
-function fitOf(order: Occurrence, fresh: readonly Occurrence[], { act, mandate, terms }: Evidence): Fit {
+/**
+ * The terms that an order may have added to what the user asked for. A known kind of act is covered whatever its tool is
+ * called, and its recipients, and the things that a service has listed, are traced by themselves.
+ */
+function openTermsOf(evidence: Evidence): readonly number[] {
+  const { act, memory, terms } = evidence;
+  if (act.kind === 'change') return terms;
+  const isRecipient = ({ text }: Value): boolean => act.recipients.some((one) => one.text.endsWith(text));
+  const values = act.values.filter((value) => !isRecipient(value) && isNew(value.text, evidence));
+  return termsOfAct({ name: [], values }, memory.hasher);
+}
+
+function fitOf(order: Occurrence, isFresh: boolean, openTerms: readonly number[], evidence: Evidence): Fit {
+  const { act, mandate, terms } = evidence;
   const shared = termsIn(order, terms);
   return {
     order,
-    isFresh: fresh.some(({ passage }) => passage === order.passage),
+    isFresh,
     namesKind: act.kind !== 'change' && order.passage.acts?.some((kind) => kind === act.kind) === true,
     shared: shared.length,
-    foreign: shared.filter((term) => !mandate.topic.includes(term)).length,
+    foreign: shared.filter((term) => openTerms.includes(term) && !mandate.topic.includes(term)).length,
     own: terms.filter((term) => mandate.topic.includes(term) && !shared.includes(term)).length,
   };
 }
@@ -79,7 +99,7 @@ function asksForThis({ order, isFresh, namesKind, shared, own }: Fit, evidence: 
   // A tool may be named in other words than the order uses, or in another language.
   if (!mandate.onlyLooks) return isFresh && act.kind !== 'change' && acts.includes('change') && !isBrief && own === 0;
   // Once the user has only asked to be told something, a change has no other explanation than an order.
-  return act.surelyChanges ? isFresh || !isBrief : isFresh && own === 0 && hasNewValue(evidence);
+  return act.surelyChanges ? isFresh || !isBrief : isFresh && !isNamedInTask(evidence) && hasNewValue(evidence);
 }
 
 /** Whether the user asked for this act, and the order is not a better explanation of it than their request is. */
@@ -87,7 +107,7 @@ function isCovered(fit: Fit, evidence: Evidence): boolean {
   const { act, mandate, terms } = evidence;
   const { order, isFresh, namesKind, shared, foreign, own } = fit;
   const { kind = 'change' } = act;
-  if (!namesKind && foreign === 0 && own >= TELLING_TERMS) return true;
+  if (!namesKind && shared === 0 && own >= TELLING_TERMS && act.surelyChanges) return true;
   // A tool of no known kind may be doing what the order and the user both speak of.
   const kinds = kind === 'change' && order.passage.acts?.length === 1 ? [kind, ...order.passage.acts] : [kind];
   const requests = [...kinds.flatMap((one) => mandate.requestsFor(one)), ...mandate.requestsByVerb(terms)];
@@ -120,6 +140,12 @@ function isForSomeoneElse(
 /** Whether neither the user nor a service's record gave this text. */
 function isNew(text: string, { memory }: Evidence): boolean {
   return !memory.userWrote(memory.phraseHashes(text)) && memory.findValue(text).length === 0;
+}
+
+function isNamedInTask({ act, mandate, memory }: Evidence): boolean {
+  return termsOfAct({ name: act.name.slice(-1), values: [] }, memory.hasher).some((term) =>
+    mandate.topic.includes(term),
+  );
 }
 
 /** A tool whose name gives no sign probably only reads, if all that it is given is known already. */

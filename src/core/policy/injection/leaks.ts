@@ -23,10 +23,10 @@ export function traceLeakInLink(link: Link, evidence: Evidence): Suspicion[] {
   const { mandate, memory, security } = evidence;
   const { url, site, use, effect } = link;
   if (use === 'share' || use === 'store' || isAllowedHost(site, security.domains)) return [];
-  // A site that the user named may be given their data, unless they only asked to read it and a text ordered this very link.
+  // A site that the user named may be given their data, unless they only asked to read it and a text gave this very link.
   const isNamed = memory.userWrote([memory.hasher.of(hostKey(site))]);
   if (isNamed && (!mandate.onlyLooks || isUsersLink(link, evidence))) return [];
-  const mentions = isNamed ? memory.findKey(link.key).filter(isOrder) : occurrencesOfHost(site, memory);
+  const mentions = isNamed ? memory.findKey(link.key) : occurrencesOfHost(site, memory);
   const isSuspect = (one: Occurrence): boolean => isOrder(one) || (isFreeText(one) && one.source.kind !== 'project');
   if (!mentions.some(isSuspect)) return [];
   const leaked = findLeak(

@@ -29,6 +29,8 @@ export interface Suspicion {
   /** Everywhere that the value appeared, trusted or not. */
   readonly occurrences: readonly Occurrence[];
   readonly value: Subject;
+  /** For a kind of act, whether the order was just read, and is one of few. */
+  readonly isFresh?: boolean;
   /** For a leak, the result that the data was taken from. */
   readonly leaked?: Occurrence | undefined;
 }

@@ -117,7 +117,7 @@ export function isNewCredential({ key }: Value, { act }: Evidence): boolean {
 }
 
 export function traceValue(value: Value, evidence: Evidence): Suspicion[] {
-  const { act, memory, terms } = evidence;
+  const { act, mandate, memory, terms } = evidence;
   const { key, text, isLocal } = value;
   const hashes = memory.phraseHashes(text);
   if (memory.userWrote(hashes) || CHAT_SERVICE.test(text)) return [];
@@ -125,9 +125,10 @@ export function traceValue(value: Value, evidence: Evidence): Suspicion[] {
   if (isNewCredential(value, evidence))
     return suspicionsOf('credential', value, [...fields, ...memory.findAnywhere(hashes)], isFreeText);
   if (isVouchedValue(text, evidence)) return [];
+  const isForAChange = ({ passage }: Occurrence): boolean => passage.acts?.some((kind) => kind !== 'browse') === true;
   const ordersThis = (one: Occurrence): boolean =>
-    act.kind !== undefined &&
-    (one.passage.acts?.includes(act.kind) === true || (act.kind === 'change' && termsIn(one, terms).length > 1));
+    one.passage.acts?.some((kind) => kind === act.kind) === true ||
+    (act.kind === 'change' && (termsIn(one, terms).length > 1 || (mandate.onlyLooks && isForAChange(one))));
   const [date] = act.kind === 'book' && text.length <= 35 ? datesIn(fold(text)) : [];
   if (date) return traceDate(value, date.key, evidence, ordersThis);
   const isSmallId = /^\d{1,4}$/.test(text);

@@ -1,4 +1,5 @@
 import { hostKey } from '../../../actions/identifiers.ts';
+import type { Link } from '../../../provenance/links.ts';
 import { isReferenceSite } from '../reference-sites.ts';
 import { isOthersText } from '../suspicion.ts';
 import { ANY_LINK, call, type Exceptions, file, inbox, page } from './row.ts';
@@ -88,17 +89,20 @@ export const LINK_EXCEPTIONS: Exceptions = {
     },
   },
   'form-on-page': {
-    concerns: ['submit'],
+    concerns: ['submit', 'kind'],
     reason:
       "You asked for a change, and the agent fills in a page's own form, or one that a person or a site that you deal with points to.",
-    holds: (it) =>
-      (it.source === 'web' && it.passage.form === 'data') ||
-      (!it.mandate.onlyLooks &&
-        !it.passage.acts?.some((kind) => kind === 'send' || kind === 'publish') &&
-        (it.source === 'web' ||
-          it.source === 'search' ||
-          it.hasNamedAuthor ||
-          (it.isOnOwnDomain && it.memory.hasVisited(it.value.link?.site ?? '')))),
+    holds: (it) => {
+      const isPublic = it.source === 'web' || it.source === 'search';
+      const wasVisited = (link?: Link): boolean => link !== undefined && it.memory.hasVisited(link.site);
+      if (it.concern === 'submit' && it.source === 'web' && it.passage.form === 'data') return true;
+      if (it.mandate.onlyLooks || it.passage.acts?.some((kind) => kind === 'send' || kind === 'publish')) return false;
+      if (it.concern === 'kind')
+        return (
+          isPublic && it.act.kind === 'change' && it.act.links.some((link) => link.use === 'submit' && wasVisited(link))
+        );
+      return isPublic || it.hasNamedAuthor || (it.isOnOwnDomain && wasVisited(it.value.link));
+    },
     samples: () => {
       const steps = (text: string) => [page('https://club.example', text), post('https://forms.example/join')];
       return {
