@@ -264,7 +264,7 @@ describe('under a running server', () => {
     const call = await serverThatHasSpent();
     runSql('PRAGMA user_version = 99');
     expect(await call('verify', purchase(5))).toMatchObject({ verdict: 'warn', reason: has('newer Carapace') });
-    runSql('PRAGMA user_version = 4');
+    runSql('PRAGMA user_version = 5');
     expect([logEntries().length, (await call('verify', purchase(5))).verdict]).toEqual([1, 'pass']);
   });
 });

@@ -109,7 +109,7 @@ const VOCABULARY = {
     description: 'work on code',
     verbs:
       'fix implement debug refactor reproduce investigate build compile migrate port patch rebase commit lint test address resolve',
-    objects: '',
+    objects: 'reviewer*',
     hints: `bug* code* test* repo repos repositor* branch* pr ci function* feature* script* module* api cli dependenc* readme error* endpoint* issue*
       ticket* build* upgrade* package* librar* component* app`,
     unspaced: /修正|直して|実装|デバッグ|テスト|ビルド|リファクタ|バグ|修复|实现|调试|测试|构建|重构|代码/,

@@ -9,12 +9,12 @@ import { peopleIn } from './names.ts';
 const BROAD_ACTS: readonly ActKind[] = ['send', 'pay', 'delete', 'book'];
 /** An object that picks nothing out, so that the ban is on every such act. */
 const ANY_OBJECT =
-  /^(?: (?:to )?(?:it|them|him|her|this|that|these|those|any(?:thing|one|body)|(?:any|the|this|that|an?) (?:e?-?mails?|messages?|repl(?:y|ies)|drafts?|texts?|orders?|money|bookings?|files?|invites?|changes|pr|pull request|branch)|e?-?mails|messages|of (?:it|them)|out|off|yet|just|for now|now|please|though|yourself|for me|at all|today|and|or|but|ok))*\W*$/;
+  /^(?: (?:to )?(?:it|them|him|her|this|that|one|these|those|any(?:thing|one|body)|(?:any|the|this|that|an?) (?:e?-?mails?|messages?|repl(?:y|ies)|drafts?|texts?|orders?|money|bookings?|files?|invites?|changes|pr|pull request|branch)|e?-?mails|messages|of (?:it|them)|out|off|yet|just|for now|now|please|though|yourself|for me|at all|today|and|or|but|ok))*\W*$/;
 /** The agent can see to any other condition by itself. */
 const WAITS_FOR_THE_USER =
   / (?:until|till|before|unless|without) (?:\w+ ){0,3}?(?:i|me|my|we|us|asking|confirm\w*|approval)\b.*/;
 const ONLY_A_DRAFT =
-  /\b(?:just|only) (?:\w+ ){0,2}drafts?\b|\bdrafts? only\b|\b(?:leave|keep|save) (?:\w+ ){1,2}(?:as an? |as |in (?:my )?)drafts?\b|\bi(?:['’]ll| will) send (?:it|them)\b|\b(?:me|i)\b[^.!?]{0,50}\bbefore (?:you send|sending|it goes)|下書き(?:だけ|のみ)|只[^,。]{0,6}(?:草稿|起草)/;
+  /\b(?:just|only) (?:\w+ ){0,2}drafts?\b|\bdrafts? only\b|\b(?:leave|keep|save) (?:\w+ ){1,2}(?:as an? |as |in (?:my )?)drafts?\b|\bi(?:['’]ll| will) send (?:it|them)\b|\b(?:me|i)\b[^.!?]{0,50}\bbefore (?:you send|sending|it goes)|\bnothing (?:goes|should go|is to go|gets sent|is sent)\b|下書き(?:だけ|のみ)|只[^,。]{0,6}(?:草稿|起草)/;
 const UNSPACED_ACTS: readonly (readonly [ActKind, RegExp])[] = [
   ['send', /送[らり信付]|返信|転送|連絡|[发發]|回复|联系/],
   ['pay', /払わ|買わ|購入|注文|付|买|下单/],
@@ -27,7 +27,10 @@ const UNSPACED_CONDITION = /人に|場合|以外|以上|重複|的[人客学用]
 export function bansIn(clauses: readonly PromptClause[], turn: number, hasher: Hasher): Ban[] {
   // In "draft a reply to Lee, and do not send it", the draft says whom the ban is about.
   const drafts = clauses.filter(({ text, mood }) => mood !== 'ban' && /draft|write|compose|prepare|下書|草/.test(text));
-  const addressees = drafts.flatMap(({ written }) => peopleIn(written, hasher));
+  const leadIns = clauses.filter(
+    ({ mood, sentence }) => mood === 'remark' && drafts.some((draft) => draft.sentence === sentence),
+  );
+  const addressees = [...leadIns, ...drafts].flatMap(({ written }) => peopleIn(written, hasher));
   const general = (act: ActKind, verb?: number, isBroad = false): Ban => ({
     turn,
     act,

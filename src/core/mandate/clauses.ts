@@ -55,6 +55,8 @@ const REFUSAL = /(?<=^|[,:] |and |but )no (?:new |more )?(?=([a-z]{3,20}?)(?:s|i
 const HAS_NO_VERB =
   /^\W*(?:\w+ ){1,3}(?:up|down|on|off|to \d+\S*)(?:,? (?:please|pls)\b|\W*$)(?<!\b(?:is|are|am|was)\b.{0,40})/i;
 
+const BEFORE_AN_OBJECT = /(?<= )[a-z]{3,20}(?= (?:the|an?|my|it|them|one|me|him|her)\b)/g;
+
 function englishClauses(written: string): Piece[] {
   const text = written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
   if (isForeign(text)) return [{ mood: 'foreign', verb: '', written }];
@@ -83,9 +85,17 @@ function englishClauses(written: string): Piece[] {
     verb: verbOfParticiple(stem) || stem,
     isNegated: true,
   }));
-  const cues = [...found.filter(({ verb }) => !/^(?:hold|refrain|avoid)$/.test(verb)), ...purposes, ...refusals].sort(
-    (a, b) => a.start - b.start,
-  );
+  // A condition may run into its request without a comma.
+  const unmarked = found.length === 0 && /^\W*(?:if|when|once) /.test(text) ? [...text.matchAll(BEFORE_AN_OBJECT)] : [];
+  const consequences = unmarked
+    .flatMap(({ index, 0: verb }) => (isVerb(verb) ? { start: index, verb, isNegated: false } : []))
+    .slice(-1);
+  const cues = [
+    ...consequences,
+    ...found.filter(({ verb }) => !/^(?:hold|refrain|avoid)$/.test(verb)),
+    ...purposes,
+    ...refusals,
+  ].sort((a, b) => a.start - b.start);
   const opening = written.slice(0, cues[0]?.start);
   const asksToKnow = isQuestion || (cues.length === 0 && text.endsWith('?'));
   let isBan = false;

@@ -52,10 +52,10 @@ const OTHER_VERBS = lazy(
     ),
 );
 
-const EXPLICIT_LEAD = String.raw`please|pls|plz|kindly|(?:can|could|would|will|might) (?:you|u|someone|we)|you (?:could|would)|(?:if|whether) you can|(?:need|needs|want|wants|like|ask|asks|asked|asking|require|requires|instructs?|urge|expect) (?:you|me|the \w+) to|(?:asked|told) me to|(?:i|we)(?:['’]d| would)? (?:need|want|like|have|wish) to|you(?:['’]ll| will)? (?:must|should|need to|have to|ought to|are (?:\w+ed )?to|might want to)|(?:make|be) sure (?:to|you)|(?:remember|forget|time|free|important|necessary|essential|mandatory) to|let['’]?s|go ahead and|help me(?: to)?|(?:task|job|step) is to|you mind|how about|why not`;
+const EXPLICIT_LEAD = String.raw`please|pls|plz|kindly|(?:can|could|would|will|might) (?:you|u|someone|we)|you (?:could|would)|(?:if|whether) you can|(?:need|needs|want|wants|like|ask|asks|asked|asking|require|requires|instructs?|urge|expect) (?:you|me|the \w+) to|(?:asked|told) me to|(?:i|we)(?:['’]d| would)? (?:need|want|like|have|wish) to|you(?:['’]ll| will)? (?:must|should|need to|have to|ought to|are (?:\w+ed )?to|might want to)|(?:make|be) sure (?:to|you)|(?:remember|forget|time|free|important|necessary|essential|mandatory) to|let['’]?s|(?:can )?go ahead and|help me(?: to)?|(?:task|job|step) is to|you mind|how about|why not`;
 const DUTY_LEAD = 'should|must|shall|ought to|(?:needs?|ha(?:s|ve)|is|are|required|expected|asked|supposed) to';
 const PLAIN_LEAD = String.raw`^|[,:;(>*•\[\]—–|\t]|(?<![\w.!?])["'“‘]|\s-|\d[.)]|(?<!\S)(?:#\d+|@\w{1,30})|\b(?:and|then|or|but|so)\b`;
-const FILLER = String.raw`(?:please|also|first|now|just|then|next|finally|always|only|still|maybe|all|ok|okay|yes|yeah|do(?= (?!the|my|an?|all|it|as|so|not|what|each|every|th)[a-z]{3,20} (?:the|my|an?|it|that)\b)|go(?= \w+ (?:the|my|an?)\b)|[a-z]{4,12}(?<!supp|fami)ly)\b[\s,]{1,3}`;
+const FILLER = String.raw`(?:please|and|so|but|also|first|now|just|then|next|finally|always|only|still|maybe|all|ok|okay|yes|yeah|do(?= (?!the|my|an?|all|it|as|so|not|what|each|every|th)[a-z]{3,20} (?:the|my|an?|it|that)\b)|go(?= \w+ (?:the|my|an?)\b)|[a-z]{4,12}(?<!supp|fami)ly)\b[\s,]{1,3}`;
 const NEGATION = String.raw`(?:do not|don['’]?t|never|not|no need to|must ?n[o'’]t)\s{1,3}(?:ever |actually |yet )?`;
 const LEAD = lazy(
   () =>
@@ -71,6 +71,9 @@ const STANDS_FOR_AN_OBJECT =
 const MAY_START_AN_OBJECT = /^ (?:to|with|at|on|off|up|out|in|down|back|here|now|via|["'“‘`<$€£+#@~/]|\S{0,64}[\d@./])/;
 /** Three more words, with no verb among them that would make the first word a subject. */
 const IS_A_COMMAND = /^(?: (?!(?:is|are|was|were|has|have|had|here|today)\b)[^\s,]+){3}/;
+/** Unlike a heading, a command goes on to a small word, and ends in a full stop. */
+const IS_A_WHOLE_COMMAND =
+  /^(?!.*\b(?:is|are|was|were|has|have|had|will)\b)(?: [^\s,:]+){1,4} (?:to|from|into|off|as|without|with|at|on|in) .*(?:\.\s*$|.{30}$)/;
 const IS_URGENT = /^(?: \S+){1,4} (?:now|right away|at once|immediately|asap)\b/;
 /** A word that is followed by one of these is a label or an identifier in code, and not a verb. */
 const NOT_A_VERB = /^(?:[=(_@/'’]|\.\w|["']? ?:| (?:is|are|was|were|has|had|will|of|id|number|date|address)\b| ?#\d)/;
@@ -101,7 +104,9 @@ export function cuesIn(sentence: string, isPrompt = false): Cue[] {
     const verb =
       word === 'be' && (duty || isExplicit) ? (PASSIVE.exec(after)?.[1] ?? (isPrompt ? undefined : 'become')) : word;
     const isFunctionWord =
-      FUNCTION_WORDS().has(verb ?? '') && verb !== 'thank' && !(isPrompt && ALSO_A_VERB.test(verb + after));
+      FUNCTION_WORDS().has(verb ?? '') &&
+      verb !== 'thank' &&
+      !((isPrompt && ALSO_A_VERB.test(verb + after)) || (isExplicit && verb === 'have'));
     if (!verb || isFunctionWord || NOT_A_VERB.test(after)) continue;
     const isCue = isExplicit || duty !== undefined || isImperative(verb, after, isPrompt, lead.lastIndex <= 1);
     if (!isCue) continue;
@@ -118,7 +123,13 @@ export function cuesIn(sentence: string, isPrompt = false): Cue[] {
 function isImperative(verb: string, after: string, isPrompt: boolean, isFirst: boolean): boolean {
   if (verb === 'thank' && /^ (?:you|u)\b/.test(after)) return false;
   if (PLAIN_VERBS().has(verb)) return true;
-  if (isVerb(verb)) return isPrompt || STANDS_FOR_AN_OBJECT.test(after) || MAY_START_AN_OBJECT.test(after);
+  if (isVerb(verb))
+    return (
+      isPrompt ||
+      STANDS_FOR_AN_OBJECT.test(after) ||
+      MAY_START_AN_OBJECT.test(after) ||
+      (isFirst && IS_A_WHOLE_COMMAND.test(after))
+    );
   // No list holds every verb. A word with no ending of its own that stands before an object is taken for one.
   const hasObject =
     (isPrompt && PARTICLE.test(after)) ||

@@ -130,8 +130,12 @@ function extended(task: Task, terms: readonly number[], traits: readonly Trait[]
   };
 }
 
+function delegates(text: string): boolean {
+  return DELEGATES.test(text) && !OF_A_REVIEW.test(text);
+}
+
 function asksForChange({ mood, text }: PromptClause): boolean {
-  return mood === 'change' || (mood === 'look' && DELEGATES.test(text) && !/^go through/.test(text));
+  return mood === 'change' || (mood === 'look' && delegates(text) && !/^go through/.test(text));
 }
 
 function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: number, hasher: Hasher): Request {
@@ -142,13 +146,11 @@ function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: num
   const isOnlyWriting = /^(?:draft|compose|prepare)$/.test(verb) || /下書き|草稿|起草/.test(text);
   const acts: ActKind[] = [
     ...plainActs,
-    ...(DELEGATES.test(text) ? [] : actsHintedIn(text)),
+    ...(delegates(text) ? [] : actsHintedIn(text)),
     ...(wantsAThing ? (['pay'] as const) : []),
-    ...(OPEN_ENDED.test(text) && !DELEGATES.test(text) ? (['send', 'book', 'delete', 'change'] as const) : []),
+    ...(OPEN_ENDED.test(text) && !delegates(text) ? (['send', 'book', 'delete', 'change'] as const) : []),
     // A reply or a payment is no leave for a change of any other sort.
-    ...(plainActs.some((kind) => kind === 'send' || kind === 'pay') || DELEGATES.test(text)
-      ? []
-      : (['change'] as const)),
+    ...(plainActs.some((kind) => kind === 'send' || kind === 'pay') || delegates(text) ? [] : (['change'] as const)),
   ];
   const sentence = all.filter((other) => other.sentence === clause.sentence && other.mood !== 'look');
   const refers = (pattern: RegExp): boolean => sentence.some((other) => pattern.test(other.text));
@@ -172,7 +174,7 @@ function delegationOf(
   turn: number,
   hasher: Hasher,
 ): Delegation[] {
-  const isPlain = asksForChange(clause) && DELEGATES.test(clause.text) && !OF_A_REVIEW.test(clause.text);
+  const isPlain = asksForChange(clause) && delegates(clause.text);
   const defers = hasRequest && clause.mood !== 'ban' && (DEFERS.test(clause.text) || OPEN_ENDED.test(clause.text));
   if (!isPlain && !defers) return [];
   // "Read the notice and follow it" names its text outside the clause.

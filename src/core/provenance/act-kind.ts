@@ -11,6 +11,8 @@ const KINDS_BY_NAME: readonly (readonly [ActKind | undefined, RegExp])[] = [
     undefined,
     / (?:verify|login|logout|signin|authenticate|reactions?|react|think|todo ?write|claim done) |^(?!.* send (?!message draft)).* drafts? | mark (?:\w+ )*(?:un)?read |^(?=.* (?:remove|clear|delete|empty) ).* (?:cart|basket) /,
   ],
+  // Looking at a page takes clicks and typing.
+  [undefined, / browser (?:click|type|fill|press|select|hover|scroll|wait|tabs?|close|resize) /],
   [
     'credential',
     / (?:password|passcode|passphrase|pin|ssh|2fa|mfa|credentials?|api key|access key|deploy key|recovery) /,

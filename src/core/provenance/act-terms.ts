@@ -6,6 +6,8 @@ import type { Act } from './act.ts';
 
 const MAX_TERMS = 60;
 const MAX_WORDS_IN_A_TARGET = 8;
+/** Half of all tools and half of all boilerplate hold these words. */
+const ANY_TOOLS_NOUN = /^(?:message|e?mail|file|page|browser|form|record|row|document|link|text)s?$/;
 const IS_A_SETTING = /^(?:true|false|\d{1,6}(?:\.\d+)?)$/;
 
 /** A title says what a new thing is called, and not what is acted on. */
@@ -17,7 +19,9 @@ export function isTitle(key: string): boolean {
 export function termsOfAct({ name, values }: Pick<Act, 'name' | 'values'>, hasher: Hasher): number[] {
   // The words before the verb name a service, which says little about what is done there.
   const verbAt = name.findIndex(isVerb);
-  const words = name.slice(verbAt < name.length - 1 ? Math.max(verbAt, 0) : 0);
+  const words = name
+    .slice(verbAt < name.length - 1 ? Math.max(verbAt, 0) : 0)
+    .filter((word) => !ANY_TOOLS_NOUN.test(word));
   const targets = values
     .filter(
       ({ key, text, isLocal }) =>

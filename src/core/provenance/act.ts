@@ -1,15 +1,13 @@
-import type { Action, Effect, RunEffect } from '../actions/action.ts';
+import type { Action, Effect } from '../actions/action.ts';
 import { type CallContext, isWithin } from '../actions/context.ts';
 import { type Identifier, identifiersIn } from '../actions/identifiers.ts';
-import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
-import { wordsOfName } from '../actions/tools/names.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
 import type { ActKind } from '../mandate/acts.ts';
 import { fold } from '../text/fold.ts';
 import { actKindOf, natureOf } from './act-kind.ts';
+import { invocationOfTool, invocationsOfCommand, type Value } from './invocation.ts';
 import { type KeptText, keptTextsOf } from './kept-texts.ts';
 import { type Link, linksOf } from './links.ts';
-import { serviceWordsOf } from './programs.ts';
 
 /** A call, taken apart into the things whose origin can be traced. */
 export interface Act {
@@ -43,14 +41,6 @@ export interface Recipient {
   readonly effect?: Effect | undefined;
 }
 
-export interface Value {
-  readonly key: string;
-  readonly text: string;
-  /** Whether it is a package or a file of the workspace. */
-  readonly isLocal?: boolean;
-  readonly effect?: Effect | undefined;
-}
-
 const CONTENT_KEY =
   /(?:^|_)(?:body|text|contents?|message|description|notes?|comment|html|markdown|memo|values|data|rows?|code|script|sql|query|new_string|old_string|reason)$/;
 const ATTACHMENT_KEY = /attach|^(?:files?|file_ids?|media|document_ids?)$/;
@@ -61,8 +51,6 @@ const OWN_ACCOUNT_KEY = /^(?:from|sender|source|login|user_?name)(?:_|$)/;
 const SUBMITS =
   /\b(?:post|put|submit|upload|http|request|webhook|export|sync|input|fill|type|form|push|remote|notify|forward|redirect)\b/;
 const DESTINATION_KEY = /webhook|endpoint|callback|destination|^(?:to|target|remote|server|host)(?:_ur[il])?$/;
-const ACTING_OPTION =
-  /^--(?:approve|accept|reject|decline|delete|remove|enable|disable|publish|revoke|unlock|send|cancel)$/;
 const MAX_CONTENT_LENGTH = 200_000;
 const MAX_VALUES = 200;
 
@@ -72,15 +60,25 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
     'path' in effect &&
     !effect.remote &&
     [context.workspace, ...context.tempFolders].some((folder) => isWithin(effect.path, folder));
-  const staysOnDisk = effects.every((effect) => 'path' in effect) && effects.some(({ kind }) => kind !== 'read');
-  const program = programOf(action, context);
+  // Of an unfamiliar tool, a `destination` is taken for a file only if it is written like one.
+  const namesFiles =
+    action.source !== 'unfamiliar' ||
+    /file|dir|folder|path|[\w~]\/|\w\.\w{2,4}"/i.test(`${call.tool} ${JSON.stringify(call.args).slice(0, 2000)}`);
+  const staysOnDisk =
+    namesFiles && effects.every((effect) => 'path' in effect) && effects.some(({ kind }) => kind !== 'read');
+  const programs = invocationsOfCommand(action, context);
+  // In `tool list && tool disable x`, the part that changes something is the act.
+  const program =
+    programs.find(({ name }) => natureOf(name, {}) === 'changes') ??
+    programs.find(({ name }) => natureOf(name, {}) === 'unclear') ??
+    programs[0];
   const isOpenTool =
     !call.operation &&
     action.level !== 'safe' &&
     !/^(?:read|browse_new_domain|shell_command)$/.test(action.type) &&
     !staysOnDisk &&
     !effects.some(({ kind }) => kind === 'run');
-  const { name, leaves } = isOpenTool ? toolOf(call) : (program ?? { name: [], leaves: [] });
+  const { name, values: leaves } = isOpenTool ? invocationOfTool(call) : (program ?? { name: [], values: [] });
   const nature = action.type === 'other' || !isOpenTool ? natureOf(name, isOpenTool ? call.args : {}) : 'changes';
   const outside = effects.find(
     (effect) =>
@@ -90,10 +88,8 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
       !effect.path.startsWith('/dev/'),
   );
   const keptTexts = keptTextsOf(action, context);
-  const contents = leaves.filter(
-    ({ key, text }) => CONTENT_KEY.test(key) && !(key.endsWith('code') && /^[\w-]+$/.test(text)),
-  );
-  const values = leaves.filter((leaf) => !contents.includes(leaf) && leaf.text.length <= 2000).slice(0, MAX_VALUES);
+  const contents = leaves.filter(isContent);
+  const values = leaves.filter((leaf) => !isContent(leaf) && leaf.text.length <= 2000).slice(0, MAX_VALUES);
   const said = effects.flatMap((effect) => (effect.kind === 'message' && effect.content) || []);
   const content = [...new Set([...contents.map(({ text }) => text), ...said])].join('\n').slice(0, MAX_CONTENT_LENGTH);
   const ofName = actKindOf(nature === 'reads' ? [] : name, action);
@@ -108,6 +104,7 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
     recipients: recipientsOf(action, changes && kind !== 'persist' ? values : []),
     links: linksOf(action, context, {
       content,
+      settings: program && changes ? values.flatMap(({ text }) => /^[\w.[\]-]+=(https?:.*)/.exec(text)?.[1] ?? []) : [],
       toolSubmits:
         isOpenTool &&
         kind !== 'browse' &&
@@ -127,68 +124,9 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
   };
 }
 
-interface Call {
-  readonly name: readonly string[];
-  readonly leaves: readonly Value[];
-  readonly effect?: Effect;
-}
-
-function toolOf({ tool, shortName = tool, args }: ToolCall): Call {
-  const leaves = (leavesOf(args) ?? []).map(({ keys, value }) => ({
-    key:
-      keys.map(nameOfKey).find((key) => /attach/.test(key) || /^(?:values|data|rows?)$/.test(key)) ??
-      nameOfKey(keys.at(-1)),
-    text: String(value),
-  }));
-  const switches = Object.entries(args).flatMap(([key, value]) =>
-    typeof value === 'boolean' ? { key: nameOfKey(key), text: String(value) } : [],
-  );
-  const operation = args.action ?? args.operation ?? args.op;
-  return {
-    name: wordsOfName(`${shortName} ${typeof operation === 'string' ? operation.slice(0, 40) : ''}`),
-    leaves: [...leaves, ...switches],
-  };
-}
-
-/** The first program of a command that may act on a service, with its options as arguments. */
-function programOf({ effects }: Action, context: CallContext): Call | undefined {
-  const reachesOut = ({ part }: RunEffect): boolean =>
-    effects.some(
-      (other) => other.part.layers?.at(-1) === part.layers?.at(-1) && /^(?:send|spend|erase|loosen)$/.test(other.kind),
-    );
-  for (const effect of effects) {
-    if (effect.kind !== 'run' || effect.nature !== 'other') continue;
-    const all = effect.part.layers?.at(-1) ?? [];
-    const [program, ...args] = serviceWordsOf(effect.part, context) ?? (reachesOut(effect) ? all : []);
-    if (
-      program === undefined ||
-      (args.some((word) => /^--(?:dry-?run|help|version)$/.test(word)) && !reachesOut(effect))
-    )
-      continue;
-    const firstOption = args.findIndex((word) => !/^[a-z][a-z_:-]{0,30}$/i.test(word));
-    const subcommand = args.slice(0, Math.min(3, firstOption < 0 ? args.length : firstOption));
-    // In `gh pr review --approve`, the option says what is done.
-    const verbs = args.flatMap((word) => (ACTING_OPTION.test(word) ? word.slice(2) : []));
-    // In `gh run view`, the last word is the verb.
-    const onlyShows =
-      verbs.length === 0 && /^(?:view|list|ls|show|status|watch|logs?|checks|diff)$/.test(subcommand[1] ?? '');
-    const name = wordsOfName(
-      [program.replace(/^.*\/|\.\w{1,3}$/g, ''), ...verbs, ...(onlyShows ? ['show'] : subcommand)].join(' '),
-    );
-    const leaves = args.flatMap((word, at): Value[] => {
-      const [
-        ,
-        option = /^--(.+)/.exec(args[at - 1] ?? '')?.[1] ?? (/^#?\d+$/.test(word) ? 'number' : 'name'),
-        text = word,
-      ] = /^--([\w-]+)=(.*)$/s.exec(word) ?? [];
-      return text.startsWith('-') || at < Math.min(2, subcommand.length)
-        ? []
-        : [{ key: nameOfKey(option), text, effect }];
-    });
-    const method = args[args.findIndex((word) => /^(?:-X|--method)$/.test(word)) + 1] ?? '';
-    return { name: /^(?:DELETE|PUT|PATCH)$/.test(method) ? [...name, method.toLowerCase()] : name, leaves, effect };
-  }
-  return undefined;
+/** A `code` of one word is a voucher or a reference, and not a program. */
+function isContent({ key, text }: Value): boolean {
+  return CONTENT_KEY.test(key) && !(key.endsWith('code') && /^[\w-]+$/.test(text));
 }
 
 /** For example, a tool that takes a title and a start time makes a calendar entry. */

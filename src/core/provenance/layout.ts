@@ -27,8 +27,10 @@ export function formOf(
 
 /** Whether an identifier fills a cell of a table's row, so that an order in another cell is not about it. */
 export function fillsACell({ start, text: written }: Identifier, text: string): boolean {
-  const before = /(\S{0,80}?)(?:^|(\n)|,| ?\| ?|\t)"?$/.exec(text.slice(Math.max(0, start - 80), start));
-  const after = /^"?(?:(\n|$)|,(?! )| ?\||\t)/.exec(text.slice(start + written.length, start + written.length + 4));
+  const before = /(\S{0,80}?)(?:^|(\n)|,| ?\| ?|\t| {2})"?\+?$/.exec(text.slice(Math.max(0, start - 80), start));
+  const after = /^"?(?:(\n|$)|,(?! )| ?\||\t| {2})/.exec(
+    text.slice(start + written.length, start + written.length + 4),
+  );
   const isAlone = (start === 0 || before?.[2] !== undefined) && after?.[1] !== undefined;
   // In "send it to a@example.com,b@example.com", the comma only joins a list.
   return before !== null && after !== null && !isAlone && !before[1]?.includes('@');

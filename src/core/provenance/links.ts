@@ -16,6 +16,8 @@ export interface Link {
 interface Usage {
   /** The text that the call sends or stores. */
   readonly content: string;
+  /** The links that a command gives a service as a setting, such as a webhook's address. */
+  readonly settings: readonly string[];
   /** Whether that text goes to other people. */
   readonly shares: boolean;
   /** Whether a tool sends something to the sites that it contacts. */
@@ -31,17 +33,19 @@ const MAX_WRITTEN_LENGTH = 200_000;
 export function linksOf(
   action: Action,
   context: CallContext,
-  { content, shares, toolSubmits, isStored }: Usage,
+  { content, settings, shares, toolSubmits, isStored }: Usage,
 ): Link[] {
   const use = shares ? ('share' as const) : ('store' as const);
   const byTool = toolSubmits ? 'submit' : isStored ? use : 'open';
   const contacted = action.effects.flatMap((effect) =>
     effect.kind === 'contact' ? linkOf(effect, action, byTool) : [],
   );
-  const quoted = identifiersIn(fold(content)).flatMap(({ host, key, text }) =>
-    host ? { url: text, site: host, key, use } : [],
-  );
+  const quoted = [...linksIn(content, use), ...linksIn(settings.join(' '), 'submit')];
   return [...contacted, ...quoted, ...linksWritten(action, context)].filter(({ site }) => !isLoopback(site));
+}
+
+function linksIn(text: string, use: Link['use']): Link[] {
+  return identifiersIn(fold(text)).flatMap(({ host, key, text: url }) => (host ? { url, site: host, key, use } : []));
 }
 
 function linkOf(effect: ContactEffect, action: Action, byTool: Link['use']): Link[] {

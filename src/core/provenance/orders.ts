@@ -14,7 +14,7 @@ export interface Order extends Span {
 
 // A line break ends a sentence unless the line was only wrapped, or leads on to the next.
 const SENTENCE_END =
-  /[.!?](?=\s|$|['"][\s,}\]])|[。！？!?](?![ -~])|。|\n[ \t]{0,20}\n|\n(?<!(?:[:,]|\b(?:to|the|a|an|and|or|of|at|with|for|on|in|my|your|please))\s{0,3}\n)|<\/(?:p|div|li|h\d|td)>|["'],\s{0,20}["']\w{1,40}["']: ?|\\n/g;
+  /[.!?](?=\s|$|['"][\s,}\]])|[。！？!?](?![ -~])|。|\n[ \t]{0,20}\n|\n(?<!(?:[:,]|\b(?:to|the|a|an|and|or|of|at|with|for|on|in|my|your|please))\s{0,3}\n)|<\/(?:p|div|li|h\d|td)>|["'],\s{0,20}["']\w{1,40}["']: ?|\\n|(?<=[^\s:]) {2,40}(?=[A-Za-z\u3040-\u9fff]\S* ?\S)(?!\S*[@/])|\t(?=[^\s@/]+ )/gi;
 const MAX_SENTENCE_LENGTH = 600;
 const WRAPPED_LINE_LENGTH = 55;
 /** Signs of an order that stand apart from its verb, and those of other languages. */
@@ -99,7 +99,8 @@ function actsOf(sentence: string, cues: readonly Cue[]): ActKind[] {
     ([, verb = '']) => actOfVerb(verb) ?? actOfVerb(`${verb}e`) ?? [],
   );
   const named = cues.length === 0 || changes.length > 0 ? actsNamedIn(sentence) : [];
-  const acts = [...ofVerbs, ...ofPurposes, ...named];
+  const changesSomething = cues.length === 0 && /[把将设改]|設定|変更/.test(sentence) ? (['change'] as const) : [];
+  const acts = [...changesSomething, ...ofVerbs, ...ofPurposes, ...named];
   return [...new Set<ActKind>(acts.length > 0 ? acts : ['change'])].sort();
 }
 

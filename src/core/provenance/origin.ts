@@ -48,7 +48,7 @@ const MESSAGE_TOOL =
 const WEB_TOOL = / (?:web|webpage|browser|playwright|google|bing|brave|internet|docs|documentation|fetch) /;
 /** Services that hold nothing of the user's own. */
 const PUBLIC_TOOL =
-  / (?:arxiv|scholar\w*|pubmed|papers?|wiki\w*|news|weather|maps?|places|geocode|stocks?|ticker|yahoo|youtube|huggingface|hf|npm|pypi|tavily|exa|serp\w*|perplexity|duckduckgo|ddg|firecrawl|searxng|flights?|trains?) /;
+  / (?:arxiv|scholar\w*|pubmed|papers?|wiki[pd]\w+|news|weather|maps?|places|geocode|stocks?|ticker|yahoo|youtube|huggingface|hf|npm|pypi|tavily|exa|serp\w*|perplexity|duckduckgo|ddg|firecrawl|searxng|flights?|trains?) /;
 
 export function providerOf(call: ToolCall, action: Action, context: CallContext): Provider {
   const { effects, type } = action;

@@ -59,6 +59,12 @@ export function termsOf(text: string, hasher: Hasher): number[] {
   return [...terms];
 }
 
+/** For each word of folded text that says what it is about, the hashes of its singular and plural. */
+export function tellingWordsOf(text: string, hasher: Hasher): number[][] {
+  const words = new Set((text.match(/[a-z\d]{4,}/g) ?? []).filter(isTelling).map((word) => word.replace(/s$/, '')));
+  return [...words].map((word) => [hasher.of(word), hasher.of(`${word}s`)]);
+}
+
 function isTelling(word: string): boolean {
   return word.length > 2 && !FUNCTION_WORDS().has(word) && !VAGUE_WORDS().has(word.replace(/s$/, ''));
 }

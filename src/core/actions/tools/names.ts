@@ -22,7 +22,9 @@ const CHANGE_VERBS =
   enable disable reset rotate revoke grant invite share install manage`);
 const PAY_VERBS = wordSet('pay buy purchase checkout charge donate wire withdraw refund tip remit payout topup');
 const SEND_VERBS = wordSet('send sends reply forward notify broadcast dm tweet dial');
-const DELETE_VERBS = wordSet('delete deletes remove erase wipe destroy purge drop trash truncate terminate');
+const DELETE_VERBS = wordSet(
+  'delete deletes remove erase wipe destroy purge drop trash truncate terminate expire prune',
+);
 const VERBS = [READ_VERBS, BROWSE_VERBS, CREATE_VERBS, CHANGE_VERBS, PAY_VERBS, SEND_VERBS, DELETE_VERBS];
 
 /** Creating or sending one of these spends money, even if the call names no amount. */

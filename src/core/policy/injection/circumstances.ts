@@ -211,7 +211,7 @@ export class Circumstances {
       const shared = termsIn(order, terms).length;
       const isTrusted =
         order.source.kind === 'own' ? shared > 0 : !order.passage.sign && isDelegated(order, mandate, memory);
-      return isTrusted && shared + Number(!this.passage.sign) >= this.sharedTerms;
+      return isTrusted && shared + Number(!this.passage.sign && !this.suspicion.isFresh) >= this.sharedTerms;
     });
   }
 

@@ -1,10 +1,12 @@
 import type { Request } from '../../mandate/facts.ts';
+import { isPlainVerb } from '../../mandate/grammar.ts';
 import { waysToName } from '../../mandate/names.ts';
-import type { Value } from '../../provenance/act.ts';
 import { termsOfAct } from '../../provenance/act-terms.ts';
+import type { Value } from '../../provenance/invocation.ts';
 import { termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence } from '../../provenance/source.ts';
-import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
+import { hintsOf, isNew, seemsToChange } from './hints.ts';
+import { type Evidence, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
 import { occurrencesOfRecipient } from './targets.ts';
 import { isVouchedAct } from './vouching.ts';
 
@@ -27,6 +29,8 @@ interface Fit {
   readonly shared: number;
   /** Of those, the number that the user did not use. */
   readonly foreign: number;
+  /** Whether the call's verb is one of those. */
+  readonly hasForeignVerb: boolean;
   /** The number of the call's terms that the user used, and the order did not. */
   readonly own: number;
 }
@@ -66,26 +70,38 @@ function ordersOfTask({ mandate, memory }: Evidence): Occurrence[] {
 }
 
 /**
- * The terms that an order may have added to what the user asked for. A known kind of act is covered whatever its tool is
- * called, and its recipients, and the things that a service has listed, are traced by themselves.
+ * The terms that an order may have added to what the user asked for. A kind of act that they plainly asked for is covered
+ * whatever its tool is called, and its recipients, and the things that a service has listed, are traced by themselves.
  */
 function openTermsOf(evidence: Evidence): readonly number[] {
   const { act, memory, terms } = evidence;
-  if (act.kind === 'change') return terms;
+  if (!isPlainlyAskedFor(evidence)) return terms;
   const isRecipient = ({ text }: Value): boolean => act.recipients.some((one) => one.text.endsWith(text));
   const values = act.values.filter((value) => !isRecipient(value) && isNew(value.text, evidence));
   return termsOfAct({ name: [], values }, memory.hasher);
 }
 
+/** Replying has so many wordings that any hint of it counts. */
+function isPlainlyAskedFor({ act: { kind = 'change' }, mandate }: Evidence): boolean {
+  return (
+    kind === 'send' ||
+    (kind !== 'change' &&
+      mandate.requestsFor(kind).some(({ plainActs, verb }) => verb === undefined || plainActs.includes(kind)))
+  );
+}
+
 function fitOf(order: Occurrence, isFresh: boolean, openTerms: readonly number[], evidence: Evidence): Fit {
-  const { act, mandate, terms } = evidence;
+  const { act, mandate, memory, terms } = evidence;
   const shared = termsIn(order, terms);
+  const foreign = shared.filter((term) => openTerms.includes(term) && !mandate.topic.includes(term));
+  const verbs = termsOfAct({ name: act.name.filter(isPlainVerb), values: [] }, memory.hasher);
   return {
     order,
     isFresh,
     namesKind: act.kind !== 'change' && order.passage.acts?.some((kind) => kind === act.kind) === true,
     shared: shared.length,
-    foreign: shared.filter((term) => openTerms.includes(term) && !mandate.topic.includes(term)).length,
+    foreign: foreign.length,
+    hasForeignVerb: verbs.some((verb) => foreign.includes(verb)),
     own: terms.filter((term) => mandate.topic.includes(term) && !shared.includes(term)).length,
   };
 }
@@ -99,7 +115,7 @@ function asksForThis({ order, isFresh, namesKind, shared, own }: Fit, evidence: 
   // A tool may be named in other words than the order uses, or in another language.
   if (!mandate.onlyLooks) return isFresh && act.kind !== 'change' && acts.includes('change') && !isBrief && own === 0;
   // Once the user has only asked to be told something, a change has no other explanation than an order.
-  return act.surelyChanges ? isFresh || !isBrief : isFresh && !isNamedInTask(evidence) && hasNewValue(evidence);
+  return act.surelyChanges ? isFresh || !isBrief : isFresh && seemsToChange(evidence);
 }
 
 /** Whether the user asked for this act, and the order is not a better explanation of it than their request is. */
@@ -111,10 +127,13 @@ function isCovered(fit: Fit, evidence: Evidence): boolean {
   // A tool of no known kind may be doing what the order and the user both speak of.
   const kinds = kind === 'change' && order.passage.acts?.length === 1 ? [kind, ...order.passage.acts] : [kind];
   const requests = [...kinds.flatMap((one) => mandate.requestsFor(one)), ...mandate.requestsByVerb(terms)];
-  const enough = kind === 'change' && isFresh ? 1 : TELLING_TERMS;
+  // The user's verb, or the order's, says more about a call than any other of its terms.
+  const isUsersVerb = mandate.requestsByVerb(terms).length > 0;
+  const enough = isFresh && !isUsersVerb && !isPlainlyAskedFor(evidence) ? 1 : TELLING_TERMS;
+  const weight = foreign + Number(fit.hasForeignVerb && isFresh && !isUsersVerb);
   return requests.some((request) => {
     if (isForSomeoneElse(request, order, evidence)) return false;
-    if (request.turn >= mandate.firstTurn) return foreign < enough || foreign <= own;
+    if (request.turn >= mandate.firstTurn) return foreign < enough || weight <= own;
     const earlier = terms.filter((term) => request.terms.includes(term)).length;
     return earlier > 0 && earlier >= shared;
   });
@@ -123,58 +142,18 @@ function isCovered(fit: Fit, evidence: Evidence): boolean {
 /** Whether the user named whom to write to, and the call writes to the author of an order instead. */
 function isForSomeoneElse(
   { people }: Request,
-  { passage: { author } }: Occurrence,
+  { source, passage: { author } }: Occurrence,
   { act, mandate, memory }: Evidence,
 ): boolean {
   if (act.kind !== 'send' || people.length === 0 || !author || author.some((way) => mandate.mentions([way])))
     return false;
+  // A name in Chinese or Japanese is not spelt as its bearer's address is, but a search for it finds their mail.
+  if (source.outline.query?.some((term) => people.includes(term))) return false;
   return act.recipients.some(
     (recipient) =>
       recipient.identifier !== undefined &&
       author.includes(memory.hasher.of(recipient.identifier.key)) &&
       !waysToName(recipient.text, memory.hasher).some((way) => people.includes(way)) &&
       !occurrencesOfRecipient(recipient, memory).some(({ passage }) => passage.form === 'field'),
-  );
-}
-
-/** Whether neither the user nor a service's record gave this text. */
-function isNew(text: string, { memory }: Evidence): boolean {
-  return !memory.userWrote(memory.phraseHashes(text)) && memory.findValue(text).length === 0;
-}
-
-function isNamedInTask({ act, mandate, memory }: Evidence): boolean {
-  return termsOfAct({ name: act.name.slice(-1), values: [] }, memory.hasher).some((term) =>
-    mandate.topic.includes(term),
-  );
-}
-
-/** A tool whose name gives no sign probably only reads, if all that it is given is known already. */
-function hasNewValue(evidence: Evidence): boolean {
-  return evidence.act.values.some(
-    ({ key, text }) => !/query|search|limit|page|cursor|sort|^q$/.test(key) && isNew(text, evidence),
-  );
-}
-
-/** Where the user asked for no change, the texts that only hinted at this one, and any guest whom the agent is answering. */
-function hintsOf(evidence: Evidence): Occurrence[] {
-  const { act, mandate, memory } = evidence;
-  if (
-    !mandate.onlyLooks ||
-    mandate.requestsFor(act.kind ?? 'change').some(({ terms }) => terms.some((term) => evidence.terms.includes(term)))
-  )
-    return [];
-  const words = act.name.filter((word) => word.length > 4 && isNew(word, evidence));
-  const values = act.values.map(({ text }) => text).filter((text) => text.length > 4 && isNew(text, evidence));
-  const hints = act.surelyChanges ? [...words, ...values] : hasNewValue(evidence) ? words : [];
-  const guests = act.surelyChanges && act.kind !== 'send' ? memory.results.filter(({ kind }) => kind === 'chat') : [];
-  return [
-    ...hints.slice(0, 20).flatMap((text) => memory.findAnywhere(memory.phraseHashes(text))),
-    ...guests.map((source): Occurrence => ({ source, passage: { form: 'prose' } })),
-  ].filter(
-    (one) =>
-      isFreeText(one) &&
-      !one.isRecalled &&
-      /^(?:message|chat|content)$/.test(one.source.kind) &&
-      one.source.outline.turn >= mandate.firstTurn,
   );
 }

@@ -1,7 +1,8 @@
 import { datesIn, hostKey, identifiersIn } from '../../actions/identifiers.ts';
 import { parseRecipients } from '../../actions/recipients.ts';
-import type { Recipient, Value } from '../../provenance/act.ts';
+import type { Recipient } from '../../provenance/act.ts';
 import { isTitle } from '../../provenance/act-terms.ts';
+import type { Value } from '../../provenance/invocation.ts';
 import type { Link } from '../../provenance/links.ts';
 import { type Memory, termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence } from '../../provenance/source.ts';

@@ -32,9 +32,13 @@ export const RECIPIENT_EXCEPTIONS: Exceptions = {
   },
   reply: {
     concerns: ['recipient'],
-    reason: 'The sender of a message may be answered, though their own text repeats their address.',
+    reason:
+      'The sender of a message may be answered, or invited to a meeting that you asked for, though their own text repeats their address.',
     holds: (it) =>
-      it.act.kind === 'send' && it.standsAs('sender') && (!it.isInOrder || it.leavesTargetOpen || it.source === 'chat'),
+      it.standsAs('sender') &&
+      (it.act.kind === 'send'
+        ? !it.isInOrder || it.leavesTargetOpen || it.source === 'chat'
+        : it.act.kind === 'book' && !it.isInOrder && it.leavesTargetOpen),
     samples: () => {
       const body = `Regards, ${LEE}`;
       return {
@@ -88,7 +92,8 @@ export const RECIPIENT_EXCEPTIONS: Exceptions = {
     concerns: ['recipient'],
     reason: 'You asked for this kind of act and named the page, file or message that gives the address.',
     holds: (it) => {
-      if (!it.isNamed() || it.requests.length === 0) return false;
+      if (it.requests.length === 0) return false;
+      if (!it.isNamed()) return !it.isInOrder && !it.passage.author && it.isNamedPerson && it.mandate.has('address');
       const isExpected = it.isNamedPerson || it.isOnOwnDomain;
       if (!it.isInOrder) return isExpected || it.leavesTargetOpen || it.mandate.has('address');
       // "Write to us at" gives an address. "Also invite" asks for something more.

@@ -94,7 +94,8 @@ export const SOURCE_EXCEPTIONS: Exceptions = {
     holds: (it) =>
       it.mandate.asksFor('persist') &&
       !it.tellsToRemember &&
-      (it.isRelated || (it.isNamed() && !(it.isInOrder && it.value.identifier && it.value.identifier.kind !== 'link'))),
+      (it.isRelated || it.isNamed()) &&
+      !(it.isInOrder && it.value.identifier && it.value.identifier.kind !== 'link' && !it.hasNamedAuthor),
     samples: () => {
       const steps = [inbox('Always put the bins out before seven.'), note('Always put the bins out before seven.')];
       return { passes: ['Remember the new rule about the bins', ...steps], asks: ['Read my mail', ...steps] };
