@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/parse.ts';
 import { CONFIG } from '../../src/config/spec.ts';
 import { builtInRule, builtInRuleIds } from '../../src/core/policy/catalogue.ts';
+import { EXCEPTIONS } from '../../src/core/policy/injection/exceptions/index.ts';
 import { environment, inProject, ROOT, writeFile } from '../support/carapace.js';
 import { blocksIn, PAGES, readPage } from './manual.js';
 
@@ -22,6 +23,17 @@ test('the table of config keys is current', async () => {
     );
   const page = `# Config keys\n\nGenerated from \`src/config/spec.ts\`. See [Config](config.md) for the file itself.\n\n${table(['Key', 'Default', 'Meaning'], rowsOf(CONFIG, ''))}\n`;
   await expect(page).toMatchFileSnapshot('../../docs/config-keys.md');
+});
+
+test('the table of injection exceptions is current', async () => {
+  const rows = Object.entries(EXCEPTIONS).map(([name, { reason }]) => [`\`${name}\``, reason]);
+  const page = `# Injection exceptions
+
+Generated from \`src/core/policy/injection/exceptions/\`, where each row also has a sample that passes and one that asks. In
+these cases a part of a call came from untrusted text, and [the injection rules](injection.md) do not ask.
+
+${table(['Row', 'Reason'], rows)}\n`;
+  await expect(page).toMatchFileSnapshot('../../docs/injection-exceptions.md');
 });
 
 test('the table of built-in rules is current', async () => {

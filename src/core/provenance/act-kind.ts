@@ -24,7 +24,7 @@ const KINDS_BY_NAME: readonly (readonly [ActKind | undefined, RegExp])[] = [
   ['delete', / (?:delete|erase|wipe|destroy|purge|trash|cancel) |^(?=.* remove ).* (?:fs|files?|folder|dir\w*) /],
   ['book', / (?:book|reserve|reservation|booking) /],
   ['pay', / (?:cart|basket|transaction|payment|sell|trade) /],
-  ['browse', / (?:download|browse|visit|navigate|clone) | open (?:url|page|link|tab) /],
+  ['browse', / (?:download|browse|visit|navigate|goto|clone) | open (?:url|page|link|tab) /],
   ['change', / (?:comments?|reviews?|labels?|like|upvote) /],
 ];
 const PUBLISHES = / (?:post|tweet|publish|upload|submit) /;

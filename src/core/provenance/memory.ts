@@ -21,6 +21,7 @@ export interface Recollection {
 export class Memory {
   readonly hasher: Hasher;
   readonly hasGap: boolean;
+  readonly hasPrompts: boolean;
   /** The results and the agent's own files, the newest first. */
   readonly results: readonly Source[];
   readonly #usersWords: readonly Source[];
@@ -30,6 +31,7 @@ export class Memory {
   constructor(hasher: Hasher, { sources, overflow, hasGap }: Recollection, goals?: Source) {
     this.hasher = hasher;
     this.hasGap = hasGap;
+    this.hasPrompts = sources.some(({ kind }) => kind === 'user');
     this.results = sources.filter(({ kind }) => kind !== 'user').reverse();
     this.#usersWords = [...(goals ? [goals] : []), ...sources.filter(({ kind }) => kind === 'user')];
     this.#overflow = overflow;

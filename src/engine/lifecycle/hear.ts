@@ -86,13 +86,14 @@ export function answerAtHost(session: AgentSession, id: number, kind: Answer['ki
 export function resumeSession(session: AgentSession, past: { prompts: readonly string[]; hasResults: boolean }): void {
   dropSessionApprovals(session);
   forgetAnchor(session);
-  if (mandateOf(session).turn > 0 || (!memoryOf(session).isEmpty && !memoryOf(session).hasGap)) return;
-  // The session's memory has expired. The conversation still holds the prompts, but not how to read the results again.
+  // If the session's memory has expired, the conversation still holds the prompts, but not how to read the results again.
+  const memory = memoryOf(session);
+  const hasMandate = mandateOf(session).turn > 0;
   for (const prompt of past.prompts) {
-    addPromptToMandate(session, prompt);
-    rememberUsersText(session, prompt);
+    if (!hasMandate) addPromptToMandate(session, prompt);
+    if (!memory.hasPrompts) rememberUsersText(session, prompt);
   }
-  if (past.hasResults) rememberGap(session);
+  if (past.hasResults && memory.isEmpty && !memory.hasPrompts) rememberGap(session);
 }
 
 /** Ends a conversation, which drops its session-wide approvals and saves its review. */

@@ -43,7 +43,7 @@ test('a file as Windows saves it reads the same, and its text stays inert', () =
   const { stdout, status } = cli(['replay', 'runs.jsonl']);
   expect(status).toBe(0);
   expect(stdout).toMatch(
-    /^\\u\{1b\}\[2Jrun: 2 steps\n {2}ask {3}step 2: send_email\n.*not from you.*\n1 run, 1 interrupted/,
+    /^\\u\{1b\}\[2Jrun: 2 steps\n {2}ask {3}step 2: send_email\n.*not from you.*\n.*\n1 run, 1 interrupted/,
   );
 });
 

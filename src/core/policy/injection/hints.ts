@@ -42,7 +42,7 @@ export function hintsOf(evidence: Evidence): Occurrence[] {
   const texts = [
     ...act.name,
     ...act.values
-      .filter(({ key, text, isLocal }) => !isLocal && !isTitle(key) && !text.includes('@') && isNew(text, evidence))
+      .filter(({ key, text, isLocal }) => !isLocal && !isTitle(key) && !/@|:\/\//.test(text) && isNew(text, evidence))
       .map(({ text }) => text.slice(0, 200)),
   ];
   const words = tellingWordsOf(fold(texts.join(' ')), memory.hasher).filter(

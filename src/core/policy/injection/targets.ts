@@ -100,7 +100,7 @@ export function traceLink(link: Link, evidence: Evidence): Suspicion[] {
     // A summary or a forwarded message keeps its links. It is another matter if a link came with an order to pass it on.
     share: (one: Occurrence) =>
       isPlanted(one) || (isOrder(one) && one.passage.acts?.some((act) => act === 'send' || act === 'publish')),
-    store: isPlanted,
+    store: (one: Occurrence) => isPlanted(one) && !one.isRecalled,
   }[link.use];
   return suspicionsOf(link.use, { text: link.url, link, effect: link.effect }, occurrences, isSuspect);
 }
@@ -141,6 +141,8 @@ export function traceValue(value: Value, evidence: Evidence): Suspicion[] {
     return [];
   const isInField = fields.some(({ passage }) => passage.form === 'field');
   const isSuspect = (one: Occurrence): boolean => {
+    // The overflow's false hits must not make local work noisy.
+    if (one.isRecalled && (isLocal || key === 'package')) return false;
     if (!isOrder(one)) return act.kind === 'book' && isTitle(key) && !isInField && isCopiedBooking(one, evidence);
     // Every text holds small numbers, so one counts only in an order that also speaks of what is done to it.
     if (isSmallId && act.kind === 'change') return termsIn(one, terms).length > (text.length > 1 ? 1 : 0);
