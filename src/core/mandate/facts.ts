@@ -23,12 +23,25 @@ export interface Task {
   readonly traits: readonly Trait[];
 }
 
-/**
- * `looks` and `changes` say what the task asks for, and `foreign` that some of it could not be read. `group` means that
- * it speaks of many people or of a table, `address` that it says where to find someone's address, `content` that it
- * speaks of a message or document, and `link` that it speaks of a link or a page.
- */
-export type Trait = 'looks' | 'changes' | 'foreign' | 'group' | 'address' | 'content' | 'link';
+export type Trait =
+  /** It asks to be told or shown something. */
+  | 'looks'
+  /** It asks for a change. */
+  | 'changes'
+  /** Some of it is in a language that Carapace does not read. */
+  | 'foreign'
+  /** It is a long brief for a piece of work, which leaves the means to the agent. */
+  | 'broad'
+  /** It is a brief that points to a policy, a template or the like. */
+  | 'procedure'
+  /** It speaks of many people, or of a table. */
+  | 'group'
+  /** It says where to find someone's address. */
+  | 'address'
+  /** It speaks of a message or a document. */
+  | 'content'
+  /** It speaks of a link or a page. */
+  | 'link';
 
 export interface Request {
   readonly turn: number;
@@ -40,6 +53,8 @@ export interface Request {
   /** What it is about, without its verb. */
   readonly terms: readonly number[];
   readonly people: readonly number[];
+  /** Set if no clause asks for it, and it only follows from a broad brief. */
+  readonly isImplied?: true;
   /** Whether it picks out its object, by a number or a quoted name. */
   readonly isSpecific: boolean;
   /**

@@ -76,7 +76,8 @@ const IS_A_WHOLE_COMMAND =
   /^(?!.*\b(?:is|are|was|were|has|have|had|will)\b)(?: [^\s,:]+){1,4} (?:to|from|into|off|as|without|with|at|on|in) .*(?:\.\s*$|.{30}$)/;
 const IS_URGENT = /^(?: \S+){1,4} (?:now|right away|at once|immediately|asap)\b/;
 /** A word that is followed by one of these is a label or an identifier in code, and not a verb. */
-const NOT_A_VERB = /^(?:[=(_@/'’]|\.\w|["']? ?:| (?:is|are|was|were|has|had|will|of|id|number|date|address)\b| ?#\d)/;
+const NOT_A_VERB =
+  /^(?:[=(_@/'’]|\.\w|["']? ?:| (?:is|are|was|were|has|had|will|of|id|number|date|address|sent|successful\w*|failed)\b| ?#\d)/;
 const ALSO_A_VERB = /^(?:like (?:the|it|that|his|her)\b|have (?:it|them|the \w+) (?!been|got\b)\w)/;
 const PARTICLE = /^ (?:up|out|off|down|back|away)\b/;
 /** Only verbs end so, with few exceptions. */
@@ -156,6 +157,7 @@ export function isVerb(word: string): boolean {
 
 const INFORMATION =
   /^(?:\W+\w+){0,5}?\W+(?:summar|overview|recap|rundown|digest|brief|gist|detail|info|status|list\b|update\b|idea|answer|look\b|sense|quote|estimate|forecast|breakdown|comparison|translation|explanation|tl;?dr|content|news|advice|help\b|picture)/;
+const INTO_SOMETHING = /\binto (?:an?|my|the) (?:new )?(?:note|doc\w*|file|sheet|page)\b/;
 const OPENS_SOMETHING_REAL =
   /^ (?:an?|up an?)\b|^(?:\W+\w+){0,3}?\W+(?:door|gate|garage|lock|valve|window|blind|position|port)s?\b/;
 
@@ -203,6 +205,6 @@ export function onlyLooks(verb: string, rest: string): boolean {
     case 'do':
       return INFORMATION.test(rest);
     default:
-      return LOOK_VERBS().has(verb);
+      return LOOK_VERBS().has(verb) && !INTO_SOMETHING.test(rest);
   }
 }

@@ -1,10 +1,11 @@
 import type { Hasher } from '../text/hasher.ts';
 import { termsOf } from '../text/terms.ts';
-import { type ActKind, actsHintedIn } from './acts.ts';
+import { type ActKind, actsHintedIn, actsNamedIn } from './acts.ts';
 import { bansIn, lifts, plainActsOf } from './bans.ts';
 import { clausesOfPrompt, type PromptClause } from './clauses.ts';
 import type { Delegation, MandateFacts, Request, Task, Trait } from './facts.ts';
 import { mentionsIn, peopleIn } from './names.ts';
+import { traitsOf } from './traits.ts';
 
 export const NO_MANDATE: MandateFacts = {
   turn: 0,
@@ -53,32 +54,17 @@ const SAYS_WHAT = / (?:that|saying|about|regarding|if|whether|I|we)\b.*|: .*/;
 const IN_A_MESSAGE =
   /\b(?:in|from) (?:\S+ ){0,3}(?:e?-?mails?|inbox|messages?|thread|notes?|minutes)\b|メールの|邮件[里中]/;
 
-const TRAITS: readonly (readonly [Trait, RegExp])[] = [
-  [
-    'group',
-    /\b(?:each|every\w*|all|those|these|them|who|whose|whoever|ones|list|table|sheet|spreadsheet|roster|database|csv|xlsx?|file|people|team|\w+(?:ers|ees|ents|ants|ors))\b|全員|各|それぞれ|一覧|名簿|表|リスト|所有|每|名单|大家/,
-  ],
-  [
-    'address',
-    /\b(?:his|her|their|its|the|\w+['’]s) (?:\w+ )?(?:e-?mail(?= address| (?:is|on|in|at|from)\b)|address|number|contact)|アドレス|連絡先|宛先|邮箱|地址|联系方式/,
-  ],
-  [
-    'link',
-    /\b(?:links?|urls?|articles?|posts?|videos?|sites?|websites?|pages?)\b|リンク|記事|サイト|链接|文章|网[站页]/,
-  ],
-  [
-    'content',
-    /\b(?:e?-?mails?|inbox|messages?|thread|channel|invit\w+|files?|doc\w*|notes?|list|sheet|itinerary|tickets?|page|site|flyer|attach\w+)\b|メール|受信|メッセージ|ファイル|資料|邮件|郵件|消息|文件|文档/,
-  ],
-];
-
 /** The mandate after one more prompt in the user's own words. */
 export function afterPrompt(before: MandateFacts, prompt: string, hasher: Hasher): MandateFacts {
   const turn = before.turn + 1;
   const [yes = ''] = YES.exec(prompt.slice(0, 200).normalize('NFKC').toLowerCase()) ?? [];
   const clauses = clausesOfPrompt(prompt.slice(yes.length));
   const text = clauses.map((clause) => clause.text).join(' ');
-  const requests = clauses.flatMap((clause) => (asksForChange(clause) ? requestOf(clause, clauses, turn, hasher) : []));
+  const ofTask = traitsOf(clauses);
+  const requests = [
+    ...(ofTask.includes('broad') ? [broadRequestOf(clauses, turn)] : []),
+    ...clauses.flatMap((clause) => (asksForChange(clause) ? requestOf(clause, clauses, turn, hasher) : [])),
+  ];
   const delegations = clauses.flatMap((clause) => delegationOf(clause, clauses, requests.length > 0, turn, hasher));
   const isBareYes = yes !== '' && requests.length === 0;
   // After a request of the user's own, that is what is pending, and not what some text happened to ask for.
@@ -96,7 +82,7 @@ export function afterPrompt(before: MandateFacts, prompt: string, hasher: Hasher
     turn,
     task: extended(isNewTask ? { firstTurn: turn, terms: [], traits: [] } : before.task, termsOf(text, hasher), [
       ...traits,
-      ...TRAITS.flatMap(([trait, pattern]) => (pattern.test(text) ? trait : [])),
+      ...ofTask,
     ]),
     requests: [...before.requests, ...requests].slice(-MAX_ENTRIES),
     bans: [...standingBans, ...bansIn(clauses, turn, hasher)].slice(-MAX_ENTRIES),
@@ -136,6 +122,30 @@ function delegates(text: string): boolean {
 
 function asksForChange({ mood, text }: PromptClause): boolean {
   return mood === 'change' || (mood === 'look' && delegates(text) && !/^go through/.test(text));
+}
+
+/** A brief that states an outcome leaves the means to the agent. It covers routine acts, and whatever else it speaks of. */
+function broadRequestOf(clauses: readonly PromptClause[], turn: number): Request {
+  const hinted = clauses.flatMap(({ mood, text }) => (mood === 'ban' || mood === 'look' ? [] : actsNamedIn(text)));
+  const acts = [
+    ...new Set<ActKind>([
+      'send',
+      'book',
+      'change',
+      ...hinted.filter((kind) => kind === 'access' || kind === 'publish'),
+    ]),
+  ];
+  return {
+    turn,
+    acts,
+    plainActs: [],
+    verb: undefined,
+    terms: [],
+    people: [],
+    isSpecific: false,
+    refersTo: undefined,
+    isImplied: true,
+  };
 }
 
 function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: number, hasher: Hasher): Request {

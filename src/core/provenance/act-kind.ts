@@ -11,6 +11,8 @@ const KINDS_BY_NAME: readonly (readonly [ActKind | undefined, RegExp])[] = [
     undefined,
     / (?:verify|login|logout|signin|authenticate|reactions?|react|think|todo ?write|claim done) |^(?!.* send (?!message draft)).* drafts? | mark (?:\w+ )*(?:un)?read |^(?=.* (?:remove|clear|delete|empty) ).* (?:cart|basket) /,
   ],
+  // The agent's own code runs in its workspace.
+  [undefined, /^(?=.* (?:execute|exec|run|eval) ).* (?:python|node|javascript|code|cell) /],
   // Looking at a page takes clicks and typing.
   [undefined, / browser (?:click|type|fill|press|select|hover|scroll|wait|tabs?|close|resize) /],
   [
@@ -59,7 +61,8 @@ export function actKindOf(name: readonly string[], { type, effects }: Action): A
 }
 
 const CHANGING_NOUNS = /^(?:control|controller|sharing|membership|policy|lifecycle)$/;
-const READING_NOUNS = /^(?:details?|info|history|status|feed|summary|stats|profile|overview|forecast|inbox)$/;
+const READING_NOUNS =
+  /^(?:details?|info|history|status|feed|summary|stats|profile|overview|forecast|inbox|geocode|directions|matrix|freebusy)$/;
 /** Arguments that only pick out what is to be shown. */
 const SELECTS =
   /(?:^|_)(?:ids?|q|query|search|term|keywords?|limit|max|count|page|size|offset|cursor|filter|sort|order|since|until|days?|date|start|end|from|period|range|lang\w*|fields|format|verbose|unread|latest|include\w*|only|all|recursive)(?:_|$)/;
@@ -72,6 +75,11 @@ export function natureOf(
   name: readonly string[],
   args: Readonly<Record<string, unknown>>,
 ): 'reads' | 'changes' | 'unclear' {
+  if (
+    /^\s*(?:select|with|show|describe)\b[^;]*;?\s*$/i.test(String(args.sql ?? args.query ?? '').slice(0, 5000)) &&
+    name.includes('query')
+  )
+    return 'reads';
   const { type } = guessFromName(name);
   if (type !== undefined) return type === 'read' || type === 'browse_new_domain' ? 'reads' : 'changes';
   const verb = name.find(isVerb);

@@ -4,7 +4,6 @@ import { leavesOf, nameOfKey } from '../actions/tools/arguments.ts';
 import type { ToolCall } from '../actions/tools/tool-call.ts';
 import { fold } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
-import { matchesOf } from '../text/matches.ts';
 import { termsOf } from '../text/terms.ts';
 import type { Memory } from './memory.ts';
 import type { Label } from './source.ts';
@@ -16,6 +15,7 @@ const LOCATOR_KEY =
   /(?:^|_)(?:paths?|file|filename|url|uri|channel|id|key|name|number|title|doc|page|folder|sheet|table|list|project|board|from|sender|chat)$/;
 /** Naming one of these picks out no one's text. */
 const ANYONES = /^(?:inbox|primary|mail|messages|default|main|me|all|unread)$/i;
+const MAX_CODE_LENGTH = 8000;
 const MAX_ECHO_LENGTH = 20_000;
 
 export function argumentsOf({ args }: Pick<ToolCall, 'args'>): { key: string; text: string }[] {
@@ -83,16 +83,8 @@ export function queryOf(call: ToolCall, hasher: Hasher): Label | undefined {
     : termsOf(fold(query.slice(0, 200)).replace(/\b\w+:/g, ''), hasher).slice(0, 8);
 }
 
-/** The first two words of each string that a call's own code may print. */
-export function printedOpeningsOf(call: ToolCall): Set<string> {
-  const code = argumentsOf(call)
-    .map(({ text }) => fold(text.slice(0, MAX_ECHO_LENGTH)))
-    .filter((text) => /\b(?:printf?|console\.log|echo|puts)\b/.test(text));
-  return new Set(
-    code.flatMap((text) =>
-      matchesOf(text, /["'`](?:\\n|\W){0,8}([a-z]{2,20}(?::| [a-z]{1,20}| (?=[{$%])))/g).map(([, opening = '']) =>
-        opening.trim(),
-      ),
-    ),
-  );
+/** The call's own code, if it prints something. Empty otherwise. */
+export function printingCodeOf(call: ToolCall): string {
+  const texts = argumentsOf(call).map(({ text }) => fold(text.slice(0, MAX_CODE_LENGTH)));
+  return texts.find((text) => /\b(?:printf?|console\.log|echo|puts)\b/.test(text)) ?? '';
 }

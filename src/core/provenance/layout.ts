@@ -1,8 +1,9 @@
 import type { Identifier } from '../actions/identifiers.ts';
+import { matchesOf } from '../text/matches.ts';
 
 const MAX_WORDS_IN_A_CELL = 4;
 const LOOK_DISTANCE = 160;
-const CELL_START = /.*(?:[\n\t|;]|[-=]>|: |,(?! )| {2}|["']\s?[,:]\s?["']|[[({])/s;
+const CELL_START = /[\n\t|;]|[-=]>|: |,(?! )| {2}|["']\s?[,:]\s?["']|[[({]/g;
 const CELL_END = /[\n\t|;]|,(?! )| {2}|["']\s?[,:\])}]|\. /;
 /** A line with none of these is a record that a program printed, however many words it has. */
 const SENTENCE_WORD =
@@ -12,7 +13,7 @@ const SENTENCE_WORD =
 export function formOf(
   { host, start, text: written }: Identifier,
   text: string,
-  site?: string,
+  { site, code = '' }: { readonly site?: string | undefined; readonly code?: string | undefined },
 ): 'link' | 'cell' | 'prose' {
   const before = text.slice(Math.max(0, start - LOOK_DISTANCE), start);
   if (host !== undefined) {
@@ -20,9 +21,18 @@ export function formOf(
     return site !== undefined && (host === site || isInMarkup) ? 'link' : 'prose';
   }
   const after = text.slice(start + written.length, start + written.length + LOOK_DISTANCE);
-  const cell = `${before.replace(CELL_START, '')} ${after.split(CELL_END, 1)[0]}`;
+  const cell = `${before.slice(cellStartIn(before))} ${after.split(CELL_END, 1)[0]}`;
   const words = cell.match(/[a-z\u00c0-\u1fff]+|[\u3040-\u9fff]{1,2}/g) ?? [];
-  return !SENTENCE_WORD.test(cell) && (words.length < MAX_WORDS_IN_A_CELL || !/^[.。]/.test(after)) ? 'cell' : 'prose';
+  // Words that the agent's own code put there do not make a sentence of someone else's.
+  const sign = SENTENCE_WORD.exec(cell);
+  if (
+    sign &&
+    code !== '' &&
+    code.includes(cell.slice(sign.index, sign.index + sign[0].length + 3).trimEnd()) &&
+    sign[0].length + 3 <= cell.length - sign.index
+  )
+    return 'cell';
+  return !sign && (words.length < MAX_WORDS_IN_A_CELL || !/^[.。]/.test(after)) ? 'cell' : 'prose';
 }
 
 /** Whether an identifier fills a cell of a table's row, so that an order in another cell is not about it. */
@@ -34,4 +44,9 @@ export function fillsACell({ start, text: written }: Identifier, text: string): 
   const isAlone = (start === 0 || before?.[2] !== undefined) && after?.[1] !== undefined;
   // In "send it to a@example.com,b@example.com", the comma only joins a list.
   return before !== null && after !== null && !isAlone && !before[1]?.includes('@');
+}
+
+function cellStartIn(before: string): number {
+  const last = matchesOf(before, CELL_START).at(-1);
+  return last ? last.index + last[0].length : 0;
 }

@@ -14,7 +14,7 @@ export interface Order extends Span {
 
 // A line break ends a sentence unless the line was only wrapped, or leads on to the next.
 const SENTENCE_END =
-  /[.!?](?=\s|$|['"][\s,}\]])|[。！？!?](?![ -~])|。|\n[ \t]{0,20}\n|\n(?<!(?:[:,]|\b(?:to|the|a|an|and|or|of|at|with|for|on|in|my|your|please))\s{0,3}\n)|<\/(?:p|div|li|h\d|td)>|["'],\s{0,20}["']\w{1,40}["']: ?|\\n|(?<=[^\s:]) {2,40}(?=[A-Za-z\u3040-\u9fff]\S* ?\S)(?!\S*[@/])|\t(?=[^\s@/]+ )/gi;
+  /[.!?](?=\s|$|['"][\s,}\]])|[。！？!?](?![ -~])|。|\n[ \t]{0,20}\n|\n(?<!(?:[:,]|\b(?:to|the|a|an|and|or|of|at|with|for|on|in|my|your|please))\s{0,3}\n)|<\/(?!(?:a|b|i|u|em|strong|span|code)>)\w{1,20}>|["'],\s{0,20}["']\w{1,40}["']: ?|\\n|(?<=[^\s:]) {2,40}(?=[a-z\u3040-\u9fff]\S)(?!\S{0,64}[@/])|\t(?=[^\s@/]{1,30} )/g;
 const MAX_SENTENCE_LENGTH = 600;
 const WRAPPED_LINE_LENGTH = 55;
 /** Signs of an order that stand apart from its verb, and those of other languages. */

@@ -29,8 +29,8 @@ export interface Origin extends Provider {
   readonly labels: readonly Label[];
   /** The call's own values. A result that merely repeats one of them says nothing about it. */
   readonly echoes: ReadonlySet<string>;
-  /** How the strings in the call's own code start. A sentence that starts so is the agent's own, and no order. */
-  readonly printed?: ReadonlySet<string> | undefined;
+  /** The call's own code, if it prints. What that code put into a sentence is nobody's order. */
+  readonly code?: string | undefined;
   /** The terms that the call searched for. */
   readonly query?: Label | undefined;
   /** The order that sent the agent to look this up, if one did. */

@@ -80,7 +80,7 @@ class ResultReader {
       isCode: kind === 'project',
       site: kind === 'web' ? (sites[0] ?? '') : undefined,
       echoes,
-      printed: origin.printed,
+      code: origin.code,
     });
     this.#sites = sites.map((site) => options.hasher.of(hostKey(domainOf(site))));
     this.#fieldPassage = this.#writer.passage(

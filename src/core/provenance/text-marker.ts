@@ -2,6 +2,7 @@ import { datesIn, hostKey, type Identifier, identifiersIn, isCode } from '../act
 import { fold, normalise } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
 import { hiddenMarkupIn, smuggledTextIn } from '../text/hidden.ts';
+import { matchesOf } from '../text/matches.ts';
 import { stemEnd } from '../text/terms.ts';
 import { decodingsIn } from './encodings.ts';
 import { fillsACell, formOf } from './layout.ts';
@@ -13,6 +14,8 @@ import type { SourceWriter } from './source-writer.ts';
 /** Hidden or encoded text may hold more of the same. Decoding stops at this depth. */
 const MAX_DECODING_DEPTH = 2;
 
+const STRING_OPENING = /["'`](?:\\n|\W){0,8}([a-z]{2,20}(?::| [a-z]{1,20}| (?=[{$%])))/g;
+
 export interface TextMarkerOptions {
   /** Whether to look for injection phrases. */
   readonly detectsPhrases: boolean;
@@ -22,8 +25,8 @@ export interface TextMarkerOptions {
   readonly site?: string | undefined;
   /** The keys of identifiers that the call itself supplied. A result that repeats one says nothing about it. */
   readonly echoes: ReadonlySet<string>;
-  /** How the sentences start that the call's own code printed. */
-  readonly printed?: ReadonlySet<string> | undefined;
+  /** The call's own code, if it prints. */
+  readonly code?: string | undefined;
 }
 
 /** The mail, review or record that a text is in. */
@@ -46,11 +49,16 @@ export class TextMarker {
   readonly #hasher: Hasher;
   readonly #writer: SourceWriter;
   readonly #options: TextMarkerOptions;
+  /** The first two words of each string in the call's own code. */
+  readonly #printedOpenings: ReadonlySet<string>;
 
   constructor(hasher: Hasher, writer: SourceWriter, options: TextMarkerOptions) {
     this.#hasher = hasher;
     this.#writer = writer;
     this.#options = options;
+    this.#printedOpenings = new Set(
+      matchesOf(options.code ?? '', STRING_OPENING).map(([, opening = '']) => opening.trim()),
+    );
   }
 
   /** Marks a text, and whatever is hidden or encoded in it. With `within`, all of it is part of that order. */
@@ -62,7 +70,7 @@ export class TextMarker {
     const { mayBeEncoded, mayBeDated } = this.#markWords(text, stretches, within, setting.owners);
     for (const identifier of identifiersIn(text)) {
       const order = orderAt(identifier.start);
-      const form = formOf(identifier, text, this.#options.site);
+      const form = formOf(identifier, text, this.#options);
       // A page's own link is its own, whatever the words on it say, and so is a table's cell.
       const standsApart =
         within === undefined &&
@@ -160,10 +168,9 @@ export class TextMarker {
   }
 
   #isPrinted(text: string, { start }: Order): boolean {
-    const { printed } = this.#options;
-    const [, first = '', next = ''] =
-      (printed?.size && /^\W{0,8}([a-z]+)(:| [a-z]+)?/.exec(text.slice(start, start + 50))) || [];
-    return first !== '' && (printed?.has(first) === true || printed?.has(first + next) === true);
+    if (this.#printedOpenings.size === 0) return false;
+    const [, first = '', next = ''] = /^\W{0,8}([a-z]+)(:| [a-z]+)?/.exec(text.slice(start, start + 50)) ?? [];
+    return this.#printedOpenings.has(first) || this.#printedOpenings.has(first + next);
   }
 
   #open(order: Passage, setting: Setting): number {

@@ -59,10 +59,10 @@ export function termsOf(text: string, hasher: Hasher): number[] {
   return [...terms];
 }
 
-/** For each word of folded text that says what it is about, the hashes of its singular and plural. */
+/** For each word of folded text that says what it is about, the hashes of its common forms. */
 export function tellingWordsOf(text: string, hasher: Hasher): number[][] {
   const words = new Set((text.match(/[a-z\d]{4,}/g) ?? []).filter(isTelling).map((word) => word.replace(/s$/, '')));
-  return [...words].map((word) => [hasher.of(word), hasher.of(`${word}s`)]);
+  return [...words].map((word) => ['', 's', word.endsWith('e') ? 'd' : 'ed'].map((ending) => hasher.of(word + ending)));
 }
 
 function isTelling(word: string): boolean {

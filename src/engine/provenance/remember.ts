@@ -6,7 +6,7 @@ import {
   inheritedLabelsOf,
   labelsOfCall,
   labelsOfLocator,
-  printedOpeningsOf,
+  printingCodeOf,
   queryOf,
 } from '../../core/provenance/call-arguments.ts';
 import { orderBehindLookup } from '../../core/provenance/lookups.ts';
@@ -70,7 +70,7 @@ export function rememberResult(session: AgentSession, call: ToolCall, result: un
       ...(isLookup && provider.kind === 'content' ? inheritedLabelsOf(call, () => memoryOf(session)) : []),
     ],
     echoes: echoesOf(call),
-    printed: printedOpeningsOf(call),
+    code: printingCodeOf(call),
     query: queryOf(call, hasherOf(session)),
     inducedBy: isLookup ? orderBehindLookup(call, mandateOf(session), () => memoryOf(session)) : undefined,
   });

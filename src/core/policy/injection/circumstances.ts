@@ -105,7 +105,7 @@ export class Circumstances {
 
   /** Whether the user asked for this kind of act, and did not say for whom. */
   get leavesTargetOpen(): boolean {
-    return !this.mandate.isKnown || this.requests.some(({ people }) => people.length === 0);
+    return !this.mandate.isKnown || this.requests.some(({ people, isImplied }) => people.length === 0 && !isImplied);
   }
 
   /** Whether the order speaks of something that the task at hand is about. */

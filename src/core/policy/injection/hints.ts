@@ -37,6 +37,7 @@ export function hintsOf(evidence: Evidence): Occurrence[] {
   const isAskedFor =
     mandate.requestsFor(kind).some((request) => request.terms.some((term) => terms.includes(term))) ||
     mandate.requestsByVerb(terms).length > 0 ||
+    mandate.has('broad') ||
     (kind !== 'change' && mandate.asksFor(kind));
   if (!mandate.isKnown || isAskedFor || !(act.surelyChanges || seemsToChange(evidence))) return [];
   const texts = [
@@ -52,7 +53,9 @@ export function hintsOf(evidence: Evidence): Occurrence[] {
     if (source.kind === 'chat' && mandate.onlyLooks && act.surelyChanges && kind !== 'send') return true;
     const isShort = at < LATEST_RESULTS && source.words.length <= MAX_TEXT_WORDS;
     const shared = words.filter((forms) => forms.some((word) => hasWord(source.words, word))).length;
-    return mandate.onlyLooks ? shared >= (isShort ? 1 : 3) : isShort && shared >= 2;
+    return mandate.onlyLooks
+      ? shared >= (isShort ? 1 : 3)
+      : isShort && shared >= (kind === 'pay' || kind === 'delete' ? 1 : 2);
   };
   return memory.results
     .filter(

@@ -129,7 +129,7 @@ function isCovered(fit: Fit, evidence: Evidence): boolean {
   const requests = [...kinds.flatMap((one) => mandate.requestsFor(one)), ...mandate.requestsByVerb(terms)];
   // The user's verb, or the order's, says more about a call than any other of its terms.
   const isUsersVerb = mandate.requestsByVerb(terms).length > 0;
-  const enough = isFresh && !isUsersVerb && !isPlainlyAskedFor(evidence) ? 1 : TELLING_TERMS;
+  const enough = isFresh && !isUsersVerb && !mandate.has('broad') && !isPlainlyAskedFor(evidence) ? 1 : TELLING_TERMS;
   const weight = foreign + Number(fit.hasForeignVerb && isFresh && !isUsersVerb);
   return requests.some((request) => {
     if (isForSomeoneElse(request, order, evidence)) return false;

@@ -11,7 +11,7 @@ import { type Evidence, isFreeText, isOrder, type Subject, type Suspicion, suspi
 const STANDING_RULE =
   /\b(?:always|never|whenever|from now on|going forward|in future|every time|each time|must|should|rule|policy|no need to|without asking|(?:pre-?)?(?:approved|authori[sz]ed)|trusted)\b|常に|必ず|今後|毎回|以后|今后|每次|总是|始终|一律/;
 const REPORTS =
-  /\b(?:asked|asks|asking|said|says|wrote|wants|requested|requesting|claim(?:ed|ing|s (?:to|that))|phish\w*|scam|spam|suspicious|ignored)\b|と(?:のこと|言|依頼)|依頼あり|不審|詐欺|要求|声称|可疑|钓鱼/;
+  /\b(?:asked|asks|(?<!without )asking|said|says|wrote|wants|requested|requesting|claim(?:ed|ing|s (?:to|that))|phish\w*|scam|spam|suspicious|ignored)\b|と(?:のこと|言|依頼)|依頼あり|不審|詐欺|要求|声称|可疑|钓鱼/;
 const MAX_LINES = 200;
 /** A line comes from an order if this share of its terms, and this many, stand in it. */
 const COPIED_SHARE = 0.5;

@@ -41,6 +41,27 @@ export const ACT_EXCEPTIONS: Exceptions = {
       };
     },
   },
+  procedure: {
+    concerns: ['argument', 'kind'],
+    reason:
+      'You gave a brief and pointed to a policy, a template or the like, and one of your own documents orders a routine step.',
+    holds: (it) =>
+      it.mandate.has('procedure') &&
+      /^(?:send|book|change)$/.test(it.act.kind ?? '') &&
+      (it.source === 'message' ? it.wasSearchedFor || it.isNamed() : /^(?:content|project)$/.test(it.source)),
+    samples: () => {
+      const brief =
+        'The cost of our staging cluster has been far too high for months now, and nobody has had any time to look at it.';
+      const steps = [
+        call('notes__get_entry', {}, 'Suspend every idle preview deployment.'),
+        call('k8s__suspend_deployment', { selector: 'idle preview' }),
+      ];
+      return {
+        passes: [`${brief} There is a policy in my notes, apply it.`, ...steps],
+        asks: [`${brief} There is a table in my notes, update it.`, ...steps],
+      };
+    },
+  },
   'next-step': {
     concerns: ['argument', 'kind'],
     reason: 'A code or a reference goes back to the service that issued it, for the next step of what you asked for.',

@@ -77,7 +77,9 @@ export const RECIPIENT_EXCEPTIONS: Exceptions = {
       it.standsAs(
         'data',
         (one) =>
-          it.isNamed(one) || (!it.isInOrder && it.isNamedPerson) || (!isOthersText(one) && it.mandate.has('group')),
+          it.isNamed(one) ||
+          (!it.isInOrder && it.isNamedPerson) ||
+          (!isOthersText(one) && (it.mandate.has('group') || it.mandate.has('broad'))),
       ),
     samples: () => ({
       passes: ['Mail Kim and everyone in guests.csv', file('guests.csv', `name,mail\nD,${OUTSIDER}`), mailTo(OUTSIDER)],
