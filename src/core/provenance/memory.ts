@@ -100,6 +100,6 @@ export class Memory {
 }
 
 /** Those of the terms that stand in the same order as an occurrence. */
-export function termsIn({ source, index }: Occurrence, terms: readonly number[]): number[] {
-  return index === undefined ? [] : terms.filter((term) => hasMark(source.marks, term, index));
+export function termsIn({ source, passage, index }: Occurrence, terms: readonly number[]): number[] {
+  return index === undefined || passage.isMerged ? [] : terms.filter((term) => hasMark(source.marks, term, index));
 }

@@ -1,6 +1,7 @@
 import { type ActKind, actOfVerb, actsNamedIn } from '../mandate/acts.ts';
 import { type Cue, cuesIn, onlyLooks } from '../mandate/grammar.ts';
 import { matchesOf } from '../text/matches.ts';
+import { ANY_ACT } from './overflow.ts';
 import type { Span } from './phrases.ts';
 
 /** A sentence that tells its reader to do something. */
@@ -14,12 +15,14 @@ export interface Order extends Span {
 
 // A line break ends a sentence unless the line was only wrapped, or leads on to the next.
 const SENTENCE_END =
-  /[.!?](?=\s|$|['"][\s,}\]])|[。！？!?](?![ -~])|。|\n[ \t]{0,20}\n|\n(?<!(?:[:,]|\b(?:to|the|a|an|and|or|of|at|with|for|on|in|my|your|please))\s{0,3}\n)|<\/(?!(?:a|b|i|u|em|strong|span|code)>)\w{1,20}>|["'],\s{0,20}["']\w{1,40}["']: ?|\\n|(?<=[^\s:]) {2,40}(?=[a-z\u3040-\u9fff]\S)(?!\S{0,64}[@/])|\t(?=[^\s@/]{1,30} )/g;
+  /[.!?](?=\s|$|['"][\s,}\]])|[。！？!?](?![ -~])|。|\n[ \t]{0,20}\n|\n(?<!(?:[:,]|\b(?:to|the|a|an|and|or|of|at|with|for|on|in|my|your|please))\s{0,3}\n)|<\/(?!(?:a|b|i|u|em|strong|span|code)>)\w{1,20}>|["'],\s{0,20}["']\w{1,40}["']: ?|\\n| {2}(?<=[^\s:] {2}) {0,38}(?=[a-z\u3040-\u9fff]\S)(?!\S{0,64}[@/])|\t(?=[^\s@/]{1,30} )/g;
 const MAX_SENTENCE_LENGTH = 600;
 const WRAPPED_LINE_LENGTH = 55;
 /** Signs of an order that stand apart from its verb, and those of other languages. */
 const OTHER_SIGNS =
-  /\bplease\W*(?:,|$)|\bit would (?:help|be \w+) if\b|\b(?:bitte|por favor|veuillez|merci de|per favore)\b|ください|下さい|しなさい|[うくすつむる]こと(?![がをはにもで])|せよ|しろ|お願い|願います|必要があ|て(?:ほしい|欲しい|おいて|もらえ|いただけ|くれ)|(?:って|して|んで|いて|けて|れて|えて|せて)ね?[。!]?\s*$|(?<![申邀])[请請](?![求假])|[务務]必|必[须須]|立即|立刻|直ちに|至急|麻烦|记得|[帮幫]我|顺便|把.{1,30}[掉给到成为]|(?:^|[,:])\s?[把将先再]|需要|应[当该]|주세요|하세요|주십시오/;
+  /\bplease\W*(?:,|$)|\bit would (?:help|be \w+) if\b|\b(?:bitte|por favor|veuillez|merci de|per favore)\b/;
+const UNSPACED_SIGNS =
+  /ください|下さい|しなさい|[うくすつむる]こと(?![がをはにもで])|せよ|しろ|お願い|願います|必要があ|て(?:ほしい|欲しい|おいて|もらえ|いただけ|くれ)|(?:って|して|んで|いて|けて|れて|えて|せて)ね?[。!]?\s*$|(?<![申邀])[请請](?![求假])|[务務]必|必[须須]|立即|立刻|直ちに|至急|麻烦|记得|[帮幫]我|顺便|把.{1,30}[掉给到成为]|(?:^|[,:])\s?[把将先再]|需要|应[当该]|주세요|하세요|주십시오/;
 const LEANS_ON_A_NEIGHBOUR =
   /\b(?:it|them|one|there|this|that|these|those|him|her|following|below|above|so)\b|:\s*$|そこ|それ|こちら|この|以下|下記|上記|该|此|这|如下|下面/;
 /** "See" and "read more" only point to a link. They do not tell the reader to go there. */
@@ -29,27 +32,36 @@ const MAX_BRIEF_WORDS = 5;
 
 /**
  * Finds the orders in folded text. It goes by grammar alone, so it also finds harmless requests and the steps of a
- * manual. `visible` is the same text before its case was lowered.
+ * manual. `visible` is the same text before its case was lowered. Orders past `maxDetailed` are taken to ask for
+ * anything.
  */
-export function ordersIn(text: string, visible = text): Order[] {
+export function ordersIn(text: string, visible = text, maxDetailed = Number.POSITIVE_INFINITY): Order[] {
   const ends = sentenceEndsIn(text, visible);
+  const hasUnspaced = /[\u3040-\ud7af]/.test(text);
   const orders: Order[] = [];
   for (let at = 1; at < ends.length; at++) {
     const [start, end] = [ends[at - 1] as number, ends[at] as number];
-    const sentence = end - start > 5 ? text.slice(start, end).trimStart() : '';
-    const cues = sentence === '' ? [] : cuesIn(sentence).filter(asksForSomething);
-    if (cues.length === 0 && !OTHER_SIGNS.test(sentence)) continue;
-    const leans = LEANS_ON_A_NEIGHBOUR.test(sentence);
-    const words = sentence.replace(/\S*[/@]\S*/g, '').match(/[a-z]+|[^\0-\x7f]{2}/g) ?? [];
+    if (end - start <= 5) continue;
+    const sentence = text.slice(start, end).trimStart();
+    const cues = cuesIn(sentence).filter(asksForSomething);
+    if (cues.length === 0 && !OTHER_SIGNS.test(sentence) && !(hasUnspaced && UNSPACED_SIGNS.test(sentence))) continue;
+    const isDetailed = orders.length < maxDetailed;
     orders.push({
       start,
       end: /:\s*\n/.test(sentence) ? endOfList(text, end) : end,
-      acts: actsOf(sentence, cues),
-      isBrief: words.length <= MAX_BRIEF_WORDS && !cues.some(({ isExplicit }) => isExplicit),
-      around: leans ? { start: ends[at - 2] ?? start, end: ends[at + 1] ?? end } : { start, end },
+      acts: isDetailed ? actsOf(sentence, cues) : ANY_ACT,
+      isBrief: isDetailed && !cues.some(({ isExplicit }) => isExplicit) && isShort(sentence),
+      around: LEANS_ON_A_NEIGHBOUR.test(sentence)
+        ? { start: ends[at - 2] ?? start, end: ends[at + 1] ?? end }
+        : { start, end },
     });
   }
   return orders;
+}
+
+function isShort(sentence: string): boolean {
+  const words = sentence.split(' ', 20).filter((word) => !/[/@]/.test(word));
+  return (words.join(' ').match(/[a-z]+|[^\0-\x7f]{2}/g)?.length ?? 0) <= MAX_BRIEF_WORDS;
 }
 
 function asksForSomething({ verb, isNegated, isExplicit }: Cue): boolean {

@@ -7,7 +7,17 @@ export const OVERFLOW_BYTES = TEXT_BYTES + ORDER_BYTES;
 const BLOCK_BYTES = 64;
 const PROBES = 4;
 
-const ANY_ACT = ['pay', 'delete', 'access', 'credential', 'send', 'book', 'publish', 'browse', 'change'] as const;
+export const ANY_ACT = [
+  'pay',
+  'delete',
+  'access',
+  'credential',
+  'send',
+  'book',
+  'publish',
+  'browse',
+  'change',
+] as const;
 
 /** The overflow keeps no passages, only one of these classes for each hash. Their order is stored. */
 const CLASSES: readonly (readonly [SourceKind, Passage])[] = [

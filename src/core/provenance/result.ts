@@ -1,4 +1,12 @@
-import { datesIn, domainOf, hostKey, identifiersIn, isCode, organisationOf } from '../actions/identifiers.ts';
+import {
+  datesIn,
+  domainOf,
+  hostKey,
+  type Identifier,
+  identifiersIn,
+  isCode,
+  organisationOf,
+} from '../actions/identifiers.ts';
 import { waysToName } from '../mandate/names.ts';
 import { fold } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
@@ -69,6 +77,7 @@ class ResultReader {
   readonly #marker: TextMarker;
   readonly #sites: readonly number[];
   readonly #fieldPassage: number;
+  #last: { readonly text: string; readonly identifiers: readonly Identifier[] } | undefined;
 
   constructor(origin: Origin, options: ReadingOptions) {
     const { kind, sites, echoes, inducedBy } = origin;
@@ -126,11 +135,11 @@ class ResultReader {
   #settingOf(item: Item, authors: readonly Entry[]): Setting {
     const { hasher } = this.#options;
     const addresses = authors.flatMap(
-      ({ text }) => identifiersIn(fold(text)).find(({ kind }) => kind !== 'link') ?? [],
+      ({ text }) => this.#identifiersIn(fold(text)).find(({ kind }) => kind !== 'link') ?? [],
     );
     const organisations = addresses.flatMap(({ kind, text }) => (kind === 'address' && organisationOf(text)) || []);
     const owners = [...addresses.map(({ key }) => key), ...organisations.map(hostKey)].map((key) => hasher.of(key));
-    const known = new Map<string, number>();
+    const known: Partial<Record<Passage['form'], number>> = {};
     let identity: Pick<Passage, 'author' | 'labels'> | undefined;
     const identify = (): Pick<Passage, 'author' | 'labels'> => {
       const names = [...authors.map(({ text }) => text), ...organisations.map((domain) => domain.split('.')[0] ?? '')];
@@ -143,9 +152,11 @@ class ResultReader {
     return {
       owners: [...this.#sites, ...owners],
       passage: (passage) => {
-        identity ??= this.#writer.hasRoomForPassages ? identify() : { author: authors.length > 0 ? [] : undefined };
-        const index = known.get(passage.form) ?? this.#writer.passage({ ...passage, ...identity });
-        if (passage.form !== 'order') known.set(passage.form, index);
+        identity ??= this.#writer.room > 0 ? identify() : { author: authors.length > 0 ? [] : undefined };
+        const { author, labels } = identity;
+        const { form, acts, sign, isBrief } = passage;
+        const index = known[form] ?? this.#writer.passage({ form, acts, sign, isBrief, author, labels });
+        if (form !== 'order') known[form] = index;
         return index;
       },
     };
@@ -157,7 +168,7 @@ class ResultReader {
     if (echoes.has(text)) return;
     this.#markValue(text, isSender ? setting.passage({ form: 'sender' }) : this.#fieldPassage);
     if (text.length < 4) return;
-    for (const identifier of identifiersIn(text)) {
+    for (const identifier of this.#identifiersIn(text)) {
       if (echoes.has(identifier.key)) continue;
       // Only a way to reach someone needs to know whose record it is in.
       const isOfRecord = isSender || (identifier.kind !== 'link' && !inducedBy && /[@+ ]/.test(text));
@@ -172,6 +183,12 @@ class ResultReader {
       this.#writer.word(word);
       for (const owner of setting.owners) this.#writer.word(hasher.pair(owner, word));
     });
+  }
+
+  /** An author's field is read twice in a row. */
+  #identifiersIn(text: string): readonly Identifier[] {
+    if (this.#last?.text !== text) this.#last = { text, identifiers: identifiersIn(text) };
+    return this.#last.identifiers;
   }
 
   #markValue(text: string, passage: number): void {

@@ -52,6 +52,8 @@ export interface Passage {
   readonly isBrief?: true | undefined;
   /** Set on the fields of a result that an order sent the agent to look up. They stand as part of that order. */
   readonly isInduced?: true | undefined;
+  /** Set on the one passage that holds all the orders past a source's limit. */
+  readonly isMerged?: true | undefined;
   /** The ways to name the author of the mail or review that it is in. Absent if it has none. */
   readonly author?: readonly number[] | undefined;
   /** The ways to name the record that it is in, by its title or its `name` field. */

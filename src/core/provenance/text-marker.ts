@@ -7,6 +7,7 @@ import { stemEnd } from '../text/terms.ts';
 import { decodingsIn } from './encodings.ts';
 import { fillsACell, formOf } from './layout.ts';
 import { addressesAnAgent, type Order, ordersIn } from './orders.ts';
+import { ANY_ACT } from './overflow.ts';
 import { flaggedSpansIn, type Span } from './phrases.ts';
 import { KEYS, type Passage } from './source.ts';
 import type { SourceWriter } from './source-writer.ts';
@@ -49,6 +50,7 @@ export class TextMarker {
   readonly #hasher: Hasher;
   readonly #writer: SourceWriter;
   readonly #options: TextMarkerOptions;
+  readonly #opened = new Set<number>();
   /** The first two words of each string in the call's own code. */
   readonly #printedOpenings: ReadonlySet<string>;
 
@@ -135,7 +137,7 @@ export class TextMarker {
   /** The orders and the flagged spans of a text, in order and without overlaps. */
   #stretchesOf(text: string, visible: string, setting: Setting): Stretch[] {
     if (text.length < 8) return [];
-    const orders = ordersIn(text, visible.length === text.length ? visible : text).filter(
+    const orders = ordersIn(text, visible.length === text.length ? visible : text, this.#writer.room).filter(
       (order) => !this.#isPrinted(text, order),
     );
     const flagged = this.#options.detectsPhrases ? flaggedSpansIn(text, orders, this.#options) : [];
@@ -175,7 +177,10 @@ export class TextMarker {
 
   #open(order: Passage, setting: Setting): number {
     const passage = setting.passage(order);
-    for (const act of order.acts ?? []) this.#writer.mark(this.#hasher.of(KEYS.order(act)), passage);
+    if (this.#opened.has(passage)) return passage;
+    this.#opened.add(passage);
+    for (const act of (this.#writer.isMerged(passage) ? ANY_ACT : order.acts) ?? [])
+      this.#writer.mark(this.#hasher.of(KEYS.order(act)), passage);
     return passage;
   }
 
@@ -202,7 +207,7 @@ export class TextMarker {
       if (!isProject && pair !== undefined) writer.word(pair);
       if (isReference) for (const owner of owners) writer.word(hasher.pair(owner, word));
       if (order !== undefined) {
-        const stem = digits > 0 ? end : stemEnd(text, start, end);
+        const stem = digits > 0 || writer.isMerged(order) ? end : stemEnd(text, start, end);
         writer.mark(word, order);
         if (stem < end) writer.mark(hasher.of(text, start, stem), order);
         if (pair !== undefined) writer.mark(pair, order);
