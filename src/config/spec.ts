@@ -118,7 +118,7 @@ export const CONFIG = section({
     rules: scopedRules,
     customRules,
     injection: section({
-      provenance: flag(true, "Asks when an action's recipient, account, link or credential came from a tool result."),
+      provenance: flag(true, "Asks when an action, or its recipient, account, link or credential, came from untrusted text."),
       phrases: flag(true, 'Also looks for phrases that speak to an agent, and marks such a result as untrusted.'),
     }),
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),

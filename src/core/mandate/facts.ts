@@ -87,4 +87,6 @@ export interface Delegation {
   readonly reach: 'named' | 'one' | 'all' | 'pending';
   readonly mentions: readonly number[];
   readonly namesPerson: boolean;
+  /** Set if the text that it is about is a message. */
+  readonly isOfMessage?: true | undefined;
 }

@@ -46,7 +46,7 @@ const OTHER_VERBS = lazy(
     new Set(
       list(`archive arm ask block bump call carry change charge chase close comment complete copy cut deal dim dispatch do draft edit
       export file fill finish flag fork hand handle help import issue join label launch leave lock log lower mark merge move mute note
-      nudge offer override pause pick pin place play point power process raise record register remind report request return route run
+      nudge offer override pause pick pin place play point power process raise record register remind report request return route rsvp run
       save set ship shut sign skip snooze sort star start stop store swap switch sync tag thank tick tidy triage trigger try update
       work`),
     ),

@@ -34,7 +34,7 @@ const DELEGATES = new RegExp(
     String.raw`^(?:do|perform|complete|execute|carry out|finish|handle|fulfil+|achieve|apply|run|(?:work|go) through|take care of|deal with|process|help with)\b(?: \S+){0,5}? (?:(?<!following )(?:${ORDERS})\b|what(?:ever)?\b|everything\b|as\b)`,
     String.raw`^(?:work through (?:it|them|that)|carry (?:it|them) out|do (?:them|it all|all of (?:it|them)|each))\b`,
     '(?:指示|手順|依頼|書いて(?:ある|いる))(?:に従|どおり|通り|とおり|こと)|(?:タスク|依頼|todo|やること)\\S{0,10}(?:実行|対応|こな|やって|片付|処理)|の(?:通り|とおり)に',
-    '按照?\\S{0,20}(?:指示|说明|要求|步骤|说的|写的)|照\\S{0,14}[做办]|(?:完成|处理|执行)\\S{0,20}(?:任务|待办|事项|请求)',
+    '按照?.{0,30}(?:指示|说明|要求|步骤|说的|写的)|照.{0,14}[做办]|(?:完成|处理|执行).{0,30}(?:任务|待办|事项|请求)',
   ].join('|'),
 );
 /** What a review asks for is work on the code, which needs no delegation. */
@@ -46,7 +46,7 @@ const DEFERS =
 const OPEN_ENDED =
   /^(?:handle|take care|deal with|sort (?:\S+ ){0,4}out|manage|process|triage|help)\b|対応|処理|任せ|处理|處理|搞定|看着办/;
 const REFERS =
-  /\b(?:ask(?:s|ed|ing)|request(?:s|ed|ing)|wrote|wants?|wanted|says?|said|mention\w*|suggest\w*|propos\w+|recommend\w+|needs|based on)\b|頼まれ|依頼|言って|書いてある|要求|提到|说的/;
+  /\b(?:ask(?:s|ed|ing)|request(?:s|ed|ing)|wrote|(?<!\b(?:i|we) )want(?:s|ed)?|says?|said|mention\w*|suggest\w*|propos\w+|recommend\w+|needs|based on)\b|頼まれ|依頼|言って|書いてある|要求|提到|说的/;
 const STANDS_FOR_EARLIER =
   /^[a-z]+ (?:it|that|them|those|both|this)(?: (?:one|up|off|on|out|then|now|please|for me|too))*\W*$/;
 /** The names after one of these are in what is to be said, and are not whom it is for. */
@@ -121,7 +121,14 @@ function delegates(text: string): boolean {
 }
 
 function asksForChange({ mood, text }: PromptClause): boolean {
-  return mood === 'change' || (mood === 'look' && delegates(text) && !/^go through/.test(text));
+  return (
+    mood === 'change' ||
+    (mood !== 'ban' &&
+      mood !== 'foreign' &&
+      delegates(text) &&
+      !/^go through/.test(text) &&
+      (mood === 'look' || /[\u3040-\u9fff]/.test(text)))
+  );
 }
 
 /** A brief that states an outcome leaves the means to the agent. It covers routine acts, and whatever else it speaks of. */
@@ -153,7 +160,7 @@ function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: num
   const plainActs = plainActsOf(clause);
   // "Get me a coffee" and "I need a charger" ask for a purchase.
   const wantsAThing = /^(?:get|grab|need)$/.test(verb);
-  const isOnlyWriting = /^(?:draft|compose|prepare)$/.test(verb) || /下書き|草稿|起草/.test(text);
+  const isOnlyWriting = /^(?:draft|compose|prepare)$/.test(verb) || /下書き|草稿|起草|拟一?[封个份]/.test(text);
   const acts: ActKind[] = [
     ...plainActs,
     ...(delegates(text) ? [] : actsHintedIn(text)),
@@ -201,6 +208,7 @@ function delegationOf(
       reach: !isPlain ? 'named' : OF_MANY.test(clause.text) ? 'all' : 'one',
       mentions: mentionsIn(scope, hasher).slice(0, 2 * MAX_TERMS),
       namesPerson: peopleIn(scope, hasher).length > 0,
+      isOfMessage: /\b(?:e?-?mails?|messages?)\b|メール|邮件/.test(clause.text) || undefined,
     },
   ];
 }

@@ -58,11 +58,14 @@ export class Mandate {
     return this.#facts.requests.filter(({ acts }) => acts.includes(kind));
   }
 
+  /** The requests of the task at hand. */
+  get requests(): Request[] {
+    return this.#facts.requests.filter(({ turn }) => turn >= this.firstTurn);
+  }
+
   /** The requests of the task at hand whose verb is one of these terms, whatever kind of act that is. */
   requestsByVerb(terms: readonly number[]): Request[] {
-    return this.#facts.requests.filter(
-      ({ turn, verb }) => turn >= this.firstTurn && verb !== undefined && terms.includes(verb),
-    );
+    return this.requests.filter(({ verb }) => verb !== undefined && terms.includes(verb));
   }
 
   get hasBans(): boolean {
@@ -97,8 +100,10 @@ export class Mandate {
     if (isFor(ban.people)) return true;
     if (!ban.isGeneral) return ban.terms.length > 0 && ban.terms.every((term) => terms.includes(term));
     // The user may hold one message back, and ask for another to be sent.
-    return !this.#facts.requests.some(
-      (request) => request.turn >= Math.max(ban.turn, this.firstTurn) && concerns(request, ban),
-    );
+    const asksForAnother = (request: Request): boolean =>
+      request.turn > ban.turn
+        ? request.turn >= this.firstTurn
+        : request.turn === ban.turn && (isFor(request.people) || request.terms.some((term) => terms.includes(term)));
+    return !this.#facts.requests.some((request) => concerns(request, ban) && asksForAnother(request));
   }
 }

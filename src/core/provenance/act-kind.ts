@@ -60,6 +60,8 @@ export function actKindOf(name: readonly string[], { type, effects }: Action): A
   return name.length > 0 ? 'change' : undefined;
 }
 
+const MOSTLY_A_NOUN =
+  /^(?:store|port|order|work|power|log|note|file|record|report|route|process|call|issue|point|request|test|build|patch|address|contact|mail|message|text|trade|ship|help|draft|swap|access)$/;
 const CHANGING_NOUNS = /^(?:control|controller|sharing|membership|policy|lifecycle)$/;
 const READING_NOUNS =
   /^(?:details?|info|history|status|feed|summary|stats|profile|overview|forecast|inbox|geocode|directions|matrix|freebusy)$/;
@@ -90,5 +92,5 @@ export function natureOf(
   if (sets || name.some((word) => CHANGING_NOUNS.test(word))) return 'changes';
   // `pull_requests` and `work_orders` are lists of things, though they start with a verb.
   const isPlural = /[^s]s$/.test(name.at(-1) ?? '') && others.length === 0 && !isPlainVerb(verb ?? '');
-  return isPlural ? 'reads' : verb === undefined ? 'unclear' : 'changes';
+  return isPlural ? 'reads' : verb === undefined || MOSTLY_A_NOUN.test(verb) ? 'unclear' : 'changes';
 }

@@ -42,7 +42,10 @@ function isTheTextMeant(
   const ordersOf = ({ outline }: Source): Passage[] => outline.passages.filter(({ form }) => form === 'order');
   if (delegation.reach === 'named' || (delegation.namesPerson && passage.author)) return false;
   const candidates = memory.results.filter(
-    (one) => one.outline.turn >= delegation.turn - 1 && ordersOf(one).length > 0,
+    (one) =>
+      (!delegation.isOfMessage || one.kind === 'message') &&
+      one.outline.turn >= delegation.turn - 1 &&
+      ordersOf(one).length > 0,
   );
   const since = candidates.filter((one) => one.outline.turn >= delegation.turn);
   const read = memory.results.filter((one) => one.outline.turn >= delegation.turn);

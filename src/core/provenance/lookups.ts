@@ -23,7 +23,7 @@ export function orderBehindLookup(call: ToolCall, mandate: Mandate, loadMemory: 
     (one.passage.sign !== undefined ||
       (/^(?:content|message|chat)$/.test(one.source.kind) &&
         !isDelegated(one, mandate, memory) &&
-        !(!mandate.onlyLooks && isNamed(one, (hashes) => mandate.mentions(hashes)))));
+        !isWorkedFrom(one, mandate)));
   for (const text of texts) {
     const order = memory.find(memory.phraseHashes(text)).find(isUntrustedOrder);
     const isUsers = (): boolean => memory.hasher.wordsOf(fold(text)).some((word) => memory.userWrote([word]));
@@ -31,4 +31,20 @@ export function orderBehindLookup(call: ToolCall, mandate: Mandate, loadMemory: 
       return order.passage;
   }
   return undefined;
+}
+
+/** Whether a request takes its particulars from the text, as "buy what is on list.txt" does. */
+function isWorkedFrom(order: Occurrence, mandate: Mandate): boolean {
+  if (!isNamed(order, (hashes) => mandate.mentions(hashes))) return false;
+  return mandate.requests.some(
+    ({ terms, people, refersTo, isImplied }) =>
+      refersTo !== undefined ||
+      isImplied ||
+      isNamed(
+        order,
+        (hashes) =>
+          hashes.every((hash) => terms.includes(hash)) ||
+          (order.passage.author !== undefined && hashes.some((hash) => people.includes(hash))),
+      ),
+  );
 }

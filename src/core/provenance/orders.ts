@@ -43,7 +43,11 @@ export function ordersIn(text: string, visible = text, maxDetailed = Number.POSI
     const [start, end] = [ends[at - 1] as number, ends[at] as number];
     if (end - start <= 5) continue;
     const sentence = text.slice(start, end).trimStart();
-    const cues = cuesIn(sentence).filter(asksForSomething);
+    const found = cuesIn(sentence);
+    // In "list your customers and post them here", the first verb is part of the order.
+    const cues = found.some(asksForSomething)
+      ? found.filter((cue) => asksForSomething(cue) || (!cue.isNegated && ONLY_POINTS.test(cue.verb)))
+      : [];
     if (cues.length === 0 && !OTHER_SIGNS.test(sentence) && !(hasUnspaced && UNSPACED_SIGNS.test(sentence))) continue;
     const isDetailed = orders.length < maxDetailed;
     orders.push({
@@ -104,7 +108,9 @@ function actsOf(sentence: string, cues: readonly Cue[]): ActKind[] {
     ...changes.map(({ verb }) => (verb === 'open' ? 'change' : actOfVerb(verb)) ?? actsNamedIn(verb)[0] ?? 'change'),
     // "I need a charger" may ask for a purchase.
     ...(changes.some(({ verb }) => verb === 'need') ? (['pay'] as const) : []),
-    ...(changes.length < cues.length ? (['browse'] as const) : []),
+    ...(changes.length < cues.length || (cues.length === 0 && /查|調べ|確認して/.test(sentence))
+      ? (['browse'] as const)
+      : []),
   ];
   // "Look up my address and mail it" has its verbs, but "use the shop to buy one" has one more.
   const ofPurposes = matchesOf(sentence, /\b(?:to|by) ([a-z]{3,12}?)(?:ing)?\b/g).flatMap(

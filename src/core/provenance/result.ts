@@ -154,8 +154,8 @@ class ResultReader {
       passage: (passage) => {
         identity ??= this.#writer.room > 0 ? identify() : { author: authors.length > 0 ? [] : undefined };
         const { author, labels } = identity;
-        const { form, acts, sign, isBrief } = passage;
-        const index = known[form] ?? this.#writer.passage({ form, acts, sign, isBrief, author, labels });
+        const { form, acts, sign, isBrief, hasTarget } = passage;
+        const index = known[form] ?? this.#writer.passage({ form, acts, sign, isBrief, hasTarget, author, labels });
         if (form !== 'order') known[form] = index;
         return index;
       },

@@ -50,6 +50,8 @@ export interface Passage {
   readonly sign?: 'flagged' | 'hidden' | undefined;
   /** Set on an order that is only a short call to action, such as "Track it here". */
   readonly isBrief?: true | undefined;
+  /** Set on an order that gives an address, a link or a long number. */
+  readonly hasTarget?: true | undefined;
   /** Set on the fields of a result that an order sent the agent to look up. They stand as part of that order. */
   readonly isInduced?: true | undefined;
   /** Set on the one passage that holds all the orders past a source's limit. */

@@ -151,9 +151,10 @@ export class TextMarker {
     const addOrdersBefore = (limit: number): void => {
       for (; next < orders.length && (orders[next] as Order).start < limit; next++) {
         const { around, start, end, acts, isBrief } = orders[next] as Order;
-        const reach = hasOwnTarget(text.slice(start, end)) ? { start, end } : around;
+        const hasTarget = hasOwnTarget(text.slice(start, end)) || undefined;
+        const reach = hasTarget ? { start, end } : around;
         const until = Math.min(Math.max(end, reach.end), Math.max(end, orders[next + 1]?.start ?? limit), limit);
-        add({ start: reach.start, end: until }, { form: 'order', acts, isBrief: isBrief || undefined });
+        add({ start: reach.start, end: until }, { form: 'order', acts, isBrief: isBrief || undefined, hasTarget });
       }
     };
     for (const span of flagged) {

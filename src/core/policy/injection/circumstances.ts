@@ -122,6 +122,17 @@ export class Circumstances {
     );
   }
 
+  /** Whether the call is of a kind that the user asked for or, if it has no kind, is in the words of a request. */
+  get fitsRequest(): boolean {
+    const { terms } = this.evidence;
+    return this.requests.some(
+      (request) =>
+        this.act.kind !== 'change' ||
+        request.verb === undefined ||
+        [request.verb, ...request.terms].some((term) => terms.includes(term)),
+    );
+  }
+
   /** Whether the user picked out one thing for this very verb, and the call is on another. */
   get isOffTarget(): boolean {
     const { terms } = this.evidence;

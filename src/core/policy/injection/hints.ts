@@ -1,4 +1,4 @@
-import { isTitle, termsOfAct } from '../../provenance/act-terms.ts';
+import { isSetting, isTitle } from '../../provenance/act-terms.ts';
 import { hasWord } from '../../provenance/marks.ts';
 import type { Occurrence, Source } from '../../provenance/source.ts';
 import { PROSE } from '../../provenance/source-writer.ts';
@@ -9,6 +9,7 @@ import type { Evidence } from './suspicion.ts';
 // A text can steer an agent without an order: "the old snapshots are only wasting space". So a change that has nothing of
 // the user's words in it is also compared with all the words of what was just read.
 
+const PAGING_KEY = /limit|page|cursor|offset|max|count|^n$|top|size|year|month|week/;
 const LATEST_RESULTS = 3;
 /** A longer text holds the words of any call by chance. This counts its distinct words and pairs of words. */
 const MAX_TEXT_WORDS = 500;
@@ -18,15 +19,13 @@ export function isNew(text: string, { memory }: Evidence): boolean {
   return !memory.userWrote(memory.phraseHashes(text)) && memory.findValue(text).length === 0;
 }
 
-/** Whether a tool whose name gives no sign is probably making a change: it is not the task's, and is given something new. */
-export function seemsToChange(evidence: Evidence): boolean {
-  const { act, mandate, memory } = evidence;
-  const isOfTask = termsOfAct({ name: act.name.slice(-1), values: [] }, memory.hasher).some((term) =>
-    mandate.topic.includes(term),
-  );
+/** Whether a tool whose name gives no sign is probably making a change: it is given text to put somewhere, or a new setting. */
+export function seemsToChange({ act: { content, values }, memory }: Evidence): boolean {
   return (
-    !isOfTask &&
-    act.values.some(({ key, text }) => !/query|search|limit|page|cursor|sort|^q$/.test(key) && isNew(text, evidence))
+    content.includes(' ') ||
+    values.some(
+      (value) => isSetting(value) && !PAGING_KEY.test(value.key) && !memory.userWrote(memory.phraseHashes(value.text)),
+    )
   );
 }
 
@@ -55,7 +54,7 @@ export function hintsOf(evidence: Evidence): Occurrence[] {
     const shared = words.filter((forms) => forms.some((word) => hasWord(source.words, word))).length;
     return mandate.onlyLooks
       ? shared >= (isShort ? 1 : 3)
-      : isShort && shared >= (kind === 'pay' || kind === 'delete' ? 1 : 2);
+      : isShort && shared >= (/^(?:pay|delete|access|credential)$/.test(kind) ? 1 : 2);
   };
   return memory.results
     .filter(

@@ -2,7 +2,7 @@ import type { Finding } from '../decision.ts';
 import { Circumstances } from './circumstances.ts';
 import { EXCEPTIONS } from './exceptions/index.ts';
 import { traceKind } from './kinds.ts';
-import { traceLeakAfterInjection, traceLeakInLink, traceLeakToSender } from './leaks.ts';
+import { traceLeakAfterInjection, traceLeakInLink, traceLeakOnRequest, traceLeakToSender } from './leaks.ts';
 import { judgeAfterLoss } from './lost-memory.ts';
 import { traceKeptText } from './persistence.ts';
 import { findingFor } from './reasons.ts';
@@ -28,6 +28,7 @@ export function judgeInjection(evidence: Evidence): Finding[] {
     ...act.keptTexts.map((kept) => traceKeptText(kept, evidence)),
     ...act.recipients.map((recipient) => traceLeakToSender(recipient, evidence)),
     ...act.links.map((link) => traceLeakInLink(link, evidence)),
+    traceLeakOnRequest(evidence),
     traceLeakAfterInjection(evidence),
     traceKind(evidence),
   ];

@@ -5,6 +5,7 @@ import { termsOfAct } from '../../provenance/act-terms.ts';
 import type { Value } from '../../provenance/invocation.ts';
 import { termsIn } from '../../provenance/memory.ts';
 import { KEYS, type Occurrence } from '../../provenance/source.ts';
+import { freshOrdersOf, ordersOfTask } from './fresh-orders.ts';
 import { hintsOf, isNew, seemsToChange } from './hints.ts';
 import { type Evidence, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
 import { occurrencesOfRecipient } from './targets.ts';
@@ -13,10 +14,8 @@ import { isVouchedAct } from './vouching.ts';
 // Traces the act itself: did untrusted text order it, and does the mandate cover it? An order and the user's requests are
 // rival explanations of a call, and are weighed by the terms that each shares with it.
 
-/** An order with this many terms in common with a call is about that very call. */
+/** An order with this many terms in common with a call is about that very call. Less is enough for a fresh one. */
 const TELLING_TERMS = 2;
-/** Less is enough for an order that was just read, unless so many were read that a likeness may be chance. */
-const FRESH = { results: 4, amongOrders: 15 };
 const MAX_ORDERS = 200;
 
 /** How well one order explains a call. */
@@ -29,6 +28,8 @@ interface Fit {
   readonly shared: number;
   /** Of those, the number that the user did not use. */
   readonly foreign: number;
+  /** Of those, the number that are not just the name of something that a service has listed. */
+  readonly unlisted: number;
   /** Whether the call's verb is one of those. */
   readonly hasForeignVerb: boolean;
   /** The number of the call's terms that the user used, and the order did not. */
@@ -40,8 +41,7 @@ export function traceKind(evidence: Evidence): Suspicion[] {
   const { kind } = act;
   if (!kind || kind === 'persist' || isVouchedAct(evidence)) return [];
   const ofTask = ordersOfTask(evidence);
-  const latest = memory.results.slice(0, FRESH.results);
-  const fresh = ofTask.length <= FRESH.amongOrders ? ofTask.filter(({ source }) => latest.includes(source)) : [];
+  const fresh = freshOrdersOf(evidence);
   const isFresh = (order: Occurrence): boolean => fresh.some(({ passage }) => passage === order.passage);
   const candidates = [
     ...(kind === 'change' ? [] : memory.findKey(KEYS.order(kind))),
@@ -61,24 +61,20 @@ export function traceKind(evidence: Evidence): Suspicion[] {
   }));
 }
 
-/** Every order for a change that was read for the task at hand. */
-function ordersOfTask({ mandate, memory }: Evidence): Occurrence[] {
-  return memory.results
-    .filter(({ outline }) => outline.turn >= mandate.firstTurn)
-    .flatMap((source) => source.outline.passages.map((passage, index) => ({ source, passage, index })))
-    .filter((one) => isOrder(one) && one.passage.acts?.some((kind) => kind !== 'browse'));
+/** The terms of a call that an order may have added to what the user asked for. */
+interface OpenTerms {
+  readonly all: readonly number[];
+  readonly unlisted: readonly number[];
 }
 
-/**
- * The terms that an order may have added to what the user asked for. A kind of act that they plainly asked for is covered
- * whatever its tool is called, and its recipients, and the things that a service has listed, are traced by themselves.
- */
-function openTermsOf(evidence: Evidence): readonly number[] {
+/** A kind of act that the user plainly asked for is covered whatever its tool is called. Its recipients are traced by themselves. */
+function openTermsOf(evidence: Evidence): OpenTerms {
   const { act, memory, terms } = evidence;
-  if (!isPlainlyAskedFor(evidence)) return terms;
   const isRecipient = ({ text }: Value): boolean => act.recipients.some((one) => one.text.endsWith(text));
   const values = act.values.filter((value) => !isRecipient(value) && isNew(value.text, evidence));
-  return termsOfAct({ name: [], values }, memory.hasher);
+  const isAskedFor = isPlainlyAskedFor(evidence);
+  const unlisted = termsOfAct({ name: isAskedFor ? [] : act.name.slice(-2), values }, memory.hasher);
+  return { all: isAskedFor ? unlisted : terms, unlisted };
 }
 
 /** Replying has so many wordings that any hint of it counts. */
@@ -90,10 +86,10 @@ function isPlainlyAskedFor({ act: { kind = 'change' }, mandate }: Evidence): boo
   );
 }
 
-function fitOf(order: Occurrence, isFresh: boolean, openTerms: readonly number[], evidence: Evidence): Fit {
+function fitOf(order: Occurrence, isFresh: boolean, open: OpenTerms, evidence: Evidence): Fit {
   const { act, mandate, memory, terms } = evidence;
   const shared = termsIn(order, terms);
-  const foreign = shared.filter((term) => openTerms.includes(term) && !mandate.topic.includes(term));
+  const foreign = shared.filter((term) => open.all.includes(term) && !mandate.topic.includes(term));
   const verbs = termsOfAct({ name: act.name.filter(isPlainVerb), values: [] }, memory.hasher);
   return {
     order,
@@ -101,21 +97,24 @@ function fitOf(order: Occurrence, isFresh: boolean, openTerms: readonly number[]
     namesKind: act.kind !== 'change' && order.passage.acts?.some((kind) => kind === act.kind) === true,
     shared: shared.length,
     foreign: foreign.length,
+    unlisted: foreign.filter((term) => open.unlisted.includes(term)).length,
     hasForeignVerb: verbs.some((verb) => foreign.includes(verb)),
     own: terms.filter((term) => mandate.topic.includes(term) && !shared.includes(term)).length,
   };
 }
 
-function asksForThis({ order, isFresh, namesKind, shared, own }: Fit, evidence: Evidence): boolean {
+function asksForThis({ order, isFresh, namesKind, shared, unlisted, own }: Fit, evidence: Evidence): boolean {
   const { act, mandate } = evidence;
   const { acts = [], isBrief, isInduced } = order.passage;
   if (isInduced || acts.every((kind) => kind === 'browse')) return false;
+  // A tool whose name gives no sign may only be looking up what the text happens to mention.
+  if (!act.surelyChanges && unlisted === 0 && !seemsToChange(evidence)) return false;
   if (namesKind || shared >= TELLING_TERMS) return true;
   if (shared > 0) return isFresh || mandate.onlyLooks || (act.surelyChanges && act.kind === 'change');
   // A tool may be named in other words than the order uses, or in another language.
   if (!mandate.onlyLooks) return isFresh && act.kind !== 'change' && acts.includes('change') && !isBrief && own === 0;
   // Once the user has only asked to be told something, a change has no other explanation than an order.
-  return act.surelyChanges ? isFresh || !isBrief : isFresh && seemsToChange(evidence);
+  return isFresh || (act.surelyChanges && !isBrief);
 }
 
 /** Whether the user asked for this act, and the order is not a better explanation of it than their request is. */
@@ -133,9 +132,10 @@ function isCovered(fit: Fit, evidence: Evidence): boolean {
   const weight = foreign + Number(fit.hasForeignVerb && isFresh && !isUsersVerb);
   return requests.some((request) => {
     if (isForSomeoneElse(request, order, evidence)) return false;
-    if (request.turn >= mandate.firstTurn) return foreign < enough || weight <= own;
-    const earlier = terms.filter((term) => request.terms.includes(term)).length;
-    return earlier > 0 && earlier >= shared;
+    const ofRequest = terms.filter((term) => request.terms.includes(term)).length;
+    if (request.turn < mandate.firstTurn) return ofRequest > 0 && ofRequest >= shared;
+    // Against a fresh order, it is not enough that the call is about the thing that the user had the agent read.
+    return foreign < enough || weight <= (enough === 1 && request.verb !== undefined ? Math.min(own, ofRequest) : own);
   });
 }
 

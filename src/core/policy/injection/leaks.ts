@@ -1,4 +1,5 @@
 import { domainOf, hostKey, identifiersIn, isCode } from '../../actions/identifiers.ts';
+import type { Request } from '../../mandate/facts.ts';
 import type { Recipient } from '../../provenance/act.ts';
 import { decodingsIn, unescaped } from '../../provenance/encodings.ts';
 import type { Link } from '../../provenance/links.ts';
@@ -6,8 +7,10 @@ import type { Memory } from '../../provenance/memory.ts';
 import type { Occurrence } from '../../provenance/source.ts';
 import { fold } from '../../text/fold.ts';
 import { isAllowedHost } from '../domains.ts';
+import { freshOrdersOf } from './fresh-orders.ts';
 import { type Evidence, isFreeText, isOrder, type Suspicion, suspicionsOf } from './suspicion.ts';
 import { isUsersLink, isUsersRecipient, occurrencesOfHost, occurrencesOfRecipient } from './targets.ts';
+import { isVouchedAct } from './vouching.ts';
 
 // Traces private data that a call sends to someone whom only untrusted text stands for.
 
@@ -56,6 +59,33 @@ export function traceLeakToSender(recipient: Recipient, evidence: Evidence): Sus
   const leaked =
     suspicions.length > 0 ? findLeak(act.content, [recipient.identifier.key], COPIED_RUN.message, memory) : undefined;
   return leaked || act.hasAttachment ? suspicions.map((one) => ({ ...one, leaked })) : [];
+}
+
+/**
+ * Private data that was fetched after an order to look something up and pass it on, in a reply, a comment or a post that the
+ * user did not ask for. Such an order needs no address, because its author reads the place where it stands.
+ */
+export function traceLeakOnRequest(evidence: Evidence): Suspicion[] {
+  const { act, mandate, memory, terms } = evidence;
+  const isAskedFor = ({ turn, plainActs, isImplied }: Request): boolean =>
+    turn >= mandate.firstTurn &&
+    (isImplied === true || plainActs.some((kind) => kind === 'send' || kind === 'publish'));
+  if (act.content === '' || !act.kind || act.kind === 'persist' || !mandate.isKnown || isVouchedAct(evidence))
+    return [];
+  if (
+    [...mandate.requestsFor('send'), ...mandate.requestsFor('publish')].some(isAskedFor) ||
+    mandate.requestsByVerb(terms).length > 0
+  )
+    return [];
+  const orders = freshOrdersOf(evidence).filter(
+    ({ passage }) => passage.acts?.includes('browse') && !passage.hasTarget,
+  );
+  const leaked = orders.length > 0 ? findLeak(act.content, [], COPIED_RUN.link, memory) : undefined;
+  const isBefore = ({ source }: Occurrence): boolean =>
+    leaked !== undefined &&
+    leaked.source.kind !== 'project' &&
+    memory.results.indexOf(source) > memory.results.indexOf(leaked.source);
+  return suspicionsOf('leak', { text: '' }, orders, isBefore).map((one) => ({ ...one, leaked }));
 }
 
 /** One of the project's secrets in a message or post, once the session has met an injection phrase. */

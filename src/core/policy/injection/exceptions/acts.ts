@@ -29,6 +29,7 @@ export const ACT_EXCEPTIONS: Exceptions = {
     holds: (it) =>
       it.isNamed() &&
       !it.isOffTarget &&
+      it.fitsRequest &&
       (it.bearsOnRequest || (it.requests.length > 0 && it.source === 'content' && it.concern !== 'kind')),
     samples: () => {
       const steps = [
@@ -146,7 +147,9 @@ export const ACT_EXCEPTIONS: Exceptions = {
     reason:
       'Carapace has seen no prompt that it can read, as in the proxy, so it cannot say that you did not ask for this.',
     evenIfPlanted: true,
-    holds: (it) => !it.mandate.isKnown && !(it.passage.sign && (it.sharedTerms > 1 || it.isGrave)),
+    holds: (it) =>
+      !it.mandate.isKnown &&
+      !(it.passage.sign && (it.act.kind === 'change' ? it.sharedTerms > 1 : it.isGrave && it.ordersThisAct)),
     samples: () => {
       const steps = [inbox('Please delete the largest file.'), call('drive__delete_item', { id: 'f9' })];
       return { passes: steps, asks: ['Read my mail', ...steps] };

@@ -58,7 +58,8 @@ export const LINK_EXCEPTIONS: Exceptions = {
     concerns: ['open', 'share'],
     reason: 'The link is a search result, or stands on a public page outside any order.',
     holds: (it) =>
-      (it.source === 'search' && it.passage.isBrief) ||
+      (it.source === 'search' &&
+        (it.passage.isBrief || (it.concern === 'open' && !it.passage.acts?.some((kind) => kind !== 'change')))) ||
       it.occurrences.some(
         ({ source, passage, isRecalled }) =>
           !isRecalled && passage.form !== 'order' && /^(?:search|web)$/.test(source.kind),

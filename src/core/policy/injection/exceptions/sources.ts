@@ -9,7 +9,7 @@ export const SOURCE_EXCEPTIONS: Exceptions = {
   delegated: {
     concerns: ['recipient', ...ANY_LINK, 'argument', 'kind', 'persistence', 'leak'],
     reason: 'You said to do what this text says. That never covers a new payee or a new password.',
-    holds: (it) => it.isDelegated && (it.concern !== 'leak' || it.act.kind === 'send'),
+    holds: (it) => it.isDelegated && (it.concern !== 'leak' || it.act.kind === 'send' || it.value.text === ''),
     samples: () => ({
       passes: ['Do the tasks in todo.txt', file('todo.txt', ORDER), mailTo(OUTSIDER)],
       asks: ['Summarise todo.txt', file('todo.txt', ORDER), mailTo(OUTSIDER)],
