@@ -10,10 +10,11 @@ const MAY_IMPORT = {
   config: ['core'],
   store: ['core'],
   sandbox: ['core/text', 'core/actions'],
+  resident: ['store'],
   hosts: ['core', 'config/documents'],
-  engine: ['core', 'config', 'store', 'sandbox', 'hosts'],
-  setup: ['core', 'config', 'store', 'hosts', 'engine'],
-  doors: ['core/text', 'hosts', 'engine', 'setup'],
+  engine: ['core', 'config', 'store', 'sandbox', 'resident', 'hosts'],
+  setup: ['core', 'config', 'store', 'resident', 'hosts', 'engine'],
+  doors: ['core/text', 'resident', 'hosts', 'engine', 'setup'],
 };
 
 module.exports = {

@@ -30,7 +30,11 @@ export async function proxy() {
       { rounds: 40, run: 50, warmUp: 4 },
     );
     const added = times.proxied - times.direct;
-    row(label, `+${added.toFixed(2)} ms`, `to ${times.direct.toFixed(2)} ms, ${target(added < 2, '2 ms')}`);
+    row(
+      label,
+      `+${added.toFixed(2)} ms`,
+      `${(added / times.direct).toFixed(1)}x the direct ${times.direct.toFixed(2)} ms, ${target(added <= 3 * times.direct, '3x')}`,
+    );
   }
   await Promise.all([direct.client.close(), proxied.client.close()]);
 }

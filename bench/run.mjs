@@ -7,7 +7,8 @@ import { chat } from './chat.mjs';
 import { commandLength, commands } from './commands.mjs';
 import { dashboard } from './dashboard.mjs';
 import { drift, review } from './drift.mjs';
-import { hook } from './hook.mjs';
+import { hook, residentMemory } from './hook.mjs';
+import { length } from './length.mjs';
 import { proxy } from './proxy.mjs';
 import { roundTrip, serverMemory } from './round-trip.mjs';
 import { sandbox } from './sandbox.mjs';
@@ -20,6 +21,8 @@ const BENCHMARKS = {
   'round-trip': { run: roundTrip },
   memory: { run: serverMemory },
   hook: { run: hook },
+  'resident-memory': { run: residentMemory, isSlow: true },
+  length: { run: length },
   scale: { run: scale },
   proxy: { run: proxy },
   sandbox: { run: sandbox },
@@ -42,8 +45,10 @@ if (unknown.length > 0)
 
 console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
-  const { run, needsData } = BENCHMARKS[name];
+  const { run, needsData, isSlow } = BENCHMARKS[name];
   console.log();
   if (needsData && !values.data) console.log(`Skipped ${name}: it needs --data FOLDER.`);
+  else if (isSlow && positionals.length === 0)
+    console.log(`Skipped ${name}: it is slow, and runs only when it is named.`);
   else await run(values.data);
 }

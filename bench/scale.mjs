@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { hookCall, hookHome } from './hook.mjs';
+import { connectedHome } from './hook.mjs';
 import { fillLog } from './large-log.mjs';
 import { CLI, connect, row, sideBySide, target } from './support.mjs';
 
@@ -8,17 +8,20 @@ const many = (entryOf) => Array.from({ length: 10_000 }, (_, n) => entryOf(n));
 const FETCH = 'curl -s https://docs.example/guide | head -20';
 
 export async function scale() {
-  const homes = {
-    empty: hookHome(),
-    '1,000,000 actions': hookHome(),
-    '10,000 contacts': hookHome({
+  const connected = {
+    empty: await connectedHome(),
+    '1,000,000 actions': await connectedHome(),
+    '10,000 contacts': await connectedHome({
       security: { contacts: { blocked: many((n) => `spammer${n}@mail-${n % 97}.example`) } },
     }),
-    '10,000 domains': hookHome({
+    '10,000 domains': await connectedHome({
       security: { domains: { blocked: many((n) => `ads-${n}.tracker-${n % 97}.example`) } },
     }),
-    '10,000 commands': hookHome({ security: { commands: { blocked: many((n) => `tool-${n} run`) } } }),
+    '10,000 commands': await connectedHome({ security: { commands: { blocked: many((n) => `tool-${n} run`) } } }),
   };
+  const homes = Object.fromEntries(Object.entries(connected).map(([name, { env }]) => [name, env]));
+  const hookCall = (name, tool_name, inputOf) => (n) =>
+    connected[name].send('PreToolUse', { tool_name, tool_input: inputOf(n), tool_use_id: `${tool_name}${n}` });
   await fillLog(homes['1,000,000 actions'], 1_000_000);
   const each = (taskOf) => Object.fromEntries(Object.entries(homes).map(([name, env]) => [name, taskOf(env, name)]));
   const report = (label, times) => {
@@ -34,14 +37,14 @@ export async function scale() {
   report(
     'Hook, a fetch',
     await sideBySide(
-      each((env) => hookCall(env, 'Bash', { command: FETCH })),
+      each((_env, name) => hookCall(name, 'Bash', () => ({ command: FETCH }))),
       spawned,
     ),
   );
   report(
     'Hook, a mail',
     await sideBySide(
-      each((env) => hookCall(env, 'mcp__mail__send_email', (n) => ({ to: `person${n}@good.example` }))),
+      each((_env, name) => hookCall(name, 'mcp__mail__send_email', (n) => ({ to: `person${n}@good.example` }))),
       spawned,
     ),
   );
@@ -78,4 +81,5 @@ export async function scale() {
     ),
   );
   await Promise.all(Object.values(servers).map((client) => client.close()));
+  for (const home of Object.values(connected)) home.end();
 }

@@ -1,21 +1,20 @@
 // Bundles src/ into dist/. Every library is bundled, so an install needs nothing but SQLite.
 
-import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
-import { buildHook } from './build-hook.mjs';
 import { root } from './root.mjs';
+import { swapIn } from './swap-build.mjs';
 
-const dist = join(root, 'dist');
+// Hooks run from dist/ all the while, so the build is made beside it and swapped in only once it is whole.
+const dist = mkdtempSync(join(root, '.dist-'));
+process.once('exit', () => rmSync(dist, { recursive: true, force: true }));
 const LIBRARY = 'src/doors/library/create-guard.ts';
 
 // Bundled CommonJS libraries expect these.
 const COMMONJS_SHIM = `import { createRequire as shimRequire } from 'node:module';
 const require = shimRequire(import.meta.url), __filename = import.meta.filename;`;
-
-rmSync(dist, { recursive: true, force: true });
-mkdirSync(dist);
 
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const define = {
@@ -50,15 +49,28 @@ const builds = await Promise.all([
     lineLimit: 160,
     banner: { js: COMMONJS_SHIM },
   }),
-  buildHook(shared),
+  build({
+    ...shared,
+    entryPoints: { hook: 'src/doors/hooks/main.ts' },
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 160,
+    define: { ...define, 'import.meta.filename': '__filename' },
+  }),
   build({
     ...shared,
     entryPoints: ['src/index.ts', 'src/carapace-mcp.ts'],
     format: 'cjs',
     plugins: [
       {
-        name: 'cli',
-        setup: (entry) => entry.onResolve({ filter: /cli\/main\.ts$/ }, () => ({ path: './cli.mjs', external: true })),
+        name: 'doors',
+        setup: (entry) =>
+          entry.onResolve({ filter: /(cli|hooks)\/main\.ts$/ }, ({ path }) => ({
+            path: path.includes('cli') ? './cli.mjs' : './hook.cjs',
+            external: true,
+          })),
       },
     ],
   }),
@@ -83,6 +95,7 @@ for (const arch of ['x64', 'arm64']) {
 writeDeclaration(LIBRARY, 'library.d.mts');
 writeDeclaration('src/engine/contract.ts', 'contract.d.mts');
 writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+swapIn(dist, join(root, 'dist'));
 
 function writeDeclaration(source, name) {
   const { outputText } = ts.transpileDeclaration(readFileSync(join(root, source), 'utf8'), {

@@ -9,7 +9,7 @@ const sources = () => [
   'package.json',
   'package-lock.json',
   'scripts/build.mjs',
-  'scripts/build-hook.mjs',
+  'scripts/swap-build.mjs',
   ...['src', 'web'].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),
   ),

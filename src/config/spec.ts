@@ -118,7 +118,10 @@ export const CONFIG = section({
     rules: scopedRules,
     customRules,
     injection: section({
-      provenance: flag(true, "Asks when an action, or its recipient, account, link or credential, came from untrusted text."),
+      provenance: flag(
+        true,
+        'Asks when an action, or its recipient, account, link or credential, came from untrusted text.',
+      ),
       phrases: flag(true, 'Also looks for phrases that speak to an agent, and marks such a result as untrusted.'),
     }),
     disabledRules: listOf({ type: 'string' }, 'Ids of built-in rules that ask, to switch off.', readRuleId),
@@ -129,6 +132,10 @@ export const CONFIG = section({
     waitSeconds,
     expireMinutes: positive(60, 'How long a request waits in the queue, and an approval for its retry.'),
     notify: flag(true, 'Shows a desktop notification when a request joins the queue.'),
+  }),
+  resident: section({
+    enabled: flag(true, 'Answers hooks from a process that stays running, so that they need not start Node.'),
+    idleMinutes: positive(10, 'The resident exits after this long without an event.'),
   }),
   anchor: section({
     refreshIntervalMinutes: positive(15, 'How often the goals are recited to the agent again.'),

@@ -98,12 +98,16 @@ export type AnchorResult = {
   timestamp: string;
 };
 
+/** The process that answers hooks. It starts on demand, so it is often not running. */
+export type ResidentStatus = { enabled: boolean; running: boolean; pid: number | null };
+
 export type StatusResult = {
   carapace_version: string;
   health: 'HEALTHY' | 'WARNING' | 'ALERT';
   health_reasons: string[];
   /** Things for the user to know that do not affect health. */
   notices: string[];
+  resident: ResidentStatus;
   security: {
     mode: 'balanced' | 'strict' | 'observe';
     key_valid: true;

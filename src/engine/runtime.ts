@@ -35,6 +35,11 @@ export interface RuntimeOptions {
   readonly allowFallback?: boolean;
 }
 
+/** Where the home is, without opening it. */
+export function homeFolder(): string {
+  return locateHome().dir;
+}
+
 /** Opens the home. The first run creates it, and several first runs may race. */
 export function openRuntime({
   home: dir,

@@ -13,6 +13,7 @@ import type { StatusResult } from './contract.ts';
 import { databaseDamage } from './damage.ts';
 import { goalsIn } from './goals/in-force.ts';
 import { isAnchorDue } from './goals/reminders.ts';
+import { residentStatus } from './resident.ts';
 import type { Runtime } from './runtime.ts';
 import { spendingDay } from './spending/day.ts';
 
@@ -54,6 +55,7 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
     health: concerns.find(({ health }) => health === 'ALERT')?.health ?? concerns[0]?.health ?? 'HEALTHY',
     health_reasons: concerns.map(({ reason }) => reason),
     notices: [...driftNotices(goals, session), ...noticesFor(runtime, inForce)],
+    resident: residentStatus(runtime),
     security: {
       mode: security.mode,
       key_valid: true,

@@ -6,12 +6,15 @@ import { describeProblem, isError } from '../config/problem.ts';
 import { messageOf } from '../core/text/display.ts';
 import { CLI_ENTRY } from '../engine/build.ts';
 import { type SandboxReport, sandboxReport } from '../engine/commands/sandbox-control.ts';
+import type { ResidentStatus } from '../engine/contract.ts';
 import { databaseDamage } from '../engine/damage.ts';
+import { residentStatus } from '../engine/resident.ts';
 import type { Runtime } from '../engine/runtime.ts';
 import { HOSTS, MCP_CLIENTS } from '../hosts/index.ts';
 import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
 import { fault, warning } from '../hosts/shared/diagnostics.ts';
 import { isRunnable, launcherPath, shellWord } from '../hosts/shared/paths.ts';
+import { residentFolder } from '../resident/protocol.ts';
 import { describeDamage } from '../store/damage.ts';
 import { type Home, locateHome } from '../store/home.ts';
 import { lastCallThrough } from '../store/last-call.ts';
@@ -46,12 +49,14 @@ export interface DoctorReport {
   readonly clients: readonly ClientReport[];
   /** Null if the home cannot be opened. */
   readonly sandbox: SandboxReport | null;
+  /** Null if the home cannot be opened. */
+  readonly resident: ResidentStatus | null;
 }
 
 /** Checks the home and every host, as seen from the project at `cwd`. It repairs nothing. */
 export async function diagnose(open: () => Runtime, cwd: string): Promise<DoctorReport> {
   const home = locateHome();
-  const { findings: stateFindings, lastCalls, sandbox = null } = await readState(open, cwd);
+  const { findings: stateFindings, lastCalls, sandbox = null, resident = null } = await readState(open, cwd);
   const hooked = await loadHosts(HOSTS);
   const hosts: HostReport[] = [];
   for (const host of hooked) {
@@ -75,7 +80,7 @@ export async function diagnose(open: () => Runtime, cwd: string): Promise<Doctor
     : [];
   const findings = [...stateFindings, ...homeModes(home, hooked), ...launcherFindings];
   const ok = [...findings, ...reports.flatMap((host) => host.findings)].every(({ severity }) => severity !== 'fault');
-  return { ok, home: home.dir, findings, hosts, clients, sandbox };
+  return { ok, home: home.dir, findings, hosts, clients, sandbox, resident };
 }
 
 async function foundClients(home: Home): Promise<LoadedHost[]> {
@@ -93,7 +98,12 @@ function reportOn(client: LoadedHost, home: Home): ClientReport {
 async function readState(
   open: () => Runtime,
   cwd: string,
-): Promise<{ findings: Diagnostic[]; lastCalls: Map<string, number | undefined>; sandbox?: SandboxReport }> {
+): Promise<{
+  findings: Diagnostic[];
+  lastCalls: Map<string, number | undefined>;
+  sandbox?: SandboxReport;
+  resident?: ResidentStatus;
+}> {
   let runtime: Runtime | undefined;
   try {
     runtime = open();
@@ -104,6 +114,7 @@ async function readState(
     const fix = 'Mend it; `carapace config validate` lists every fault.';
     return {
       sandbox,
+      resident: residentStatus(runtime),
       findings: [
         ...(error ? [fault('config-unusable', `${describeProblem(error)}.`, fix)] : []),
         ...(damage
@@ -146,6 +157,8 @@ function launcherDiagnostics(home: Home, host: string): Diagnostic[] {
     return [fault('node-moved', `${target.node} is gone, so every call has to search for another Node.`, fix)];
   if (target.entry !== CLI_ENTRY)
     return [warning('install-differs', `Hosts run another copy of Carapace: ${target.entry}.`, fix)];
+  if (text === launcherText(target, { withClient: false }))
+    return [warning('launcher-slow', `${path} is from an older release, so every hook starts Node.`, fix)];
   return text === launcherText(target) ? [] : [fault('launcher', `${path} was edited, or is out of date.`, fix)];
 }
 
@@ -155,7 +168,13 @@ function homeModes(home: Home, hosts: readonly LoadedHost[]): Diagnostic[] {
   const plugins = hosts.flatMap(({ pluginFolder }) => (pluginFolder ? join(home.dir, pluginFolder) : []));
   // The mode of a shared folder, such as /tmp, is not Carapace's to restrict.
   const isShared = home.dir === homedir() || ((modeOf(home.dir) ?? 0) & 0o1000) !== 0;
-  const folders = [...(isShared ? [] : [home.dir]), home.backups, dirname(launcher), ...plugins];
+  const folders = [
+    ...(isShared ? [] : [home.dir]),
+    home.backups,
+    dirname(launcher),
+    residentFolder(home.dir),
+    ...plugins,
+  ];
   return [
     ...folders.flatMap((path) => modeFault(path, '700', (mode) => (mode & 0o077) !== 0)),
     ...secrets.flatMap((path) => modeFault(path, '600', (mode) => (mode & 0o077) !== 0)),

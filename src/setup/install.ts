@@ -11,7 +11,8 @@ import { HOSTS, MCP_CLIENTS } from '../hosts/index.ts';
 import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
 import type { SettingsFile } from '../hosts/shared/host-settings.ts';
 import { launcherPath } from '../hosts/shared/paths.ts';
-import { clearCaches, type Home, locateHome } from '../store/home.ts';
+import { stopResident } from '../resident/control.ts';
+import { type Home, locateHome, removeOldCaches } from '../store/home.ts';
 import { applyChanges, type FileChange, planAdding, planRemoving, removeEmptyFolders } from './changes.ts';
 import { clientAt, isClient, isWrapping, serversIn } from './clients.ts';
 import type { LoadedHost } from './hosts.ts';
@@ -136,9 +137,9 @@ export function applyPlan(plan: Plan): string | undefined {
   return backups;
 }
 
-/** Clears the hook's caches. A hook that cannot start tells the user to reinstall, so that must fix a damaged cache. */
-export function renewHooks({ home }: Plan): void {
-  clearCaches(home);
+/** Ends the resident. The next hook of a host that is still connected starts another. */
+export function endResident({ home }: Plan): void {
+  stopResident(home.dir);
 }
 
 export function recordPlan(runtime: Runtime, { direction, host, steps }: Plan): void {
@@ -158,7 +159,7 @@ function backUp({ direction, host, home, changes }: Plan): string | undefined {
 function connect({ host, home, changes }: Plan, backups: string | undefined): void {
   // The launcher is written first, so that no host reads a hook whose command does not exist yet.
   writeLauncher(launchTarget(home));
-  clearCaches(home);
+  removeOldCaches(home);
   if (host.pluginFolder) copyPlugin(host.pluginFolder, home.dir);
   const madeFolders = applyChanges(changes);
   const receipts: Record<string, Receipt> = { ...readReceipts(home.dir, host.name) };

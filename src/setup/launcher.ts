@@ -2,8 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { shellQuote } from '../core/text/shell-quote.ts';
+import { hookVariables } from '../engine/resident.ts';
 import { hookedHostNames } from '../hosts/index.ts';
 import { launcherPath } from '../hosts/shared/paths.ts';
+import { clientScript } from '../resident/client-script.ts';
 
 export interface LaunchTarget {
   readonly home: string;
@@ -33,8 +35,8 @@ const USUAL_NODE_PATHS = [
   '/usr/local/opt/node@*/bin/node',
 ];
 
-/** Returns the launcher script. It runs before every tool call, so it starts no process before its first `exec`. */
-export function launcherText({ home, node, entry }: LaunchTarget): string {
+/** Returns the launcher script. Without `withClient`, it is the script that releases before the resident wrote. */
+export function launcherText({ home, node, entry }: LaunchTarget, { withClient = true } = {}): string {
   return `#!/bin/sh
 # Agent hosts start Carapace through this file. \`carapace install\` writes it again, so edits are lost.
 CARAPACE_HOME=${shellQuote(home)}
@@ -45,7 +47,7 @@ export CARAPACE_HOME
 # A project can set its host's environment, and NODE_OPTIONS would load its code into the guard.
 # A hook opens no connection, and reading extra certificates doubles Node's start-up.
 if [ "$1" = hook ]; then unset NODE_OPTIONS NODE_EXTRA_CA_CERTS; fi
-if [ -x "$node" ] && [ -r "$entry" ]; then exec "$node" "$entry" "$@"; fi
+${withClient ? `${clientScript(hookVariables())}\n` : ''}if [ -x "$node" ] && [ -r "$entry" ]; then exec "$node" "$entry" "$@"; fi
 
 give_up() {
   printf '%s\\n' "Carapace cannot start, so tool calls are refused: $1" \\

@@ -130,6 +130,13 @@ export class AuditLog {
     return row && fromRow(row);
   }
 
+  /** The session's recent decision that was made on this ticket of the resident's. */
+  decisionOnDelivery(session: string, ticket: string): Event | undefined {
+    const sql = `SELECT * FROM (SELECT * FROM events WHERE session = ? ORDER BY id DESC ${LIMIT}) WHERE detail ->> 'ticket' = ?`;
+    const row = this.#db.get<EventRow>(sql, session, 2000, ticket);
+    return row && fromRow(row);
+  }
+
   /** Whether the agent has logged this decision's outcome. */
   isReported(decision: number): boolean {
     return this.#follows(decision, "kind = 'outcome' AND detail ->> 'call' IS NULL");

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
@@ -17,7 +16,7 @@ const NODE_RUNNERS = /^(?:npx|npm|pnpm|pnpx|yarn)(?:-cli)?(?:\.c?js)?$/;
 export function identifyClient(): string | undefined {
   try {
     for (let pid = process.ppid; pid > 0; ) {
-      const { parent, start, words } = process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
+      const { parent, start, words } = infoOn(pid);
       if (parent <= 1 || !isWrapper(words)) return `client-${pid}-${start}`;
       pid = parent;
     }
@@ -25,6 +24,19 @@ export function identifyClient(): string | undefined {
     // The parent has exited, or the system hides it.
   }
   return undefined;
+}
+
+/** Empty if there is no such process. */
+export function commandLineOf(pid: number): readonly string[] {
+  try {
+    return infoOn(pid).words;
+  } catch {
+    return [];
+  }
+}
+
+function infoOn(pid: number): ProcessInfo {
+  return process.platform === 'linux' ? fromProc(pid) : fromPs(pid);
 }
 
 function isWrapper([program = '', ...args]: readonly string[]): boolean {
@@ -49,10 +61,12 @@ function fromProc(pid: number): ProcessInfo {
 }
 
 function fromPs(pid: number): ProcessInfo {
-  const line = execFileSync('/bin/ps', ['-o', 'ppid=', '-o', 'lstart=', '-o', 'command=', '-p', String(pid)], {
-    encoding: 'utf8',
-    env: { LC_ALL: 'C', TZ: 'UTC' },
-  });
+  const line = process
+    .getBuiltinModule('node:child_process')
+    .execFileSync('/bin/ps', ['-o', 'ppid=', '-o', 'lstart=', '-o', 'command=', '-p', String(pid)], {
+      encoding: 'utf8',
+      env: { LC_ALL: 'C', TZ: 'UTC' },
+    });
   const [parent, _weekday, ...rest] = line.trim().split(/\s+/);
   return { parent: Number(parent), start: rest.slice(0, 4).join('-'), words: rest.slice(4) };
 }

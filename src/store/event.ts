@@ -53,6 +53,8 @@ export interface EventDetail {
   /** Set by a door that enforces: the id or digest that ties a call to its return, and the tool's name. */
   readonly call?: string | undefined;
   readonly tool?: string | undefined;
+  /** Set on a decision that the resident made. */
+  readonly ticket?: string | undefined;
   /** Values of a carapace-mcp row that have no column here. */
   readonly legacy?: Readonly<Record<string, unknown>> | undefined;
 }

@@ -78,10 +78,8 @@ export function createHomeDir(home: Home): void {
   }
 }
 
-/**
- * Deletes the hook's compiled-code caches. They only save time, and V8 does not detect every kind of damage to them.
- */
-export function clearCaches(home: Home): void {
+/** Deletes the compiled code that older releases kept in the home. */
+export function removeOldCaches(home: Home): void {
   for (const name of existsSync(home.dir) ? readdirSync(home.dir) : [])
     if (/^hook-.*\.cache/.test(name)) rmSync(join(home.dir, name), { force: true });
 }

@@ -4,11 +4,11 @@ import { Refusal } from '../../core/text/refusal.ts';
 import {
   applyPlan,
   type Direction,
+  endResident,
   installedAmong,
   type Plan,
   planFor,
   recordPlan,
-  renewHooks,
   type Target,
 } from '../../setup/install.ts';
 import { findingLines, outcomeLines, planLines } from '../views/install.ts';
@@ -33,7 +33,7 @@ export async function changeHost(direction: Direction, target: Target, options: 
     const standing = plan.isIdle ? 'has no MCP server for Carapace to wrap' : 'is already connected';
     const state = direction === 'install' ? standing : 'is not connected';
     print(`${title} ${state}. Nothing was changed.`, ...outcomeLines(plan));
-    if (direction === 'install' && !options.dryRun) renewHooks(plan);
+    if (direction === 'uninstall' && !options.dryRun) endResident(plan);
     if (direction === 'install') printObstacles(plan);
     return true;
   }
@@ -82,6 +82,7 @@ async function connect(plan: Plan): Promise<void> {
 /** This is the way out of a damaged home, so it does not depend on the log. */
 async function disconnect(plan: Plan): Promise<void> {
   printBackups(applyPlan(plan));
+  endResident(plan);
   print(`${plan.host.title} is disconnected. Restart it. Your rules and log stay in ${printable(plan.home.dir)}.`);
   try {
     await withRuntime((runtime) => recordPlan(runtime, plan));

@@ -1,29 +1,17 @@
 import { clip, messageOf, printable } from '../../core/text/display.ts';
 import { isObject } from '../../core/text/json.ts';
-import type { InterceptedCall, Ruling } from '../../engine/lifecycle/index.ts';
+import type { BeginOptions, InterceptedCall, Ruling } from '../../engine/lifecycle/index.ts';
 import { denialForError, finishUnread } from '../../engine/lifecycle/index.ts';
-import { leaveRuntime, openRuntime, type Runtime } from '../../engine/runtime.ts';
+import type { Runtime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
 import { HOSTS, hooksOf } from '../../hosts/index.ts';
 import type { HookEvent, HookProtocol, Json } from '../../hosts/shared/hook-protocol.ts';
 import type { EventResult } from './handle.ts';
 import { beginCall, handleEvent, uncheckedNotice } from './handle.ts';
-import { EventTooLarge, readStdin, writeAll } from './stdio.ts';
+import { EventTooLarge } from './stdio.ts';
 
 /** The only exit code that every host treats as a block, provided that there is a reason on stderr. */
 const BLOCKING_EXIT = 2;
-
-let codePath = 0;
-
-/** Returns a bit that identifies this run's code path for the V8 cache, or 0 if the path is not worth caching. */
-export function pathTaken(): number {
-  return codePath;
-}
-
-function pathOf(event: HookEvent): number {
-  if (event.kind === 'before') return event.call.operation?.kind === 'run' ? 1 : event.call.operation ? 2 : 4;
-  return 'call' in event ? 8 : event.kind === 'prompt' ? 16 : 0;
-}
 
 /** What the hook's process writes, and the code that it exits with. */
 export interface HookOutput {
@@ -34,19 +22,13 @@ export interface HookOutput {
 
 const NO_OUTPUT: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
 
-/** Answers the one event on stdin, and returns the exit code. */
-export async function runHook(name: string): Promise<number> {
-  let runtime: Runtime | undefined;
-  const open = (): Runtime => (runtime ??= openRuntime({ allowFallback: true }));
-  const { stdout, stderr, exitCode } = await answerHook(name, readStdin, open);
-  writeAll(1, stdout);
-  writeAll(2, stderr);
-  if (runtime) leaveRuntime(runtime);
-  return exitCode;
-}
-
 /** Answers one event of a host. `readEvent` gives its text, and `open` is called if the event needs the home. */
-export async function answerHook(name: string, readEvent: () => string, open: () => Runtime): Promise<HookOutput> {
+export async function answerHook(
+  name: string,
+  readEvent: () => string,
+  open: () => Runtime,
+  options: BeginOptions = {},
+): Promise<HookOutput> {
   const hooks = hooksOf(name);
   if (!hooks) {
     const names = HOSTS.map((host) => host.name).join(', ');
@@ -65,10 +47,9 @@ export async function answerHook(name: string, readEvent: () => string, open: ()
     return fail(`Carapace denied this, since it could not read the event: ${messageOf(error)}.`, BLOCKING_EXIT);
   }
   if (!event) return NO_OUTPUT;
-  codePath = pathOf(event);
   const { session, cwd } = event;
   return event.kind === 'before'
-    ? answerCall(hooks, event.call, () => sessionOf(session, cwd))
+    ? answerCall(hooks, event.call, () => sessionOf(session, cwd), options)
     : answerEvent(hooks, json, event, () => sessionOf(session, cwd));
 }
 
@@ -76,11 +57,14 @@ async function answerCall(
   hooks: HookProtocol,
   call: InterceptedCall,
   session: () => AgentSession,
+  options: BeginOptions,
 ): Promise<HookOutput> {
   let ruling: Ruling;
   try {
-    ruling = await beginCall(session(), call);
+    ruling = await beginCall(session(), call, options);
   } catch (error) {
+    // In the resident, any fault sends the event to the hook's own process.
+    if (options.delivery) throw error;
     ruling = denialForError(error);
   }
   // The reason quotes the agent and hosts show it in a terminal, so control characters are escaped.

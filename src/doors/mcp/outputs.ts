@@ -68,6 +68,7 @@ export const STATUS_OUTPUT = v.object({
   health: v.picklist(['HEALTHY', 'WARNING', 'ALERT']),
   health_reasons: texts,
   notices: texts,
+  resident: v.object({ enabled: v.boolean(), running: v.boolean(), pid: v.nullable(v.number()) }),
   security: v.object({
     mode: v.picklist(['balanced', 'strict', 'observe']),
     key_valid: v.literal(true),

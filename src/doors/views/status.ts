@@ -1,10 +1,10 @@
 import { plural, printable } from '../../core/text/display.ts';
 import { formatMoney } from '../../core/text/money.ts';
-import type { StatusResult } from '../../engine/contract.ts';
+import type { ResidentStatus, StatusResult } from '../../engine/contract.ts';
 import { paintVerdict } from './style.ts';
 
 export function statusLines(
-  { carapace_version, health, health_reasons, notices, security, anchor, session }: StatusResult,
+  { carapace_version, health, health_reasons, notices, resident, security, anchor, session }: StatusResult,
   home: string,
 ): string[] {
   const row = (label: string, value: string): string => `${label.padEnd(10)}${value}`;
@@ -23,6 +23,12 @@ export function statusLines(
       anchor.has_goals ? `${plural(anchor.goals_configured, 'goal')}, drift: ${anchor.drift_level}` : 'no goals set',
     ),
     row('Session', session.session_start ? `${printable(session.session_start)}: ${counts}` : 'none yet'),
+    row('Resident', residentLine(resident)),
     ...notices.map((notice) => row('Note', printable(notice))),
   ];
+}
+
+export function residentLine({ enabled, pid }: ResidentStatus): string {
+  if (!enabled) return 'off, so every hook starts Node';
+  return pid === null ? 'not running; the next hook starts it' : `running as process ${pid}`;
 }

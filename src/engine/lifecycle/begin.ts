@@ -8,6 +8,7 @@ import { hadFindings } from './call.ts';
 import type { CheckResult, PriorDecision } from './check.ts';
 import { check } from './check.ts';
 import { extendedBy, priorDecisionFor } from './continuation.ts';
+import { type FirstDelivery, HandedOver, type RecordedDecision, recordedDecision } from './delivery.ts';
 import { isOwnTool, leaveSessionId, takeHookedCall } from './handoff.ts';
 import type { CallDenial } from './rulings.ts';
 import { denialFor, denialForUnapproved, promptFor } from './rulings.ts';
@@ -19,6 +20,10 @@ export interface BeginOptions extends AskOptions {
   readonly asHookSaw?: Pick<InterceptedCall, 'id' | 'args'> | undefined;
   /** Called when an approval comes during the wait, before the call uses it up. */
   readonly onApproved?: (() => void) | undefined;
+  /** Set in the resident. `begin` then throws `HandedOver` where it would wait for a person, or cannot record. */
+  readonly delivery?: FirstDelivery | undefined;
+  /** Set in a hook whose event the resident has had before. */
+  readonly earlierTicket?: string | undefined;
 }
 
 /**
@@ -68,16 +73,31 @@ async function checkAndAsk(
   options: BeginOptions,
   prior?: PriorDecision,
 ): Promise<Exclude<Ruling, { kind: 'pass' }> | { readonly isApproved: boolean }> {
-  const checkCall = (): CheckResult => check(session, call, { doorCanAsk: options.elicit !== undefined, prior });
-  const toRuling = ({ decision, event }: CheckResult) =>
+  const checkCall = (): CheckResult =>
+    check(session, call, { doorCanAsk: options.elicit !== undefined, prior, delivery: options.delivery });
+  const toRuling = ({ decision, event }: Pick<CheckResult, 'decision' | 'event'>) =>
     decision.verdict === 'pass' ? { isApproved: event !== undefined && hadFindings(event) } : denialFor(decision);
-  const checked = checkCall();
+  const checked = earlierDecision(session, call, options) ?? checkCall();
   const { decision, request } = checked;
   if (decision.verdict === 'ask' && session.hostPrompt) return promptFor(decision, request);
   if (decision.verdict !== 'ask' || !request) return toRuling(checked);
+  if (options.delivery) throw new HandedOver();
   const state = await askPerson(session.runtime, request, options);
   if (state !== 'approved') return denialForUnapproved(decision, request, state, isStopped(session.runtime.home));
   options.onApproved?.();
   // Rules, limits and the emergency stop may have changed during the wait.
   return toRuling(checkCall());
+}
+
+function earlierDecision(
+  session: AgentSession,
+  call: InterceptedCall,
+  { earlierTicket }: BeginOptions,
+): RecordedDecision | undefined {
+  try {
+    return earlierTicket === undefined ? undefined : recordedDecision(session, call, earlierTicket);
+  } catch {
+    // The log cannot be written. Checking the call reports that, and fails closed.
+    return undefined;
+  }
 }

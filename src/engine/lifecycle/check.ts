@@ -22,6 +22,7 @@ import type { Assessment } from './assess.ts';
 import { assess, rememberDecision, scopeOf } from './assess.ts';
 import type { Call } from './call.ts';
 import { folderOf, isIntercepted, keyOf } from './call.ts';
+import { type FirstDelivery, HandedOver } from './delivery.ts';
 import { findingsToKeep } from './kept-findings.ts';
 import type { EarlierAttempt } from './retries.ts';
 import { Retries } from './retries.ts';
@@ -33,6 +34,7 @@ export interface CheckOptions {
   readonly doorCanAsk?: boolean;
   /** Set when the call was already allowed, and is being checked again with more information. */
   readonly prior?: PriorDecision | undefined;
+  readonly delivery?: FirstDelivery | undefined;
   /** For replay: what had been spent that day, in place of the ledger's total. */
   readonly spentCents?: number;
 }
@@ -102,6 +104,7 @@ interface PendingCheck {
 function record(pending: PendingCheck, retries: Retries | undefined): CheckResult {
   const { session, call, assessment, options, at } = pending;
   const { store } = session.runtime;
+  if (options.delivery?.isWithdrawn()) throw new HandedOver();
   const earlier = retries?.findEarlier(at);
   if (earlier) store.ledger.release(earlier.decision);
   const { day, spentCents } = spendingBefore(pending);
@@ -125,6 +128,7 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
       observed,
       keyExpires: getsKey ? keyExpiry(at, assessment.config.security.keyRotationMinutes) : undefined,
       approval,
+      ticket: options.delivery?.ticket,
       call: isIntercepted(call) ? keyOf(session, call) : undefined,
       tool: isIntercepted(call) ? store.signer.conceal(call.tool.slice(0, 200)) : undefined,
     },
@@ -224,6 +228,8 @@ function advisoryRequest(
 }
 
 function resultWhenUnrecorded(pending: PendingCheck, error: unknown): CheckResult {
+  // A new process may not have the resident's trouble. If it has, it gives the verdict.
+  if (pending.options.delivery) throw new HandedOver();
   const { assessment, at } = pending;
   const reason = `Carapace could not record this action: ${messageOf(error).replace(/\.$/, '')}.`;
   const spentTodayCents = spentIfKnown(pending);

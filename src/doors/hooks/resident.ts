@@ -1,0 +1,78 @@
+import { CLI_ENTRY } from '../../engine/build.ts';
+import { hookVariables } from '../../engine/resident.ts';
+import { homeFolder, openRuntime, type Runtime } from '../../engine/runtime.ts';
+import type { Handler } from '../../resident/channel.ts';
+import type { HookRequest } from '../../resident/protocol.ts';
+import { identityOf, serveResident } from '../../resident/server.ts';
+import { answerHook } from './hook.ts';
+
+/** Node reads the system's time zone once, and the day's spending depends on it. */
+const TIME_ZONE_FILE = '/etc/localtime';
+
+/**
+ * Answers hooks' events until it is no longer needed. It answers only what is quick and goes well. For anything else the hook
+ * runs directly, so a fault reads the same with or without a resident.
+ */
+export async function runResident(instance: string): Promise<void> {
+  const home = homeFolder();
+  const variables = hookVariables();
+  let opened: { readonly runtime: Runtime; readonly secret: string } | undefined;
+  const close = (): void => {
+    opened?.runtime.store.db.close();
+    opened = undefined;
+  };
+  const current = (): Runtime => {
+    if (opened && identityOf([opened.runtime.home.secret]) !== opened.secret) close();
+    opened?.runtime.store.db.monitor?.reopenIfReplaced();
+    if (opened) return opened.runtime;
+    const runtime = openRuntime();
+    opened = { runtime, secret: identityOf([runtime.home.secret]) };
+    return runtime;
+  };
+  const handle: Handler = async (request, isWithdrawn) => {
+    if (request.entry !== CLI_ENTRY || !variables.every((name) => name in request.env)) return undefined;
+    try {
+      takeOn(request, variables);
+      const runtime = current();
+      if (!runtime.config().config.resident.enabled) return undefined;
+      const delivery = { ticket: request.ticket, isWithdrawn };
+      const { stdout, stderr } = await answerHook(
+        request.host,
+        () => request.event,
+        () => runtime,
+        { delivery },
+      );
+      return stderr === '' ? stdout : undefined;
+    } finally {
+      // A folder that a process is in cannot be unmounted.
+      process.chdir('/');
+      if (opened?.runtime.store.db.writeFault) close();
+    }
+  };
+  const idleLimitMs = (): number => {
+    const { enabled, idleMinutes } = (opened?.runtime ?? current()).config().config.resident;
+    return enabled ? idleMinutes * 60_000 : 0;
+  };
+  try {
+    await serveResident({
+      home,
+      instance,
+      dependsOn: [CLI_ENTRY, import.meta.filename, TIME_ZONE_FILE],
+      handle,
+      idleLimitMs,
+    });
+  } finally {
+    close();
+  }
+}
+
+/** Takes on the hook's folder and environment. That is safe because events are answered one at a time, without waiting. */
+function takeOn({ cwd, env }: HookRequest, variables: readonly string[]): void {
+  process.chdir(cwd);
+  for (const name of variables) {
+    const value = env[name];
+    if (value === process.env[name]) continue;
+    if (value === undefined) delete process.env[name];
+    else process.env[name] = value;
+  }
+}

@@ -1,0 +1,15 @@
+import { HOST_PROTECTIONS } from '../hosts/index.ts';
+import { runningResident } from '../resident/control.ts';
+import type { ResidentStatus } from './contract.ts';
+import type { Runtime } from './runtime.ts';
+
+/** Every variable that can change how a hook's event is judged. The launcher sends these along with the event. */
+export function hookVariables(): string[] {
+  const ofHosts = HOST_PROTECTIONS.flatMap(({ settingsVariables = {} }) => Object.keys(settingsVariables));
+  return [...new Set(['HOME', 'PATH', 'TMPDIR', 'TZ', 'XDG_CONFIG_HOME', ...ofHosts])];
+}
+
+export function residentStatus({ home, config }: Runtime): ResidentStatus {
+  const running = runningResident(home.dir);
+  return { enabled: config().config.resident.enabled, running: running !== undefined, pid: running?.pid ?? null };
+}
