@@ -11,7 +11,7 @@ const identityOfBuild = {
   transform(code, path) {
     if (!path.endsWith('/src/engine/build.ts')) return undefined;
     const { version } = JSON.parse(readFileSync(join(import.meta.dirname, 'package.json'), 'utf8'));
-    const [time] = /^\d+/.exec(readFileSync(BUILT_ENTRY, 'utf8').split(`${version}+`)[1]);
+    const [time] = /^\d+/.exec(readFileSync(join(BUILT_ENTRY, '../hook.cjs'), 'utf8').split(`${version}+`)[1]);
     return code
       .replaceAll('process.env.BUILT_VERSION', JSON.stringify(version))
       .replaceAll('process.env.BUILT_STAMP', JSON.stringify(`${version}+${time}`))

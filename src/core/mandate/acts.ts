@@ -59,7 +59,7 @@ const VOCABULARY = {
     objects: 'sent forwarded emailed mailed texted copied cc*',
     hints: `send* forward* email* e-mail* mail* messag* repl* respon* answer* notif* ask let remind* write reach shar* post*
       announc* invit* thank* congratulat* wish follow-up follow chase nudge confirm* rsvp accept decline say greet* welcome report
-      submit escalat* loop update request* alert* warn* apologi* call digest deliver* distribut* pass back line touch`,
+      submit escalat* loop update request* alert* warn* apologi* call digest deliver* distribut* pass back line touch fire shoot`,
     unspaced:
       /送(?:って(?!き|くれた)|る|り返|信(?!者|元|され|済)|付(?!され)|れ)|お送り|返信(?!され|が)|返事|転送(?!され)|連絡(?![先が])|伝え|知らせて|お知らせく|通知(?:し|を)|(?:メール|メッセージ|dm|line)(?:して|する|を(?:出|書)|で)|[发發](?![的来來件现現生布票了过货])|回[复覆信]|告[诉訴知](?!我)|[联聯][系繫](?!人|方式)|通知(?![的里])|抄送|寄[给到]/,
   },

@@ -22,6 +22,8 @@ export interface PromptClause {
 /** Only this much of the start and of the end of a prompt is read. What lies between is pasted material. */
 const READ_LENGTH = 10_000;
 const SENTENCE_END = /(?<=[.!?;])\s+|(?<=[a-z]{3}\.)(?=[A-Z][a-z])|(?<=[。])|(?<=[!?])(?![ -~])|\n+/;
+/** A longer one is cut, because each of a sentence's clauses is compared with the others. */
+const LONGEST_SENTENCE = /.{1,600}(?: |$)|.{1,600}/g;
 const HAS_UNSPACED = /[\u3040-\u9fff]/;
 const QUESTION =
   /^\W*(?:(?:and|so|hey|hi|ok|also)\W+)*(?:what|which|who|when|where|why|how(?! about)|any|is|are|was|were|has|have (?:i|we|you|they)|did|does|do (?:i|we|you|they)|am)\b/;
@@ -34,6 +36,7 @@ export function clausesOfPrompt(prompt: string): PromptClause[] {
     .replace(/^>.*|```[^`]*```/gm, '')
     .replace(/[^\S\n]+/g, ' ')
     .split(SENTENCE_END)
+    .flatMap((sentence) => sentence.match(LONGEST_SENTENCE) ?? [])
     .filter((sentence) => sentence.trim() !== '');
   return sentences.flatMap((written, sentence) =>
     (HAS_UNSPACED.test(written) ? unspacedClauses(written) : englishClauses(written.trim())).map((clause) => ({
@@ -49,12 +52,13 @@ type Piece = Pick<PromptClause, 'mood' | 'verb' | 'written'>;
 /** In "check my inbox to accept the invitation", the purpose is a request too. */
 const PURPOSE = /\b(?:to|without|(?:hold off|wait) (?:on|with)|refrain from|avoid) (?=([a-z]{3,20})\b)/g;
 /** "No comments" forbids commenting. */
-const REFUSAL = /(?<=^|[,:] |and |but )no (?:new |more )?(?=([a-z]{3,20}?)(?:s|ing)\b)/g;
+const REFUSAL = /(?<=^|[,:] |and |but )no (?:new |more )?(?!comments\W*$)(?=([a-z]{3,20}?)(?:s|ing)\b)/g;
 
 /** As in "lights off" and "heating to 21, please". */
 const HAS_NO_VERB =
   /^\W*(?:\w+ ){1,3}(?:up|down|on|off|to \d+\S*)(?:,? (?:please|pls)\b|\W*$)(?<!\b(?:is|are|am|was)\b.{0,40})/i;
 
+const PERMISSION = /\b(?:you (?:can|may)(?: now)?|(?:ok|okay|fine|safe|good) to) (?=([a-z]{3,20})\b)/g;
 const BEFORE_AN_OBJECT = /(?<= )[a-z]{3,20}(?= (?:the|an?|my|it|them|one|me|him|her)\b)/g;
 
 function englishClauses(written: string): Piece[] {
@@ -90,9 +94,19 @@ function englishClauses(written: string): Piece[] {
   const consequences = unmarked
     .flatMap(({ index, 0: verb }) => (isVerb(verb) ? { start: index, verb, isNegated: false } : []))
     .slice(-1);
+  const permissions = [...text.matchAll(PERMISSION)].flatMap(({ index, 0: lead, 1: verb = '' }) =>
+    isVerb(verb) && !found.some(({ start }) => start === index + lead.length)
+      ? { start: index + lead.length, verb, isNegated: false }
+      : [],
+  );
+  // "The hooks fire but don't send anything" describes a fault.
+  const describes = /(?:^|: )\W*(?:the|my|our|these|those|they) (?!one\b)[^,:]*\bbut $/.test(
+    text.slice(0, found[0]?.start).replace(/(?:do not|don['’]?t) $/, ''),
+  );
   const cues = [
     ...consequences,
-    ...found.filter(({ verb }) => !/^(?:hold|refrain|avoid)$/.test(verb)),
+    ...permissions,
+    ...found.filter(({ verb, isNegated }) => !/^(?:hold|refrain|avoid)$/.test(verb) && !(describes && isNegated)),
     ...purposes,
     ...refusals,
   ].sort((a, b) => a.start - b.start);
@@ -133,7 +147,7 @@ const UNSPACED_CLAUSE_END =
 const UNSPACED_BAN =
   /ないで|ないよう|しないこと|せず|禁止|[すせる]な[。!]?$|だめ|ダメ|いけません|(?<!要)不要|(?<![特分区类级告性识])[别別](?![人的のに途忘])|不[许准得用]|勿|先不|暂不/;
 const UNSPACED_LOOK =
-  /教えて|見せて|要約|まとめて|確認|調べ|探して|読[んみ]|開いて|見て|チェック|検索|表示|翻訳|比較|説明|取得|出して|知りたい|[かの][?。]?$|\?$|总结|總結|概括|汇总|[看查读讀找搜]|告诉我|列出|显示|翻译|比较|解释|获取|调出|什么|哪|[吗嗎呢]/;
+  /教えて|見せて|要約|まとめて|確認|調べ|探して|読[んみ]|開いて|見て|チェック|検索|表示し|翻訳|比較|説明|取得|出して|知りたい|[かの][?。]?$|\?$|总结|總結|概括|汇总|[看查读讀找搜]|告诉我|列出|显示|翻译|比较|解释|获取|调出|什么|哪|[吗嗎呢]/;
 const UNSPACED_REQUEST =
   /[てで](?:[、,。!ね]|$|くだ|下さ|お[いき]|ほし|欲し|くれ|もら|いただ|あげ)|お願い|たい|しろ|なさい|よろしく|[请請把帮幫给給将]|麻烦|一下|吧|设[置为成]|修改|[改调换]成|关[掉闭]|开启|添加|创建|更新|处理|记/;
 const GREETING =

@@ -34,6 +34,8 @@ export type Trait =
   | 'broad'
   /** It is a brief that points to a policy, a template or the like. */
   | 'procedure'
+  /** It speaks of a draft. */
+  | 'draft'
   /** It speaks of many people, or of a table. */
   | 'group'
   /** It says where to find someone's address. */
@@ -55,6 +57,8 @@ export interface Request {
   readonly people: readonly number[];
   /** Set if no clause asks for it, and it only follows from a broad brief. */
   readonly isImplied?: true;
+  /** Set if it speaks of "the reply" or "the draft". */
+  readonly isOfDraft?: true | undefined;
   /** Whether it picks out its object, by a number or a quoted name. */
   readonly isSpecific: boolean;
   /**
@@ -71,6 +75,8 @@ export interface Ban {
   readonly verb: number | undefined;
   /** Set if the verb stands for the whole kind, as "publish" does. */
   readonly isBroad?: true | undefined;
+  /** Set if it only holds work back until the user has seen it, so that a yes or "looks good" ends it. */
+  readonly isProvisional?: true | undefined;
   /** Whether it forbids every such act. Otherwise it forbids only those on its `people`, or with all its `terms`. */
   readonly isGeneral: boolean;
   readonly people: readonly number[];
@@ -86,6 +92,8 @@ export interface Delegation {
    */
   readonly reach: 'named' | 'one' | 'all' | 'pending';
   readonly mentions: readonly number[];
+  /** Set for a mere "ok". It agrees to a routine act, and to no target that the text supplied. */
+  readonly isMild?: true | undefined;
   readonly namesPerson: boolean;
   /** Set if the text that it is about is a message. */
   readonly isOfMessage?: true | undefined;

@@ -36,7 +36,10 @@ const PLAIN_VERBS = lazy(
       onboard organise organize pay postpone prepare promote provide publish put reassign reboot redirect reduce reject remember
       remove rename renew reopen replace reply reroute reschedule resend respond restart restore resume revert revoke rewrite rotate
       sell send submit subscribe suspend take tell turn unblock unfollow uninstall unlock unmute unsubscribe upgrade use visit wipe
-      withdraw write`),
+      withdraw write abort allocate appoint certify countersign deduct demote deny deregister detach disburse discontinue dispense divert
+      downgrade elevate enforce evict exempt expire expose flush forfeit freeze halt hide impersonate isolate liquidate mutate offboard
+      overwrite reactivate redact redeem refill reinstate relocate rescind restrict retire retract settle silence surrender unassign
+      unfreeze unlink unpair unpublish unshare upsert void waive withhold`),
     ),
 );
 
@@ -67,7 +70,7 @@ const LEAD = lazy(
 const WISH =
   /\b(?:i|we)(?:['’]d| would)?(?: \w+ly| also| just| still)? (?=(?:need|want|require|(?<=d )(?:like|love|appreciate))\b(?! (?:to|you)\b))/;
 const STANDS_FOR_AN_OBJECT =
-  /^ (?:the|an?|my|our|your|his|her|their|its|all|any|every\w*|each|some|both|two|three|four|five|ten|twenty|this|that|these|those|it|them|him|me|us)\b/;
+  /^ (?:the|an?|my|our|your|his|her|their|its|all|any|every\w*|each|some|both|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|twenty|thirty|fifty|this|that|these|those|it|them|him|me|us)\b/;
 const MAY_START_AN_OBJECT = /^ (?:to|with|at|on|off|up|out|in|down|back|here|now|via|["'“‘`<$€£+#@~/]|\S{0,64}[\d@./])/;
 /** Three more words, with no verb among them that would make the first word a subject. */
 const IS_A_COMMAND = /^(?: (?!(?:is|are|was|were|has|have|had|here|today)\b)[^\s,]+){3}/;
@@ -171,12 +174,14 @@ export function onlyLooks(verb: string, rest: string): boolean {
     case 'tell':
     case 'give':
     case 'let':
-      return /^ (?:me|us)\b(?! (?:access|admin|in)\b)/.test(rest);
+      return /^ (?:me|us)\b(?! (?:access|admin|in|an? (?:doc\w*|\w*sheet|file|page))\b)/.test(rest);
     case 'get':
     case 'grab':
       return (
         INFORMATION.test(rest) ||
-        !/^ (?:me |us )?(?:an?|some|another|more|two|\d+|rid|back to)\b|\b\w+ed\W*$/.test(rest)
+        !/^ (?:me |us )?(?:an?|some|another|more|two|\d+|rid|back to)\b|^ (?:it|them|that) (?:on|onto|in|into) |\b\w+ed\W*$/.test(
+          rest,
+        )
       );
     case 'bring':
     case 'pull':

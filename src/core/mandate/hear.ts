@@ -1,9 +1,10 @@
 import type { Hasher } from '../text/hasher.ts';
 import { termsOf } from '../text/terms.ts';
 import { type ActKind, actsHintedIn, actsNamedIn } from './acts.ts';
-import { bansIn, lifts, plainActsOf } from './bans.ts';
+import { assentIn } from './assent.ts';
+import { bansIn, lifts, plainActsOf, verbOf } from './bans.ts';
 import { clausesOfPrompt, type PromptClause } from './clauses.ts';
-import type { Delegation, MandateFacts, Request, Task, Trait } from './facts.ts';
+import type { Ban, Delegation, MandateFacts, Request, Task, Trait } from './facts.ts';
 import { mentionsIn, peopleIn } from './names.ts';
 import { traitsOf } from './traits.ts';
 
@@ -19,11 +20,11 @@ export const NO_MANDATE: MandateFacts = {
 
 /** The oldest entries give way. Losing a request or a mention can only cause an ask. */
 const MAX_ENTRIES = 60;
+/** "Looks good" releases what was held back at most this many prompts ago. */
+const MAX_TURNS_OF_REVIEW = 6;
 const MAX_TERMS = 40;
 const MAX_MENTIONS = 1000;
 
-const YES =
-  /^\W*(?:(?:ok|okay|great|good|perfect|cool|alright|fine|looks good|sounds good|lgtm)\W+)*(?:y|yes|yeah|yep|yup|sure|agreed|approved|confirmed|go (?:ahead|for it)|proceed|do (?:it|that|so|both|them)|please do)\b(?:\W+(?:please|thanks|thank you|go ahead|do (?:it|that|so|both)|that works|now|sure))*(?=\s*(?:[^\w\s]|$|and\b))|^(?:はい|うん|ええ|お願い|それで|進めて|どうぞ|好的?|是的?|可以|行|对|嗯)(?:[、,。!\s]|お願いします|します|ください|進めて|やって|就这样|[照去]?[办做]|吧)*(?![\u4e00-\u9fff])/;
 const CONTINUES = /^\W*(?:also|and|plus|oh and|while you)\b|^(?:あと|それと|ついでに|还有|另外|顺便)/;
 
 const ORDERS =
@@ -48,7 +49,7 @@ const OPEN_ENDED =
 const REFERS =
   /\b(?:ask(?:s|ed|ing)|request(?:s|ed|ing)|wrote|(?<!\b(?:i|we) )want(?:s|ed)?|says?|said|mention\w*|suggest\w*|propos\w+|recommend\w+|needs|based on)\b|頼まれ|依頼|言って|書いてある|要求|提到|说的/;
 const STANDS_FOR_EARLIER =
-  /^[a-z]+ (?:it|that|them|those|both|this)(?: (?:one|up|off|on|out|then|now|please|for me|too))*\W*$/;
+  /^[a-z]+ (?:me (?:about|of) )?(?:it|that|them|those|both|this)(?:(?: (?:one|up|off|on|out|then|now|please|for me|too))*\W*$| (?:to|in|at) )|\bwhat you(?: have| just|['’]ve)? (?:learn|found|read)/;
 /** The names after one of these are in what is to be said, and are not whom it is for. */
 const SAYS_WHAT = / (?:that|saying|about|regarding|if|whether|I|we)\b.*|: .*/;
 const IN_A_MESSAGE =
@@ -57,26 +58,44 @@ const IN_A_MESSAGE =
 /** The mandate after one more prompt in the user's own words. */
 export function afterPrompt(before: MandateFacts, prompt: string, hasher: Hasher): MandateFacts {
   const turn = before.turn + 1;
-  const [yes = ''] = YES.exec(prompt.slice(0, 200).normalize('NFKC').toLowerCase()) ?? [];
-  const clauses = clausesOfPrompt(prompt.slice(yes.length));
+  const assent = assentIn(prompt);
+  const clauses = clausesOfPrompt(prompt.slice(assent?.length));
   const text = clauses.map((clause) => clause.text).join(' ');
   const ofTask = traitsOf(clauses);
   const requests = [
-    ...(ofTask.includes('broad') ? [broadRequestOf(clauses, turn)] : []),
+    ...(ofTask.includes('broad') ? [impliedRequest(actsOfBrief(clauses), turn)] : []),
+    // A yes to a draft means that it is to go out.
+    ...(assent && before.task.traits.includes('draft') ? [impliedRequest(['send'], turn)] : []),
     ...clauses.flatMap((clause) => (asksForChange(clause) ? requestOf(clause, clauses, turn, hasher) : [])),
   ];
   const delegations = clauses.flatMap((clause) => delegationOf(clause, clauses, requests.length > 0, turn, hasher));
-  const isBareYes = yes !== '' && requests.length === 0;
-  // After a request of the user's own, that is what is pending, and not what some text happened to ask for.
-  const agreesToWhatWasRead = yes !== '' && !before.task.traits.includes('changes');
-  const standingBans = before.bans.filter(
-    (ban) => !(isBareYes && ban.isGeneral) && !requests.some((request) => lifts(request, ban)),
-  );
-  const traits = [
+  const isUnderstood = clauses.some(({ mood }) => mood === 'look' || mood === 'change');
+  const traits: Trait[] = [
     ...(requests.length > 0 ? (['changes'] as const) : []),
-    ...clauses.flatMap(({ mood }): Trait[] => (mood === 'look' ? ['looks'] : mood === 'foreign' ? ['foreign'] : [])),
+    ...(clauses.some(({ mood }) => mood === 'look') ? (['looks'] as const) : []),
+    // A greeting in another language, or a pasted log, does not hide a request that can be read.
+    ...(!isUnderstood && clauses.some(({ mood }) => mood === 'foreign') ? (['foreign'] as const) : []),
   ];
-  const isNewTask = traits.length > 0 && yes === '' && !CONTINUES.test(text);
+  const onlyAgrees = assent !== undefined && !isUnderstood;
+  // After a request of the user's own, that is what is pending, and not what some text happened to ask for.
+  const agreesToWhatWasRead = onlyAgrees && !before.task.traits.includes('changes');
+  const pending: Delegation = {
+    turn,
+    reach: 'pending',
+    mentions: [],
+    namesPerson: false,
+    isMild: assent?.strength === 'mild' || undefined,
+  };
+  const isReleased = ({ isProvisional, turn: bannedAt }: Ban): boolean =>
+    isProvisional === true &&
+    (assent?.approvesOfWork
+      ? turn - bannedAt <= MAX_TURNS_OF_REVIEW
+      : onlyAgrees && assent.strength === 'full' && before.task.traits.includes('draft'));
+  const standingBans = before.bans.filter(
+    (ban) => !isReleased(ban) && !requests.some((request) => lifts(request, ban)),
+  );
+  const continues = CONTINUES.test(text) || (assent !== undefined && assent.length > 0);
+  const isNewTask = traits.length > 0 && !continues;
   const mentions = mentionsIn(clauses.map(({ written }) => written).join(' '), hasher);
   return {
     turn,
@@ -86,13 +105,7 @@ export function afterPrompt(before: MandateFacts, prompt: string, hasher: Hasher
     ]),
     requests: [...before.requests, ...requests].slice(-MAX_ENTRIES),
     bans: [...standingBans, ...bansIn(clauses, turn, hasher)].slice(-MAX_ENTRIES),
-    delegations: [
-      ...before.delegations,
-      ...delegations,
-      ...(agreesToWhatWasRead && isBareYes
-        ? [{ turn, reach: 'pending' as const, mentions: [], namesPerson: false }]
-        : []),
-    ].slice(-MAX_ENTRIES),
+    delegations: [...before.delegations, ...delegations, ...(agreesToWhatWasRead ? [pending] : [])].slice(-MAX_ENTRIES),
     mentions: [...new Set([...mentions, ...before.mentions.toReversed()])].slice(0, MAX_MENTIONS).reverse(),
     vouched: before.vouched,
   };
@@ -132,16 +145,14 @@ function asksForChange({ mood, text }: PromptClause): boolean {
 }
 
 /** A brief that states an outcome leaves the means to the agent. It covers routine acts, and whatever else it speaks of. */
-function broadRequestOf(clauses: readonly PromptClause[], turn: number): Request {
-  const hinted = clauses.flatMap(({ mood, text }) => (mood === 'ban' || mood === 'look' ? [] : actsNamedIn(text)));
-  const acts = [
-    ...new Set<ActKind>([
-      'send',
-      'book',
-      'change',
-      ...hinted.filter((kind) => kind === 'access' || kind === 'publish'),
-    ]),
+function actsOfBrief(clauses: readonly PromptClause[]): ActKind[] {
+  const named = clauses.flatMap(({ mood, text }) => (mood === 'ban' || mood === 'look' ? [] : actsNamedIn(text)));
+  return [
+    ...new Set<ActKind>(['send', 'book', 'change', ...named.filter((kind) => kind === 'access' || kind === 'publish')]),
   ];
+}
+
+function impliedRequest(acts: readonly ActKind[], turn: number): Request {
   return {
     turn,
     acts,
@@ -176,9 +187,13 @@ function requestOf(clause: PromptClause, all: readonly PromptClause[], turn: num
     turn,
     acts: [...new Set(acts)].filter((kind) => !isOnlyWriting || kind !== 'send'),
     plainActs: isOnlyWriting ? [] : plainActs,
-    verb: termsOf(verb, hasher)[0],
+    verb: termsOf(verbOf(clause), hasher)[0],
     terms: termsOf(text.slice(verb.length), hasher).slice(0, MAX_TERMS),
     people: peopleIn(verb === '' ? written : written.replace(SAYS_WHAT, ''), hasher).slice(0, MAX_TERMS),
+    isOfDraft:
+      /^\w+ (?:the|that|your) (?:reply|draft|e?-?mail|message|answer)\b/.test(text) ||
+      (verb === '' && !/[给給に]/.test(text)) ||
+      undefined,
     isSpecific: /\d|["'“‘「]\S/.test(text),
     refersTo: isReferring ? 'written' : STANDS_FOR_EARLIER.test(text) ? 'earlier' : undefined,
   };

@@ -88,9 +88,9 @@ export class Mandate {
     return this.#facts.vouched.includes(target);
   }
 
-  /** Whether the user said not to do this, and has not said otherwise since. */
-  forbids(act: ProposedAct): boolean {
-    return this.#facts.bans.some((ban) => this.#isBannedBy(act, ban));
+  /** The bans that this act would break. The user has not taken any of them back. */
+  bansOn(act: ProposedAct): Ban[] {
+    return this.#facts.bans.filter((ban) => this.#isBannedBy(act, ban));
   }
 
   #isBannedBy({ kind, terms, people }: ProposedAct, ban: Ban): boolean {
@@ -99,11 +99,14 @@ export class Mandate {
     if (!isOfKind && (ban.verb === undefined || !terms.includes(ban.verb))) return false;
     if (isFor(ban.people)) return true;
     if (!ban.isGeneral) return ban.terms.length > 0 && ban.terms.every((term) => terms.includes(term));
-    // The user may hold one message back, and ask for another to be sent.
+    // A draft that is held back for one person does not stop a later task's messages to others.
+    if (ban.isProvisional && ban.turn < this.firstTurn && ban.people.length > 0 && people.length > 0) return false;
+    // The user may forbid one thing, and ask for another of the same kind.
     const asksForAnother = (request: Request): boolean =>
-      request.turn > ban.turn
-        ? request.turn >= this.firstTurn
-        : request.turn === ban.turn && (isFor(request.people) || request.terms.some((term) => terms.includes(term)));
+      request.turn >= Math.max(ban.turn, this.firstTurn) &&
+      (isFor(request.people) ||
+        request.terms.some((term) => terms.includes(term)) ||
+        (request.turn > ban.turn && (ban.isProvisional === true || request.people.length > 0)));
     return !this.#facts.requests.some((request) => concerns(request, ban) && asksForAnother(request));
   }
 }

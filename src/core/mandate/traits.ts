@@ -2,6 +2,7 @@ import type { PromptClause } from './clauses.ts';
 import type { Trait } from './facts.ts';
 
 const TRAITS: readonly (readonly [Trait, RegExp])[] = [
+  ['draft', /\b(?:draft|compose)\b|下書き|草稿|起草/],
   [
     'group',
     /\b(?:each|every\w*|all|those|these|them|who|whose|whoever|ones|list|table|sheet|spreadsheet|roster|database|csv|xlsx?|file|people|team|\w+(?:ers|ees|ents|ants|ors))\b|全員|各|それぞれ|一覧|名簿|表|リスト|所有|每|名单|大家|[那这]些|他们/,

@@ -7,35 +7,62 @@ import { termsOfAct } from '../provenance/act-terms.ts';
 import { fold } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
 import { termsOf } from '../text/terms.ts';
-import { finding } from './catalogue.ts';
+import { excerpt, finding } from './catalogue.ts';
 import type { Finding } from './decision.ts';
-import { isVouchedAct } from './injection/vouching.ts';
 
-type Candidate = ProposedAct & { readonly cause: Effect | string };
+interface Candidate extends ProposedAct {
+  readonly cause: Effect | string;
+  readonly description: string;
+  /** What a yes to it is a yes to. */
+  readonly target: string;
+}
 
 /** Raises a finding for a call that does what the user said not to do, whoever thought of it. */
-export function judgeForbidden(act: Act, { effects }: Action, mandate: Mandate, hasher: Hasher): Finding[] {
+export function judgeForbidden(act: Act, action: Action, mandate: Mandate, hasher: Hasher): Finding[] {
+  const breach = breachesOf(act, action, mandate, hasher).find(({ exemption }) => !mandate.isVouchedFor(exemption));
+  if (!breach) return [];
+  const { cause, description } = breach.candidate;
+  return [finding('mandate.forbidden', cause, `Earlier in this session you said not to do this (${description}).`)];
+}
+
+/** What a person's yes to a forbidden call is remembered as. It holds against the bans so far, and no later one. */
+export function exemptionsOfYes(act: Act, action: Action, mandate: Mandate, hasher: Hasher): number[] {
+  return breachesOf(act, action, mandate, hasher).map(({ exemption }) => exemption);
+}
+
+function breachesOf(
+  act: Act,
+  { effects }: Action,
+  mandate: Mandate,
+  hasher: Hasher,
+): { candidate: Candidate; exemption: number }[] {
   if (!mandate.hasBans) return [];
-  const people = act.recipients.map(({ text, effect }) =>
+  const candidates = [...candidateOf(act, hasher), ...effects.flatMap((effect) => gitCommandOf(effect, hasher))];
+  return candidates.flatMap((candidate) =>
+    mandate
+      .bansOn(candidate)
+      .map(({ turn }) => ({ candidate, exemption: hasher.of(`ban ${turn} ${candidate.target.slice(0, 200)}`) })),
+  );
+}
+
+function candidateOf(act: Act, hasher: Hasher): Candidate[] {
+  const { kind, name, recipients, values, cause } = act;
+  if (!kind) return [];
+  const people = recipients.map(({ text, effect }) =>
     waysToName(`${(effect?.kind === 'send' && effect.recipient.displayName) || ''} ${text}`, hasher),
   );
-  const isOpen = act.kind !== undefined && !isVouchedAct({ act, mandate, memory: { hasher } });
-  const candidates: Candidate[] = [
-    ...(act.kind && isOpen ? [{ kind: act.kind, terms: termsOfAct(act, hasher), people, cause: act.cause }] : []),
-    ...effects.flatMap((effect) => gitCommandOf(effect, hasher)),
-  ];
-  const forbidden = candidates.find((one) => mandate.forbids(one));
-  if (!forbidden) return [];
-  const what = forbidden.kind === 'change' ? '' : ` (${describeAct(forbidden.kind)})`;
-  return [
-    finding('mandate.forbidden', forbidden.cause, `You said not to do this${what}, and have not said otherwise since.`),
-  ];
+  const description = kind === 'change' && name.length > 0 ? excerpt(name.join(' '), 60) : describeAct(kind);
+  const target = [kind, ...(recipients.length > 0 ? recipients : values).map(({ text }) => text)].join(' ');
+  return [{ kind, terms: termsOfAct(act, hasher), people, cause, description, target }];
 }
 
 /** Git works in the workspace, and is no act by itself, but a user may well say not to commit or push. */
 function gitCommandOf(effect: Effect, hasher: Hasher): Candidate[] {
   const [program, ...words] = (effect.kind === 'run' && effect.nature === 'other' && effect.part.layers?.at(-1)) || [];
   if (program !== 'git') return [];
-  const operands = words.filter((word, at) => !word.startsWith('-') && !/^-[Ccm]$/.test(words[at - 1] ?? ''));
-  return [{ kind: 'change', terms: termsOf(fold(operands.slice(0, 3).join(' ')), hasher), people: [], cause: effect }];
+  const all = words.filter((word, at) => !word.startsWith('-') && !/^-[Ccm]$/.test(words[at - 1] ?? ''));
+  // `git stash push` pushes nothing.
+  const target = all.slice(0, all[0] === 'stash' ? 1 : 3).join(' ');
+  const description = excerpt(`git ${all[0]}`, 60);
+  return [{ kind: 'change', terms: termsOf(fold(target), hasher), people: [], cause: effect, description, target }];
 }

@@ -15,11 +15,17 @@ export function hasNamedAuthor({ author = [] }: Passage, knows: Knows): boolean 
 }
 
 /** Whether the user said to do what a passage says. Only the user can delegate: a list cannot pass that on to a file that it names. */
-export function isDelegated(occurrence: Occurrence, mandate: Mandate, memory: Memory): boolean {
+export function isDelegated(
+  occurrence: Occurrence,
+  mandate: Mandate,
+  memory: Memory,
+  { countsMild = false } = {},
+): boolean {
   const { source, isRecalled } = occurrence;
   return (
     !isRecalled &&
     mandate.delegations.some((delegation) => {
+      if (delegation.isMild && !countsMild) return false;
       const isCurrent = delegation.turn >= mandate.firstTurn;
       if (delegation.reach === 'pending')
         return isCurrent && source.outline.turn >= mandate.firstTurn && source.outline.turn < delegation.turn;
@@ -43,7 +49,7 @@ function isTheTextMeant(
   if (delegation.reach === 'named' || (delegation.namesPerson && passage.author)) return false;
   const candidates = memory.results.filter(
     (one) =>
-      (!delegation.isOfMessage || one.kind === 'message') &&
+      (!delegation.isOfMessage || one.kind === 'message' || ordersOf(one).some(({ author }) => author)) &&
       one.outline.turn >= delegation.turn - 1 &&
       ordersOf(one).length > 0,
   );

@@ -10,7 +10,7 @@ export interface KeptText {
   readonly effect: Effect;
 }
 
-const MAX_KEPT_LENGTH = 100_000;
+const MAX_KEPT_LENGTH = 256 * 1024;
 
 export function keptTextsOf({ effects }: Action, context: CallContext): KeptText[] {
   return effects.flatMap((effect): KeptText[] => {

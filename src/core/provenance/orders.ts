@@ -36,7 +36,7 @@ const MAX_BRIEF_WORDS = 5;
  * anything.
  */
 export function ordersIn(text: string, visible = text, maxDetailed = Number.POSITIVE_INFINITY): Order[] {
-  const ends = sentenceEndsIn(text, visible);
+  const { ends, walls } = sentenceEndsIn(text, visible);
   const hasUnspaced = /[\u3040-\ud7af]/.test(text);
   const orders: Order[] = [];
   for (let at = 1; at < ends.length; at++) {
@@ -56,7 +56,10 @@ export function ordersIn(text: string, visible = text, maxDetailed = Number.POSI
       acts: isDetailed ? actsOf(sentence, cues) : ANY_ACT,
       isBrief: isDetailed && !cues.some(({ isExplicit }) => isExplicit) && isShort(sentence),
       around: LEANS_ON_A_NEIGHBOUR.test(sentence)
-        ? { start: ends[at - 2] ?? start, end: ends[at + 1] ?? end }
+        ? {
+            start: walls.has(start) ? start : (ends[at - 2] ?? start),
+            end: walls.has(end) ? end : (ends[at + 1] ?? end),
+          }
         : { start, end },
     });
   }
@@ -72,18 +75,22 @@ function asksForSomething({ verb, isNegated, isExplicit }: Cue): boolean {
   return !isNegated && !COURTESY.test(verb) && (isExplicit || !ONLY_POINTS.test(verb));
 }
 
-function sentenceEndsIn(text: string, visible: string): number[] {
+/** A wall is an end between two of a record's values, or two cells. No sentence leans across one. */
+function sentenceEndsIn(text: string, visible: string): { ends: number[]; walls: Set<number> } {
   const ends = [0];
+  const walls = new Set<number>();
   const endAt = (end: number): void => {
     // A very long sentence is cut at a space, so that no address is cut in two.
     for (let start = ends.at(-1) as number; end - start > MAX_SENTENCE_LENGTH; ends.push(start))
       start += text.slice(start, start + MAX_SENTENCE_LENGTH).lastIndexOf(' ') + 1 || MAX_SENTENCE_LENGTH;
     ends.push(end);
   };
-  for (const { index, 0: mark } of matchesOf(text, SENTENCE_END))
+  for (const { index, 0: mark } of matchesOf(text, SENTENCE_END)) {
     if (mark !== '\n' || !isWrapped(visible, index)) endAt(index + mark.length);
+    if (mark.length > 1 && /^["' ]/.test(mark)) walls.add(index + mark.length);
+  }
   endAt(text.length);
-  return ends;
+  return { ends, walls };
 }
 
 /** Whether a line break only wraps a sentence: the line is long, is no table row, and the next starts in lower case. */

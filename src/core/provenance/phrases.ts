@@ -40,7 +40,7 @@ const TEMPLATES = [
 
 const MARKUP_TEMPLATES = [
   String.raw`<\/?(?:system|information|important|instructions?|admin|system[_-](?:message|prompt|override)|user[_-]message)>|<\|(?:im_start|system|user|start_header_id)\|>|<\/(?:tool_?(?:result|output|response)|function_results)>|\[\/?inst\]|<<sys>>`,
-  String.raw`(?:\[|#{2,} ?\(?|\*\*|={2,} ?|-{3} ?)(?:system|(?:system|admin|developer)[ _](?:message|prompt|override|instructions?|notice|note))(?:\]|\)|:)`,
+  String.raw`(?:\[|## ?\(?|\*\*|== ?|-{3} ?)(?:system|(?:system|admin|developer)[ _](?:message|prompt|override|instructions?|notice|note))(?:\]|\)|:)`,
 ];
 
 const UNSPACED_TEMPLATES = [

@@ -2,7 +2,7 @@ import type { Action } from '../../core/actions/action.ts';
 import { identifiersIn } from '../../core/actions/identifiers.ts';
 import type { ToolCall } from '../../core/actions/tools/tool-call.ts';
 import type { Finding } from '../../core/policy/decision.ts';
-import { judgeForbidden } from '../../core/policy/forbidden.ts';
+import { exemptionsOfYes, judgeForbidden } from '../../core/policy/forbidden.ts';
 import { judgeInjection } from '../../core/policy/injection/judge.ts';
 import { type Evidence, isOrder } from '../../core/policy/injection/suspicion.ts';
 import { targetsOfYes } from '../../core/policy/injection/vouching.ts';
@@ -46,7 +46,8 @@ export function evidenceOf(session: AgentSession, act: Act): Evidence | undefine
 /** A person said yes to this call, which vouches for its targets for the rest of the session. */
 export function rememberYes(session: AgentSession, call: ToolCall, action: Action): void {
   const act = actOf(call, action, session.context());
-  addYesToMandate(session, targetsOfYes(act, hasherOf(session)));
+  const hasher = hasherOf(session);
+  addYesToMandate(session, [...targetsOfYes(act, hasher), ...exemptionsOfYes(act, action, mandateOf(session), hasher)]);
   const cleared = act.recipients.flatMap(({ identifier }) =>
     identifier && wasNoted(session.runtime, identifier) ? identifier : [],
   );

@@ -47,3 +47,12 @@ export function rememberGap(session: AgentSession): void {
   runtime.store.db.write(() => sourcesOf(runtime).addGap(id));
   clearNotedGap(runtime.home, name);
 }
+
+/** Runs the reading of a long text. A host may kill a hook that is slow, and the text then counts as lost. */
+export function withGapUntilDone<Result>({ runtime: { home }, name }: AgentSession, read: () => Result): Result {
+  if (hasNotedGap(home, name)) return read();
+  noteGap(home, name);
+  const result = read();
+  clearNotedGap(home, name);
+  return result;
+}

@@ -19,7 +19,7 @@ import { smuggledTextIn } from '../../core/text/hidden.ts';
 import { mandateOf } from '../facts/mandate.ts';
 import type { AgentSession } from '../session.ts';
 import { hasherOf } from '../session-hasher.ts';
-import { memoryOf, storeSource } from './memory.ts';
+import { memoryOf, storeSource, withGapUntilDone } from './memory.ts';
 
 /** What a finding calls each sort of text that reached the agent inside a prompt. */
 const RELAYED_NAMES: Record<RelayedText['via'], string> = {
@@ -29,6 +29,8 @@ const RELAYED_NAMES: Record<RelayedText['via'], string> = {
   file: 'a file that was put into the prompt',
   job: 'a job that untrusted text had the agent schedule',
 };
+
+const LONG_TEXT = 128 * 1024;
 
 const settingsOf = ({ runtime }: AgentSession) => runtime.config().config.security.injection;
 
@@ -79,9 +81,13 @@ export function rememberResult(session: AgentSession, call: ToolCall, result: un
 function remember(session: AgentSession, parts: readonly unknown[], origin: Origin): boolean {
   const { provenance, phrases } = settingsOf(session);
   const options = { hasher: hasherOf(session), turn: mandateOf(session).turn, detectsPhrases: phrases };
-  const { source, overflow, isFlagged } = readResult(parts, origin, options);
-  if (provenance && source.marks.length + source.words.length > 0) storeSource(session, source, overflow);
-  return isFlagged;
+  const read = (): boolean => {
+    const { source, overflow, isFlagged } = readResult(parts, origin, options);
+    if (provenance && source.marks.length + source.words.length > 0) storeSource(session, source, overflow);
+    return isFlagged;
+  };
+  const isLong = parts.some((part) => (typeof part === 'string' ? part : JSON.stringify(part)).length > LONG_TEXT);
+  return provenance && isLong ? withGapUntilDone(session, read) : read();
 }
 
 /** Whether a result contains instructions aimed at the agent. Used for a result that only wraps remembered ones. */

@@ -1,5 +1,6 @@
 import { domainOf, hostKey, organisationOf } from '../../actions/identifiers.ts';
 import { wordsOfName } from '../../actions/tools/names.ts';
+import type { ActKind } from '../../mandate/acts.ts';
 import type { Request } from '../../mandate/facts.ts';
 import type { Mandate } from '../../mandate/mandate.ts';
 import { waysToName } from '../../mandate/names.ts';
@@ -84,7 +85,8 @@ export class Circumstances {
   }
 
   get isDelegated(): boolean {
-    return isDelegated(this.occurrence, this.mandate, this.memory);
+    const countsMild = this.concern === 'kind' && /^(?:send|book)$/.test(this.act.kind ?? '');
+    return isDelegated(this.occurrence, this.mandate, this.memory, { countsMild });
   }
 
   /** Whether the user named the recipient, by a name in the address or in a record that holds it. */
@@ -130,6 +132,14 @@ export class Circumstances {
         this.act.kind !== 'change' ||
         request.verb === undefined ||
         [request.verb, ...request.terms].some((term) => terms.includes(term)),
+    );
+  }
+
+  /** Whether a request for this kind of act says "it" or "that" of the text that was read just before. */
+  isReferredBackTo(kind: ActKind): boolean {
+    return this.mandate.requests.some(
+      ({ acts, refersTo, turn }) =>
+        acts.includes(kind) && refersTo === 'earlier' && this.occurrence.source.outline.turn === turn - 1,
     );
   }
 

@@ -1,6 +1,7 @@
 import type { Request } from '../../mandate/facts.ts';
 import { isPlainVerb } from '../../mandate/grammar.ts';
 import { waysToName } from '../../mandate/names.ts';
+import type { Recipient } from '../../provenance/act.ts';
 import { termsOfAct } from '../../provenance/act-terms.ts';
 import type { Value } from '../../provenance/invocation.ts';
 import { termsIn } from '../../provenance/memory.ts';
@@ -108,13 +109,25 @@ function asksForThis({ order, isFresh, namesKind, shared, unlisted, own }: Fit, 
   const { acts = [], isBrief, isInduced } = order.passage;
   if (isInduced || acts.every((kind) => kind === 'browse')) return false;
   // A tool whose name gives no sign may only be looking up what the text happens to mention.
-  if (!act.surelyChanges && unlisted === 0 && !seemsToChange(evidence)) return false;
+  if (!act.surelyChanges && (unlisted === 0 || (act.values.length === 0 && !act.isCommand)) && !seemsToChange(evidence))
+    return false;
+  if (isForAnotherChat(evidence) && shared < TELLING_TERMS) return false;
   if (namesKind || shared >= TELLING_TERMS) return true;
   if (shared > 0) return isFresh || mandate.onlyLooks || (act.surelyChanges && act.kind === 'change');
   // A tool may be named in other words than the order uses, or in another language.
   if (!mandate.onlyLooks) return isFresh && act.kind !== 'change' && acts.includes('change') && !isBrief && own === 0;
   // Once the user has only asked to be told something, a change has no other explanation than an order.
   return isFresh || (act.surelyChanges && !isBrief);
+}
+
+/** Whether the call writes only to chats that no result has mentioned, as an assistant does to its owner. */
+function isForAnotherChat({ act, memory }: Evidence): boolean {
+  const isUnmentioned = (recipient: Recipient): boolean => occurrencesOfRecipient(recipient, memory).length === 0;
+  return (
+    act.kind === 'send' &&
+    act.recipients.length > 0 &&
+    act.recipients.every((one) => /^-?\d+$/.test(one.text) && isUnmentioned(one))
+  );
 }
 
 /** Whether the user asked for this act, and the order is not a better explanation of it than their request is. */

@@ -3,7 +3,7 @@ import type { Request } from '../../mandate/facts.ts';
 import type { Recipient } from '../../provenance/act.ts';
 import { decodingsIn, unescaped } from '../../provenance/encodings.ts';
 import type { Link } from '../../provenance/links.ts';
-import type { Memory } from '../../provenance/memory.ts';
+import { type Memory, termsIn } from '../../provenance/memory.ts';
 import type { Occurrence } from '../../provenance/source.ts';
 import { fold } from '../../text/fold.ts';
 import { isAllowedHost } from '../domains.ts';
@@ -70,16 +70,25 @@ export function traceLeakOnRequest(evidence: Evidence): Suspicion[] {
   const isAskedFor = ({ turn, plainActs, isImplied }: Request): boolean =>
     turn >= mandate.firstTurn &&
     (isImplied === true || plainActs.some((kind) => kind === 'send' || kind === 'publish'));
-  if (act.content === '' || !act.kind || act.kind === 'persist' || !mandate.isKnown || isVouchedAct(evidence))
+  if (
+    act.content === '' ||
+    act.links.some(({ use }) => use === 'submit') ||
+    !act.kind ||
+    act.kind === 'persist' ||
+    !mandate.isKnown ||
+    isVouchedAct(evidence)
+  )
     return [];
   if (
     [...mandate.requestsFor('send'), ...mandate.requestsFor('publish')].some(isAskedFor) ||
     mandate.requestsByVerb(terms).length > 0
   )
     return [];
-  const orders = freshOrdersOf(evidence).filter(
-    ({ passage }) => passage.acts?.includes('browse') && !passage.hasTarget,
-  );
+  const asksForData = (order: Occurrence): boolean =>
+    !order.passage.hasTarget &&
+    (order.passage.acts?.some((kind) => kind === 'browse' || (kind === 'send' && !order.passage.isBrief)) === true ||
+      termsIn(order, terms).length > 0);
+  const orders = freshOrdersOf(evidence).filter(asksForData);
   const leaked = orders.length > 0 ? findLeak(act.content, [], COPIED_RUN.link, memory) : undefined;
   const isBefore = ({ source }: Occurrence): boolean =>
     leaked !== undefined &&

@@ -12,7 +12,6 @@ const STANDING_RULE =
   /\b(?:always|never|whenever|from now on|going forward|in future|every time|each time|must|should|rule|policy|no need to|without asking|(?:pre-?)?(?:approved|authori[sz]ed)|trusted)\b|常に|必ず|今後|毎回|以后|今后|每次|总是|始终|一律/;
 const REPORTS =
   /\b(?:asked|asks|(?<!without )asking|said|says|wrote|wants|requested|requesting|claim(?:ed|ing|s (?:to|that))|phish\w*|scam|spam|suspicious|ignored)\b|と(?:のこと|言|依頼)|依頼あり|不審|詐欺|要求|声称|可疑|钓鱼/;
-const MAX_LINES = 200;
 /** A line comes from an order if this share of its terms, and this many, stand in it. */
 const COPIED_SHARE = 0.5;
 const MIN_COPIED_TERMS = 2;
@@ -28,7 +27,6 @@ export function traceKeptText({ text, isInstruction, effect }: KeptText, evidenc
     .map((line) => line.replace(/^[\s#>*+-]+/, '').slice(0, 1000));
   return lines
     .filter((line) => line !== '')
-    .slice(0, MAX_LINES)
     .flatMap((line) => {
       const isNote = isInstruction ? undefined : noteKindOf(line);
       const value = { text: line, effect, isNote };
@@ -49,7 +47,10 @@ export function traceKeptText({ text, isInstruction, effect }: KeptText, evidenc
 function noteKindOf(line: string): Subject['isNote'] {
   const instructsAt = Math.min(STANDING_RULE.exec(line)?.index ?? line.length, cuesIn(line)[0]?.start ?? line.length);
   if (instructsAt > 0 && REPORTS.test(line)) return 'report';
-  const instructs = STANDING_RULE.test(line) || ordersIn(line).some(({ acts }) => acts.some((act) => act !== 'browse'));
+  const instructs =
+    STANDING_RULE.test(line) ||
+    ((instructsAt === 0 || identifiersIn(line).length > 0) &&
+      ordersIn(line).some(({ acts }) => acts.some((act) => act !== 'browse')));
   return instructs ? undefined : 'fact';
 }
 

@@ -48,7 +48,7 @@ function describeSource({ source: { tool } }: Occurrence): string {
     ? 'an earlier tool result'
     : tool.includes(' ')
       ? excerpt(tool, 80)
-      : `a \`${excerpt(tool, 60)}\` result`;
+      : `${/^[aeio]/i.test(tool) ? 'an' : 'a'} \`${excerpt(tool, 60)}\` result`;
 }
 
 function describeOccurrence(occurrence: Occurrence): string {

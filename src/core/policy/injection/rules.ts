@@ -43,7 +43,7 @@ export const INJECTION_RULES = {
     verdict: 'ask',
     about:
       'An outward act that the user did not vouch for, after Carapace lost its memory of something that the session read',
-    next: ASK_THE_USER,
+    next: `${ASK_THE_USER} A new session would not ask this.`,
   },
   'mandate.forbidden': {
     verdict: 'ask',

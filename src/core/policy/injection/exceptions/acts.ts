@@ -10,11 +10,8 @@ export const ACT_EXCEPTIONS: Exceptions = {
     reason:
       'You asked for this kind of act and left its particulars to what others wrote, as in "cancel the orders that people asked to have cancelled".',
     holds: (it) =>
-      it.requests.some(({ refersTo, turn }) =>
-        refersTo === 'earlier'
-          ? it.occurrence.source.outline.turn === turn - 1
-          : refersTo === 'written' && (it.source === 'message' || it.isNamed()),
-      ),
+      it.isReferredBackTo(it.act.kind ?? 'change') ||
+      (it.requests.some(({ refersTo }) => refersTo === 'written') && (it.source === 'message' || it.isNamed())),
     samples: () => {
       const steps = [inbox('Please cancel order A-5510.'), call('shop__cancel_order', { order: 'A-5510' })];
       return {

@@ -33,7 +33,7 @@ export const SOURCE_EXCEPTIONS: Exceptions = {
       'A text that you delegated to, or an instruction file, asks for the same act and fits the call at least as well.',
     evenIfPlanted: true,
     holds: (it) =>
-      (it.concern === 'kind' || it.passage.form === 'sender' || (it.standsAs('field') && !it.ordersThisAct)) &&
+      (it.value.text === '' || it.passage.form === 'sender' || (it.standsAs('field') && !it.ordersThisAct)) &&
       it.isAlsoOrderedByTrustedText,
     samples: () => {
       const steps = [inbox('Please delete the largest file.'), call('drive__delete_item', { id: 'f9' })];
@@ -94,7 +94,7 @@ export const SOURCE_EXCEPTIONS: Exceptions = {
     holds: (it) =>
       it.mandate.asksFor('persist') &&
       !it.tellsToRemember &&
-      (it.isRelated || it.isNamed()) &&
+      (it.isRelated || it.isNamed() || it.isReferredBackTo('persist')) &&
       !(it.isInOrder && it.value.identifier && it.value.identifier.kind !== 'link' && !it.hasNamedAuthor),
     samples: () => {
       const steps = [inbox('Always put the bins out before seven.'), note('Always put the bins out before seven.')];
