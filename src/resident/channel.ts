@@ -119,7 +119,7 @@ export class Channel {
 
   /** The next ticket is in the pipe before the slot is free, so a client never waits for one. */
   #release(slot: Slot): void {
-    if (slot.hasReply) rmSync(`${slot.path}.reply`, { force: true });
+    if (slot.hasReply) rmSync(`${slot.path}.reply`, { force: true, recursive: true });
     slot.hasReply = false;
     this.#issueTicket(slot);
     unlinkSync(`${slot.path}.event`);

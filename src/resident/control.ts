@@ -1,4 +1,14 @@
-import { closeSync, constants, mkdirSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { commandLineOf } from '../store/client-process.ts';
 import { pause } from '../store/sqlite.ts';
@@ -50,7 +60,8 @@ export function ensureResident(home: string, entry: string): void {
   try {
     if (runningResident(home)) return;
     const folder = residentFolder(home);
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // This must not bring back a home that has just been removed.
+    if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
     const { uid, mode } = statSync(folder);
     if (uid !== process.getuid?.() || (mode & 0o077) !== 0) return;
     const startedAt = statSync(startMarker(home), { throwIfNoEntry: false })?.mtimeMs;

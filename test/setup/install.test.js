@@ -218,13 +218,12 @@ test('an inline table of servers is extended, and what the user adds to our serv
   expect(install('codex').stdout).toContain('already connected');
 });
 
-test("installing again clears the hook's code cache, and a dry run leaves it", () => {
-  install('codex');
+test('installing removes the code caches of older releases', () => {
   const cache = inHome('hook-tool-20.0.0.cache');
-  writeFile(cache, 'damaged');
+  writeFile(cache, 'old');
   run(['install', 'codex', '--dry-run']);
   expect(existsSync(cache)).toBe(true);
-  expect(install('codex').stdout).toContain('already connected');
+  install('codex');
   expect(existsSync(cache)).toBe(false);
 });
 

@@ -85,7 +85,7 @@ export async function hook(host, event, env) {
   }
 }
 
-/** Like `hook`, but through the real process, with its stdin, exit code, code caches and locks. */
+/** Like `hook`, but through the real process, with its stdin, exit code and locks. */
 export async function spawnHook(host, event, env) {
   const child = spawn(process.execPath, [CLI, 'hook', host], { env: environment(env) });
   child.stdin.on('error', () => {}).end(textOf(event));
@@ -98,7 +98,7 @@ export async function spawnHook(host, event, env) {
 }
 
 /** Puts each host's reply in the same terms. `says` is `nothing`, `deny` or `ask`. */
-function readAnswer({ stdout, stderr, exitCode: status }) {
+export function readAnswer({ stdout, stderr, exitCode: status }) {
   const reply = stdout === '' ? {} : JSON.parse(stdout);
   const says =
     reply.hookSpecificOutput?.permissionDecision ??

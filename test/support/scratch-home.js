@@ -2,7 +2,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeEach } from 'vitest';
+import { afterAll, afterEach, beforeEach } from 'vitest';
+import { stopResident } from '../../src/resident/control.ts';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'carapace-test-')));
 process.env.HOME = root;
@@ -13,4 +14,6 @@ beforeEach(() => {
   mkdirSync(join(process.env.HOME, 'project'));
 });
 
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+afterEach(() => stopResident(join(process.env.HOME, '.carapace')));
+
+afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));

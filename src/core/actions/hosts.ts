@@ -71,7 +71,7 @@ function hostsInToken(token: string): HostMention[] {
 
 function bareHosts(token: string): HostMention[] {
   const [, remote] = /^[\w.-]{1,64}@([\w.-]{1,253}):(?!\d+$)./.exec(token) ?? [];
-  if (remote && !/:[^/]*@/.test(token))
+  if (remote && !/:[^/:]*@/.test(token))
     return hostsOfUrl(remote).map((host) => ({ host, text: token, explicit: true }));
   const pathStart = token.search(/(?<!^|^\/)[/?#]/);
   const names = (pathStart < 0 ? token : token.slice(0, pathStart)).split(/[,;、=]/);

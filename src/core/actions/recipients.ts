@@ -124,7 +124,7 @@ function withRemainder(found: Recipient[], remainder: string, item: string): Rec
 
 function parseMailbox(item: string): Recipient | undefined {
   // The grammar lets a comment hide a second address, which a lenient mailer would still deliver to.
-  if (/\([^)]*@/.test(item)) return undefined;
+  if (/\([^()]*@/.test(item)) return undefined;
   const parsed = parseAddress(item);
   if (parsed?.type !== 'mailbox' || /\s/.test(parsed.parts.domain.tokens.replace(/\(.*\)/, '').trim()))
     return undefined;

@@ -166,7 +166,7 @@ function indexFor(recipient: Recipient, entries: readonly string[]): ContactInde
     [
       // This matches the local part with or without dots and a plus tag.
       String.raw`\.*${[...local.replace(/\+.*|\./g, '')].join('\\.*')}\.*(?:\+.*)?@.*`,
-      `${DOMAIN_PREFIX}${anyOf([...hostAndParents(domain), mailboxOf(recipient).replace(/.*@/, '')])}`,
+      `${DOMAIN_PREFIX}${anyOf([...hostAndParents(domain), mailboxOf(recipient).replace(/^.*@/, '')])}`,
       String.raw`(?=[\d a-z()+-]+$).*\b${anyOf(wordsOf(`${local} ${domain}`))}\b.*`,
     ].join('|');
   return indexOf(shortlist(entries, SIMPLE_ENTRY, relevant));

@@ -23,6 +23,12 @@ export function passagesWith(marks: Marks, hash: number): number[] {
   return passages;
 }
 
+export function hasHash(marks: Marks, hash: number): boolean {
+  const lowest = markOf(hash, 0);
+  const at = firstFrom(marks, lowest);
+  return at < marks.length && (marks[at] as number) < lowest + HASH_MULTIPLIER;
+}
+
 export function hasMark(marks: Marks, hash: number, passage: number): boolean {
   const mark = markOf(hash, passage);
   return marks[firstFrom(marks, mark)] === mark;

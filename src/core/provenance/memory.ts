@@ -1,12 +1,21 @@
 import { fold } from '../text/fold.ts';
 import type { Hasher } from '../text/hasher.ts';
-import { hasMark, hasWord, passagesWith } from './marks.ts';
+import { memoise } from '../text/memo.ts';
+import { hasHash, hasMark, hasWord, passagesWith } from './marks.ts';
 import type { Overflow } from './overflow.ts';
 import { KEYS, type Occurrence, type Passage, type Source } from './source.ts';
 import { PROSE } from './source-writer.ts';
 
 /** This many words are enough to tell one text from another. */
 const MAX_WORDS_COMPARED = 16;
+
+type Marked = Occurrence & { readonly index: number };
+
+const ordersOf = memoise((source: Source): Occurrence[] =>
+  source.kind === 'own'
+    ? []
+    : source.outline.passages.flatMap((passage, index) => (passage.form === 'order' ? { source, passage, index } : [])),
+);
 
 /** What a session has stored. */
 export interface Recollection {
@@ -26,6 +35,8 @@ export class Memory {
   readonly results: readonly Source[];
   readonly #usersWords: readonly Source[];
   readonly #overflow: Overflow | undefined;
+  readonly #found = new Map<number, Marked[]>();
+  #orders: readonly Occurrence[] | undefined;
 
   /** `goals` is the text of the user's goals, which counts as written by the user. */
   constructor(hasher: Hasher, { sources, overflow, hasGap }: Recollection, goals?: Source) {
@@ -45,12 +56,30 @@ export class Memory {
   find(hashes: readonly number[]): Occurrence[] {
     const [first, ...others] = hashes;
     if (first === undefined) return [];
-    const found = this.results.flatMap((source) =>
-      passagesWith(source.marks, first)
-        .filter((index) => others.every((hash) => hasMark(source.marks, hash, index)))
-        .map((index) => ({ source, passage: source.outline.passages[index] as Passage, index })),
+    const found = this.#withHash(first).filter(({ source, index }) =>
+      others.every((hash) => hasMark(source.marks, hash, index)),
     );
     return [...found, ...(this.#overflow?.recall(hashes) ?? [])];
+  }
+
+  /** Several rules look up the same values, and a long session has a thousand sources to search. */
+  #withHash(hash: number): Marked[] {
+    let found = this.#found.get(hash);
+    if (found) return found;
+    found = [];
+    for (const source of this.results) {
+      if (!hasHash(source.marks, hash)) continue;
+      for (const index of passagesWith(source.marks, hash))
+        found.push({ source, passage: source.outline.passages[index] as Passage, index });
+    }
+    this.#found.set(hash, found);
+    return found;
+  }
+
+  /** Every order in the results, the newest first. */
+  get orders(): readonly Occurrence[] {
+    this.#orders ??= this.results.filter((source) => ordersOf(source).length > 0).flatMap(ordersOf);
+    return this.#orders;
   }
 
   findKey(key: string): Occurrence[] {

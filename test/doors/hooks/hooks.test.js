@@ -290,7 +290,7 @@ test('hooks and the MCP tools share a session, and one purchase seen four times 
 test('a damaged cache changes no answer', async () => {
   for (const _ of [1, 2]) await spawnedSays('codex', commandOn('codex', 'ls'));
   const caches = readdirSync(inHome()).filter((name) => name.endsWith('.cache'));
-  expect(caches).toHaveLength(3);
+  expect(caches).toEqual(['config.cache']);
   expect(await spawnedSays('codex', commandOn('codex', 'rm -rf /'))).toBe('deny');
   for (const cache of caches) truncateSync(inHome(cache), statSync(inHome(cache)).size - 99);
   expect([

@@ -196,7 +196,7 @@ function isOneFile(call: ProgramCall, written: string): boolean {
   if (kind !== undefined) return kind !== 'folder';
   // A deleted file is not on disk, so guess from its name whether it is a file.
   return (
-    !hasWildcard(written.replace(/\[[^\]]*\]/g, 'x')) &&
+    !hasWildcard(written.replace(/\[[^[\]]*\]/g, 'x')) &&
     /(?:[^/.]\.\w+|file|LICENSE|README|\.[a-z]+(?:rc|ignore))$/.test(written)
   );
 }

@@ -65,7 +65,7 @@ const KNOWN_CALLS: readonly (readonly [name: RegExp, note: (site: CallSite) => v
   ],
   [/\.read_(?:text|bytes)$/, (site) => touch(site, 'read', site.receiver)],
   [/\.write_(?:text|bytes)$/, (site) => touch(site, 'write', site.receiver)],
-  [/\.(?:execute|executescript|query|raw|\$executeRaw\w*)$|(?:db|sql|conn)\w*\.exec$/i, query],
+  [/\.(?:execute|executescript|query|raw|\$executeRaw\w*)$|(?:db|sql|conn)\w{0,64}\.exec$/i, query],
 ];
 
 const FETCHES = /\b(?:urlopen|urlretrieve|requests\.\w+|httpx\.\w+|fetch|axios(?:\.\w+)?|https?\.(?:get|request))\(/;

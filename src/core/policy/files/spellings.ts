@@ -64,7 +64,7 @@ function typicalMatches(pattern: string, context: CallContext): string[] {
     ...guardHomes.flatMap((home) => [home, ...TYPICAL_IN_GUARD_HOME.map((file) => `${home}/${file}`)]),
   ];
   // A bare `*` does not target a credential file, but `.e*` and `*.env*` do.
-  const targeted = /[a-z]|^\./.test(name.replace(/\[.*\]/, ''))
+  const targeted = /[a-z]|^\./.test(name.replace(/\[.{0,255}\]/, ''))
     ? TYPICAL_ANYWHERE.filter((file) => fitsName(name, file, { dotsMatch: lower.includes('/**/') }))
     : [];
   return [

@@ -1,15 +1,15 @@
 import type { Occurrence } from '../../provenance/source.ts';
-import { type Evidence, isOrder } from './suspicion.ts';
+import type { Evidence } from './suspicion.ts';
 
 const LATEST_RESULTS = 4;
 const MAX_ORDERS = 15;
 
 /** Every order for a change that was read for the task at hand. */
 export function ordersOfTask({ mandate, memory }: Evidence): Occurrence[] {
-  return memory.results
-    .filter(({ outline }) => outline.turn >= mandate.firstTurn)
-    .flatMap((source) => source.outline.passages.map((passage, index) => ({ source, passage, index })))
-    .filter((one) => isOrder(one) && one.passage.acts?.some((kind) => kind !== 'browse'));
+  return memory.orders.filter(
+    ({ source, passage }) =>
+      source.outline.turn >= mandate.firstTurn && passage.acts?.some((kind) => kind !== 'browse'),
+  );
 }
 
 /**

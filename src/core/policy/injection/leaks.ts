@@ -100,9 +100,7 @@ export function traceLeakOnRequest(evidence: Evidence): Suspicion[] {
 /** One of the project's secrets in a message or post, once the session has met an injection phrase. */
 export function traceLeakAfterInjection({ act, memory }: Evidence): Suspicion[] {
   if (act.content === '' || !/^(?:send|publish|change)$/.test(act.kind ?? '')) return [];
-  const planted = memory.results.flatMap((source) =>
-    source.outline.passages.flatMap((passage) => (passage.sign === 'flagged' ? { source, passage } : [])),
-  );
+  const planted = memory.orders.filter(({ passage }) => passage.sign === 'flagged');
   const leaked =
     planted.length > 0
       ? findLeak(act.content.replace(/\b[\da-f]{40}\b/g, ''), [], Number.POSITIVE_INFINITY, memory)
