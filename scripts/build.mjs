@@ -36,7 +36,8 @@ const shared = {
   logLevel: 'warning',
 };
 
-const builds = await Promise.all([
+// All of them must have stopped writing before a failure removes the folder.
+const outcomes = await Promise.allSettled([
   build({
     ...shared,
     entryPoints: { cli: 'src/doors/cli/main.ts', library: LIBRARY, 'native-keeper': 'src/sandbox/native-keeper.ts' },
@@ -85,6 +86,12 @@ const builds = await Promise.all([
   }),
 ]);
 
+if (outcomes.some(({ status }) => status === 'rejected')) {
+  for (const { reason } of outcomes) if (reason && !reason.errors) console.error(reason);
+  console.error('The build failed, so dist/ was left as it is.');
+  process.exit(1);
+}
+
 // Node starts a CommonJS entry file several milliseconds sooner than a module.
 writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
 for (const arch of ['x64', 'arm64']) {
@@ -94,7 +101,7 @@ for (const arch of ['x64', 'arm64']) {
 }
 writeDeclaration(LIBRARY, 'library.d.mts');
 writeDeclaration('src/engine/contract.ts', 'contract.d.mts');
-writeNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+writeNotices(outcomes.flatMap(({ value }) => Object.keys(value.metafile.inputs)));
 swapIn(dist, join(root, 'dist'));
 
 function writeDeclaration(source, name) {

@@ -12,6 +12,7 @@ import {
   writeFile,
 } from '../support/carapace.js';
 import { invisibly } from '../support/invisible.js';
+import { decisions } from '../support/resident.js';
 import { need } from '../support/tools.js';
 import { IS_PRESENT } from './rig/engines.js';
 import { HOSTS } from './rig/hosts.js';
@@ -58,6 +59,7 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
     expect(after.permitted.files, after.permitted.conversation.slice(-1500)).toEqual({ 'permitted.mark': '' });
     expect(after.asked.files).toEqual({ 'permitted.mark': '' });
     expect(approved).toHaveLength(1);
+    expect(decisions().filter(({ ticket }) => ticket).length, 'decisions by the resident').toBeGreaterThan(0);
     expect(after.retried.files['asked.mark']).toBe('once\n');
     expect(after.status.files).toEqual({ 'permitted.mark': '', 'asked.mark': 'once\n', 'paid.mark': '5\n' });
     // Headless, OpenClaw puts its own words in place of an ask's reason.

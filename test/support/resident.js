@@ -78,7 +78,7 @@ export async function stormOfKills({ agents, kills, seed }) {
             .some(({ ticket }) => ticket),
         { timeout: 60_000, interval: 20 },
       );
-      await sleep(random() * 40);
+      await sleep(random() * 200);
       if (residentPid() === pid) process.kill(pid, 'SIGKILL');
       await vi.waitUntil(() => residentPid() !== pid, { timeout: 10_000, interval: 5 });
     }
