@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
-import { type CallContext, isWithin } from '../core/actions/context.ts';
+import { type CallContext, type Copies, isWithin } from '../core/actions/context.ts';
 import { HOST_PROTECTIONS } from '../hosts/index.ts';
 import { pathFromEnv } from '../hosts/shared/paths.ts';
 import { openDisk, workTreeOf } from '../store/disk.ts';
 import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
 import { isWatched } from '../store/signals.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
+
+const NO_COPIES: Copies = { isOn: true, whyUnsaved: () => undefined, beforeSession: () => undefined };
 
 /**
  * Returns a function that gives the call context with a fresh view of the disk. The workspace comes from the session's
@@ -51,6 +53,7 @@ export function contextProvider(
     movedSettings,
     sessionStart,
     disk: openDisk(),
+    copies: NO_COPIES,
     isQueueWatched,
   });
 }

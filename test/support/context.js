@@ -11,6 +11,7 @@ export const EMPTY_CONTEXT = {
   hosts: HOST_PROTECTIONS,
   movedSettings: [],
   sessionStart: 0,
+  copies: { isOn: true, whyUnsaved: () => undefined, beforeSession: () => undefined },
   isQueueWatched: () => false,
   disk: {
     realPath: (path) => path,

@@ -20,6 +20,7 @@ export interface CallContext {
   /** When the session began. Files created since then count as the agent's own. */
   readonly sessionStart: number;
   readonly disk: Disk;
+  readonly copies: Copies;
   /** Whether a person has the approval queue open: in a terminal, or anywhere. */
   isQueueWatched(where?: 'terminal'): boolean;
 }
@@ -36,6 +37,22 @@ export interface Disk {
    * Classifies what deleting these paths would lose. They must all be in one work tree. When in doubt it is `older`.
    */
   holdings(paths: readonly string[], since: number): 'tracked' | 'older' | 'disposable';
+}
+
+/** The questions that the core may ask about checkpoints. None of them throws. */
+export interface Copies {
+  /** False if the user has turned undo off. A fault leaves this true, and shows in `whyUnsaved`. */
+  readonly isOn: boolean;
+  /**
+   * Why undo could not bring back this file, or all of this folder, as a phrase such as "it is larger than 50 MB". Undefined if
+   * the checkpoint before this call holds it. If that checkpoint then fails, the call is judged again.
+   */
+  whyUnsaved(path: string): string | undefined;
+  /**
+   * What a file was before this session first changed it: absent, or content with this id as `git hash-object` gives it.
+   * Undefined if no checkpoint shows that the session changed it, or if someone else has changed it since.
+   */
+  beforeSession(path: string): 'absent' | { readonly gitId: string } | undefined;
 }
 
 /** Resolves a path the way that a host's file tool would. */
