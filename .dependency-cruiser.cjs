@@ -10,9 +10,10 @@ const MAY_IMPORT = {
   config: ['core'],
   store: ['core'],
   sandbox: ['core/text', 'core/actions'],
+  checkpoints: ['core/text', 'store'],
   resident: ['store'],
   hosts: ['core', 'config/documents'],
-  engine: ['core', 'config', 'store', 'sandbox', 'resident', 'hosts'],
+  engine: ['core', 'config', 'store', 'sandbox', 'checkpoints', 'resident', 'hosts'],
   setup: ['core', 'config', 'store', 'resident', 'hosts', 'engine'],
   doors: ['core/text', 'resident', 'hosts', 'engine', 'setup'],
 };

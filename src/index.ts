@@ -21,6 +21,9 @@ if (command === 'hook' && hasOneOperand) {
   hooks()
     .runResident(operand)
     .then(() => process.exit());
+} else if (command === 'first-checkpoint' && hasOneOperand) {
+  // Nor is this. A session's start leaves it running.
+  hooks().runFirstCheckpoint(operand);
 } else {
   import('./doors/cli/main.ts').then(({ main }) => main(args));
 }

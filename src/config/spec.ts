@@ -133,6 +133,15 @@ export const CONFIG = section({
     expireMinutes: positive(60, 'How long a request waits in the queue, and an approval for its retry.'),
     notify: flag(true, 'Shows a desktop notification when a request joins the queue.'),
   }),
+  undo: section({
+    enabled: flag(
+      true,
+      'Takes a checkpoint around each call that may change files, so that `carapace undo` can put them back.',
+    ),
+    maxFileMegabytes: positive(50, 'A larger file is not saved.'),
+    maxTotalMegabytes: positive(2000, 'The most that all the copies may take, once compressed.'),
+    keepDays: positive(14, "How long a session's changes can be undone after its last one."),
+  }),
   resident: section({
     enabled: flag(true, 'Answers hooks from a process that stays running, so that they need not start Node.'),
     idleMinutes: positive(10, 'The resident exits after this long without an event.'),

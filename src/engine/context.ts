@@ -7,7 +7,12 @@ import { defaultHomeDir, type Home, homedir } from '../store/home.ts';
 import { isWatched } from '../store/signals.ts';
 import { DIST_DIR, PACKAGE_DIR } from './build.ts';
 
-const NO_COPIES: Copies = { isOn: true, whyUnsaved: () => undefined, beforeSession: () => undefined };
+/** Only a call that Carapace holds gets a checkpoint. The lifecycle then puts its own answers in place of these. */
+const NO_COPIES: Copies = {
+  isOn: false,
+  whyUnsaved: () => 'no checkpoint is taken of it',
+  beforeSession: () => undefined,
+};
 
 /**
  * Returns a function that gives the call context with a fresh view of the disk. The workspace comes from the session's

@@ -98,6 +98,17 @@ export type AnchorResult = {
   timestamp: string;
 };
 
+export type UndoStatus = {
+  enabled: boolean;
+  /** Why checkpoints are failing, if they are. */
+  fault: string | null;
+  used_bytes: number;
+  limit_bytes: number;
+  /** The files in workspaces of which there is no copy, and a few of their paths. */
+  unsaved_files: number;
+  unsaved_examples: string[];
+};
+
 /** The process that answers hooks. It starts on demand, so it is often not running. */
 export type ResidentStatus = { enabled: boolean; running: boolean; pid: number | null };
 
@@ -108,6 +119,7 @@ export type StatusResult = {
   /** Things for the user to know that do not affect health. */
   notices: string[];
   resident: ResidentStatus;
+  undo: UndoStatus;
   security: {
     mode: 'balanced' | 'strict' | 'observe';
     key_valid: true;

@@ -16,6 +16,7 @@ import { isAnchorDue } from './goals/reminders.ts';
 import { residentStatus } from './resident.ts';
 import type { Runtime } from './runtime.ts';
 import { spendingDay } from './spending/day.ts';
+import { undoStatus } from './undo/status.ts';
 
 interface Concern {
   readonly health: 'WARNING' | 'ALERT';
@@ -43,10 +44,12 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
   const stop: Concern[] = isStopped(runtime.home)
     ? [{ health: 'ALERT', reason: 'All agents are stopped, until `carapace resume`.' }]
     : [];
+  const undo = undoStatus(runtime);
   const concerns = [
     ...stop,
     ...storeConcerns(runtime),
     ...configConcerns(inForce),
+    ...(undo.fault ? [{ health: 'WARNING' as const, reason: `Undo is off: ${undo.fault}.` }] : []),
     ...sessionConcerns(counts, inForce),
   ];
   const anchoredAt = session?.anchored_at ?? undefined;
@@ -56,6 +59,7 @@ export function statusOf(runtime: Runtime, sessionId: string | undefined): Statu
     health_reasons: concerns.map(({ reason }) => reason),
     notices: [...driftNotices(goals, session), ...noticesFor(runtime, inForce)],
     resident: residentStatus(runtime),
+    undo,
     security: {
       mode: security.mode,
       key_valid: true,

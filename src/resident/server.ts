@@ -10,24 +10,28 @@ export interface ServerOptions {
   /** The resident exits when one of these files changes or goes, such as its own code. */
   readonly dependsOn: readonly string[];
   readonly handle: Handler;
-  /** How long it may stay without an event. It is asked again and again, and zero ends it. */
-  idleLimitMs(): number;
+  /** The entry file of this build. An event for another one ends the resident. */
+  readonly entry: string;
+  /** It is asked again and again, with the time since the last event. */
+  isNeeded(idleMs: number): boolean;
 }
 
 const POLL_MS = 250;
 const POLLS_PER_SWEEP = 40;
 
 /** Serves a home until the resident is idle, replaced or out of date. */
-export async function serveResident({ home, instance, dependsOn, handle, idleLimitMs }: ServerOptions): Promise<void> {
+export async function serveResident(options: ServerOptions): Promise<void> {
+  const { home, instance, dependsOn, handle, entry } = options;
   if (runningResident(home)) return;
   const folder = join(residentFolder(home), instance);
   const files = identityOf(dependsOn);
+  removeStaleChannels(home);
   const channel = new Channel(folder, instance);
   const isCurrent = (): boolean => namedResident(home)?.instance === instance;
   let lastEventAt = performance.now();
   let polls = 0;
   const isNeeded = (): boolean =>
-    isCurrent() && identityOf(dependsOn) === files && performance.now() - lastEventAt < idleLimitMs();
+    isCurrent() && identityOf(dependsOn) === files && options.isNeeded(performance.now() - lastEventAt);
   const timer = setInterval(() => {
     try {
       if (!isNeeded()) channel.close();
@@ -41,10 +45,9 @@ export async function serveResident({ home, instance, dependsOn, handle, idleLim
     writeFileSync(join(folder, 'current'), `${instance} ${process.pid}\n`, { mode: 0o600 });
     renameSync(join(folder, 'current'), pointerFile(home));
     rmSync(startMarker(home), { force: true });
-    removeStaleChannels(home);
     await channel.serve(async (request, isWithdrawn) => {
       lastEventAt = performance.now();
-      if (identityOf(dependsOn) === files) return handle(request, isWithdrawn);
+      if (request.entry === entry && identityOf(dependsOn) === files) return handle(request, isWithdrawn);
       channel.close();
       return undefined;
     });

@@ -33,6 +33,9 @@ export interface Home {
   readonly backups: string;
   readonly sandbox: string;
   readonly chats: string;
+  readonly checkpoints: string;
+  /** Says why the last checkpoint failed. */
+  readonly undoFault: string;
   readonly stop: string;
   readonly watchers: Readonly<Record<Watcher, string>>;
 }
@@ -63,6 +66,8 @@ export function locateHome(given: string | undefined = process.env.CARAPACE_HOME
     backups: join(dir, 'backups'),
     sandbox: join(dir, 'sandbox'),
     chats: join(dir, 'chats'),
+    checkpoints: join(dir, 'checkpoints'),
+    undoFault: join(dir, 'undo-fault.txt'),
     stop: join(dir, 'stopped'),
     watchers: { terminal: join(dir, 'approver'), browser: join(dir, 'approver-browser') },
   };

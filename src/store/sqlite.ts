@@ -41,6 +41,7 @@ export class Database {
   monitor: FileMonitor | undefined;
   #connection: Connection | undefined;
   #isInTransaction = false;
+  readonly #closeListeners: (() => void)[] = [];
   readonly #statements = new Map<string, Statement>();
 
   constructor(path?: string) {
@@ -119,7 +120,13 @@ export class Database {
     return this.#withRecovery(() => this.#transaction(() => this.#prepared('BEGIN').run(), work));
   }
 
+  /** Lets what is opened beside this database be closed with it. */
+  onClose(listener: () => void): void {
+    this.#closeListeners.push(listener);
+  }
+
   close(): void {
+    for (const listener of this.#closeListeners) listener();
     if (this.isOpen) this.#connection?.close();
     this.isOpen = false;
   }

@@ -17,6 +17,7 @@ const GROUPS: Readonly<Record<string, () => Promise<AddCommands>>> = {
   chat: async () => (await import('./chat-command.ts')).addChatCommand,
   goals: async () => (await import('./goal-commands.ts')).addGoalCommands,
   'status review spending': async () => (await import('./report-commands.ts')).addReportCommands,
+  'changes undo': async () => (await import('./undo-commands.ts')).addUndoCommands,
   'log audit': async () => (await import('./log-commands.ts')).addLogCommands,
   config: async () => (await import('./config-commands.ts')).addConfigCommands,
   replay: async () => (await import('./replay-command.ts')).addReplayCommand,

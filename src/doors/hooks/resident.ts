@@ -8,6 +8,8 @@ import { answerHook } from './hook.ts';
 
 /** Node reads the system's time zone once, and the day's spending depends on it. */
 const TIME_ZONE_FILE = '/etc/localtime';
+/** An idle resident lets go of its databases, so that a backup can be copied over them. */
+const CLOSE_AFTER_MS = 20_000;
 
 /**
  * Answers hooks' events until it is no longer needed. It answers only what is quick and goes well. For anything else the hook
@@ -30,11 +32,13 @@ export async function runResident(instance: string): Promise<void> {
     return runtime;
   };
   const handle: Handler = async (request, isWithdrawn) => {
-    if (request.entry !== CLI_ENTRY || !variables.every((name) => name in request.env)) return undefined;
+    if (!variables.every((name) => name in request.env)) return undefined;
     try {
       takeOn(request, variables);
       const runtime = current();
-      if (!runtime.config().config.resident.enabled) return undefined;
+      const { config, source } = runtime.config();
+      // With a faulty file, this process would go by rules that it remembers and a new one does not.
+      if (!config.resident.enabled || source !== 'file') return undefined;
       const delivery = { ticket: request.ticket, isWithdrawn };
       const { stdout, stderr } = await answerHook(
         request.host,
@@ -49,9 +53,14 @@ export async function runResident(instance: string): Promise<void> {
       if (opened?.runtime.store.db.writeFault) close();
     }
   };
-  const idleLimitMs = (): number => {
-    const { enabled, idleMinutes } = (opened?.runtime ?? current()).config().config.resident;
-    return enabled ? idleMinutes * 60_000 : 0;
+  let idleLimitMs: number | undefined;
+  const isNeeded = (idleMs: number): boolean => {
+    if (opened || idleLimitMs === undefined) {
+      const { enabled, idleMinutes } = (opened?.runtime ?? current()).config().config.resident;
+      idleLimitMs = enabled ? idleMinutes * 60_000 : 0;
+    }
+    if (idleMs > CLOSE_AFTER_MS) close();
+    return idleMs < idleLimitMs;
   };
   try {
     await serveResident({
@@ -59,7 +68,8 @@ export async function runResident(instance: string): Promise<void> {
       instance,
       dependsOn: [CLI_ENTRY, import.meta.filename, TIME_ZONE_FILE],
       handle,
-      idleLimitMs,
+      isNeeded,
+      entry: CLI_ENTRY,
     });
   } finally {
     close();

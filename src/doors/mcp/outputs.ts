@@ -68,6 +68,14 @@ export const STATUS_OUTPUT = v.object({
   health: v.picklist(['HEALTHY', 'WARNING', 'ALERT']),
   health_reasons: texts,
   notices: texts,
+  undo: v.object({
+    enabled: v.boolean(),
+    fault: v.nullable(v.string()),
+    used_bytes: v.number(),
+    limit_bytes: v.number(),
+    unsaved_files: v.number(),
+    unsaved_examples: texts,
+  }),
   resident: v.object({ enabled: v.boolean(), running: v.boolean(), pid: v.nullable(v.number()) }),
   security: v.object({
     mode: v.picklist(['balanced', 'strict', 'observe']),

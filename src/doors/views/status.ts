@@ -1,10 +1,10 @@
 import { plural, printable } from '../../core/text/display.ts';
 import { formatMoney } from '../../core/text/money.ts';
-import type { ResidentStatus, StatusResult } from '../../engine/contract.ts';
+import type { ResidentStatus, StatusResult, UndoStatus } from '../../engine/contract.ts';
 import { paintVerdict } from './style.ts';
 
 export function statusLines(
-  { carapace_version, health, health_reasons, notices, resident, security, anchor, session }: StatusResult,
+  { carapace_version, health, health_reasons, notices, resident, undo, security, anchor, session }: StatusResult,
   home: string,
 ): string[] {
   const row = (label: string, value: string): string => `${label.padEnd(10)}${value}`;
@@ -23,6 +23,7 @@ export function statusLines(
       anchor.has_goals ? `${plural(anchor.goals_configured, 'goal')}, drift: ${anchor.drift_level}` : 'no goals set',
     ),
     row('Session', session.session_start ? `${printable(session.session_start)}: ${counts}` : 'none yet'),
+    ...undoLines(undo).map((line, at) => row(at === 0 ? 'Undo' : '', line)),
     row('Resident', residentLine(resident)),
     ...notices.map((notice) => row('Note', printable(notice))),
   ];
@@ -31,4 +32,14 @@ export function statusLines(
 export function residentLine({ enabled, pid }: ResidentStatus): string {
   if (!enabled) return 'off, so every hook starts Node';
   return pid === null ? 'not running; the next hook starts it' : `running as process ${pid}`;
+}
+
+function undoLines({ enabled, used_bytes, limit_bytes, unsaved_files, unsaved_examples }: UndoStatus): string[] {
+  if (!enabled) return ['turned off'];
+  const unsaved = `no copy of ${plural(unsaved_files, 'file')}, too large or unreadable: ${printable(unsaved_examples.join(', '))}`;
+  return [
+    `${(used_bytes / 1e6).toFixed(1)} of ${limit_bytes / 1e6} MB used`,
+    "not covered: dependencies, build output, caches and a workspace's own .git",
+    ...(unsaved_files > 0 ? [unsaved] : []),
+  ];
 }

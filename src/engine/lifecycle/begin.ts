@@ -1,10 +1,11 @@
 import type { PromptRequest } from '../../hosts/shared/hook-protocol.ts';
 import { isStopped } from '../../store/signals.ts';
 import type { AgentSession } from '../session.ts';
+import { checkpointAfter } from '../undo/around-call.ts';
 import type { AskOptions } from './ask.ts';
 import { askPerson } from './ask.ts';
 import type { InterceptedCall, OpenCall } from './call.ts';
-import { hadFindings } from './call.ts';
+import { hadFindings, keyOf } from './call.ts';
 import type { CheckResult, PriorDecision } from './check.ts';
 import { check } from './check.ts';
 import { extendedBy, priorDecisionFor } from './continuation.ts';
@@ -38,6 +39,7 @@ export async function begin(session: AgentSession, call: InterceptedCall, option
   const hooked = options.asHookSaw && takeHookedCall(session, call, options.asHookSaw);
   if (hooked) return reconsider(hooked, { ...call, tool: hooked.call.tool }, options);
   const ruling = await checkAndAsk(session, call, options);
+  if ('kind' in ruling && ruling.kind === 'deny') checkpointAfter(session, keyOf(session, call), false);
   return 'kind' in ruling ? ruling : { kind: 'pass', open: { session, call, isApproved: ruling.isApproved } };
 }
 
@@ -74,13 +76,20 @@ async function checkAndAsk(
   prior?: PriorDecision,
 ): Promise<Exclude<Ruling, { kind: 'pass' }> | { readonly isApproved: boolean }> {
   const checkCall = (): CheckResult =>
-    check(session, call, { doorCanAsk: options.elicit !== undefined, prior, delivery: options.delivery });
+    check(session, call, {
+      doorCanAsk: options.elicit !== undefined,
+      prior,
+      delivery: options.delivery,
+      takesCheckpoint: !prior,
+    });
   const toRuling = ({ decision, event }: Pick<CheckResult, 'decision' | 'event'>) =>
     decision.verdict === 'pass' ? { isApproved: event !== undefined && hadFindings(event) } : denialFor(decision);
   const checked = earlierDecision(session, call, options) ?? checkCall();
   const { decision, request } = checked;
   if (decision.verdict === 'ask' && session.hostPrompt) return promptFor(decision, request);
   if (decision.verdict !== 'ask' || !request) return toRuling(checked);
+  // What the user edits while the call waits is not the call's doing.
+  if (!prior) checkpointAfter(session, keyOf(session, call), false);
   if (options.delivery) throw new HandedOver();
   const state = await askPerson(session.runtime, request, options);
   if (state !== 'approved') return denialForUnapproved(decision, request, state, isStopped(session.runtime.home));

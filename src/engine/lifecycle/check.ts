@@ -22,6 +22,7 @@ import type { Assessment } from './assess.ts';
 import { assess, rememberDecision, scopeOf } from './assess.ts';
 import type { Call } from './call.ts';
 import { folderOf, isIntercepted, keyOf } from './call.ts';
+import { assessWithCopies } from './checkpoint.ts';
 import { type FirstDelivery, HandedOver } from './delivery.ts';
 import { findingsToKeep } from './kept-findings.ts';
 import type { EarlierAttempt } from './retries.ts';
@@ -35,6 +36,8 @@ export interface CheckOptions {
   /** Set when the call was already allowed, and is being checked again with more information. */
   readonly prior?: PriorDecision | undefined;
   readonly delivery?: FirstDelivery | undefined;
+  /** Set if the call will run once it is allowed, so that what it may change must be saved first. */
+  readonly takesCheckpoint?: boolean;
   /** For replay: what had been spent that day, in place of the ledger's total. */
   readonly spentCents?: number;
 }
@@ -69,7 +72,8 @@ export function check(session: AgentSession, call: Call, options: CheckOptions =
     const sessionFault = errorFrom(() => session.id);
     // A declared action with no session has no history. The rules are still applied, so that their blocks hold.
     const scope = sessionFault && !isIntercepted(call) ? { runtime, context: session.context } : scopeOf(session);
-    const assessment = assess(scope, call);
+    const assessment =
+      isIntercepted(call) && !sessionFault ? assessWithCopies(session, call, options) : assess(scope, call);
     const pending = { session, call, assessment, options, at: runtime.now() };
     if (sessionFault) return resultWhenUnrecorded(pending, sessionFault);
     try {

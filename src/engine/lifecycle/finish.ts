@@ -13,7 +13,8 @@ import { rememberGap } from '../provenance/memory.ts';
 import { addressesAgent, rememberResult } from '../provenance/remember.ts';
 import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
-import type { InterceptedCall, OpenCall } from './call.ts';
+import { checkpointAfter } from '../undo/around-call.ts';
+import { type InterceptedCall, keyOf, type OpenCall } from './call.ts';
 import { isOwnTool } from './handoff.ts';
 import { settleCall } from './settle.ts';
 
@@ -47,7 +48,7 @@ export interface FinishResult {
 }
 
 /**
- * Handles a call's result or error. It masks secrets, remembers the output for provenance, settles the money, records
+ * Handles a call's result or error. It records the files that changed, masks secrets, remembers the output for provenance, settles the money, records
  * the outcome and returns any due reminder. It never throws.
  */
 export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
@@ -69,6 +70,8 @@ export function finish(open: OpenCall, outcome: CallOutcome): FinishResult {
     }
   };
   return session.runtime.withConfigSnapshot(() => {
+    if (outcome.status && !isHooked && !/^(?:read|fetch|search|look)$/.test(call.operation?.kind ?? ''))
+      attempt(() => checkpointAfter(session, keyOf(session, call), true));
     const isFlagged = attempt(() => remember(open, { ...outcome, output }, isReadable));
     if (isFlagged === undefined) attempt(() => rememberGap(session));
     const status = outcome.status && statusOfOutcome(outcome.status, output);

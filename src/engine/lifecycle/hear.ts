@@ -12,6 +12,7 @@ import { reviewEnded } from '../goals/review.ts';
 import { memoryOf, rememberGap } from '../provenance/memory.ts';
 import { rememberRelayed, rememberUsersText } from '../provenance/remember.ts';
 import type { AgentSession } from '../session.ts';
+import { abandonRunningCalls, startFirstCheckpoint } from '../undo/around-call.ts';
 
 // The events of a session between its calls. A function here that returns text returns the goal reminder, if it is due.
 
@@ -20,6 +21,7 @@ import type { AgentSession } from '../session.ts';
  */
 export function startSession(session: AgentSession, { canRemind = true } = {}): string | undefined {
   forgetAnchor(session);
+  startFirstCheckpoint(session);
   return canRemind ? reminderFor(session) : undefined;
 }
 
@@ -31,6 +33,7 @@ export function hear(session: AgentSession, given: Message | string): string | u
   const message = typeof given === 'string' ? fromUser(given) : given;
   try {
     closeHostPrompts(session);
+    if (message.own !== '') abandonRunningCalls(session);
     rememberMessage(session, withStandingOfJob(session, message));
   } catch (error) {
     if (message.relayed.length > 0) rememberGap(session);
@@ -98,6 +101,7 @@ export function resumeSession(session: AgentSession, past: { prompts: readonly s
 
 /** Ends a conversation, which drops its session-wide approvals and saves its review. */
 export function endSession(session: AgentSession): void {
+  abandonRunningCalls(session);
   dropSessionApprovals(session);
   leaveSession(session);
 }

@@ -1,8 +1,8 @@
 // The one life of a call. Doors reach the lifecycle through this file alone.
 //
 //   hear(prompt)           who spoke, and what they asked for
-//   begin(call)            describe -> gather facts -> decide -> record -> ask if needed
-//   finish(call, ending)   mask -> remember -> settle -> record -> remind
+//   begin(call)            describe -> gather facts -> checkpoint -> decide -> record -> ask if needed
+//   finish(call, ending)   checkpoint -> mask -> remember -> settle -> record -> remind
 
 export type { Replacement } from '../../core/actions/tools/tool-call.ts';
 export { type CallStatus, statusOfResult } from '../../core/actions/tools/tool-call.ts';

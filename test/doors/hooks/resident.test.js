@@ -74,6 +74,14 @@ describe('it sees at once', () => {
     expect([await says('git reset --hard'), wasResident(), residentPid()]).toEqual(['nothing', true, pid]);
   });
 
+  test('a faulty config, with no good one to go back to', async () => {
+    await startResident();
+    await launch('codex', ls());
+    writeFile(inHome('config.json'), '{');
+    rmSync(inHome('config.last-good.json'));
+    expect((await launch('codex', commandOn('codex', 'touch a').before)).says).toBe('deny');
+  });
+
   test('a new build', async () => {
     cpSync(`${ROOT}/dist`, inUserHome('copy/dist'), { recursive: true });
     symlinkSync(`${ROOT}/node_modules`, inUserHome('copy/node_modules'));
@@ -82,6 +90,12 @@ describe('it sees at once', () => {
     await launch('codex', ls());
     expect(wasResident()).toBe(false);
     await gone(pid);
+
+    await launch('codex', ls());
+    const next = await vi.waitUntil(residentPid, 10_000);
+    cli(['install', 'codex', '--yes']);
+    await launch('codex', ls());
+    await gone(next);
   });
 });
 
