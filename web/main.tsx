@@ -3,6 +3,7 @@ import './styles/layout.css';
 import './styles/forms.css';
 import './styles/log.css';
 import './styles/charts.css';
+import './styles/changes.css';
 import { render } from 'preact';
 import { Shell } from './shell.tsx';
 import { storeWriteKey } from './state/api.ts';

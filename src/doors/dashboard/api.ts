@@ -34,21 +34,26 @@ import {
 } from '../../engine/settings/config-form.ts';
 import { currencyOf, releaseReservation, spendingToday } from '../../engine/spending/report.ts';
 import { statusOf } from '../../engine/status.ts';
+import { applyUndo, planUndo } from '../../engine/undo/index.ts';
 import { coverageOf } from '../../setup/coverage.ts';
 import type { DoctorReport } from '../../setup/doctor.ts';
 import { grantAsJson, requestAsJson } from '../views/approval-json.ts';
 import { BackgroundReport } from './background-report.ts';
+import { planAsRows } from './change-rows.ts';
+import { ChangesReader } from './changes-reader.ts';
 
 /** Everything that the routes read from. */
 export class DataSources {
   readonly runtime: Runtime;
   readonly log: LogReader;
+  readonly fileChanges: ChangesReader;
   readonly doctor = new BackgroundReport<DoctorReport>('doctor');
   readonly chain = new BackgroundReport<ReturnType<typeof verifyLog>>('audit', 'verify');
 
   constructor(runtime: Runtime) {
     this.runtime = runtime;
     this.log = new LogReader(runtime);
+    this.fileChanges = new ChangesReader(runtime);
   }
 }
 
@@ -61,6 +66,15 @@ const text = v.optional(v.string());
 const wholeNumber = v.pipe(v.union([v.number(), v.pipe(v.string(), v.digits(), v.transform(Number))]), v.safeInteger());
 const limit = v.optional(v.pipe(wholeNumber, v.minValue(1), v.maxValue(1000)), PAGE_SIZE);
 const changes = v.record(v.string(), v.unknown());
+const absolutePath = v.pipe(v.string(), v.startsWith('/'));
+
+const UNDO_REQUEST = {
+  session: v.string(),
+  action: v.optional(wholeNumber),
+  // The engine would take an empty list for the whole session.
+  paths: v.optional(v.pipe(v.array(absolutePath), v.minLength(1))),
+  force: v.optional(v.boolean()),
+};
 
 export const LOG_FILTER = v.object({
   search: text,
@@ -182,4 +196,17 @@ export const POST_ROUTES = {
   'save-text': route({ text: v.string(), version: v.string() }, ({ runtime }, { text, version }) => ({
     problems: saveConfigText(runtime, text, version),
   })),
+  changes: route(
+    { session: v.string(), search: v.optional(v.string(), ''), most: limit, reuse: v.optional(v.boolean(), false) },
+    ({ fileChanges }, query) => fileChanges.list(query),
+  ),
+  diff: route({ session: v.string(), path: absolutePath }, ({ fileChanges }, { session, path }) => ({
+    diff: fileChanges.diff(session, path),
+  })),
+  'undo-plan': route(UNDO_REQUEST, ({ runtime }, request) => planAsRows(planUndo(runtime, request))),
+  undo: route({ ...UNDO_REQUEST, digest: v.string() }, ({ runtime, fileChanges }, { digest, ...request }) => {
+    fileChanges.forget();
+    const result = applyUndo(runtime, request, digest);
+    return { ...planAsRows(result), action: result.action };
+  }),
 };

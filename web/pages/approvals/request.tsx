@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { printable, printableLines } from '../../../src/core/text/display.ts';
+import { printable } from '../../../src/core/text/display.ts';
 import { Select } from '../../parts/controls.tsx';
+import { Diff } from '../../parts/diff.tsx';
 import { Findings } from '../../parts/findings.tsx';
 import { Badge, Banner, ErrorNotice, money, Sentence, UntrustedBlock, UntrustedText } from '../../parts/text.tsx';
 import { type Input, type Output, post } from '../../state/api.ts';
@@ -65,18 +66,6 @@ export function RequestCard(props: Props): VNode {
       )}
       <Answers {...props} />
     </article>
-  );
-}
-
-function Diff({ diff }: { diff: string }): VNode {
-  return (
-    <pre class="block diff">
-      {printableLines(diff).map((line, index) => (
-        <span key={`${index}${line}`} class={line.startsWith('+') ? 'good' : line.startsWith('-') ? 'bad' : ''}>
-          {line || ' '}
-        </span>
-      ))}
-    </pre>
   );
 }
 

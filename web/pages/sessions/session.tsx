@@ -10,6 +10,7 @@ import { type Output, post } from '../../state/api.ts';
 import { useData, useTask } from '../../state/live.ts';
 import { linkTo } from '../../state/route.ts';
 import { EntryList } from '../activity/entries.tsx';
+import { Changes } from './changes.tsx';
 
 export function Session({ id }: { id: string }): VNode {
   const task = useTask();
@@ -49,6 +50,7 @@ export function Session({ id }: { id: string }): VNode {
               <Highlights review={review} />
             </div>
           )}
+          <Changes session={id} actionCount={actions} />
           <Timeline {...timeline} />
         </>
       )}
