@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { bash, call } from '../doors/chat/model.js';
 import { configure, inFile, modelWith, PROVIDERS } from '../doors/chat/support.js';
 import { eventually, OFFICE, ran } from '../doors/proxy/support.js';
-import { CLI, cli, cliJson, environment, inProject, inUserHome, writeFile } from '../support/carapace.js';
+import { CLI, cli, cliJson, environment, inProject, inUserHome, logEntries, writeFile } from '../support/carapace.js';
 import { sleepers, uniqueSeconds } from '../support/sandbox.js';
 import { HAS_TMUX, openTerminal } from '../support/terminal.js';
 import { need } from '../support/tools.js';
@@ -314,4 +314,67 @@ test('the status line, /review, /output and the closing scorecard; NO_COLOR; and
     expect.stringMatching(/^Count.*Fix the build/s),
     expect.stringMatching(/^And now/),
   ]);
+});
+
+test('/undo shows its plan, asks, puts files back, and tells the model once, even after a resume', async (context) => {
+  writeFile(inProject('my notes.txt'), 'one\n');
+  const model = await modelWith(
+    call('write', { path: 'my notes.txt', content: 'two\n' }),
+    call('write', { path: 'made.txt', content: 'new\n' }),
+  );
+  const args = ['--allow', 'write'];
+  const { send, shows, press, finish } = await openChat(context, model, { args, rows: 60 });
+  const told = () =>
+    model.requests
+      .at(-1)
+      .all.match(/(?:Restored|Removed): \[.*?\]/g)
+      .map((list) => list.replaceAll('\\', ''));
+  send('/help');
+  await shows(/\/undo +put back/);
+  send('/undo');
+  await shows('This conversation has changed no files.');
+  send('Write the notes');
+  await shows('Finished.');
+  send('/undo --all');
+  await shows('Usage: /undo');
+
+  send('/undo');
+  await shows(/remove +made.txt\n +restore +my notes.txt\n.*Put back 2 paths\?/s);
+  press('Escape');
+  await shows('Nothing was changed.');
+  send('/undo made.txt');
+  await shows('Put back 1 path?');
+  send('yesterday');
+  await shows(/Nothing was changed\..*Nothing was changed\..*> yesterday/s);
+  expect([inFile('my notes.txt'), exists('made.txt')]).toEqual(['two\n', true]);
+  press('C-c');
+
+  send('/undo "my notes.txt"');
+  await shows('Put back 1 path?');
+  send('y');
+  const [takeBack] = /\/undo --action \d+/.exec(await shows('To take this back'));
+  expect([inFile('my notes.txt'), exists('made.txt')]).toEqual(['one\n', true]);
+  await finish('What now?');
+  await finish('And now?');
+  expect(told()).toEqual(['Restored: ["my notes.txt"]']);
+  send(takeBack);
+  await shows('Put back 1 path?');
+  send('y');
+  await eventually(() => expect(inFile('my notes.txt')).toBe('two\n'));
+
+  writeFile(inProject('made.txt'), 'mine\n');
+  send('/undo made.txt');
+  await shows('With /undo --force');
+  send('/undo --force made.txt');
+  await shows('Put back 1 path?');
+  send('y');
+  await eventually(() => expect(exists('made.txt')).toBe(false));
+  send('/exit');
+  await shows('ended with status 0');
+  expect(logEntries('--type', 'undo').map(({ door }) => door)).toEqual(['chat', 'chat', 'chat']);
+
+  const resumed = await openChat(context, model, { args: ['--resume'] });
+  await resumed.finish('Go on');
+  expect(told()).toEqual(['Restored: ["my notes.txt"]', 'Restored: ["my notes.txt"]', 'Removed: ["made.txt"]']);
+  expect(resumed.scrollback()).not.toContain('could not be read');
 });

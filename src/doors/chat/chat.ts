@@ -5,6 +5,7 @@ import { reviewOf } from '../../engine/goals/review.ts';
 import { endSession, hear, resumeSession, startSession } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
+import type { UndoStep } from '../../engine/undo/index.ts';
 import { type Entry, History } from './agent/history.ts';
 import { Agent, type LoopEvent, type TurnEnding } from './agent/loop.ts';
 import { promptsIn } from './agent/messages.ts';
@@ -12,6 +13,7 @@ import type { Model } from './agent/model.ts';
 import type { Endpoint } from './model/endpoint.ts';
 import { entryFor, isEndpointEntry } from './model/saved-endpoint.ts';
 import { Toolbox, type ToolboxOptions, type ToolEvent } from './tools/toolbox.ts';
+import { isUndoEntry, type UndoEntry, undoNoteFor, untoldNotesIn } from './undo-note.ts';
 
 export type ChatEvent = LoopEvent | ToolEvent;
 
@@ -42,6 +44,7 @@ export class Chat {
   readonly #writer: ConversationWriter;
   readonly #front: Front;
   readonly #unsaved: object[];
+  #undoNotes: string[] = [];
   #isFailingToSave = false;
 
   constructor({ runtime, endpoint, ...tools }: ChatSetup, front: Front, saved?: SavedConversation) {
@@ -81,11 +84,20 @@ export class Chat {
 
   async send(prompt: string, signal: AbortSignal): Promise<TurnEnding> {
     try {
-      this.history.add({ role: 'user', text: prompt, notes: hear(this.session, prompt) });
+      const notes = [hear(this.session, prompt), ...this.#undoNotes.splice(0)].filter(Boolean).join('\n\n');
+      this.history.add({ role: 'user', text: prompt, notes: notes || undefined });
       return await this.agent.runTurn(signal);
     } catch (error) {
       return { kind: 'lasting', message: `Carapace failed: ${messageOf(error)}` };
     }
+  }
+
+  /** Tells the model, with the next prompt, which files the user put back. */
+  noteUndo(steps: readonly UndoStep[]): void {
+    if (steps.length === 0) return;
+    const undoNote = undoNoteFor(steps, process.cwd());
+    this.#undoNotes.push(undoNote);
+    this.#save({ undoNote });
   }
 
   /** Undefined if nothing has been done. */
@@ -108,7 +120,9 @@ export class Chat {
 
   #restore(saved: SavedConversation): void {
     const { entries, damaged } = entriesOf(this.session.runtime, saved);
-    const lost = damaged + this.history.restore(entries.filter((entry) => !isEndpointEntry(entry)));
+    const lost =
+      damaged + this.history.restore(entries.filter((entry) => !isEndpointEntry(entry) && !isUndoEntry(entry)));
+    this.#undoNotes = untoldNotesIn(entries);
     if (lost > 0)
       this.#front.emit({
         type: 'warning',
@@ -120,7 +134,7 @@ export class Chat {
   }
 
   /** What cannot be written now is kept, and written with the next entry. */
-  #save(entry: Entry): void {
+  #save(entry: Entry | UndoEntry): void {
     this.#unsaved.push(entry);
     try {
       for (; this.#unsaved[0]; this.#unsaved.shift())

@@ -30,7 +30,7 @@ export async function startChat(runtime: Runtime, flags: ChatFlags): Promise<num
   removeKeysFromEnvironment(runtime, [...KEY_VARIABLES, endpoint.key?.variable ?? '']);
   const servers = Object.assign({}, settings.mcpServers, ...(flags.mcpConfig ?? []).map(serversInFile));
   const setup: ChatSetup = {
-    runtime,
+    runtime: { ...runtime, adminDoor: 'chat' },
     endpoint,
     env,
     servers,

@@ -47,6 +47,8 @@ class App {
   #activeTurn: { readonly cancel: AbortController; readonly since: number; done?: Promise<void> } | undefined;
   /** Prompts that were submitted while the agent was busy. */
   #queued: string[] = [];
+  /** A command's question, which the next line that is sent answers. */
+  #question: { readonly text: string; answer(isYes: boolean): void } | undefined;
   #interruptedAt = Number.NEGATIVE_INFINITY;
   #exit: (exitCode: number) => void = () => {};
 
@@ -147,6 +149,12 @@ class App {
 
   #submit(text: string | undefined): void {
     if (text === undefined) return;
+    if (this.#question) {
+      // Any other text was meant for the agent, so it counts as no and stays in the editor.
+      if (!/^(?:y|yes|n|no)$/i.test(text.trim())) this.#editor.text = text;
+      this.#question.answer(/^(?:y|yes)$/i.test(text.trim()));
+      return;
+    }
     if (this.#activeTurn) {
       this.#queued.push(text);
       return;
@@ -172,7 +180,11 @@ class App {
     try {
       if (command) {
         const { endpoint } = this.#setup;
-        const controls = { newConversation: () => this.#newConversation(), exit: () => this.#exit(0) };
+        const controls = {
+          newConversation: () => this.#newConversation(),
+          exit: () => this.#exit(0),
+          ask: (question: string) => this.#ask(question, signal),
+        };
         await command({ chat: this.#chat, endpoint, transcript, sandbox: this.#status.sandbox, signal, ...controls });
         return true;
       }
@@ -185,6 +197,17 @@ class App {
       transcript.message('red', messageOf(error));
       return false;
     }
+  }
+
+  #ask(text: string, signal: AbortSignal): Promise<boolean> {
+    return new Promise((resolve) => {
+      const answer = (isYes: boolean): void => {
+        this.#question = undefined;
+        resolve(isYes);
+      };
+      this.#question = { text, answer };
+      signal.addEventListener('abort', () => answer(false));
+    });
   }
 
   async #confirm(request: Request, callerSignal: AbortSignal): Promise<Answer | undefined> {
@@ -261,6 +284,8 @@ class App {
 
   #activity(columns: number): string[] {
     if (!this.#activeTurn) return [];
+    if (this.#question)
+      return [paint('bold', truncateLine(`${this.#question.text} Type y or n, then Enter.`, columns))];
     const elapsed = performance.now() - this.#activeTurn.since;
     const frame = SPINNER[Math.floor(elapsed / TICK_MS) % SPINNER.length];
     const activity = this.#activeTurn.cancel.signal.aborted ? 'Stopping' : this.#transcript.activity;

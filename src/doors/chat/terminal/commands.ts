@@ -7,15 +7,12 @@ import { backendLine } from '../../views/sandbox.ts';
 import { scorecardLines } from '../../views/scorecard.ts';
 import { statusLines } from '../../views/status.ts';
 import { paint } from '../../views/style.ts';
-import type { Chat } from '../chat.ts';
 import type { Endpoint } from '../model/endpoint.ts';
 import { readPage } from '../tools/page.ts';
-import type { Transcript } from './transcript.ts';
+import { type UndoContext, undoChanges } from './undo.ts';
 
-export interface CommandContext {
-  readonly chat: Chat;
+export interface CommandContext extends UndoContext {
   readonly endpoint: Endpoint;
-  readonly transcript: Transcript;
   readonly sandbox: SandboxReport | undefined;
   readonly signal: AbortSignal;
   newConversation(): Promise<void>;
@@ -24,6 +21,8 @@ export interface CommandContext {
 
 interface SlashCommand {
   readonly description: string;
+  /** Whether any text may follow its name. Otherwise only a number may. */
+  readonly takesText?: boolean;
   run(context: CommandContext, argument: string): unknown;
 }
 
@@ -62,6 +61,11 @@ const COMMANDS: Readonly<Record<string, SlashCommand>> = {
     },
   },
   '/output': { description: "the last tool's result; /output LINE reads on in one that was cut", run: showOutput },
+  '/undo': {
+    description: "put back this conversation's changes to files; /undo PATH… only those",
+    takesText: true,
+    run: undoChanges,
+  },
   '/compact': {
     description: 'sum up the older messages now',
     async run({ chat, transcript, signal }) {
@@ -75,9 +79,10 @@ const COMMANDS: Readonly<Record<string, SlashCommand>> = {
 
 /** Returns undefined if the text is an ordinary prompt. A prompt may start with a slash too, as a path does. */
 export function parseSlashCommand(text: string): ((context: CommandContext) => unknown) | undefined {
-  const [, written, argument = ''] = /^(\/[a-z]+)(?: +(\d+))?$/i.exec(text.trim()) ?? [];
+  const [, written, argument = ''] = /^(\/[a-z]+)(?:\s+(.+))?$/is.exec(text.trim()) ?? [];
   if (!written) return undefined;
   const command = COMMANDS[written.toLowerCase().replace('/quit', '/exit')];
+  if (!command?.takesText && !/^\d*$/.test(argument)) return undefined;
   return (context) =>
     command
       ? command.run(context, argument)
