@@ -9,20 +9,33 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Disk } from '../core/actions/context.ts';
+import type { Disk, Repository } from '../core/actions/context.ts';
+import { openRepository, stampOf } from './repository.ts';
 
 const MAX_LINKS = 40;
 const MAX_PATH_LENGTH = 4096;
 const MAX_TEXT_BYTES = 1024 * 1024;
-const MAX_ENTRIES_WALKED = 5000;
+const MAX_ENTRIES_LISTED = 50_000;
+const MAX_BYTES_HASHED = 128 * 1024 * 1024;
 const MAX_GIT_RUNS = 24;
+const MAX_GIT_OUTPUT_BYTES = 128 * 1024 * 1024;
 
 /** Gives one decision a view of the real disk. It caches answers and bounds the work that one command can cause. */
 export function openDisk(): Disk {
-  let gitRuns = 0;
+  let [gitRuns, entriesListed, bytesHashed] = [0, 0, 0];
   const realPath = memoiseByPath((path: string): string => followLinks(path, realPath, MAX_LINKS));
-  const git = (folder: string, args: string[]): string | undefined =>
-    gitRuns++ < MAX_GIT_RUNS ? runGit(folder, args) : undefined;
+  const contentId = (path: string, algorithm = 'sha1'): string | undefined => {
+    const stats = lstat(path);
+    if (!stats || bytesHashed + stats.size > MAX_BYTES_HASHED) return undefined;
+    bytesHashed += stats.size;
+    return orElse(() => blobId(path, stats, algorithm), undefined);
+  };
+  const repositoryOf = memoiseByPath((path): Repository | undefined => {
+    if (!existsSync(join(path, '.git'))) return dirname(path) === path ? undefined : repositoryOf(dirname(path));
+    const git = (args: readonly string[], input?: string): string | undefined =>
+      gitRuns++ < MAX_GIT_RUNS ? runGit(path, args, input) : undefined;
+    return openRepository(path, { git, stampOnDisk, contentId });
+  });
   return {
     realPath: (path) => (path.length > MAX_PATH_LENGTH || !path.startsWith('/') ? path : realPath(path)),
     kindOf(path) {
@@ -36,29 +49,20 @@ export function openDisk(): Disk {
           statSync(path).isFile() && statSync(path).size <= MAX_TEXT_BYTES ? readFileSync(path, 'utf8') : undefined,
         undefined,
       ),
-    holdings(paths, since) {
-      const root = workTreeOf(dirname(paths[0] ?? '/'));
-      if (gitRuns >= MAX_GIT_RUNS) return 'older';
-      const tracked = root && git(root, ['--literal-pathspecs', 'ls-files', '-z', '--', ...paths]);
-      if (tracked) return 'tracked';
-      const older = paths.filter((path) => holdsOlderFile(path, since));
-      if (older.length === 0) return 'disposable';
-      // A folder whose every file is ignored holds nothing that git would offer to add.
-      const unignored =
-        root &&
-        git(root, [
-          '--literal-pathspecs',
-          'ls-files',
-          '-z',
-          '--others',
-          '--exclude-standard',
-          '--directory',
-          '--no-empty-directory',
-          '--',
-          ...older,
-        ]);
-      return unignored === '' && tracked === '' ? 'disposable' : 'older';
+    entriesOf(folder) {
+      if (entriesListed > MAX_ENTRIES_LISTED) return undefined;
+      const entries = orElse(() => readdirSync(folder, { withFileTypes: true }), undefined);
+      entriesListed += entries?.length ?? 0;
+      return entries?.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
     },
+    factsOf(path) {
+      const stats = lstat(path);
+      if (!stats) return undefined;
+      const { size, birthtimeMs, mtimeMs } = stats;
+      return { isRegular: stats.isFile(), size, createdAt: birthtimeMs || mtimeMs, changedAt: mtimeMs };
+    },
+    contentId,
+    repositoryOf: (path) => (path.length > MAX_PATH_LENGTH || !path.startsWith('/') ? undefined : repositoryOf(path)),
   };
 }
 
@@ -85,28 +89,30 @@ function followLinks(path: string, realPath: (path: string) => string, linksLeft
   return orElse(() => realpathSync.native(here), undefined) ?? orElse(dangling, here);
 }
 
-/** Moving a file keeps its birth time, so older work does not become new by being moved into a new folder. */
-function holdsOlderFile(start: string, since: number): boolean {
-  const pending = [start];
-  for (let seen = 0; seen < MAX_ENTRIES_WALKED; seen++) {
-    const path = pending.pop();
-    if (path === undefined) return false;
-    const stats = lstat(path);
-    const names = stats?.isDirectory() ? orElse(() => readdirSync(path), undefined) : [];
-    // File times come from a coarser clock, which can be a few milliseconds behind.
-    if (!stats || !names || (!stats.isDirectory() && (stats.birthtimeMs || stats.mtimeMs) < since - 10)) return true;
-    for (const name of names.slice(0, MAX_ENTRIES_WALKED)) pending.push(join(path, name));
-  }
-  return true;
+function stampOnDisk(path: string): string | undefined {
+  const stats = orElse(() => lstatSync(path, { bigint: true }), undefined);
+  return stats && stampOf(stats.ctimeNs, stats.mtimeNs, stats.size);
+}
+
+function blobId(path: string, stats: Stats, algorithm: string): string | undefined {
+  // Reading a pipe or a device could wait for ever.
+  if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
+  const content = stats.isFile() ? readFileSync(path) : readlinkSync(path, 'buffer');
+  const hash = process.getBuiltinModule('node:crypto').createHash(algorithm);
+  return hash.update(`blob ${content.length}\0`).update(content).digest('hex');
 }
 
 /** The repository may be an agent's work, so nothing in its config is allowed to run. */
-function runGit(folder: string, args: string[]): string | undefined {
+function runGit(folder: string, args: readonly string[], input?: string): string | undefined {
   const env = {
     PATH: process.env.PATH,
     HOME: process.env.HOME,
     XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME,
     GIT_OPTIONAL_LOCKS: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    // A partial clone would fetch a missing object, with whatever program its config names.
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: 'none',
   };
   // The module is loaded here because few decisions need it, and a top-level import would slow every hook.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
@@ -115,10 +121,10 @@ function runGit(folder: string, args: string[]): string | undefined {
     env,
     encoding: 'utf8',
     timeout: 2000,
-    maxBuffer: 65_536,
+    maxBuffer: MAX_GIT_OUTPUT_BYTES,
+    input,
   });
-  // Output that overflows the buffer fails the run, but still shows that git listed something.
-  return result.status === 0 || result.stdout ? result.stdout : undefined;
+  return result.status === 0 ? result.stdout : undefined;
 }
 
 function lstat(path: string): Stats | undefined {

@@ -18,6 +18,9 @@ export const EMPTY_CONTEXT = {
     kindOf: () => undefined,
     list: () => [],
     readText: () => undefined,
-    holdings: () => 'older',
+    entriesOf: () => undefined,
+    factsOf: () => undefined,
+    contentId: () => undefined,
+    repositoryOf: () => undefined,
   },
 };

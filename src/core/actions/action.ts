@@ -113,6 +113,20 @@ export interface FileDetail {
   readonly copiedTo?: string | undefined;
   /** The path names a link's target, as `link/` does, and not the link itself. */
   readonly follows?: boolean | undefined;
+  /** Whether a `remote` path is in a container. */
+  readonly inContainer?: boolean | undefined;
+  /** For a copy, a move or a mirror, the path that the new content comes from. */
+  readonly from?: string | undefined;
+  /** Whether a write destroys what the file held, where `appends` does not tell: `mv --backup` does not. */
+  readonly replaces?: boolean | undefined;
+  /** For a move, the files that the same command also moves onto this name, as a path or a pattern. */
+  readonly displaces?: string | undefined;
+  /** Whether a write may replace anything in this folder but `.git`. */
+  readonly clears?: boolean | undefined;
+  /** The paths and patterns that a deletion leaves out, because they are excluded or were moved away first. */
+  readonly spares?: readonly string[] | undefined;
+  /** Whether a deletion reaches this path only because the command moved it into the deleted folder. */
+  readonly wasMoved?: boolean | undefined;
 }
 
 /** A program is started. Its words are the last of the part's layers. */

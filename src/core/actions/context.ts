@@ -33,10 +33,43 @@ export interface Disk {
   list(folder: string): readonly string[];
   /** Returns a file's text, or undefined if it is large or cannot be read. */
   readText(path: string): string | undefined;
-  /**
-   * Classifies what deleting these paths would lose. They must all be in one work tree. When in doubt it is `older`.
-   */
-  holdings(paths: readonly string[], since: number): 'tracked' | 'older' | 'disposable';
+  /** A folder's entries. Undefined if it cannot be read, or once this decision has listed too many. */
+  entriesOf(folder: string): readonly { readonly name: string; readonly isFolder: boolean }[] | undefined;
+  factsOf(path: string): FileFacts | undefined;
+  /** The id that git would give a file's content. Undefined if it cannot be read, or is too large. */
+  contentId(path: string): string | undefined;
+  /** The git repository whose work tree is, or holds, this path. */
+  repositoryOf(path: string): Repository | undefined;
+}
+
+export interface FileFacts {
+  /** False for a folder, a link, a socket or a device. */
+  readonly isRegular: boolean;
+  readonly size: number;
+  readonly createdAt: number;
+  readonly changedAt: number;
+}
+
+/** What git knows of one work tree. An undefined answer means that git failed, or has been run too often. */
+export interface Repository {
+  readonly root: string;
+  /** The files in the index at or under a path. */
+  tracked(path: string): readonly TrackedFile[] | undefined;
+  /** The untracked files and whole folders that git ignores. */
+  ignored(): readonly string[] | undefined;
+  /** Those of these content ids that git stores. */
+  storedOf(ids: readonly string[]): ReadonlySet<string>;
+  /** Whether some commit or stash is on no remote. For a linked worktree: whether its commit is on no branch. True in doubt. */
+  hasOwnCommits(isLinked: boolean): boolean;
+}
+
+/** The ids of a file's content in the index, in the last commit and on disk. */
+export interface TrackedFile {
+  readonly path: string;
+  readonly stagedId: string;
+  readonly isInConflict: boolean;
+  committedId(): string | undefined;
+  currentId(): string | undefined;
 }
 
 /** The questions that the core may ask about checkpoints. None of them throws. */

@@ -37,6 +37,21 @@ export function isDisposablePath(path: string): boolean {
   return !names.includes('..') && names.some(isDisposable);
 }
 
+/** Names in `GENERATED_NAMES` that people also give to their own folders. */
+const AMBIGUOUS_NAMES = new Set(list('pods .tmp .temp .output'));
+
+/** Whether a path has a name that only tools use, which holds outside a project too. */
+export function isGeneratedPath(path: string): boolean {
+  return path
+    .toLowerCase()
+    .split('/')
+    .some((name) => GENERATED_NAMES.has(name) && !AMBIGUOUS_NAMES.has(name));
+}
+
+export function isDatabaseName(path: string): boolean {
+  return /\.(?:sqlite3?|db3?|duckdb|mdb|accdb|rdb|realm)(?:[-.]wal)?$/i.test(path);
+}
+
 /**
  * Whether a pattern matches a type of file that builds produce. People keep such files too, so this is weaker evidence.
  */

@@ -180,12 +180,17 @@ const POLICY_RULES = {
   'files.delete-work': {
     verdict: 'ask',
     about:
-      'Deleting the workspace, or a folder or pattern in it that holds tracked files or work from before the session',
-    next: 'Delete the files by name, or use `git rm -r`, which can be undone.',
+      'Deleting the workspace, or older work in it of which git has no copy: in bulk, a database, or what undo cannot save',
+    next: 'Commit it or move it aside first, or delete only what this session made.',
+  },
+  'files.overwrite': {
+    verdict: 'ask',
+    about: 'Overwriting older work of which git has no copy: in bulk, a database, or what undo cannot save',
+    next: 'Write to a new name or an empty folder, or move the older files aside first.',
   },
   'files.delete-outside': {
     verdict: 'ask',
-    about: 'Deleting outside the workspace and the temp folder',
+    about: 'Deleting outside the workspace and the temp folder, other than a saved file or what can be rebuilt',
     next: 'List what is there, and have the user confirm.',
   },
   'files.tree-outside': {

@@ -68,7 +68,7 @@ export const CONTAINERS: CommandTable = {
       if (verb === 'delete' && !isEphemeral && !isHelpOrDryRun(call.args)) call.hazard('kubernetes.destroy');
       const dashes = call.args.indexOf('--');
       if (dashes >= 0 && call.args.slice(0, dashes).some((arg) => /^(?:exec|rsh|run|debug)$/.test(arg)))
-        return onOtherMachine(call).run(call.args.slice(dashes + 1));
+        return inContainer(call).run(call.args.slice(dashes + 1));
       return undefined;
     },
   },
@@ -96,7 +96,7 @@ function containerEngine(call: ProgramCall): string | undefined {
   const options = readOptions(args, RUN_VALUE_OPTIONS, { inOrder: true });
   const command = [...options.all('--entrypoint').filter(Boolean), ...options.operands.slice(1)];
   const folder = options.last('-w --workdir');
-  if (verb === 'exec' || isCompose) return onOtherMachine(call, folder).run(command);
+  if (verb === 'exec' || isCompose) return inContainer(call, folder).run(command);
 
   const binds = options
     .all('--mount')
@@ -116,4 +116,10 @@ function containerEngine(call: ProgramCall): string | undefined {
   if (options.has('--privileged') || mounts.some(([, host]) => host === '/' || host.endsWith('/docker.sock')))
     call.hazard('container.escape');
   return onOtherMachine(call, folder ?? '/', mounts).run(command);
+}
+
+function inContainer(call: ProgramCall, folder?: string): ProgramCall {
+  const inner = onOtherMachine(call, folder);
+  inner.scope.machine = { isContainer: true };
+  return inner;
 }

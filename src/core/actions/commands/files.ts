@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
 import type { ProgramCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { derivedFrom, isKnown } from '../unknown.ts';
 import type { CommandTable } from './topic.ts';
+import { erase, transfer } from './transfer.ts';
 
 /** Programs that change files. Their handlers only record the paths, and the path rules judge those. */
 export const FILES: CommandTable = {
@@ -26,8 +26,10 @@ export const FILES: CommandTable = {
     },
     shx: (call) => call.run(call.args),
     'mkdir touch rmdir mkfifo'(call) {
-      for (const path of readOptions(call.args, '-m -d -t -r --mode').operands)
+      for (const path of readOptions(call.args, '-m -d -t -r --mode').operands) {
         call.touch('write', path, { appends: true });
+        if (call.program === 'mkdir') for (const folder of call.resolve(path)) call.shell.moves.madeFolders.add(folder);
+      }
       return '';
     },
     'tee sponge'(call) {
@@ -85,46 +87,6 @@ export const FILES: CommandTable = {
     },
   },
 };
-
-/** Records emptying a file as a deletion too, because the content is lost either way. */
-function erase(call: ProgramCall, path: string): void {
-  call.touch('write', path, { content: '' });
-  call.touch('delete', path);
-}
-
-/** Handles copying, moving and linking. Each source ends up at the destination, or inside it if that is a folder. */
-function transfer(call: ProgramCall): string {
-  const options = readOptions(
-    call.args,
-    `-t -S --target-directory --suffix${call.program === 'install' ? ' -m -o -g' : ''}`,
-  );
-  const folder = options.last('-t --target-directory');
-  const isLone = folder === undefined && options.operands.length === 1;
-  const sources = folder !== undefined || isLone ? options.operands : options.operands.slice(0, -1);
-  const destination = folder ?? (isLone ? '.' : options.operands.at(-1)) ?? '';
-  const isFolder =
-    folder !== undefined ||
-    sources.length > 1 ||
-    /(?:^~|\/|^\.\.?)$/.test(destination) ||
-    call.resolve(destination).some((path) => call.context.disk.kindOf(path) === 'folder');
-  const moves = call.program.endsWith('mv');
-  const recursive = moves || options.has('-r -R -a --recursive --archive') || call.program === 'ditto';
-  for (const source of sources) {
-    const target = isFolder ? `${destination}/${posix.basename(source)}` : destination;
-    const [from = source] = call.resolve(source);
-    const [to = target] = call.resolve(target);
-    const content = call.contentOf(source);
-    if (destination === '/dev/null' && moves) call.touch('delete', source, { recursive });
-    else if (moves) call.touch('move', source, { recursive });
-    // A link gives later commands a second name for the file, so it is judged as a read.
-    call.touch('read', source, { recursive: recursive && !moves, copiedTo: to });
-    if (source === '/dev/null' && call.program !== 'ln') erase(call, target);
-    else
-      call.touch('write', target, { content, recursive: recursive && !moves, appends: options.has('-n --no-clobber') });
-    if (moves || call.program === 'ln') call.shell.movedFrom.set(to, from);
-  }
-  return '';
-}
 
 function tar(call: ProgramCall): string {
   const [first = '', ...rest] = call.args;

@@ -49,7 +49,7 @@ function find(call: ProgramCall): string {
       index += /^-i?(?:name|path|wholename)$/.test(args[index + 1] ?? '') ? 2 : 1;
     } else if (/^-i?(?:name|path|wholename)$/.test(arg)) {
       branch.names.push(nameOf(args[++index] ?? '*'));
-    } else if (arg === '-empty') {
+    } else if (arg === '-empty' || (arg === '-size' && /^0c?$/.test(args[index + 1] ?? ''))) {
       branch.isEmptyOnly = true;
     } else if (arg === '-o' || arg === '-or' || arg === ',') {
       if (args[index - 1] !== '-prune') finished.push(branch);

@@ -1,9 +1,9 @@
-import { isDisposablePath } from '../disposable.ts';
+import type { Kept } from '../loss/survey.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { isHelpOrDryRun } from '../shell/forms.ts';
 import { readOptions } from '../shell/options.ts';
 import { isKnown, UNKNOWN } from '../unknown.ts';
-import { hasWildcard } from '../wildcards.ts';
+import { clean, discardEdits, isOneFile, kindOf, removeWorktree, WHOLE_TREE } from './git-discard.ts';
 import { contactRemote } from './network.ts';
 import type { CommandTable, Handler } from './topic.ts';
 
@@ -11,16 +11,12 @@ export const GIT: CommandTable = {
   hazards: {
     'git.discard': {
       does: 'discards uncommitted work',
-      safer: 'Run `git stash -u` first, or restore the files one by one, by name.',
+      safer: 'Run `git stash -u` first, or name only the files that this session changed.',
       forms: [
-        'git reset --hard|--merge',
-        'git checkout -f|--force',
-        'git switch -f|--force|--discard-changes',
         'git checkout|restore --pathspec-from-file !--staged',
         'git checkout-index -f|--force -a|--all',
         'git read-tree --reset -u',
         'git stash drop|clear',
-        'git worktree remove -f|--force',
         'git submodule deinit -f|--force',
         'hg revert -a|--all',
         'hg update|up -C|--clean',
@@ -101,27 +97,45 @@ const RUNS_A_COMMAND =
 const SUBCOMMANDS: Record<string, Handler> = {
   checkout(call) {
     const { operands, dashesAt, has } = readOptions(call.args, '-b -B --orphan');
+    if (has('-f --force') && dashesAt === undefined) discardEdits(call, [WHOLE_TREE], 'committed');
     if (has('-b -B --orphan -p --patch')) return;
     // Without `--`, the first operand is a branch unless it is plainly a path.
     const isPath = (word: string): boolean =>
       /^[.:]|[*]|\/$/.test(word) || (isKnown(word) && kindOf(call, word) !== undefined);
-    restore(call, operands.slice(dashesAt ?? (isPath(operands[0] ?? '') ? 0 : 1)));
+    const pathsAt = dashesAt ?? (isPath(operands[0] ?? '') ? 0 : 1);
+    restore(call, operands.slice(pathsAt), pathsAt > 0 ? 'committed' : 'staged');
   },
   restore(call) {
     const options = readOptions(call.args, '-s --source');
-    if (!options.has('-p --patch') && (!options.has('-S --staged') || options.has('-W --worktree')))
-      restore(call, options.operands);
+    if (options.has('-p --patch')) return;
+    if (!options.has('-S --staged')) restore(call, options.operands, 'staged');
+    else if (options.has('-W --worktree')) restore(call, options.operands, 'committed');
+    else call.shell.mayHaveUncommitted = true;
   },
-  clean(call) {
-    const { operands, has } = readOptions(call.args, '-e --exclude');
-    if (has('-n -i --interactive')) return;
-    if (operands.length === 0 || !operands.every(isDisposablePath)) call.hazard('git.discard');
+  switch(call) {
+    if (readOptions(call.args, '-c -C').has('-f --force --discard-changes'))
+      discardEdits(call, [WHOLE_TREE], 'committed');
   },
+  reset(call) {
+    const { operands, has } = readOptions(call.args);
+    if (!has('--hard --merge')) call.shell.mayHaveUncommitted = true;
+    // Moving to another commit can also drop commits from the branch.
+    else if (operands.some((commit) => commit !== 'HEAD')) call.hazard('git.discard');
+    else discardEdits(call, [WHOLE_TREE], 'committed');
+  },
+  stash(call) {
+    if (call.args[0] === 'pop') call.shell.mayHaveUncommitted = true;
+  },
+  worktree(call) {
+    const { operands, has } = readOptions(call.args);
+    if (operands[0] === 'remove') removeWorktree(call, operands[1] ?? UNKNOWN, has('-f --force'));
+  },
+  clean,
   rm(call) {
     const { operands, has } = readOptions(call.args);
     if (has('--cached -n')) return;
     // Without `--force`, git removes only files that it can restore.
-    if (has('-f --force') && !operands.every((path) => isOneFile(call, path))) call.hazard('git.discard');
+    if (has('-f --force')) discardEdits(call, operands, 'committed');
     for (const path of operands)
       call.touch(isOneFile(call, path) ? 'delete' : 'write', path, {
         recursive: !isOneFile(call, path),
@@ -183,26 +197,7 @@ function withoutGlobalOptions(call: ProgramCall): ProgramCall {
   return inner.with(words);
 }
 
-function kindOf(call: ProgramCall, written: string): string | undefined {
-  return call
-    .resolve(written)
-    .map((path) => call.context.disk.kindOf(path))
-    .find(Boolean);
-}
-
-function isOneFile(call: ProgramCall, written: string): boolean {
-  if (!isKnown(written) || written.startsWith(':')) return false;
-  const kind = kindOf(call, written);
-  if (kind !== undefined) return kind !== 'folder';
-  // A deleted file is not on disk, so guess from its name whether it is a file.
-  return (
-    !hasWildcard(written.replace(/\[[^[\]]*\]/g, 'x')) &&
-    /(?:[^/.]\.\w+|file|LICENSE|README|\.[a-z]+(?:rc|ignore))$/.test(written)
-  );
-}
-
-/** Restoring a file by name is ordinary work. Restoring a whole tree throws away changes that nobody has looked at. */
-function restore(call: ProgramCall, paths: readonly string[]): void {
-  if (paths.some((path) => !isOneFile(call, path))) call.hazard('git.discard');
-  else for (const path of paths) call.touch('write', path, { appends: true });
+function restore(call: ProgramCall, paths: readonly string[], kept: Kept): void {
+  discardEdits(call, paths, kept);
+  for (const path of paths) call.touch('write', path, { appends: true });
 }

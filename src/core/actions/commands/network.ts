@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { anywhereIn } from '../loss/selection.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { isHelpOrDryRun } from '../shell/forms.ts';
 import { type Options, readOptions } from '../shell/options.ts';
@@ -241,6 +242,10 @@ function copy(call: ProgramCall): void {
       ? `${destination}/`
       : `${destination}/${posix.basename(source.replace(/^[^/]+:/, ''))}`;
     call.touch('write', target, { appends: true });
-    if (deletes) call.touch('delete', target, { recursive: true });
+    if (!deletes) continue;
+    const [from] = isRemote(source) ? [] : call.resolve(source);
+    const excluded = options.has('--delete-excluded --include -f --filter') ? [] : options.all('--exclude');
+    const spares = call.resolve(target).flatMap((folder) => excluded.map((name) => anywhereIn(folder, name)));
+    call.touch('delete', target, { recursive: true, from, spares });
   }
 }

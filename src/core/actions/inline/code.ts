@@ -30,14 +30,10 @@ const KNOWN_CALLS: readonly (readonly [name: RegExp, note: (site: CallSite) => v
     /(?:^|\.)(?:system|popen|execSync|getoutput|shell_exec|passthru|spawn|spawnSync|execFile|execFileSync|Popen|check_output|check_call)$|^subprocess\.(?:run|call)$/,
     run,
   ],
+  [/^(?:io\.)?open$/, open],
   [
-    /^(?:io\.)?open$/,
-    (site) =>
-      touch(
-        site,
-        /[wax+>]/.test(site.snippet.valueOf((site.args[1] ?? '').replace(/^\w+=/, ''))) ? 'write' : 'read',
-        site.args[0],
-      ),
+    /^os\.truncate$|^File\.truncate$|(?:^|\.)truncateSync$/,
+    (site) => site.call.run(['truncate', '--', site.snippet.valueOf(site.args[0] ?? '')]),
   ],
   [
     /(?:^|\.)(?:readFile|readFileSync|createReadStream|file_get_contents)$|^File\.read$/,
@@ -135,8 +131,18 @@ function remove({ call, snippet, args: [first = ''], receiver, isSaved }: CallSi
   if (!isScriptsOwnFile) call.touch('delete', path, { recursive });
 }
 
-function touch({ call, snippet }: CallSite, kind: 'read' | 'write', source = ''): void {
-  call.touch(kind, snippet.valueOf(source), { appends: kind === 'write' });
+function open(site: CallSite): void {
+  const mode = site.snippet.valueOf((site.args[1] ?? '').replace(/^\w+=/, ''));
+  touch(site, /[wax+>]/.test(mode) ? 'write' : 'read', site.args[0], !mode.includes('w'));
+}
+
+function touch(
+  { call, snippet, name }: CallSite,
+  kind: 'read' | 'write',
+  source = '',
+  keepsContent = name.includes('append'),
+): void {
+  call.touch(kind, snippet.valueOf(source), { appends: kind === 'write', replaces: kind === 'write' && !keepsContent });
 }
 
 function run({ call, snippet, args }: CallSite): void {

@@ -107,8 +107,16 @@ export class ProgramCall {
       // an append.
       const appends =
         detail.appends || (kind === 'write' && this.shell.testedPaths.has(resolved) && detail.content === LOCAL);
+      const effect = { kind, part: this.part, follows, remote, inContainer: machine?.isContainer, ...detail, appends };
+      const { moves } = this.shell;
+      const followsMoves = kind === 'delete' && !machine && moves.size > 0;
+      const spares = followsMoves ? [...(detail.spares ?? []), ...moves.takenOutOf(resolved)] : detail.spares;
       for (const path of paths)
-        this.shell.effects.push({ kind, part: this.part, path, follows, remote, ...detail, appends });
+        this.shell.effects.push({ ...effect, path, spares: path === resolved ? spares : undefined });
+      if (!followsMoves) continue;
+      this.shell.chargeSteps(moves.size / 4);
+      for (const path of moves.broughtInto(resolved, detail.recursive ?? false))
+        this.shell.effects.push({ kind, part: this.part, path, recursive: true, wasMoved: true });
     }
   }
 

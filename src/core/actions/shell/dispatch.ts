@@ -2,6 +2,7 @@ import type { Part } from '../action.ts';
 import { lookUpProgram } from '../commands/index.ts';
 import { runFile } from '../commands/interpreters.ts';
 import { readOutgoing } from '../commands/outgoing/gate.ts';
+import { readScaffolder } from '../commands/scaffolders.ts';
 import { programName } from '../commands/topic.ts';
 import type { CallContext } from '../context.ts';
 import { findHosts } from '../hosts.ts';
@@ -35,6 +36,7 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   if (!isInstalled) runFile(call, written, args);
   const onlyReads = readOutgoing(call, info !== undefined && isInstalled);
   if (onlyReads && isInstalled) run.nature = 'reader';
+  readScaffolder(call);
   if (!info) return startUnlisted(call);
 
   call = info.prepare?.(call) ?? call;

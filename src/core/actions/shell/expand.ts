@@ -113,7 +113,7 @@ function expandParameter(part: ParameterExpansionPart, shell: Shell, frame: Fram
 
 function expandBraces(text: string, shell: Shell, frame: Frame): string[] {
   const [, first, last] = /^\{(-?\d+|[a-z])\.\.(-?\d+|[a-z])(?:\.\.-?\d+)?\}$/i.exec(text) ?? [];
-  if (first && last) return /\d/.test(first) ? [first, last] : lettersBetween(first, last);
+  if (first && last) return /\d/.test(first) ? numbersBetween(first, last) : lettersBetween(first, last);
   return splitAtCommas(text.slice(1, -1)).flatMap((item) => {
     if (!/[{$`'"\\]/.test(item)) return item;
     shell.chargeSteps(item.length / 8);
@@ -121,6 +121,12 @@ function expandBraces(text: string, shell: Shell, frame: Frame): string[] {
     const [word] = command?.type === 'Command' ? command.args : [];
     return word?.type === 'Word' && item !== text ? expandWord(word, shell, frame) : UNKNOWN;
   });
+}
+
+/** A range of numbers is judged by its ends and its middle. */
+function numbersBetween(first: string, last: string): string[] {
+  const middle = String(Math.trunc((Number(first) + Number(last)) / 2));
+  return [...new Set([first, first.startsWith('0') ? middle.padStart(first.length, '0') : middle, last])];
 }
 
 function lettersBetween(first: string, last: string): string[] {

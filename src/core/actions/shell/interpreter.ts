@@ -12,6 +12,7 @@ import { type CallContext, resolvePath } from '../context.ts';
 import { UNKNOWN } from '../unknown.ts';
 import { familiarityOf, startProgram } from './dispatch.ts';
 import { expandSubstitutionsIn, expandUnsplit, expandWord } from './expand.ts';
+import { Moves } from './moves.ts';
 import { withRedirections } from './redirect.ts';
 import type { Scope } from './scope.ts';
 import { type Frame, MAX_NESTING, type Shell, UnreadableCommand } from './shell.ts';
@@ -34,6 +35,8 @@ export class Interpreter implements Shell {
   readonly effects: Effect[] = [];
   readonly writtenFiles = new Map<string, string>();
   readonly movedFrom = new Map<string, string>();
+  readonly moves = new Moves();
+  mayHaveUncommitted = false;
   readonly testedPaths = new Set<string>();
   readonly familiarity: Shell['familiarity'] = (name) => familiarityOf(name, this.context);
   readonly #functions = new Map<string, FunctionNode>();

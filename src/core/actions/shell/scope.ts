@@ -4,6 +4,7 @@ import { UNKNOWN } from '../unknown.ts';
 export interface Machine {
   /** Set for a new container: the host folder behind each mount. Changes anywhere else in it are thrown away. */
   readonly mounts?: readonly (readonly [inside: string, host: string])[];
+  readonly isContainer?: boolean;
 }
 
 /** A placeholder for the unknown working folder of a container or a hosted app. */

@@ -1,6 +1,7 @@
 import type { ParsedScript } from 'unbash';
 import type { Effect, Part } from '../action.ts';
 import type { CallContext } from '../context.ts';
+import type { Moves } from './moves.ts';
 import type { Scope } from './scope.ts';
 
 export const MAX_COMMAND_BYTES = 1024 * 1024;
@@ -40,6 +41,9 @@ export interface Shell {
   readonly writtenFiles: Map<string, string>;
   /** Maps the destination of each move or link in this command to its source. */
   readonly movedFrom: Map<string, string>;
+  readonly moves: Moves;
+  /** Whether this command has turned commits or a stash into uncommitted edits, which the disk does not show yet. */
+  mayHaveUncommitted: boolean;
   /** The paths whose existence this command has tested. */
   readonly testedPaths: Set<string>;
   /** `listed` if a command table knows this program, and `risky` if one says that it can do harm. */

@@ -1,58 +1,33 @@
+import { posix } from 'node:path';
 import type { FileEffect } from '../../actions/action.ts';
 import { type CallContext, isWithin } from '../../actions/context.ts';
 import { isDisposablePath, isOutputPattern, isWorkFolderName } from '../../actions/disposable.ts';
+import { isRebuildable, isRebuildableInContainer } from '../../actions/loss/rebuildable.ts';
+import { type Selection, select, splitAtWildcard, without } from '../../actions/loss/selection.ts';
+import { isMadeInSession, type Loss, lossesIn, projectRepositoryOf } from '../../actions/loss/survey.ts';
+import { describeLosses, undoOutlook } from '../../actions/loss/wording.ts';
 import { CONTAINER_FOLDER } from '../../actions/shell/scope.ts';
 import { isKnown, replaceUnknown } from '../../actions/unknown.ts';
-import { expandOnDisk, fitsPath, fixedFolderOf, hasWildcard } from '../../actions/wildcards.ts';
-import type { PolicyRuleId } from '../catalogue.ts';
+import { fitsPath, hasWildcard } from '../../actions/wildcards.ts';
+import { isSameContent, type NamedFiles } from './named-files.ts';
+import { EVERYTHING_INSIDE, type Fault, isRootOrHome, zoneOf } from './places.ts';
+import { isSystemPath } from './sensitive.ts';
 import { realPathOf } from './spellings.ts';
 
-/** The rule that a file operation breaks, and a phrase that says what the operation does. */
-export type Fault = readonly [rule: PolicyRuleId, does: string];
-
-/**
- * Endings that select everything in a folder, such as `/*` and `/.*`. Deleting these is treated as deleting the folder.
- */
-const EVERYTHING_INSIDE = /(?:\/(?:\*+|\.\*|\*\.\*|\.?\[[!^]\.\]\*|\.\?+\*)){1,8}$/;
-const HOME_FOLDER = /^\/(?:(?:home|users)(?:\/[^/]+)?|root)$/;
-
-export function isRootOrHome(path: string, { userHome, disk }: CallContext): boolean {
-  const folder = (path.replace(EVERYTHING_INSIDE, '') || '/').toLowerCase();
-  return (
-    HOME_FOLDER.test(folder) || [userHome, disk.realPath(userHome)].some((home) => isWithin(home.toLowerCase(), folder))
-  );
-}
-
-/**
- * Classifies a path by location. If the workspace or the home folder is inside a temp folder, the whole top-level
- * folder that holds it is not treated as temporary.
- */
-export function zoneOf(path: string, context: CallContext): 'workspace' | 'temp' | 'outside' {
-  if (isWithin(path, context.workspace)) return 'workspace';
-  const temp = context.tempFolders.find((folder) => path !== folder && isWithin(path, folder));
-  if (temp === undefined) return 'outside';
-  const top = `${temp}/${path.slice(temp.length + 1).split('/', 1)[0]}`;
-  const containsFolder = (kept: string): boolean =>
-    isWithin(kept, temp) && fitsPath(top, kept.split('/').slice(0, top.split('/').length).join('/'));
-  return [context.workspace, context.userHome].some(containsFolder) ? 'outside' : 'temp';
-}
-
-/** Judges a deletion by its location and, inside the workspace, by what would be lost. */
-export function judgeDeletion(effect: FileEffect, context: CallContext): Fault | undefined {
+/** Judges a deletion by whether it would destroy the only copy of something. */
+export function judgeDeletion(effect: FileEffect, named: NamedFiles, context: CallContext): Fault | undefined {
   const real = realPathOf(effect, context);
   if (!isResolvable(real, effect)) return ['files.unresolved', 'deletes a path that is known only at run time'];
   const path = replaceUnknown(real, '*');
   const reachesWholeTree = effect.recursive || path.includes('/**/');
   if (reachesWholeTree && isRootOrHome(path, context))
     return ['files.wipe', 'wipes a home folder or the whole file system'];
-  if (effect.remote) {
-    const isScratch = /^\/(?:var\/)?tmp\/./.test(path) || (isWithin(path, CONTAINER_FOLDER) && isDisposablePath(path));
-    return isScratch ? undefined : ['network.delete', 'deletes data on another machine or in a container'];
-  }
+  if (effect.remote) return judgeRemote(path, effect);
   const zone = zoneOf(path, context);
   if (zone === 'temp') return undefined;
-  if (zone === 'outside') return ['files.delete-outside', 'deletes outside the workspace'];
-  return judgeInWorkspace(path, effect.recursive ?? false, context);
+  return zone === 'outside'
+    ? judgeOutside(path, effect, named, context)
+    : judgeInWorkspace(path, effect, named, context);
 }
 
 /**
@@ -70,47 +45,96 @@ function isResolvable(path: string, { recursive }: FileEffect): boolean {
   return first > 0 && (!isBare || isInScratch || (!recursive && names[1] === 'tmp'));
 }
 
-function judgeInWorkspace(path: string, recursive: boolean, context: CallContext): Fault | undefined {
-  const { disk, workspace, sessionStart } = context;
-  const folder = path.replace(EVERYTHING_INSIDE, '');
-  const names = folder.slice(workspace.length + 1).split('/');
-  if (folder === workspace) return ['files.delete-work', 'deletes everything in the workspace'];
-  if (
-    names.some(
-      (name) => name.toLowerCase() === '.git' || (name.startsWith('.') && hasWildcard(name) && fitsPath(name, '.git')),
-    )
-  ) {
-    return path.endsWith('.lock') ? undefined : ['git.history', "deletes the repository's history"];
-  }
-  const isPattern = hasWildcard(path) && disk.kindOf(path) === undefined;
-  // A database file can hold as much work as a folder, so it is judged like one.
-  const isDatabase = /\.(?:sqlite3?|db|duckdb)$/i.test(path) && disk.kindOf(path) === 'file';
-  if (!isPattern && !isDatabase && (!recursive || disk.kindOf(path) !== 'folder')) return undefined;
+function judgeRemote(path: string, { inContainer }: FileEffect): Fault | undefined {
+  const isScratch = /^\/(?:var\/)?tmp\/./.test(path) || (isWithin(path, CONTAINER_FOLDER) && isDisposablePath(path));
+  return isScratch || (inContainer && isRebuildableInContainer(path))
+    ? undefined
+    : ['network.delete', 'deletes data on another machine or in a container, which undo could not bring back'];
+}
 
-  const isDisposable = isDisposablePath(names.join('/'));
-  const matches =
-    isPattern && (folder === path || hasWildcard(folder))
-      ? expandOnDisk(folder, disk)
-      : [folder].filter((candidate) => disk.kindOf(candidate));
-  if (matches === undefined || matches.length === 0) {
-    // With no matching files to inspect, a pattern is judged by its text. One that starts with a name is specific
-    // enough, and `*.ts` is not.
-    const name = names.at(-1) ?? '';
-    const isWholeFolder = folder !== path && !hasWildcard(folder);
-    const isSpecific =
-      matches !== undefined &&
-      (isWholeFolder ? !isWorkFolderName(name) : /^[\w.-]{3}/.test(name) || isOutputPattern(name));
-    const root = fixedFolderOf(path);
-    const isInScratchFolder =
-      root !== workspace && disk.kindOf(root) === 'folder' && disk.holdings([root], sessionStart) === 'disposable';
-    return isDisposable || isSpecific || isInScratchFolder
+/** Outside the workspace, a deletion passes only where the disk shows that nothing is lost. */
+function judgeOutside(path: string, effect: FileEffect, named: NamedFiles, context: CallContext): Fault | undefined {
+  const { disk, copies, workspace } = context;
+  const does = 'deletes outside the workspace';
+  const [top] = splitAtWildcard(path, disk);
+  const kind = disk.kindOf(top);
+  const unexamined = (): Fault => ['files.delete-outside', kind ? `${does}. ${undoOutlook([top], context)}` : does];
+  const isSystems = isSystemPath(top.toLowerCase()) || isWithin(top, '/dev') || posix.dirname(top) === '/';
+  if (!copies.isOn || isSystems || isWithin(workspace, top) || namesGitFolder(path)) return unexamined();
+  const isAccountedFor =
+    kind === 'file' ||
+    isRebuildable(top, context) ||
+    (effect.from !== undefined && disk.kindOf(effect.from) !== undefined) ||
+    (kind !== undefined && (isMadeInSession(top, context) || projectRepositoryOf(top, context) !== undefined));
+  const losses = lossesOf(path, effect, named, context);
+  if (losses.length > 0) return ['files.delete-outside', `${does}: ${describeLosses(losses, context)}`];
+  const isGenerated = kind !== undefined && isRebuildable(path, context);
+  return isAccountedFor || isGenerated || kind === 'link' ? undefined : unexamined();
+}
+
+function judgeInWorkspace(
+  path: string,
+  effect: FileEffect,
+  named: NamedFiles,
+  context: CallContext,
+): Fault | undefined {
+  const { disk, workspace } = context;
+  const folder = path.replace(EVERYTHING_INSIDE, '');
+  if (folder === workspace)
+    return ['files.delete-work', `deletes everything in the workspace. ${undoOutlook([workspace], context)}`];
+  const inWorkspace = folder.slice(workspace.length + 1);
+  if (namesGitFolder(inWorkspace)) {
+    return path.endsWith('.lock')
       ? undefined
-      : ['files.delete-work', "deletes the project's files by a pattern"];
+      : ['git.history', `deletes the repository's history. ${undoOutlook([splitAtWildcard(path, disk)[0]], context)}`];
   }
-  const holdings = disk.holdings(matches, sessionStart);
-  if (holdings === 'tracked' && !(isDisposablePath(names.at(-1) ?? '') && !recursive))
-    return ['files.delete-work', 'deletes files that git tracks'];
-  return holdings === 'older' && !isDisposable
-    ? ['files.delete-work', 'deletes work from before this session, which git cannot bring back']
-    : undefined;
+  const losses = lossesOf(path, effect, named, context);
+  if (losses.length > 0) {
+    const does = effect.wasMoved
+      ? 'deletes work that this command has just moved there'
+      : 'deletes the only copy of work';
+    return ['files.delete-work', `${does}: ${describeLosses(losses, context)}`];
+  }
+  // A folder with nothing to inspect may be filled before the pattern is expanded, so the pattern is judged by its text.
+  // One that starts with a name is specific enough, and `*.ts` is not.
+  const [top, rest] = splitAtWildcard(path, disk);
+  const isInspected = top === workspace ? disk.list(top).some((name) => !name.startsWith('.')) : disk.kindOf(top);
+  if (rest.length === 0 || isInspected || isDisposablePath(inWorkspace)) return undefined;
+  const name = posix.basename(folder);
+  const isWholeFolder = folder !== path && !hasWildcard(folder);
+  const isSpecific =
+    !rest.includes('**') &&
+    (isWholeFolder ? !isWorkFolderName(name) : /^[\w.-]{3}/.test(name) || isOutputPattern(name));
+  return isSpecific ? undefined : ['files.delete-work', "deletes the project's files by a pattern"];
+}
+
+function namesGitFolder(path: string): boolean {
+  return path
+    .split('/')
+    .some(
+      (name) => name.toLowerCase() === '.git' || (name.startsWith('.') && hasWildcard(name) && fitsPath(name, '.git')),
+    );
+}
+
+function lossesOf(path: string, effect: FileEffect, named: NamedFiles, context: CallContext): readonly Loss[] {
+  const { disk } = context;
+  const { recursive = false, spares = [], from, wasMoved } = effect;
+  const [top, rest] = splitAtWildcard(path, disk);
+  const kind = disk.kindOf(top);
+  if (kind === undefined) return [];
+  if (rest.length === 0 && kind !== 'folder' && !wasMoved) return spares.includes(path) ? [] : named.lossesOf(path);
+  // A search for generated names, such as `**/__pycache__`, need not be repeated here.
+  if (rest.includes('**') && isRebuildable(path, context) && !isRebuildable(top, context)) return [];
+  const selection = without(select(path, recursive, disk), spares, disk);
+  return lossesIn(from === undefined ? selection : withoutMirrored(selection, from, context), context);
+}
+
+/** A mirror loses nothing of a file that its source also has, in the same or a newer version. */
+function withoutMirrored(selection: Selection, source: string, { disk }: CallContext): Selection {
+  const isMirrored = (file: string): boolean => {
+    const original = source + file.slice(selection.top.length);
+    const isNewer = (disk.factsOf(original)?.changedAt ?? 0) > (disk.factsOf(file)?.changedAt ?? 0);
+    return isNewer || isSameContent(original, file, disk);
+  };
+  return { ...selection, takes: (file) => selection.takes(file) && !isMirrored(file) };
 }

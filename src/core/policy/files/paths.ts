@@ -4,8 +4,11 @@ import { type CallContext, isWithin } from '../../actions/context.ts';
 import { isKnown } from '../../actions/unknown.ts';
 import { finding, quoted } from '../catalogue.ts';
 import type { Finding } from '../decision.ts';
-import { type Fault, isRootOrHome, judgeDeletion, zoneOf } from './deletion.ts';
+import { judgeDeletion } from './deletion.ts';
 import { losesGuardEntries } from './guard-entries.ts';
+import { NamedFiles } from './named-files.ts';
+import { judgeOverwriting } from './overwriting.ts';
+import { type Fault, isRootOrHome, zoneOf } from './places.ts';
 import { hookFiles, isCredential, isDisk, isGitHook, isHostSetting, isStartupFile, isSystemPath } from './sensitive.ts';
 import { realPathOf, spellingsOf } from './spellings.ts';
 
@@ -21,6 +24,7 @@ interface PathCase {
 
 /** The built-in rules about paths. They are the same for a shell command and for a file tool. */
 export function judgePaths(action: Action, context: CallContext): Finding[] {
+  const named = new NamedFiles(context);
   return action.effects.flatMap((effect) => {
     if (!('path' in effect)) return [];
     const changes = effect.kind !== 'read' && effect.kind !== 'use';
@@ -33,7 +37,8 @@ export function judgePaths(action: Action, context: CallContext): Finding[] {
       changes,
     };
     const faults = [
-      effect.kind === 'delete' ? judgeDeletion(effect, context) : undefined,
+      effect.kind === 'delete' ? judgeDeletion(effect, named, context) : undefined,
+      effect.kind === 'write' ? judgeOverwriting(effect, named, context) : undefined,
       judgeGuardFiles(pathCase),
       judgeCredentials(pathCase),
       ...(changes
