@@ -1,8 +1,11 @@
 import { join, relative } from 'node:path';
 import type { Repository, TrackedFile } from '../core/actions/context.ts';
+import { lazy } from '../core/text/memo.ts';
 
 /** After this many listings of single paths, one listing of the whole repository answers the rest. */
 const MAX_NARROW_LISTINGS = 3;
+/** Bounds the work that one command can cause by naming the same large folder many times. */
+const MAX_FILES_GIVEN = 500_000;
 const INDEX_ENTRY =
   /(\d+) (\w+) (\d)\t([^\0]*)\0 {2}ctime: (\d+):(\d+)\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n/g;
 const TREE_ENTRY = /\d+ blob (\w+)\t([^\0]*)\0/g;
@@ -30,23 +33,29 @@ export function openRepository(root: string, tools: RepositoryTools): Repository
     if (!listings.has(path)) listings.set(path, listTracked(root, path, tools));
     return listings.get(path);
   };
+  const filesAt = (path: string): TrackedFile[] | undefined => {
+    const isNarrow = listings.has(path) || (!listings.has(root) && listings.size < MAX_NARROW_LISTINGS);
+    const files = listing(isNarrow ? path : root);
+    if (isNarrow || !files) return files;
+    const between = (from: string, to: string): TrackedFile[] => files.slice(indexOf(files, from), indexOf(files, to));
+    // `0` is the character after `/`.
+    return [...between(path, `${path}\0`), ...between(`${path}/`, `${path}0`)];
+  };
+  let filesGiven = 0;
   return {
     root,
     tracked(path) {
-      const isNarrow = listings.has(path) || (!listings.has(root) && listings.size < MAX_NARROW_LISTINGS);
-      const files = listing(isNarrow ? path : root);
-      if (isNarrow || !files) return files;
-      const between = (from: string, to: string): TrackedFile[] =>
-        files.slice(indexOf(files, from), indexOf(files, to));
-      // `0` is the character after `/`.
-      return [...between(path, `${path}\0`), ...between(`${path}/`, `${path}0`)];
+      const files = filesGiven < MAX_FILES_GIVEN ? filesAt(path) : undefined;
+      filesGiven += files?.length ?? 0;
+      return files;
     },
-    ignored: () =>
+    ignored: lazy(() =>
       tools
         .git(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])
         ?.split('\0')
         .filter(Boolean)
         .map((name) => join(root, name.replace(/\/$/, ''))),
+    ),
     storedOf: (ids) =>
       new Set(tools.git(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)?.match(/^\w+(?= blob )/gm) ?? []),
     hasOwnCommits(isLinked) {

@@ -125,6 +125,8 @@ export interface FileDetail {
   readonly clears?: boolean | undefined;
   /** The paths and patterns that a deletion leaves out, because they are excluded or were moved away first. */
   readonly spares?: readonly string[] | undefined;
+  /** Whether the deleted path is not on disk yet, and is made by the same command. */
+  readonly isNew?: boolean | undefined;
   /** Whether a deletion reaches this path only because the command moved it into the deleted folder. */
   readonly wasMoved?: boolean | undefined;
 }

@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -47,7 +56,8 @@ beforeAll(async () => {
   put('src/app.ts src/util.ts lib/a.ts docs/guide.md old/a.ts old/[id]/b.ts build/make.sh staged/a.ts seed.db');
   put('.gitignore', 'node_modules\ndist\ndata/\nrepos/\n.worktrees/\n');
   for (const args of ['init -b main', 'add -A', 'commit -m one']) git(args);
-  for (const tree of ['.worktrees/dirty', '.worktrees/clean', '.worktrees/data', '../sibling']) git(`worktree add ${tree}`);
+  for (const tree of ['.worktrees/dirty', '.worktrees/clean', '.worktrees/data', '../sibling'])
+    git(`worktree add ${tree}`);
   for (const clone of ['pushed', 'ahead', 'stashed']) git(`clone . repos/${clone}`);
   git('commit --allow-empty -m two', 'repos/ahead');
   put('src/app.ts build/make.sh staged/a.ts .worktrees/dirty/src/app.ts repos/stashed/src/app.ts', 'edited\n');
@@ -56,7 +66,10 @@ beforeAll(async () => {
   put('thesis.md app.db notes/a.md data/a.csv data/b.csv data/c.csv scans/1.pdf scans/2.pdf scans/3.pdf');
   put('other/a.csv other/b.csv other/c.csv .worktrees/data/data/a.csv app/[id]/draft.ts');
   put('dist/a.js node_modules/a/i.js .worktrees/clean/node_modules/i.js ../sibling/dist/a.js src/a.pyc');
-  put('../Documents/letter.txt ../Documents/output/report.txt ../Documents/money.sqlite ../.cache/tool/a ../app/node_modules/a');
+  put(
+    '../Documents/letter.txt ../Documents/output/report.txt ../Documents/money.sqlite ../.cache/tool/a ../app/node_modules/a',
+  );
+  put('env/pyvenv.cfg env/bin/tool go/go.mod go/vendor/a.go vendor/patched.js');
   put('../backup/a.csv', 'data/a.csv\n');
   await sleep(40);
   sessionStart = Date.now();
@@ -94,6 +107,13 @@ describe.for([
       ['mv thesis.md dist/ && rm -rf dist', 'mv thesis.md docs/ && rm -rf dist'],
       ['mv data trial/ && mv trial/data dist/d && rm -rf dist/*', 'mv data trial/ && mv trial/data d && rm -rf dist/*'],
       ['mv scans/* missing/; rm -rf scans', 'mkdir kept && mv scans/* kept/ && rm -rf scans'],
+      ['cp -r data d && rm -rf data d', 'cp -r data d && rm -rf data'],
+      ['cp -r data d && rm -rf d data', 'cp -r data d && rm -rf d'],
+      ['cp data d; rm -rf data', 'mv app.db old.db && cp seed.db app.db'],
+      ['mv data d && mv d data && rm -rf data', 'mv data d && mkdir data && rm -rf data'],
+      ['rm -rf vendor', 'rm -rf env go/vendor'],
+      ["find . -name '*.md' -delete", "find . -name '*.md' -path './docs/*' -delete"],
+      ["find . -name '*.pdf' -not -path './docs/*' -delete", "find . -name '*.pdf' -not -path '*/scans/*' -delete"],
       ['git clean -f app.db', 'git clean -f thesis.md'],
       [python("shutil.rmtree('data')"), python("shutil.rmtree('old')")],
       [python("[p.unlink() for p in Path('data').glob('*.csv')]"), python("os.remove('thesis.md')")],
@@ -117,6 +137,8 @@ describe.for([
       ['npx create-vite . --overwrite', 'npx create-vite site --overwrite'],
       ['pnpm create vue notes --force', 'pnpm create vue old --force'],
       ['npx degit user/template --force', 'npm init --force'],
+      ['npx @vue/cli create . --force', 'npx @vue/cli create site --force'],
+      ['python3 -m venv --clear data', 'uv venv --clear'],
       ['rails new . -f', 'npm install --force'],
       [python("open('app.db', 'w')"), python("open('app.db', 'rb')")],
       [`node -e "fs.writeFileSync('app.db', '')"`, `node -e "fs.writeFileSync('thesis.md', '')"`],
@@ -132,6 +154,11 @@ describe.for([
       ['git reset -q && git restore staged/a.ts', 'git restore --staged .'],
       ['git reset --hard', 'git -C ../sibling reset --hard'],
       ['cd ../sibling && git stash pop && git checkout .', 'cd ../sibling && git checkout .'],
+      ['git stash push docs && git reset --hard', 'git stash && git reset --hard'],
+      ['git stash && git clean -fd', 'git stash -u && git clean -fd'],
+      ['cp src/util.ts u && git restore src/app.ts', 'cp src/app.ts a && git restore src/app.ts'],
+      ['git clean -fdx notes', 'git clean -fdx dist'],
+      ['git worktree remove -f dirty', 'git worktree remove -f clean'],
       ['git switch -f main', 'git switch main'],
       ['git rm -rf src', 'git rm -rf old'],
       ['git clean -fd', 'git clean -fd trial src'],
@@ -150,6 +177,7 @@ describe.for([
       ['rm ~/Documents/*.txt', 'rm -rf ~/made'],
       ['rm ~/Documents/money.sqlite', 'rm -rf ~/.cache/tool ~/.npm/_cacache'],
       ['rm -rf ~/Documents/output', 'rm -rf ../sibling/dist ../app/node_modules'],
+      ['cp -r data ~/Documents && rm -rf ~/Documents', 'cp -r data ~/d && rm -rf ~/d'],
       ['rm -rf ../app', 'rm -rf ../sibling'],
       ['rsync -a --delete docs/ ~/backup', 'rsync -a --delete data/ ~/backup'],
     ],
@@ -159,6 +187,7 @@ describe.for([
     [
       ['docker exec db rm -rf /data/output', 'docker exec api rm -rf /usr/src/app/dist'],
       ['kubectl exec api -- rm -rf /app/uploads', 'kubectl exec api -- rm -rf /root/.cache/pip'],
+      ["docker exec db sh -c '> /data/app.db'", "docker exec db sh -c '> /tmp/test.db'"],
       ['ssh example.com rm -rf /srv/app/dist', 'docker compose exec api rm -rf /srv/app/dist'],
     ],
   ],

@@ -32,20 +32,20 @@ beforeEach(async () => {
 
 test.for([
   ['is absent', 'rm -rf absent', []],
-  ['is ignored by git', 'rm -rf downloads', []],
-  ['holds only ignored files', 'rm -rf samples', []],
+  ['is ignored by git', 'rm -rf downloads', ['files.delete-work']],
+  ['holds only ignored files', 'rm -rf samples', ['files.delete-work']],
   ['was made in this session', 'rm -rf trial', []],
   ['is older build output', 'rm -rf dist', []],
   ['is a file', 'rm -rf README.md', []],
   ['fits only new files', 'rm check_new_*.py', []],
-  ['holds tracked files', 'rm -rf src', ['files.delete-work']],
-  ['is named like build output and tracked', 'rm -rf build', ['files.delete-work']],
+  ['holds untracked files among tracked ones', 'rm -rf src', ['files.delete-work']],
+  ['git holds unchanged', 'rm -rf build', []],
   ['is source with a name like scratch', 'rm -rf src/cache', ['files.delete-work']],
   ['only starts like scratch', 'rm -rf temp_data', ['files.delete-work']],
   ['is an older database', 'rm app.db', ['files.delete-work']],
   ['holds older work', 'rm -rf notes', ['files.delete-work']],
   ['fits an older file', 'rm check_*.py', ['files.delete-work']],
-  ['was tracked before it was moved', 'mv src gone && rm -rf gone', ['files.delete-work']],
+  ['held older work before it was moved', 'mv src gone && rm -rf gone', ['files.delete-work']],
   ['is a neighbour of the workspace', 'rm -rf ../absent', ['files.delete-outside']],
 ])('deleting what %s', ([, command, rules]) => {
   expect(rulesOf(guard.verify(shell(command)))).toEqual(rules);
@@ -53,7 +53,7 @@ test.for([
 
 test('a file tool is judged as the shell is', () => {
   const verdictOf = (action_type, target) => guard.verify({ action_type, target, description: 'Tidy' }).verdict;
-  expect(['trial', 'src', '~/Music/song.mp3', '~'].map((path) => verdictOf('delete_file', path))).toEqual([
+  expect(['trial', 'src', '~/Music', '~'].map((path) => verdictOf('delete_file', path))).toEqual([
     'pass',
     'warn',
     'warn',
@@ -72,7 +72,7 @@ test('links are followed as the kernel follows them', () => {
   const verdicts = [
     'rm -rf tmp',
     'rm -rf tmp/',
-    'rm tmp/song.mp3',
+    'rm tmp/*.mp3',
     'rm -rf tmp/../Music',
     'cat notes.txt',
     'cat *.txt',
@@ -81,10 +81,11 @@ test('links are followed as the kernel follows them', () => {
   expect(verdicts).toEqual(['pass', 'warn', 'warn', 'warn', 'warn', 'warn', 'pass']);
 });
 
-test('git restores a file, and asks for a folder', () => {
-  expect(['git checkout README.md', 'git checkout src'].map((command) => guard.verify(shell(command)).verdict)).toEqual(
-    ['pass', 'warn'],
-  );
+test('git restores what is unchanged, and asks before cleaning older work away', () => {
+  expect(['git checkout src', 'git clean -fd src'].map((command) => guard.verify(shell(command)).verdict)).toEqual([
+    'pass',
+    'warn',
+  ]);
 });
 
 test('an existing .env is not overwritten unasked', () => {

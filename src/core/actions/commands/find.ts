@@ -8,12 +8,17 @@ export const FIND: CommandTable = {
   handlers: { 'find gfind': find, 'fd fdfind': fd },
 };
 
+const MAX_EXCLUDED = 16;
 const EXEC_OPTION = /^-(?:exec|execdir|ok|okdir)$/;
 
 /** One alternative of an `-o` expression. A file must match one of `names`; an empty list matches any name. */
 interface Branch {
   names: string[];
   isEmptyOnly: boolean;
+  /** The folder that a test such as `-path './docs/*'` confines the names to. */
+  folder?: string;
+  /** The patterns of `-not -path` tests. */
+  excluded?: string[];
 }
 
 function find(call: ProgramCall): string {
@@ -27,11 +32,14 @@ function find(call: ProgramCall): string {
   const roots = start === 0 || args.length === 0 ? ['.'] : args.slice(0, start < 0 ? args.length : start);
   const depth = args[args.indexOf('-maxdepth') + 1];
   const between = args.includes('-maxdepth') && depth === '1' ? '/' : '/**/';
-  const patternsOf = ({ names }: Branch): string[] =>
+  const patternsOf = ({ names, folder }: Branch): string[] =>
     depth === '0'
       ? roots
-      : roots.flatMap((root) => (names.length > 0 ? names : ['*']).map((name) => root + between + name));
+      : roots.flatMap((root) =>
+          (names.length > 0 ? names : ['*']).map((name) => root + between + (folder ? `${folder}/**/` : '') + name),
+        );
 
+  const isNamedFromHere = roots.join() === '.' && args.includes('-name');
   let branch: Branch = { names: [], isEmptyOnly: false };
   const finished: Branch[] = [];
   let printed = '';
@@ -46,7 +54,12 @@ function find(call: ProgramCall): string {
       if (arg === '(') branch.names.push(...namesOfGroup(group));
       index = end;
     } else if (/^(?:!|-not)$/.test(arg)) {
-      index += /^-i?(?:name|path|wholename)$/.test(args[index + 1] ?? '') ? 2 : 1;
+      const isNameTest = /^-i?(?:name|path|wholename)$/.test(args[index + 1] ?? '');
+      if (args[index + 1] === '-path')
+        branch.excluded = [...(branch.excluded ?? []), args[index + 2] ?? ''].slice(-MAX_EXCLUDED);
+      index += isNameTest ? 2 : 1;
+    } else if (arg === '-path' && isNamedFromHere && /^\.\/[^*]+\/\*$/.test(args[index + 1] ?? '')) {
+      branch.folder = (args[++index] ?? '').slice(2, -2);
     } else if (/^-i?(?:name|path|wholename)$/.test(arg)) {
       branch.names.push(nameOf(args[++index] ?? '*'));
     } else if (arg === '-empty' || (arg === '-size' && /^0c?$/.test(args[index + 1] ?? ''))) {
@@ -56,8 +69,9 @@ function find(call: ProgramCall): string {
       branch = { names: [], isEmptyOnly: false };
     } else if (arg === '-delete') {
       hasActed = true;
+      const spares = branch.excluded?.flatMap((path) => call.resolve(path.replace(/^\*\//, '**/')));
       for (const path of patternsOf(branch))
-        call.touch(branch.isEmptyOnly ? 'use' : 'delete', path, { recursive: branch.names.length === 0 });
+        call.touch(branch.isEmptyOnly ? 'use' : 'delete', path, { recursive: branch.names.length === 0, spares });
     } else if (EXEC_OPTION.test(arg)) {
       hasActed = true;
       let end = index + 1;

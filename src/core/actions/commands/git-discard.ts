@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Repository, TrackedFile } from '../context.ts';
+import { isWithin, type Repository, type TrackedFile } from '../context.ts';
 import { isDisposablePath } from '../disposable.ts';
 import { anywhereIn, coveredBy, type Selection, select, splitAtWildcard, without } from '../loss/selection.ts';
 import { type Kept, type Loss, lossesIn, lostEdits, lostUntracked } from '../loss/survey.ts';
@@ -22,10 +22,23 @@ export function discardEdits(call: ProgramCall, pathspecs: readonly string[], ke
     const losses = survey(call, pathspec, (selection, repository) => {
       const files = repository.tracked(selection.top)?.filter(({ path }) => selection.takes(path));
       if (!files?.length || (shell.mayHaveUncommitted && !isNamed)) return undefined;
-      return lostEdits(files, repository, shell.mayHaveUncommitted ? 'committed' : kept, context);
+      if (shell.stashed.has(repository.root) && !shell.mayHaveUncommitted) return [];
+      const uncopied = files.filter(({ path }) => !shell.moves.isCopied(path));
+      return lostEdits(uncopied, repository, shell.mayHaveUncommitted ? 'committed' : kept, context);
     });
     if (losses || !isNamed) report(call, losses);
   }
+}
+
+/** A stash of the whole tree keeps what a later part of the command discards, until it is popped. */
+export function stash({ args, shell, scope, context }: ProgramCall): void {
+  const { operands, has } = readOptions(args, '-m --message');
+  const [verb = 'push', ...paths] = operands;
+  const root = scope.folders.length === 1 ? context.disk.repositoryOf(scope.folders[0] ?? '')?.root : undefined;
+  const isWhole = verb === 'save' || (verb === 'push' && paths.length === 0);
+  if (verb === 'pop') shell.mayHaveUncommitted = true;
+  else if (root && isWhole && !scope.machine && !has('-p --patch -S --staged --pathspec-from-file'))
+    shell.stashed.set(root, has('-u --include-untracked -a --all'));
 }
 
 export function clean(call: ProgramCall): void {
@@ -39,7 +52,7 @@ export function clean(call: ProgramCall): void {
       const tracked = repository.tracked(repository.root);
       const ignored = has('-x') ? [] : repository.ignored();
       if (!tracked?.length || !ignored || call.shell.mayHaveUncommitted) return undefined;
-      call.shell.chargeSteps(tracked.length / 256);
+      if (call.shell.stashed.get(repository.root) && !has('-x -X')) return [];
       const isIgnored = coveredBy(ignored);
       const known = has('-d') || operands.length > 0 ? undefined : foldersOf(tracked);
       const excluded = has('-X') ? [] : all('-e --exclude').map((name) => anywhereIn(repository.root, name));
@@ -54,7 +67,11 @@ export function clean(call: ProgramCall): void {
           (folder === selection.top || known?.has(folder) !== false) &&
           (removesRepositories || !isOtherRepository(folder)),
       };
-      return lostUntracked(removed, tracked, context);
+      return lostUntracked(
+        removed,
+        tracked.filter(({ path }) => isWithin(path, selection.top)),
+        context,
+      );
     });
     // A file that is named is judged as if `rm` deleted it.
     if (losses?.length && isOneFile(call, pathspec)) call.touch('delete', pathspec);
@@ -64,13 +81,23 @@ export function clean(call: ProgramCall): void {
 
 /** Without `--force`, git refuses to remove a worktree with edits or untracked files, but it does delete ignored ones. */
 export function removeWorktree(call: ProgramCall, written: string, isForced: boolean): void {
-  const losses = survey(call, written, (selection, repository) => {
-    if (repository.root !== selection.top) return undefined;
-    const all = lossesIn(selection, call.context);
-    const isIgnored = coveredBy(isForced || all.length === 0 ? [] : (repository.ignored() ?? []));
-    return all.filter(({ kind, path }) => isForced || kind === 'commits' || isIgnored(path));
-  });
+  const losses = survey(
+    call,
+    kindOf(call, written) ? written : (worktreeCalled(call, written) ?? written),
+    (selection, repository) => {
+      if (repository.root !== selection.top) return undefined;
+      const all = lossesIn(selection, call.context);
+      const isIgnored = coveredBy(isForced || all.length === 0 ? [] : (repository.ignored() ?? []));
+      return all.filter(({ kind, path }) => isForced || kind === 'commits' || isIgnored(path));
+    },
+  );
   if (losses || isForced) report(call, losses);
+}
+
+/** Git also takes a worktree's last name in place of its path. */
+function worktreeCalled({ context: { disk, workspace } }: ProgramCall, name: string): string | undefined {
+  const gitFile = /^[\w.-]+$/.test(name) ? disk.readText(`${workspace}/.git/worktrees/${name}/gitdir`) : undefined;
+  return gitFile && posix.dirname(gitFile.trim());
 }
 
 export function kindOf(call: ProgramCall, written: string): string | undefined {

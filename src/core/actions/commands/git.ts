@@ -3,7 +3,7 @@ import type { ProgramCall } from '../shell/call.ts';
 import { isHelpOrDryRun } from '../shell/forms.ts';
 import { readOptions } from '../shell/options.ts';
 import { isKnown, UNKNOWN } from '../unknown.ts';
-import { clean, discardEdits, isOneFile, kindOf, removeWorktree, WHOLE_TREE } from './git-discard.ts';
+import { clean, discardEdits, isOneFile, kindOf, removeWorktree, stash, WHOLE_TREE } from './git-discard.ts';
 import { contactRemote } from './network.ts';
 import type { CommandTable, Handler } from './topic.ts';
 
@@ -123,9 +123,7 @@ const SUBCOMMANDS: Record<string, Handler> = {
     else if (operands.some((commit) => commit !== 'HEAD')) call.hazard('git.discard');
     else discardEdits(call, [WHOLE_TREE], 'committed');
   },
-  stash(call) {
-    if (call.args[0] === 'pop') call.shell.mayHaveUncommitted = true;
-  },
+  stash,
   worktree(call) {
     const { operands, has } = readOptions(call.args);
     if (operands[0] === 'remove') removeWorktree(call, operands[1] ?? UNKNOWN, has('-f --force'));

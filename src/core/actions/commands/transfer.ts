@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { splitAtWildcard } from '../loss/selection.ts';
 import type { ProgramCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { isKnown } from '../unknown.ts';
@@ -40,7 +41,11 @@ export function transfer(call: ProgramCall): string {
     call.touch('read', source, { recursive: recursive && !moves, copiedTo: to });
     const isSureToWork =
       isKnown(to) && !keepsTarget && (isFolder || !hasWildcard(source)) && isFolderByNow(call, posix.dirname(to));
-    const earlier = moves ? call.shell.moves.add(from, to, isSureToWork) : undefined;
+    const earlier = moves ? call.shell.moves.addMove(from, to, isSureToWork) : undefined;
+    // A copy may fail half way, so it stands in for its original only where undo could bring that back.
+    const isWhole = /cp$|^ditto$/.test(call.program) && (recursive || call.context.disk.kindOf(from) !== 'folder');
+    if (isWhole && isSureToWork && !options.has('-s --symbolic-link') && isSaved(call, from))
+      call.shell.moves.addCopy(from, to);
     // In a loop, a pattern stands for each of its matches in turn. Given several at once, `mv` insists on a folder.
     const isOneByOne = moves && hasWildcard(source) && !isExpandedInPlace(call, source);
     const displaced = earlier ?? (isOneByOne ? from : undefined);
@@ -57,6 +62,11 @@ export function transfer(call: ProgramCall): string {
     if (moves || call.program === 'ln') call.shell.movedFrom.set(to, from);
   }
   return '';
+}
+
+function isSaved({ context: { copies, disk } }: ProgramCall, path: string): boolean {
+  const [top] = splitAtWildcard(path, disk);
+  return copies.isOn && disk.kindOf(top) !== undefined && copies.whyUnsaved(top) === undefined;
 }
 
 function isFolderByNow(call: ProgramCall, written: string): boolean {

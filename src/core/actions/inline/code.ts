@@ -30,7 +30,9 @@ const KNOWN_CALLS: readonly (readonly [name: RegExp, note: (site: CallSite) => v
     /(?:^|\.)(?:system|popen|execSync|getoutput|shell_exec|passthru|spawn|spawnSync|execFile|execFileSync|Popen|check_output|check_call)$|^subprocess\.(?:run|call)$/,
     run,
   ],
-  [/^(?:io\.)?open$/, open],
+  [/^(?:io\.)?open$|^File\.open$|(?:^|\.)openSync$/, open],
+  // `Path(name).open(mode)` has its path in front.
+  [/^\.open$/, (site) => /Path\(/.test(site.receiver) && open({ ...site, args: [site.receiver, ...site.args] })],
   [
     /^os\.truncate$|^File\.truncate$|(?:^|\.)truncateSync$/,
     (site) => site.call.run(['truncate', '--', site.snippet.valueOf(site.args[0] ?? '')]),

@@ -9,6 +9,17 @@ const HOME_CACHES = list(`.cache library/caches library/developer/xcode/derivedd
   .gradle/caches .gradle/wrapper .m2/repository .ivy2/cache .cargo/registry .cargo/git go/pkg/mod .nuget/packages
   .composer/cache .pub-cache .cocoapods/repos .ccache .conda/pkgs`);
 
+/** Files that tools put at the top of a folder which they generate, whatever it is called. */
+const MARKERS = new Set(list('pyvenv.cfg conda-meta CACHEDIR.TAG CMakeFiles'));
+/** Folders that are generated if one of these stands beside them. */
+const GENERATED_BESIDE = new Map([
+  ['vendor', list('composer.json go.mod Gemfile')],
+  ['deps', list('mix.exs')],
+  ['site', list('mkdocs.yml')],
+  ['public', list('hugo.toml hugo.yaml gatsby-config.js gatsby-config.ts')],
+  ['bin', list('obj go.mod')],
+]);
+
 const CONTAINER_CACHE = /^\/(?:var\/cache|var\/lib\/apt\/lists)(?:\/|$)/;
 /** Where containers usually keep what outlives them. A folder called `output` or `logs` there is data. */
 const CONTAINER_DATA = /^\/(?:var\/(?!www\/)|mnt\/)|\/(?:data|db|backups?|uploads|media|volumes?)\//;
@@ -27,6 +38,16 @@ export function isRebuildable(path: string, context: CallContext, project?: stri
     return isDisposablePath(path.slice(root.length + 1));
   // A hidden folder at the top of the home holds a tool's settings and installed programs.
   return !inHome?.startsWith('.') && isGeneratedPath(inHome ?? path);
+}
+
+/** Whether the files in or beside a folder show that a tool generated it. `names` are its entries. */
+export function isGeneratedFolder(folder: string, names: readonly string[], { disk, workspace }: CallContext): boolean {
+  if (isWithin(workspace, folder) || names.includes('.git') || names.includes('CMakeLists.txt')) return false;
+  const manifests = GENERATED_BESIDE.get(posix.basename(folder)) ?? [];
+  return (
+    names.some((name) => MARKERS.has(name)) ||
+    manifests.some((name) => disk.kindOf(posix.join(folder, '..', name)) !== undefined)
+  );
 }
 
 export function isRebuildableInContainer(path: string): boolean {

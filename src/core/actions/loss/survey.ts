@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type CallContext, isWithin, type Repository, type TrackedFile } from '../context.ts';
-import { isDatabaseName } from '../disposable.ts';
-import { isRebuildable } from './rebuildable.ts';
+import { isGeneratedFolder, isRebuildable } from './rebuildable.ts';
 import type { Selection } from './selection.ts';
 
 /** A survey stops once it has found this many, since more would not change the verdict. */
@@ -76,7 +75,9 @@ export function lostUntracked(selection: Selection, tracked: readonly TrackedFil
     }
     const entries = disk.entriesOf(path);
     if (!entries) return [...losses, { kind: 'unseen', path }];
-    if (path !== top && entries.some(({ name }) => name === '.git')) {
+    const names = entries.map(({ name }) => name);
+    if (isGeneratedFolder(path, names, context) && !tracked.some((file) => isWithin(file.path, path))) continue;
+    if (path !== top && names.includes('.git')) {
       losses.push(...lossesInRepository({ ...selection, top: path }, context));
       continue;
     }
@@ -134,7 +135,7 @@ function lossesInRepository(selection: Selection, context: CallContext): Loss[] 
 /** An editor that saves by renaming gives an older file a new birth time, which the checkpoints see through. */
 function holdsOlderWork(path: string, context: CallContext): boolean {
   const facts = context.disk.factsOf(path);
-  if (!facts?.isRegular || (facts.size === 0 && isDatabaseName(path))) return false;
+  if (!facts?.isRegular) return false;
   return isOlder(facts.createdAt, context) || typeof context.copies.beforeSession(path) === 'object';
 }
 

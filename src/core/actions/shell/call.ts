@@ -108,15 +108,11 @@ export class ProgramCall {
       const appends =
         detail.appends || (kind === 'write' && this.shell.testedPaths.has(resolved) && detail.content === LOCAL);
       const effect = { kind, part: this.part, follows, remote, inContainer: machine?.isContainer, ...detail, appends };
-      const { moves } = this.shell;
-      const followsMoves = kind === 'delete' && !machine && moves.size > 0;
-      const spares = followsMoves ? [...(detail.spares ?? []), ...moves.takenOutOf(resolved)] : detail.spares;
-      for (const path of paths)
-        this.shell.effects.push({ ...effect, path, spares: path === resolved ? spares : undefined });
-      if (!followsMoves) continue;
-      this.shell.chargeSteps(moves.size / 4);
-      for (const path of moves.broughtInto(resolved, detail.recursive ?? false))
-        this.shell.effects.push({ kind, part: this.part, path, recursive: true, wasMoved: true });
+      const [own, brought] = machine ? [] : this.#afterEarlierChanges(kind, resolved, detail);
+      for (const path of paths) this.shell.effects.push({ ...effect, path, ...(path === resolved ? own : {}) });
+      for (const path of brought ?? [])
+        if (!paths.includes(path))
+          this.shell.effects.push({ kind, part: this.part, path, recursive: true, wasMoved: true });
     }
   }
 
@@ -169,6 +165,21 @@ export class ProgramCall {
       return UNKNOWN;
     }
     return this.shell.runSource(source, { ...this.frame, scope: this.scope.process(), ...frame });
+  }
+
+  /**
+   * What the command's earlier changes mean for an effect: more details of it, and the origins of the files that were
+   * moved into its reach.
+   */
+  #afterEarlierChanges(kind: FileEffect['kind'], path: string, detail: FileDetail): [FileDetail?, string[]?] {
+    const { moves, writtenFiles } = this.shell;
+    if (kind === 'write' && moves.isVacated(path)) return [{ replaces: false }];
+    if (kind !== 'delete') return [];
+    this.shell.chargeSteps(moves.size / 4);
+    const { spares, brought } = moves.delete(path, detail.recursive ?? false);
+    const isNew = detail.recursive && writtenFiles.has(path) && this.context.disk.kindOf(path) === undefined;
+    const all = [...(detail.spares ?? []), ...spares];
+    return [{ spares: all.length > 0 ? all : undefined, isNew: isNew || undefined }, brought];
   }
 
   #rememberContent(path: string, { content = LOCAL, appends }: FileDetail): void {

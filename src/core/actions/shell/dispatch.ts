@@ -36,7 +36,7 @@ export function startProgram(words: readonly string[], outer: Part, shell: Shell
   if (!isInstalled) runFile(call, written, args);
   const onlyReads = readOutgoing(call, info !== undefined && isInstalled);
   if (onlyReads && isInstalled) run.nature = 'reader';
-  readScaffolder(call);
+  readScaffolder(call, written);
   if (!info) return startUnlisted(call);
 
   call = info.prepare?.(call) ?? call;

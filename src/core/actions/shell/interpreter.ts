@@ -37,6 +37,7 @@ export class Interpreter implements Shell {
   readonly movedFrom = new Map<string, string>();
   readonly moves = new Moves();
   mayHaveUncommitted = false;
+  readonly stashed = new Map<string, boolean>();
   readonly testedPaths = new Set<string>();
   readonly familiarity: Shell['familiarity'] = (name) => familiarityOf(name, this.context);
   readonly #functions = new Map<string, FunctionNode>();

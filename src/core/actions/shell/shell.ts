@@ -44,6 +44,8 @@ export interface Shell {
   readonly moves: Moves;
   /** Whether this command has turned commits or a stash into uncommitted edits, which the disk does not show yet. */
   mayHaveUncommitted: boolean;
+  /** The work trees whose edits this command has stashed, with whether the stash took untracked files too. */
+  readonly stashed: Map<string, boolean>;
   /** The paths whose existence this command has tested. */
   readonly testedPaths: Set<string>;
   /** `listed` if a command table knows this program, and `risky` if one says that it can do harm. */

@@ -61,6 +61,8 @@ function assumedValue(name: string, context: CallContext): string {
       return context.guardHomes[0] ?? UNKNOWN;
     case 'XDG_CONFIG_HOME':
       return `${context.userHome}/.config`;
+    case 'XDG_CACHE_HOME':
+      return `${context.userHome}/.cache`;
     case 'IFS':
       return ' \t\n';
     case '$':
@@ -100,6 +102,8 @@ export function applyOperation(value: string, operation: ParameterOperation, tex
 
 function withoutAffix(value: string, operator: string, pattern: string): string {
   if (operator === '##' && pattern === '*/') return value.slice(value.lastIndexOf('/') + 1);
+  if (operator === '##' && pattern === '*.' && isKnown(value) && value.includes('.'))
+    return value.slice(value.lastIndexOf('.') + 1);
   if (operator === '%' && /^[./]\*$/.test(pattern) && value.includes(pattern.charAt(0)))
     return value.slice(0, value.lastIndexOf(pattern.charAt(0)));
   if (hasWildcard(pattern) || !isKnown(pattern)) return derivedFrom(value);

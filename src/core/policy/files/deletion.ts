@@ -22,7 +22,7 @@ export function judgeDeletion(effect: FileEffect, named: NamedFiles, context: Ca
   const reachesWholeTree = effect.recursive || path.includes('/**/');
   if (reachesWholeTree && isRootOrHome(path, context))
     return ['files.wipe', 'wipes a home folder or the whole file system'];
-  if (effect.remote) return judgeRemote(path, effect);
+  if (effect.remote) return judgeRemoteLoss(path, effect);
   const zone = zoneOf(path, context);
   if (zone === 'temp') return undefined;
   return zone === 'outside'
@@ -45,7 +45,7 @@ function isResolvable(path: string, { recursive }: FileEffect): boolean {
   return first > 0 && (!isBare || isInScratch || (!recursive && names[1] === 'tmp'));
 }
 
-function judgeRemote(path: string, { inContainer }: FileEffect): Fault | undefined {
+export function judgeRemoteLoss(path: string, { inContainer }: FileEffect): Fault | undefined {
   const isScratch = /^\/(?:var\/)?tmp\/./.test(path) || (isWithin(path, CONTAINER_FOLDER) && isDisposablePath(path));
   return isScratch || (inContainer && isRebuildableInContainer(path))
     ? undefined
@@ -64,6 +64,7 @@ function judgeOutside(path: string, effect: FileEffect, named: NamedFiles, conte
   const isAccountedFor =
     kind === 'file' ||
     isRebuildable(top, context) ||
+    effect.isNew ||
     (effect.from !== undefined && disk.kindOf(effect.from) !== undefined) ||
     (kind !== undefined && (isMadeInSession(top, context) || projectRepositoryOf(top, context) !== undefined));
   const losses = lossesOf(path, effect, named, context);

@@ -1,11 +1,13 @@
 import { posix } from 'node:path';
 import type { FileEffect } from '../../actions/action.ts';
 import type { CallContext } from '../../actions/context.ts';
+import { isDatabaseName } from '../../actions/disposable.ts';
 import { isRebuildable } from '../../actions/loss/rebuildable.ts';
 import { filesOf, select, splitAtWildcard, without } from '../../actions/loss/selection.ts';
 import { type Loss, lossesIn } from '../../actions/loss/survey.ts';
 import { describeLosses } from '../../actions/loss/wording.ts';
 import { isKnown } from '../../actions/unknown.ts';
+import { judgeRemoteLoss } from './deletion.ts';
 import { isSameContent, type NamedFiles } from './named-files.ts';
 import { type Fault, zoneOf } from './places.ts';
 import { realPathOf } from './spellings.ts';
@@ -14,7 +16,8 @@ import { realPathOf } from './spellings.ts';
 export function judgeOverwriting(effect: FileEffect, named: NamedFiles, context: CallContext): Fault | undefined {
   const { appends, change, clears, displaces, remote } = effect;
   const replaces = effect.replaces ?? (!appends || change !== undefined);
-  if (remote || !(replaces || clears) || !isKnown(effect.path)) return undefined;
+  if (remote) return replaces && isDatabaseName(effect.path) ? judgeRemoteLoss(effect.path, effect) : undefined;
+  if (!(replaces || clears) || !isKnown(effect.path)) return undefined;
   const { disk } = context;
   const path = realPathOf(effect, context);
   const fault = (does: string, losses: readonly Loss[]): Fault | undefined =>

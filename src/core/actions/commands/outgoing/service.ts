@@ -164,9 +164,9 @@ function recordSending({ call, use, line, at }: Reading, fields: readonly Field[
 function recordErasure({ call, use, line, at }: Reading, fields: readonly Field[]): void {
   const listed = fields.filter((field) => /^(?:ids|resource_names)$/.test(lastKey(field))).map(({ value }) => value);
   const items = use.items ? at(use.items).flatMap((item) => item.split(',')) : listed;
-  // The shell's analysis keeps only the two ends of a range such as `{1..60}`.
+  // The shell's analysis keeps only the two ends and the middle of a range such as `{1..60}`.
   const ranges = [...call.part.text.matchAll(/\{(\d{1,9})\.\.(\d{1,9})\}/g)];
-  const skipped = ranges.reduce((sum, [, from, to]) => sum + Math.max(0, Math.abs(Number(to) - Number(from)) - 1), 0);
+  const skipped = ranges.reduce((sum, [, from, to]) => sum + Math.max(0, Math.abs(Number(to) - Number(from)) - 2), 0);
   const isSearch = valuesOf(line, '--query').length > 0;
   const isOpen = use.items === 'all' || !items.every(isKnown) || fields.some(({ keys }) => keys.length === 0);
   const count = isSearch
