@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { absorb } from './absorb.mjs';
 import { chat } from './chat.mjs';
+import { checkpoints } from './checkpoints.mjs';
 import { commandLength, commands } from './commands.mjs';
 import { dashboard } from './dashboard.mjs';
 import { drift, review } from './drift.mjs';
@@ -22,6 +23,7 @@ const BENCHMARKS = {
   memory: { run: serverMemory },
   hook: { run: hook },
   'resident-memory': { run: residentMemory, isSlow: true },
+  checkpoints: { run: checkpoints },
   length: { run: length },
   scale: { run: scale },
   proxy: { run: proxy },

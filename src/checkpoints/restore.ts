@@ -15,6 +15,7 @@ import { type FileState, statsOf } from './state.ts';
 import type { CheckpointStore } from './store.ts';
 
 export const THROUGH_A_LINK = 'a folder above it has become a link';
+export const HOLDS_OTHER_FILES = 'it holds other files';
 /** The name is fixed, so that an undo that is run again takes over what a killed one left. */
 const TEMPORARY_NAME = '.carapace-undo.tmp';
 
@@ -26,7 +27,7 @@ export function removePath(path: BytePath): void {
   try {
     (stats.isDirectory() ? rmdirSync : unlinkSync)(toFile(path));
   } catch (error) {
-    throw (error as NodeJS.ErrnoException).code === 'ENOTEMPTY' ? new Refusal('it holds other files') : error;
+    throw (error as NodeJS.ErrnoException).code === 'ENOTEMPTY' ? new Refusal(HOLDS_OTHER_FILES) : error;
   }
 }
 

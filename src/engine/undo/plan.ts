@@ -1,6 +1,7 @@
+import { readdirSync } from 'node:fs';
 import { type BytePath, isUnderAny, parentOf, toFile } from '../../checkpoints/byte-path.ts';
 import type { Change } from '../../checkpoints/calls.ts';
-import { THROUGH_A_LINK } from '../../checkpoints/restore.ts';
+import { HOLDS_OTHER_FILES, THROUGH_A_LINK } from '../../checkpoints/restore.ts';
 import { type FileState, isSameState, isUnsaved, statsOf } from '../../checkpoints/state.ts';
 import type { History } from './history.ts';
 
@@ -19,6 +20,8 @@ export interface Obstacle {
   readonly canForce: boolean;
 }
 
+type Outcome = Move | Obstacle;
+
 export interface Selection {
   readonly action?: number | undefined;
   readonly paths?: ReadonlySet<BytePath> | undefined;
@@ -30,13 +33,13 @@ const CHANGED_SINCE = 'it has been changed since';
 /** Works out how to put back the selected changes, in order of path. */
 export function movesFor(history: History, selection: Selection): { moves: Move[]; obstacles: Obstacle[] } {
   const { action, paths, force = false } = selection;
-  const outcomes = [...history.changes]
+  const selected = [...history.changes]
     .filter(([path]) => !paths || isUnderAny(path, paths))
-    .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([path, all]) => {
       const changes = all.filter(({ call }) => action === undefined || history.calls.get(call)?.action === action);
       return outcomeFor(path, changes, history, force) ?? [];
     });
+  const outcomes = [...selected, ...missingFoldersAbove(selected, history)].sort((a, b) => (a.path < b.path ? -1 : 1));
   const moving = new Set(outcomes.flatMap((one) => ('to' in one ? one.path : [])));
   // Half of a repository's records, put back, would be worse than none.
   const blockedRepositories = new Set(
@@ -49,22 +52,59 @@ export function movesFor(history: History, selection: Selection): { moves: Move[
       isLink.set(folder, statsOf(toFile(folder))?.isSymbolicLink() === true || leadsThroughLink(parentOf(folder)));
     return isLink.get(folder) === true;
   };
-  const checked = outcomes.map((one): Move | Obstacle => {
+  const checked = outcomes.map((one): Outcome => {
     const { path } = one;
     if (leadsThroughLink(parentOf(path))) return { path, reason: THROUGH_A_LINK, canForce: false };
     return 'to' in one && isUnderAny(path, blockedRepositories)
       ? { path, reason: 'its repository cannot be put back whole', canForce: true }
       : one;
   });
-  return { moves: checked.filter((one) => 'to' in one), obstacles: checked.filter((one) => 'reason' in one) };
+  const final = keepingOccupiedFolders(checked);
+  return { moves: final.filter((one) => 'to' in one), obstacles: final.filter((one) => 'reason' in one) };
 }
 
-function outcomeFor(
-  path: BytePath,
-  changes: readonly Change[],
-  history: History,
-  force: boolean,
-): Move | Obstacle | undefined {
+/** A file that comes back brings the deleted folders above it, with their own modes, so that a private folder stays private. */
+function missingFoldersAbove(outcomes: readonly Outcome[], history: History): Move[] {
+  const seen = new Set(outcomes.map(({ path }) => path));
+  const folders: Move[] = [];
+  for (const one of outcomes) {
+    if (!('to' in one) || one.to.kind === 'none') continue;
+    for (let path = parentOf(one.path); !seen.has(path); path = parentOf(path)) {
+      seen.add(path);
+      const from = history.stateOf(path);
+      const to = history.changes.get(path)?.findLast(({ before }) => before.kind === 'folder')?.before;
+      if (to && from.kind === 'none') folders.push({ path, from, to });
+    }
+  }
+  return folders;
+}
+
+/** A folder goes only if all that it holds goes too. `outcomes` are in order of path. */
+function keepingOccupiedFolders(outcomes: readonly Outcome[]): Outcome[] {
+  const removed = new Set<BytePath>();
+  return outcomes
+    .toReversed()
+    .map((one): Outcome => {
+      const { path } = one;
+      if (!('to' in one) || one.to.kind !== 'none') return one;
+      if (namesIn(path, one.from).some((name) => !removed.has(`${path}/${name}`)))
+        return { path, reason: HOLDS_OTHER_FILES, canForce: false };
+      removed.add(path);
+      return one;
+    })
+    .reverse();
+}
+
+function namesIn(path: BytePath, { kind }: FileState): string[] {
+  try {
+    return kind === 'folder' || kind === 'skipped' ? readdirSync(toFile(path), 'latin1') : [];
+  } catch {
+    // The undo opens up a locked folder first, and then reports what it could not remove.
+    return [];
+  }
+}
+
+function outcomeFor(path: BytePath, changes: readonly Change[], history: History, force: boolean): Outcome | undefined {
   const [first, last] = [changes[0], changes.at(-1)];
   const from = history.stateOf(path);
   if (!first || !last || (isSameState(from, first.before) && !isUnsaved(from))) return undefined;

@@ -65,12 +65,19 @@ function prepare(
   const history = historyOf(runtime, session);
   if (action !== undefined && ![...history.calls.values()].some((call) => call.action === action))
     throw new Refusal(`Action ${action} changed no file in that session. \`carapace changes\` lists those that did.`);
-  const selected = paths?.length ? new Set(paths.flatMap(spellingsOf)) : undefined;
+  const selected = paths?.length ? selectedBy(paths, history) : undefined;
   const { moves, obstacles } = movesFor(history, { action, paths: selected, force });
   const digest = runtime.store.signer
     .sign('call', JSON.stringify(moves.map(({ path, from, to }) => [path, from.kind, from.mode, from.blob, to])))
     .slice(0, 32);
   return { plan: { session, steps: moves.map(stepOf), left: obstacles.map(leftFileOf), digest }, moves, history };
+}
+
+/** A name that is not valid text is selected by the text that `changes` shows for it. */
+function selectedBy(paths: readonly string[], history: History): Set<BytePath> {
+  const named = new Set(paths);
+  const shown = [...history.changes.keys()].filter((path) => named.has(toText(path)));
+  return new Set([...paths.flatMap(spellingsOf), ...shown]);
 }
 
 /** Checkpoints hold real paths, but the last name may be a link that the agent made. */

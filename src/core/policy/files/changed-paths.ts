@@ -2,7 +2,7 @@ import type { Action, FileEffect } from '../../actions/action.ts';
 import { type CallContext, isWithin } from '../../actions/context.ts';
 import { isKnown } from '../../actions/unknown.ts';
 import { expandOnDisk, hasWildcard } from '../../actions/wildcards.ts';
-import { isRootOrHome, zoneOf } from './deletion.ts';
+import { isRootOrHome, zoneOf } from './places.ts';
 import { realPathOf } from './spellings.ts';
 
 /** Which files an action may change. */
