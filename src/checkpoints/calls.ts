@@ -26,12 +26,19 @@ export interface Change {
   readonly path: BytePath;
   readonly before: FileState;
   readonly after: FileState;
+  /** The inode of a file that left the path. */
+  readonly departed?: number | undefined;
+  /** A file that came to the path and has no other name. One that was born long before was moved there. */
+  readonly arrived?: { readonly inode: number; readonly bornAt: number } | undefined;
 }
 
 type Side<Name extends string> = Record<`${Name}_kind`, FileState['kind']> &
   Record<`${Name}_mode`, number> &
   Record<`${Name}_blob`, string | null>;
-type ChangeRow = Pick<Change, 'call' | 'path'> & Side<'old'> & Side<'new'>;
+type ChangeRow = Pick<Change, 'call' | 'path'> &
+  Side<'old'> &
+  Side<'new'> &
+  Record<'old_inode' | 'new_inode' | 'born_at', number | null>;
 
 /** A call that has not reported its end for this long gets no more changes put down to it. */
 const LONGEST_CALL_MS = 3_600_000;
@@ -97,14 +104,16 @@ export class Calls {
   /** The last session that changed a file from this workspace. */
   latestSessionIn(workspace: BytePath): string | undefined {
     return this.#db.get<CheckpointedCall>(
-      'SELECT * FROM calls WHERE workspace = ? AND NOT is_undo ORDER BY id DESC',
+      `SELECT * FROM calls WHERE workspace = ? AND NOT is_undo AND EXISTS (SELECT 1 FROM changes WHERE call = calls.id)
+        ORDER BY id DESC`,
       workspace,
     )?.session;
   }
 
-  addChange({ call, path, before, after }: Change): void {
-    const sql = 'INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';
-    this.#db.run(sql, call, path, before.kind, before.mode, before.blob, after.kind, after.mode, after.blob);
+  addChange({ call, path, before, after, departed, arrived }: Change): void {
+    const sides = [before, after].flatMap(({ kind, mode, blob }) => [kind, mode, blob]);
+    const inodes = [departed ?? null, arrived?.inode ?? null, arrived?.bornAt ?? null];
+    this.#db.run('INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', call, path, ...sides, ...inodes);
   }
 
   /** A session's changes, to all paths or to one, the earliest first. */
@@ -119,6 +128,8 @@ export class Calls {
       path: row.path,
       before: { kind: row.old_kind, mode: row.old_mode, blob: row.old_blob },
       after: { kind: row.new_kind, mode: row.new_mode, blob: row.new_blob },
+      departed: row.old_inode ?? undefined,
+      arrived: row.new_inode === null ? undefined : { inode: row.new_inode, bornAt: row.born_at ?? 0 },
     }));
   }
 }

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { type BytePath, toFile } from './byte-path.ts';
-import { authorAmong, Calls, type CheckpointedCall } from './calls.ts';
+import { authorAmong, Calls, type Change, type CheckpointedCall } from './calls.ts';
 import { ABSENT, type Entry, isSameState, isUnsaved, isUntouched, statsOf } from './state.ts';
 import type { CheckpointStore } from './store.ts';
 import type { Difference, Tree } from './tree.ts';
@@ -85,7 +85,8 @@ function storeBatch(
     bytes += blob?.bytes ?? 0;
     const entry = entryOf(path, kind, stats, blob?.id ?? null, scannedAt);
     const call = isChange(known, entry) ? authorOf(path) : undefined;
-    if (call !== undefined) calls.addChange({ call, path, before: visible(known), after: visible(entry) });
+    if (call !== undefined)
+      calls.addChange({ call, path, before: visible(known), after: visible(entry), ...movementOf(known, stats) });
     store.putEntry(entry, generation);
     entries.push(entry);
   }
@@ -135,6 +136,16 @@ function entryOf(
     ino,
     mtime: mtimeMs,
     ctime: isSettled ? ctimeMs : -1,
+  };
+}
+
+function movementOf(known: Entry | undefined, stats: Stats | undefined): Pick<Change, 'departed' | 'arrived'> {
+  if (known?.ino === stats?.ino) return {};
+  // A file system that keeps no birth times gives zero.
+  const isLone = stats?.isFile() && stats.nlink === 1 && stats.birthtimeMs > 0;
+  return {
+    departed: known?.kind === 'file' && !isUnsaved(known) ? known.ino : undefined,
+    arrived: stats && isLone ? { inode: stats.ino, bornAt: stats.birthtimeMs } : undefined,
   };
 }
 

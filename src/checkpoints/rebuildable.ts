@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { list } from '../core/text/fold.ts';
-import { type BytePath, parentOf, toFile } from './byte-path.ts';
+import { openDisk } from '../store/disk.ts';
+import { type BytePath, parentOf, toFile, toText } from './byte-path.ts';
 
 const ALWAYS = new Set(
   list(`node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .next .nuxt .svelte-kit .angular
@@ -10,14 +12,23 @@ const ALWAYS = new Set(
 const IF_IGNORED = new Set(list('dist build _build out target obj coverage htmlcov Pods'));
 /** The files by which a cache, a Python environment and a CMake build mark their folders. */
 const MARKERS = list('CACHEDIR.TAG pyvenv.cfg CMakeCache.txt');
+/** With one of these beside its marker, the folder is a project that was built in place. */
+const SOURCES = list('.git CMakeLists.txt pyproject.toml setup.py requirements.txt');
 
 /** Whether a folder holds only what a tool can make again. In doubt it does not, since a needless copy costs only space. */
 export function isRebuildable(folder: BytePath, names: readonly string[]): boolean {
   const name = folder.slice(folder.lastIndexOf('/') + 1);
   if (folder.includes('/.git/')) return false;
-  return (
-    ALWAYS.has(name) || MARKERS.some((marker) => names.includes(marker)) || (IF_IGNORED.has(name) && isIgnored(folder))
-  );
+  if (ALWAYS.has(name)) return true;
+  const isMarked =
+    MARKERS.some((marker) => names.includes(marker)) && !SOURCES.some((source) => names.includes(source));
+  return (isMarked || (IF_IGNORED.has(name) && isIgnored(folder))) && !holdsTrackedFiles(toText(folder));
+}
+
+/** A placeholder such as `.gitkeep` does not count. */
+function holdsTrackedFiles(folder: string): boolean {
+  const tracked = openDisk().repositoryOf(folder)?.tracked(folder) ?? [];
+  return tracked.some(({ path }) => !basename(path).startsWith('.'));
 }
 
 /** Looks only for a line that plainly names the folder, in each `.gitignore` up to the top of its repository. */

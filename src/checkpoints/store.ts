@@ -27,7 +27,8 @@ const SCHEMA = `
   CREATE INDEX running_calls ON calls (at) WHERE state = 'running';
   CREATE TABLE changes (
     id INTEGER PRIMARY KEY, call INTEGER NOT NULL, path TEXT NOT NULL,
-    old_kind TEXT NOT NULL, old_mode INTEGER NOT NULL, old_blob TEXT, new_kind TEXT NOT NULL, new_mode INTEGER NOT NULL, new_blob TEXT
+    old_kind TEXT NOT NULL, old_mode INTEGER NOT NULL, old_blob TEXT, new_kind TEXT NOT NULL, new_mode INTEGER NOT NULL, new_blob TEXT,
+    old_inode REAL, new_inode REAL, born_at REAL
   );
   CREATE INDEX changes_by_call ON changes (call);
   CREATE INDEX changes_by_path ON changes (path);

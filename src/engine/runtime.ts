@@ -67,13 +67,7 @@ export function openRuntime({
       );
     },
   });
-  const config = watchConfig({
-    config: home.config,
-    lastGoodConfig: home.lastGoodConfig,
-    cache: home.configCache,
-    build: BUILD,
-    write: replaceFile,
-  });
+  const config = watchConfigOf(home, replaceFile);
   // Reading the config now saves a last good copy before anything can damage the file.
   config();
   let snapshot: ConfigInForce | undefined;
@@ -87,6 +81,16 @@ export function openRuntime({
     }
   };
   return { home, store, config: () => snapshot ?? config(), withConfigSnapshot, now: clock };
+}
+
+/** What a background process needs of a home. It writes nothing, so it cannot bring back a home that is being removed. */
+export function observeHome(): Pick<Runtime, 'home' | 'config' | 'now'> {
+  const home = locateHome();
+  return { home, config: watchConfigOf(home, () => {}), now: Date.now };
+}
+
+function watchConfigOf({ config, lastGoodConfig, configCache }: Home, write: typeof replaceFile): () => ConfigInForce {
+  return watchConfig({ config, lastGoodConfig, cache: configCache, build: BUILD, write });
 }
 
 /** Returns a runtime that ignores the emergency stop and database damage, which have no bearing on past calls. */

@@ -1,19 +1,15 @@
-import { existsSync } from 'node:fs';
 import { setPriority } from 'node:os';
-import { homeFolder, openRuntime } from '../../engine/runtime.ts';
+import { observeHome } from '../../engine/runtime.ts';
 import { finishFirstCheckpoint } from '../../engine/undo/index.ts';
 
 const BACKGROUND_PRIORITY = 10;
 
 /** Copies a workspace in a process of its own, so that the session's first call need not wait for that. */
 export function runFirstCheckpoint(workspace: string): void {
-  if (!existsSync(homeFolder())) return;
   try {
     setPriority(BACKGROUND_PRIORITY);
   } catch {
     // It is lower than that already.
   }
-  const runtime = openRuntime();
-  finishFirstCheckpoint(runtime, workspace);
-  runtime.store.db.close();
+  finishFirstCheckpoint(observeHome(), workspace);
 }

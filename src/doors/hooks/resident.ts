@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { CLI_ENTRY } from '../../engine/build.ts';
 import { hookVariables } from '../../engine/resident.ts';
-import { homeFolder, openRuntime, type Runtime } from '../../engine/runtime.ts';
+import { observeHome, openRuntime, type Runtime } from '../../engine/runtime.ts';
 import type { Handler } from '../../resident/channel.ts';
 import type { HookRequest } from '../../resident/protocol.ts';
 import { identityOf, serveResident } from '../../resident/server.ts';
@@ -16,7 +17,7 @@ const CLOSE_AFTER_MS = 20_000;
  * runs directly, so a fault reads the same with or without a resident.
  */
 export async function runResident(instance: string): Promise<void> {
-  const home = homeFolder();
+  const { home, config: observedConfig } = observeHome();
   const variables = hookVariables();
   let opened: { readonly runtime: Runtime; readonly secret: string } | undefined;
   const close = (): void => {
@@ -53,18 +54,14 @@ export async function runResident(instance: string): Promise<void> {
       if (opened?.runtime.store.db.writeFault) close();
     }
   };
-  let idleLimitMs: number | undefined;
   const isNeeded = (idleMs: number): boolean => {
-    if (opened || idleLimitMs === undefined) {
-      const { enabled, idleMinutes } = (opened?.runtime ?? current()).config().config.resident;
-      idleLimitMs = enabled ? idleMinutes * 60_000 : 0;
-    }
     if (idleMs > CLOSE_AFTER_MS) close();
-    return idleMs < idleLimitMs;
+    const { enabled, idleMinutes } = observedConfig().config.resident;
+    return enabled && idleMs < idleMinutes * 60_000 && existsSync(home.secret);
   };
   try {
     await serveResident({
-      home,
+      home: home.dir,
       instance,
       dependsOn: [CLI_ENTRY, import.meta.filename, TIME_ZONE_FILE],
       handle,

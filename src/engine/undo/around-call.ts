@@ -8,7 +8,7 @@ import { canBeWorkspace, footprintOf } from '../../core/policy/files/changed-pat
 import { CLI_ENTRY } from '../build.ts';
 import type { Runtime } from '../runtime.ts';
 import type { AgentSession } from '../session.ts';
-import { type Checkpoints, checkpointsOf, coverageOfCall } from './checkpoints.ts';
+import { type CheckpointOwner, Checkpoints, checkpointsOf, coverageOfCall } from './checkpoints.ts';
 
 // The checkpoints that the lifecycle takes. None of these throws for a fault of the checkpoints: that turns undo off, and says so.
 
@@ -56,7 +56,9 @@ function isSaved(
   { workspace, path, isCovered }: { workspace: BytePath; path: BytePath; isCovered: boolean },
   budgetMs: number,
 ): boolean {
-  if (isCovered && path.startsWith(`${workspace}/`)) return true;
+  // A file in a folder that checkpoints skip is still saved when a call names it.
+  const isUnseenFile = (): boolean => !checkpoints.store.entryAt(path) && statsOf(toFile(path))?.isFile() === true;
+  if (isCovered && path.startsWith(`${workspace}/`) && !isUnseenFile()) return true;
   try {
     checkpoints.take({ workspace, isWhole: false, paths: [path] }, budgetMs);
     return true;
@@ -130,13 +132,16 @@ export function startFirstCheckpoint({ runtime, context: contextOf }: AgentSessi
   }
 }
 
-export function finishFirstCheckpoint(runtime: Runtime, folder: string): void {
-  const checkpoints = checkpointsOf(runtime);
+/** If the store has gone, the home is being removed, and nothing more may be written there. */
+export function finishFirstCheckpoint(owner: CheckpointOwner, folder: string): void {
+  const checkpoints = new Checkpoints(owner);
   const workspace = toBytePath(folder);
+  if (!checkpoints.hasStore) return;
   try {
     checkpoints.take({ workspace, isWhole: true, paths: [] }, Number.POSITIVE_INFINITY);
     checkpoints.clearFault(workspace);
   } catch (error) {
-    checkpoints.noteFault(error, workspace);
+    if (checkpoints.hasStore) checkpoints.noteFault(error, workspace);
   }
+  checkpoints.close();
 }

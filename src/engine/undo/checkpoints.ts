@@ -19,6 +19,8 @@ export interface Coverage {
   readonly paths: readonly BytePath[];
 }
 
+export type CheckpointOwner = Pick<Runtime, 'home' | 'config' | 'now'>;
+
 const MEGABYTE = 1e6;
 const DAY_MS = 86_400_000;
 const MAX_WORKSPACE_ENTRIES = 300_000;
@@ -29,13 +31,12 @@ const MARK_USED_EVERY_MS = 600_000;
 
 /** A home's checkpoints, as one process sees them. */
 export class Checkpoints {
-  readonly #runtime: Runtime;
+  readonly #runtime: CheckpointOwner;
   readonly #trees = new Map<BytePath, Tree>();
   #store: CheckpointStore | undefined;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: CheckpointOwner) {
     this.#runtime = runtime;
-    runtime.store.db.onClose(() => this.#close());
   }
 
   get isOn(): boolean {
@@ -53,7 +54,7 @@ export class Checkpoints {
 
   /** Creates the store if there is none. */
   get store(): CheckpointStore {
-    if (this.#store && !this.#store.isInPlace) this.#close();
+    if (this.#store && !this.#store.isInPlace) this.close();
     this.#store ??= new CheckpointStore(this.#runtime.home.checkpoints);
     return this.#store;
   }
@@ -148,14 +149,18 @@ export class Checkpoints {
     return tree;
   }
 
-  #close(): void {
+  close(): void {
     this.#store?.db.close();
     this.#store = undefined;
     this.#trees.clear();
   }
 }
 
-export const checkpointsOf = memoise((runtime: Runtime) => new Checkpoints(runtime));
+export const checkpointsOf = memoise((runtime: Runtime) => {
+  const checkpoints = new Checkpoints(runtime);
+  runtime.store.db.onClose(() => checkpoints.close());
+  return checkpoints;
+});
 
 export function coverageOfCall({ workspace, is_opaque, paths }: CheckpointedCall): Coverage {
   return { workspace, isWhole: is_opaque === 1, paths: JSON.parse(paths) };

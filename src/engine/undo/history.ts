@@ -13,6 +13,8 @@ export interface History {
   readonly changes: ReadonlyMap<BytePath, readonly Change[]>;
   /** All that the session's changes lie in. */
   readonly coverage: readonly Coverage[];
+  /** The changes that brought in an older file from somewhere that no checkpoint saw, so that undo cannot send it back. */
+  readonly imports: ReadonlySet<Change>;
   stateOf(path: BytePath): FileState;
 }
 
@@ -24,11 +26,13 @@ export function historyOf(runtime: Runtime, session: string): History {
     !(checkpoints.hasStore && checkpoints.calls.ofSession(session).length > 0)
   )
     throw new Refusal(`There is no session "${session}".`);
-  if (!checkpoints.hasStore) return { calls: new Map(), changes: new Map(), coverage: [], stateOf: () => ABSENT };
+  if (!checkpoints.hasStore)
+    return { calls: new Map(), changes: new Map(), coverage: [], imports: new Set(), stateOf: () => ABSENT };
   const coverage = merged(checkpoints.calls.ofSession(session).map(coverageOfCall));
   for (const one of coverage) checkpoints.take(one, Number.POSITIVE_INFINITY);
   const changes = new Map<BytePath, Change[]>();
-  for (const change of checkpoints.calls.changesOf(session)) {
+  const all = checkpoints.calls.changesOf(session);
+  for (const change of all) {
     const earlier = changes.get(change.path);
     if (earlier) earlier.push(change);
     else changes.set(change.path, [change]);
@@ -38,7 +42,23 @@ export function historyOf(runtime: Runtime, session: string): History {
     return [call.id, { ...call, action }] as const;
   });
   const { store } = checkpoints;
-  return { calls: new Map(calls), changes, coverage, stateOf: (path) => store.entryAt(path) ?? ABSENT };
+  const startedAt = runtime.store.sessions.get(session)?.started_at ?? calls[0]?.[1].at ?? 0;
+  const imports = importsAmong(all, startedAt);
+  return { calls: new Map(calls), changes, coverage, imports, stateOf: (path) => store.entryAt(path) ?? ABSENT };
+}
+
+function importsAmong(changes: readonly Change[], startedAt: number): Set<Change> {
+  const firstDeparture = new Map<number | undefined, number>();
+  const firstArrival = new Map<number | undefined, number>();
+  for (const { call, departed, arrived } of changes.toReversed()) {
+    firstDeparture.set(departed, call);
+    firstArrival.set(arrived?.inode, call);
+  }
+  const cameFromOutside = (inode: number): boolean =>
+    (firstDeparture.get(inode) ?? Number.POSITIVE_INFINITY) > (firstArrival.get(inode) ?? 0);
+  return new Set(
+    changes.filter(({ arrived }) => arrived && arrived.bornAt < startedAt && cameFromOutside(arrived.inode)),
+  );
 }
 
 function merged(all: readonly Coverage[]): Coverage[] {
@@ -61,6 +81,10 @@ export function sessionToUndo(runtime: Runtime, folder: string, action?: number)
       throw new Refusal(`There is no action ${action} that changed files. \`carapace changes\` lists them.`);
     return session;
   }
-  const { workspace } = contextProvider(runtime.home, folder, 0)();
-  return checkpoints.hasStore ? checkpoints.calls.latestSessionIn(toBytePath(workspace)) : undefined;
+  if (!checkpoints.hasStore) return undefined;
+  const workspace = toBytePath(contextProvider(runtime.home, folder, 0)().workspace);
+  // What a call has done so far is not known until a checkpoint looks, and its agent may have been killed.
+  const running = checkpoints.calls.running(runtime.now()).filter((call) => call.workspace === workspace);
+  for (const one of merged(running.map(coverageOfCall))) checkpoints.take(one, Number.POSITIVE_INFINITY);
+  return checkpoints.calls.latestSessionIn(workspace);
 }

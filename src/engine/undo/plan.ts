@@ -29,6 +29,7 @@ export interface Selection {
 }
 
 const CHANGED_SINCE = 'it has been changed since';
+const IMPORTED = 'it was moved here from a place that checkpoints do not cover, so this may be its only copy';
 
 /** Works out how to put back the selected changes, in order of path. */
 export function movesFor(history: History, selection: Selection): { moves: Move[]; obstacles: Obstacle[] } {
@@ -124,11 +125,28 @@ function outcomeFor(path: BytePath, changes: readonly Change[], history: History
   const to = force ? first.before : (changes[start] as Change).before;
   if (isUnsaved(to)) return left('no copy of it was kept', false);
   if (isUnsaved(from)) return left('no copy of it can be kept, so this could not be taken back', false);
-  if (force) return { path, from, to };
+  const isImported = changes.some((change) => history.imports.has(change));
+  const isShared = start > 0 || !isSameState(from, last.after);
+  if (force)
+    return {
+      path,
+      from,
+      to,
+      note: isShared ? 'discards what someone else changed' : isImported ? IMPORTED : undefined,
+    };
   if (isSameState(first.before, last.after) && start === 0) return undefined;
   if (!isSameState(from, last.after)) return left(CHANGED_SINCE, true);
   if (!isCertain(last))
     return left('it changed during a call that never reported its end, so the change may be yours', true);
   if (isSameState(from, to)) return left('someone else changed it during the session', true);
-  return { path, from, to, note: start > 0 ? 'only back to where someone else last changed it' : undefined };
+  if (isImported && from.kind === 'file') return left(IMPORTED, true);
+  if (start > 0) return { path, from, to, note: 'only back to where someone else last changed it' };
+  const { state, is_undo } = history.calls.get(last.call) ?? {};
+  const isUnconfirmed = state !== 'finished' && is_undo !== 1;
+  return {
+    path,
+    from,
+    to,
+    note: isUnconfirmed ? 'its call never reported an end, so you may have deleted it' : undefined,
+  };
 }

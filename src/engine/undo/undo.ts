@@ -1,4 +1,4 @@
-import { type BytePath, toBytePath, toText } from '../../checkpoints/byte-path.ts';
+import { type BytePath, isUnderAny, toBytePath, toText } from '../../checkpoints/byte-path.ts';
 import { removePath, restorePath, setMode } from '../../checkpoints/restore.ts';
 import type { CheckpointStore } from '../../checkpoints/store.ts';
 import { messageOf, plural } from '../../core/text/display.ts';
@@ -75,9 +75,15 @@ function prepare(
 
 /** A name that is not valid text is selected by the text that `changes` shows for it. */
 function selectedBy(paths: readonly string[], history: History): Set<BytePath> {
-  const named = new Set(paths);
-  const shown = [...history.changes.keys()].filter((path) => named.has(toText(path)));
-  return new Set([...paths.flatMap(spellingsOf), ...shown]);
+  const changed = [...history.changes.keys()];
+  return new Set(
+    paths.flatMap((given) => {
+      const spellings = new Set([...spellingsOf(given), ...changed.filter((path) => toText(path) === given)]);
+      if (!changed.some((path) => isUnderAny(path, spellings)))
+        throw new Refusal(`That session did not change ${given}. \`carapace changes\` lists what it did.`);
+      return [...spellings];
+    }),
+  );
 }
 
 /** Checkpoints hold real paths, but the last name may be a link that the agent made. */

@@ -203,6 +203,13 @@ test("its channel is the owner's alone, and keeps no event", async () => {
   expect(cliJson('doctor').findings).toMatchObject([{ id: 'file-mode' }]);
 });
 
+test('a resident that has just started brings back nothing of a home that is being removed', async () => {
+  const pid = await startResident();
+  for (const name of readdirSync(inHome())) if (name !== 'resident') rmSync(inHome(name), { recursive: true });
+  await gone(pid);
+  expect(readdirSync(inHome(), { recursive: true })).toEqual(['resident']);
+});
+
 describe('it exits', () => {
   test.for([
     ['when idle', () => writeConfig({ resident: { idleMinutes: 0.001 } })],
