@@ -88,7 +88,11 @@ function isExpandedInPlace({ part }: ProgramCall, source: string): boolean {
 }
 
 /** Whether a destination is one name on every turn of a loop. A number that comes from a variable may be a counter. */
-function isSameEachTime({ part }: ProgramCall, target: string): boolean {
+function isSameEachTime({ part, shell }: ProgramCall, target: string): boolean {
   const numbers = target.replace(/\.[a-z]\w*$/i, '').match(/\d+/g) ?? [];
-  return isKnown(target) && !hasWildcard(target) && numbers.every((number) => part.text.includes(number));
+  return (
+    isKnown(target) &&
+    !hasWildcard(target) &&
+    (!shell.mayCount || numbers.every((number) => part.text.includes(number)))
+  );
 }

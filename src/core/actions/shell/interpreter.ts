@@ -24,6 +24,7 @@ import { exits, isFarTooDeep, type Node, pathsTestedIn } from './syntax.ts';
 const HARMLESS_VARIABLE =
   /^(?:(?!npm_|\w*_proxy$)[a-z_]\w*|CI|DEBUG|IFS|LANG|LC_\w+|NODE_ENV|(?:NO|FORCE)_COLOR|PORT|RUST_\w+|TERM|TZ)$/;
 
+const ARITHMETIC = /\(\(|\$\[|\+=|\b(?:let|expr|bc|declare|typeset|local|seq)\b/;
 /** A loop over more items than this is not unrolled. Its variable holds all the items at once. */
 const MAX_UNROLLED = 16;
 const NEVER_FAILS = /^(?:mkdir|echo|printf|export|set|true|pwd|touch|:)$/;
@@ -39,6 +40,7 @@ export class Interpreter implements Shell {
   mayHaveUncommitted = false;
   readonly stashed = new Map<string, boolean>();
   readonly testedPaths = new Set<string>();
+  mayCount = false;
   readonly familiarity: Shell['familiarity'] = (name) => familiarityOf(name, this.context);
   readonly #functions = new Map<string, FunctionNode>();
   readonly #uncalled = new Map<FunctionNode, Scope>();
@@ -61,6 +63,7 @@ export class Interpreter implements Shell {
   runSource(source: string, frame: Frame): string {
     if (isFarTooDeep(source))
       throw new UnreadableCommand('shell.too-large', `it is nested more than ${MAX_NESTING} deep`);
+    this.mayCount ||= ARITHMETIC.test(source);
     return this.runTree(parse(source), frame);
   }
 

@@ -48,6 +48,8 @@ export interface Shell {
   readonly stashed: Map<string, boolean>;
   /** The paths whose existence this command has tested. */
   readonly testedPaths: Set<string>;
+  /** Whether this command does arithmetic anywhere. The analysis does not follow it, so a variable may be a counter. */
+  readonly mayCount: boolean;
   /** `listed` if a command table knows this program, and `risky` if one says that it can do harm. */
   familiarity(program: string): 'none' | 'listed' | 'risky';
   /**

@@ -127,7 +127,11 @@ function lossesOf(path: string, effect: FileEffect, named: NamedFiles, context: 
   // A search for generated names, such as `**/__pycache__`, need not be repeated here.
   if (rest.includes('**') && isRebuildable(path, context) && !isRebuildable(top, context)) return [];
   const selection = without(select(path, recursive, disk), spares, disk);
-  return lossesIn(from === undefined ? selection : withoutMirrored(selection, from, context), context);
+  const losses = lossesIn(from === undefined ? selection : withoutMirrored(selection, from, context), context);
+  // If a search for one exact name endangers one file, that is the same as naming the file.
+  const [only, ...more] = losses;
+  const isOneFile = only && more.length === 0 && /^(?:file|edits)$/.test(only.kind) && !wasMoved;
+  return isOneFile && path.endsWith(`/**/${posix.basename(only.path)}`) ? named.lossesOf(only.path) : losses;
 }
 
 /** A mirror loses nothing of a file that its source also has, in the same or a newer version. */
