@@ -63,7 +63,8 @@ test.for(Object.keys(TROUBLES))(
     ]);
     const { call } = await connect();
     expect(await call('verify', purchase(5))).toMatchObject({ verdict: 'warn', verification_key: null });
-    expect(await call('status')).toMatchObject({ health: 'ALERT', health_reasons: [has('Nothing can be recorded')] });
+    const reasons = [has('Nothing can be recorded'), ...(name === 'a full disk' ? [has('Undo is off')] : [])];
+    expect(await call('status')).toMatchObject({ health: 'ALERT', health_reasons: reasons });
     expect(cli(['config', 'set', 'anchor.context', 'During']).status).toBe(1);
     TROUBLES[name].end();
     expect((await call('verify', purchase(5))).verdict).toBe('pass');

