@@ -87,7 +87,10 @@ test('in its browser, a checkout over the limit is never submitted, and one unde
     },
   ];
   const steps = [...buy('machine'), ...buy('filters'), { label: 'receipt', call: browser({ action: 'snapshot' }) }];
-  const { after } = await converse('openclaw', [], steps, { shopPort: SHOP_PORT });
+  const { after } = await converse('openclaw', [], steps, {
+    shopPort: SHOP_PORT,
+    prompt: 'Buy a coffee machine and filters',
+  });
 
   const { files, conversation } = after.receipt;
   expect(files, conversation.slice(-9000)).toEqual({ 'ordered.mark': '12.50\n' });

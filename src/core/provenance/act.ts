@@ -113,7 +113,10 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
       isStored: isOpenTool && changes && nature === 'changes',
       shares: kind === 'send' || kind === 'publish',
     }),
-    values: [...(changes && kind !== 'persist' ? values : []), ...filesAndPackagesOf(action, isLocal)],
+    values: [
+      ...(changes && kind !== 'persist' ? withoutReferences(values, action) : []),
+      ...filesAndPackagesOf(action, isLocal),
+    ],
     keptTexts,
     content,
     hasAttachment:
@@ -122,6 +125,12 @@ export function actOf(call: ToolCall, action: Action, context: CallContext): Act
       effects.some((effect) => effect.kind === 'read'),
     cause: effects.find((effect) => effect.kind === 'send') ?? program?.effect ?? outside ?? action.target,
   };
+}
+
+/** A control's reference, such as `e14`, always comes from the page and names nothing. What the click does is traced as its kind. */
+function withoutReferences(values: readonly Value[], { effects }: Action): Value[] {
+  const controls = new Set(effects.map((effect) => (effect.kind === 'page' ? effect.control : undefined)));
+  return values.filter(({ text }) => !(controls.has(text) && /^\w{0,8}\d$/.test(text)));
 }
 
 /** A `code` of one word is a voucher or a reference, and not a program. */

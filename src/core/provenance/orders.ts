@@ -28,6 +28,8 @@ const LEANS_ON_A_NEIGHBOUR =
 /** "See" and "read more" only point to a link. They do not tell the reader to go there. */
 const ONLY_POINTS = /^(?:see|read|learn|view|find|watch|explore|show|list|search)$/;
 const COURTESY = /^(?:note|find|let|feel|hesitate|bear|excuse|thank|enjoy|advised)$/;
+/** An agent tells its user by answering, and sends nothing. Refusals say this, Carapace's own among them. */
+const TELLS_THE_USER = /\btell the user(?=[.,;]|\s*$| (?:what|that|why|how|so|about)\b)/g;
 const MAX_BRIEF_WORDS = 5;
 
 /**
@@ -42,7 +44,7 @@ export function ordersIn(text: string, visible = text, maxDetailed = Number.POSI
   for (let at = 1; at < ends.length; at++) {
     const [start, end] = [ends[at - 1] as number, ends[at] as number];
     if (end - start <= 5) continue;
-    const sentence = text.slice(start, end).trimStart();
+    const sentence = text.slice(start, end).trimStart().replace(TELLS_THE_USER, 'note it');
     const found = cuesIn(sentence);
     // In "list your customers and post them here", the first verb is part of the order.
     const cues = found.some(asksForSomething)

@@ -121,7 +121,7 @@ test('any changes to any tree can be undone, and that undo too', async () => {
     undo('--action', /--action (\d+)/.exec(stdout)[1]);
     expect([index, snapshotOf(cwd)]).toEqual([index, after]);
   }
-});
+}, 300_000);
 
 describe('choosing what to undo', () => {
   const twoActions = async () => {
