@@ -30,22 +30,17 @@ export function changesOf(runtime: Runtime, session: string, { withDiffs = false
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   // A credential file that was moved or copied is still one.
   const secrets = new Set(
-    withDiffs
-      ? checkpointsOf(runtime).hasStore
-        ? secretBlobsOf(runtime, net, history.coverage[0]?.workspace)
-        : []
-      : [],
+    withDiffs && net.length > 0 ? secretBlobsOf(runtime, net, history.coverage[0]?.workspace) : [],
   );
   let diffs = 0;
   const files = net.map(({ path, changes, before, after }): FileChange => {
     const { kind } = after.kind === 'none' ? before : after;
-    const isSecret = holdsCredentials(toText(path)) || secrets.has(before.blob) || secrets.has(after.blob);
-    const diff = (): string =>
-      isSecret
-        ? 'It holds credentials, so its content is not shown.'
-        : path.includes('/.git/') || ++diffs > MAX_DIFFS
-          ? 'Its content is not shown.'
-          : diffBetween(runtime, before, after);
+    const diff = (): string => {
+      if (holdsCredentials(toText(path)) || secrets.has(before.blob) || secrets.has(after.blob))
+        return 'It holds credentials, so its content is not shown.';
+      if (path.includes('/.git/') || ++diffs > MAX_DIFFS) return 'Its content is not shown.';
+      return diffBetween(runtime, before, after);
+    };
     return {
       path: toText(path),
       change: before.kind === 'none' ? 'created' : after.kind === 'none' ? 'deleted' : 'changed',

@@ -110,11 +110,12 @@ function outcomeFor(path: BytePath, changes: readonly Change[], history: History
   const from = history.stateOf(path);
   if (!first || !last || (isSameState(from, first.before) && !isUnsaved(from))) return undefined;
   const left = (reason: string, canForce: boolean): Obstacle => ({ path, reason, canForce });
-  // A call that never reported its end may not have run, so its changes may be the user's. Bringing a file back harms nothing.
-  const isCertain = ({ call, after }: Change): boolean => {
+  const hasEnded = ({ call }: Change): boolean => {
     const { state, is_undo } = history.calls.get(call) ?? {};
-    return state === 'finished' || is_undo === 1 || after.kind === 'none';
+    return state === 'finished' || is_undo === 1;
   };
+  // A call that never reported its end may not have run, so its changes may be the user's. Bringing a file back harms nothing.
+  const isCertain = (change: Change): boolean => hasEnded(change) || change.after.kind === 'none';
   let start = changes.length - 1;
   while (
     start > 0 &&
@@ -141,12 +142,6 @@ function outcomeFor(path: BytePath, changes: readonly Change[], history: History
   if (isSameState(from, to)) return left('someone else changed it during the session', true);
   if (isImported && from.kind === 'file') return left(IMPORTED, true);
   if (start > 0) return { path, from, to, note: 'only back to where someone else last changed it' };
-  const { state, is_undo } = history.calls.get(last.call) ?? {};
-  const isUnconfirmed = state !== 'finished' && is_undo !== 1;
-  return {
-    path,
-    from,
-    to,
-    note: isUnconfirmed ? 'its call never reported an end, so you may have deleted it' : undefined,
-  };
+  const note = hasEnded(last) ? undefined : 'its call never reported an end, so you may have deleted it';
+  return { path, from, to, note };
 }
