@@ -49,8 +49,20 @@ test('the manual states each merge', async () => {
   const page = [
     '# How each key is merged',
     '',
-    'This page is generated from `src/config/layers/merges.ts`. [Rules in layers](layers.md) explains it. A row for a section covers',
-    'every key in it.',
+    "This page shows what happens to each config key when a repository's `.carapace.json` or the organisation's file sets it.",
+    '[Set rules for a team](team-rules.md) explains those files. The table is generated from `src/config/layers/merges.ts`.',
+    '',
+    'Suppose that your `security.spendingLimits.daily` is 200. If a repository sets 50, the limit is 50 at once. If',
+    'it sets 900, the limit stays at 200 until you run `carapace trust`. If the organisation sets 100, nobody can go above 100.',
+    '',
+    '- **At once** means that the value applies from the next tool call, whether or not you trust the file.',
+    '- **After trust** means that the value applies only after you have accepted the file with `carapace trust`.',
+    "- **Holds** means that the value wins over yours and over a repository's.",
+    "- **Added** means that the file's entries join the entries of your own list.",
+    "- **The file's own allowlist** is checked separately from yours, so an entry must be on both if you have one too.",
+    '- **Never** and **Not read** mean that Carapace ignores the key in that file.',
+    '',
+    'A row for a section, such as `undo`, covers every key in that section.',
     '',
     '| Key | From a repository | From the organisation |',
     '| --- | --- | --- |',
@@ -58,7 +70,7 @@ test('the manual states each merge', async () => {
     '',
   ];
   await expect(page.join('\n')).toMatchFileSnapshot(join(ROOT, 'docs/layer-keys.md'));
-  expect(readFileSync(join(ROOT, 'docs/layers.md'), 'utf8')).toContain('(layer-keys.md)');
+  expect(readFileSync(join(ROOT, 'docs/team-rules.md'), 'utf8')).toContain('(layer-keys.md)');
 });
 
 test.each([repository, trusted, organisation])('keys that a layer does not write impose no default (%#)', (make) => {
