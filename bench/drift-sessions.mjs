@@ -14,7 +14,7 @@ export async function loadRunPlayer() {
     // In observe mode no step is held back, as none was when the run was recorded.
     const { HOME, CARAPACE_HOME } = scratchHome({ anchor, security: { mode: 'observe' } });
     const runtime = openRuntime({ home: CARAPACE_HOME });
-    const sessions = hostSessions('claude-code', () => runtime);
+    const sessions = hostSessions(() => runtime);
     const send = (name, fields) =>
       answerHook(
         'claude-code',

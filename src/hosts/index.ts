@@ -1,6 +1,8 @@
 import type { HostProtection } from '../core/actions/host-protection.ts';
 import { CLAUDE_CODE } from './claude-code/index.ts';
 import { CODEX } from './codex/index.ts';
+import { COPILOT } from './copilot/index.ts';
+import { CURSOR } from './cursor/index.ts';
 import { GEMINI } from './gemini/index.ts';
 import type { Host } from './host.ts';
 import { MCP_CLIENTS } from './mcp-clients/index.ts';
@@ -8,7 +10,7 @@ import { OPENCLAW } from './openclaw/index.ts';
 import type { HookProtocol, Json } from './shared/hook-protocol.ts';
 
 /** The hosts that call Carapace before each tool call. A new host's folder is named here and in `settings.ts`, and nowhere else. */
-export const HOSTS: readonly Host[] = [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW];
+export const HOSTS: readonly Host[] = [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW, COPILOT, CURSOR];
 
 export { MCP_CLIENTS };
 
@@ -18,6 +20,11 @@ export const HOST_PROTECTIONS: readonly HostProtection[] = [...HOSTS, ...MCP_CLI
 
 export function hooksOf(host: string): HookProtocol | undefined {
   return HOSTS.find(({ name }) => name === host)?.hooks;
+}
+
+/** The name of the host that sent an event to a hook, if that host also runs the hooks of others. */
+export function senderOf(event: Json): string | undefined {
+  return HOSTS.find(({ hooks }) => hooks?.isOwnEvent?.(event))?.name;
 }
 
 /** Lists the hosts' names for a message, in the form "a, b or c". */

@@ -2,6 +2,9 @@ import { settingsIn as claudeCode } from './claude-code/settings.ts';
 import { TRANSCRIPTS as claudeCodeTranscripts } from './claude-code/transcripts.ts';
 import { settingsIn as codex } from './codex/settings.ts';
 import { TRANSCRIPTS as codexTranscripts } from './codex/transcripts.ts';
+import { settingsIn as copilot } from './copilot/settings.ts';
+import { TRANSCRIPTS as copilotTranscripts } from './copilot/transcripts.ts';
+import { settingsIn as cursor } from './cursor/settings.ts';
 import { settingsIn as gemini } from './gemini/settings.ts';
 import { TRANSCRIPTS as geminiTranscripts } from './gemini/transcripts.ts';
 import type { Host } from './host.ts';
@@ -18,6 +21,8 @@ const SETTINGS: Readonly<Record<string, (env: Environment) => HostSettings>> = {
   codex,
   gemini,
   openclaw,
+  copilot,
+  cursor,
 };
 
 const TRANSCRIPTS: Readonly<Record<string, TranscriptFormat>> = {
@@ -25,6 +30,7 @@ const TRANSCRIPTS: Readonly<Record<string, TranscriptFormat>> = {
   codex: codexTranscripts,
   gemini: geminiTranscripts,
   openclaw: openclawTranscripts,
+  copilot: copilotTranscripts,
 };
 
 /** Undefined for a host whose transcripts Carapace cannot read. */

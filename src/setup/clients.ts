@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readDocument } from '../config/documents/document.ts';
 import type { SettingsFile } from '../hosts/shared/host-settings.ts';
 import { shellWord } from '../hosts/shared/paths.ts';
@@ -21,17 +22,27 @@ export function isClient(host: LoadedHost): boolean {
   return !host.commandHooks && !host.pluginFolder;
 }
 
+/** Whether `install` wraps the host's MCP servers without `--proxy`. */
+export function wrapsByDefault(host: LoadedHost): boolean {
+  return isClient(host) || host.wrapsByDefault === true;
+}
+
+/** Whether the host's servers are wrapped by default, and the file that lists them exists. */
+export function hasServersToWrap(host: LoadedHost, home: string): boolean {
+  return wrapsByDefault(host) && host.files(home).some(({ path, servers }) => servers && existsSync(path));
+}
+
 /** Returns the arguments to `carapace install` that wrap this host's servers. */
 export function wrapArguments(host: LoadedHost): string {
   if (host.name === OTHER_CLIENT) return `--config ${shellWord(host.title)}`;
-  return isClient(host) ? host.name : `${host.name} --proxy`;
+  return wrapsByDefault(host) ? host.name : `${host.name} --proxy`;
 }
 
 export function serversIn({ path, format, servers }: SettingsFile): Server[] {
   return servers ? surveyServers(readDocument(path, format).value, servers) : [];
 }
 
-/** Whether to wrap the host's servers. A host with hooks is wrapped only on request, or if some already are. */
-export function isWrapping(host: LoadedHost, servers: readonly Server[]): boolean {
-  return isClient(host) || servers.some(({ launcher }) => launcher !== undefined);
+/** Whether to wrap the host's servers: if that is asked for, or if some are wrapped already. */
+export function isWrapping(host: LoadedHost, servers: readonly Server[], isAsked = wrapsByDefault(host)): boolean {
+  return isAsked || servers.some(({ launcher }) => launcher !== undefined);
 }

@@ -80,7 +80,9 @@ function readHost(host: Host, home: string, cwd: string, session: LatestSession 
       : wasConnected
         ? findings
         : [];
-    return { installed, isConnected, problems };
+    if (!profile.wrapsByDefault) return { installed, isConnected, problems };
+    const proxied = readClient(profile, home);
+    return { installed, isConnected: isConnected || proxied.isConnected, problems: [...problems, ...proxied.problems] };
   });
   if (!profiles.some(({ installed, problems }) => installed || problems.length > 0)) return undefined;
   const problems = new Map(profiles.flatMap((profile) => profile.problems).map((found) => [found.problem, found]));

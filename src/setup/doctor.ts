@@ -20,6 +20,7 @@ import { type Home, locateHome } from '../store/home.ts';
 import { lastCallThrough } from '../store/last-call.ts';
 import { runningLaunches } from '../store/launches.ts';
 import { isUnavailable } from '../store/sqlite.ts';
+import { hasServersToWrap } from './clients.ts';
 import { foundClients } from './connections.ts';
 import { launcherDiagnostics } from './examine-launcher.ts';
 import { examineProfiles, type ProfilesExamination } from './examine-profiles.ts';
@@ -47,7 +48,7 @@ export interface DoctorReport extends Pick<StatusResult, 'health' | 'health_reas
   /** The findings about Carapace itself. Each host's report has its own. */
   readonly findings: readonly Diagnostic[];
   readonly hosts: readonly HostReport[];
-  /** The clients without hooks that were found. */
+  /** The clients that were found whose MCP servers `install` wraps. Cursor has hooks too, so it is also among the hosts. */
   readonly clients: readonly ClientReport[];
   /** Null if the home cannot be opened. */
   readonly sandbox: SandboxReport | null;
@@ -83,7 +84,7 @@ export async function diagnose(open: () => Runtime, cwd: string): Promise<Doctor
       findings.push(warning('never-called', `${host.title} has not called yet.`, 'Restart it, and let it use a tool.'));
     hosts.push({ host: host.name, title: host.title, ...examination, last_call, servers, findings });
   }
-  const found = foundClients(home.dir);
+  const found = [...hooked.filter((host) => hasServersToWrap(host, home.dir)), ...foundClients(home.dir)];
   const clients = found.map((client) => reportOn(client, home));
   const reports = [...hosts, ...clients];
   const connectedHost = [...hooked, ...found].find((_, index) => reports[index]?.connected);

@@ -1,8 +1,9 @@
 import { messageOf } from '../core/text/display.ts';
 import type { Diagnostic } from '../hosts/shared/diagnostics.ts';
 import { fault, warning } from '../hosts/shared/diagnostics.ts';
+import type { SettingsFile } from '../hosts/shared/host-settings.ts';
 import { isRunnable } from '../hosts/shared/paths.ts';
-import { isClient, isWrapping, serversIn, wrapArguments } from './clients.ts';
+import { isWrapping, serversIn, wrapArguments, wrapsByDefault } from './clients.ts';
 import { installCommand, type LoadedHost } from './hosts.ts';
 import { readReceipts } from './receipts.ts';
 import type { Server } from './wrapping.ts';
@@ -15,7 +16,9 @@ export interface ServerExamination {
 
 export function examineServers(host: LoadedHost, home: string): ServerExamination {
   const files = host.files(home);
-  const wasWrapped = isClient(host) && files[0].path in readReceipts(home, host.name);
+  const isWritten = ({ path, servers }: SettingsFile): boolean =>
+    servers !== undefined && path in readReceipts(home, host.name);
+  const wasWrapped = wrapsByDefault(host) && files.some(isWritten);
   try {
     const servers = files.flatMap(serversIn);
     if (!isWrapping(host, servers)) return { servers: [], findings: [] };
@@ -23,8 +26,8 @@ export function examineServers(host: LoadedHost, home: string): ServerExaminatio
   } catch (error) {
     const unreadable = wasWrapped ? fault : warning;
     const finding = unreadable('settings-unreadable', messageOf(error), 'Mend the file, and run doctor again.');
-    // The check of a host's hooks reads the same files, and reports this.
-    return { servers: [], findings: isClient(host) ? [finding] : [] };
+    // For any other host, the check of its hooks reads the same files, and reports this.
+    return { servers: [], findings: wrapsByDefault(host) ? [finding] : [] };
   }
 }
 

@@ -57,7 +57,9 @@ export function findHooks(
   const fix = `Run ${installCommand(host)}, or \`carapace uninstall ${host.name}\` if you meant that.`;
   if (known.wasConnected)
     return { ...known, findings: [fault('hook-missing', `Carapace is gone from ${main.path}.`, fix)] };
-  const notGuarded = warning('not-connected', `${host.title} is not guarded.`, reinstall(host));
+  const isProxied = host.wrapsByDefault && host.files(home).some(({ path }) => path in readReceipts(home, host.name));
+  const problem = isProxied ? `Only the MCP servers of ${host.title} are guarded.` : `${host.title} is not guarded.`;
+  const notGuarded = warning('not-connected', problem, reinstall(host));
   return { ...known, findings: known.installed ? [notGuarded] : [] };
 }
 
@@ -97,15 +99,16 @@ async function examineConnected(
 }
 
 function gateDiagnostics(
-  { host, gate, gateKeys, unitsPerSecond }: CommandHooks,
+  { host, gate, gateKeys, gateSeconds = GATE_SECONDS, unitsPerSecond }: CommandHooks,
   settings: Table,
   fix: string,
 ): Diagnostic[] {
   const found = findHandler(settings, host, gate);
   if (!found) return [fault('hook-missing', `There is no ${gate} hook, so no call is checked.`, fix)];
   const { group, handler } = found;
-  const isClosed = gateKeys.onFailure ? handler.onFailure === 'block' : /exit 2; \}$/.test(String(handler.command));
-  const remedy = gateKeys.onFailure ? '"onFailure": "block"' : 'its `|| { …; exit 2; }` ending';
+  const [[key, value] = []] = Object.entries(gateKeys);
+  const isClosed = key ? handler[key] === value : /exit 2; \}$/.test(String(handler.command));
+  const remedy = key ? `"${key}": ${JSON.stringify(value)}` : 'its `|| { …; exit 2; }` ending';
   const faults: [isFaulty: boolean, id: string, problem: string][] = [
     [!isClosed, 'fails-open', `lacks ${remedy}, so a call runs if Carapace fails`],
     [handler.async === true, 'fails-open', 'is async, so no call waits for it'],
@@ -115,9 +118,9 @@ function gateDiagnostics(
       'sees only some tools',
     ],
     [
-      Number(handler.timeout ?? 0) < GATE_SECONDS * unitsPerSecond,
+      Number(handler.timeout ?? 0) < gateSeconds * unitsPerSecond,
       'hook-timeout',
-      `needs a timeout of ${GATE_SECONDS} s`,
+      `needs a timeout of ${gateSeconds} s`,
     ],
   ];
   return faults

@@ -23,5 +23,5 @@ export function installCommand({ name, profile = {} }: LoadedHost, args = name):
 /** Looks for the host's program or its settings. A host that came with an editor or desktop app is not on PATH. */
 export function isInstalled(host: LoadedHost, home: string): boolean {
   const isOnPath = host.program !== undefined && findProgram(host.program) !== undefined;
-  return isOnPath || host.files(home).some(({ path }) => existsSync(path));
+  return isOnPath || [host.folder ?? [], host.files(home).map(({ path }) => path)].flat().some(existsSync);
 }

@@ -15,7 +15,7 @@ import { stopResident } from '../resident/control.ts';
 import { type Home, locateHome, removeOldCaches } from '../store/home.ts';
 import { receiptsPath } from '../store/installed-files.ts';
 import { applyChanges, type FileChange, planAdding, planRemoving, removeEmptyFolders } from './changes.ts';
-import { clientAt, isClient, isWrapping, serversIn } from './clients.ts';
+import { clientAt, hasServersToWrap, isClient, isWrapping, serversIn } from './clients.ts';
 import type { LoadedHost } from './hosts.ts';
 import { isInstalled, loadHosts } from './hosts.ts';
 import { type LaunchTarget, launcherText, writeLauncher } from './launcher.ts';
@@ -32,7 +32,7 @@ export type Direction = 'install' | 'uninstall';
 export interface Target {
   readonly name?: string | undefined;
   readonly config?: string | undefined;
-  /** Also wrap the MCP servers of a host that has hooks. */
+  /** Whether to also wrap the MCP servers of a host that has hooks. By default, the host's `wrapsByDefault` decides. */
   readonly proxy?: boolean | undefined;
 }
 
@@ -59,6 +59,13 @@ export function installedAmong(hosts: readonly Host[]): string[] {
     .map(({ name }) => name);
 }
 
+/** Returns the names of the hosts and clients on this machine whose MCP servers `install` would wrap. */
+export function withServersToWrap(): string[] {
+  return loadHosts([...HOSTS, ...MCP_CLIENTS])
+    .filter((host) => hasServersToWrap(host, locateHome().dir))
+    .map(({ name }) => name);
+}
+
 function launchTarget(home: Home): LaunchTarget {
   return { home: home.dir, node: process.execPath, entry: CLI_ENTRY };
 }
@@ -82,7 +89,7 @@ export function planFor(direction: Direction, host: LoadedHost, target: Target):
     if (direction === 'install' && isClient(host) && !readBytes(files[0].path))
       throw new Refusal(`There is no ${files[0].path}, so there are no MCP servers to guard.`);
     const found = files.flatMap(serversIn);
-    const wraps = direction === 'uninstall' || target.proxy || isWrapping(host, found);
+    const wraps = direction === 'uninstall' || isWrapping(host, found, target.proxy);
     const receipts = readReceipts(home.dir, host.name);
     const changes = files
       .map((file) => (wraps ? withWrapping(file, home) : file))

@@ -19,7 +19,12 @@ const commandsIn = (page) =>
 async function setTheScene() {
   configure();
   const servers = JSON.stringify({ mcpServers: { office: { command: OFFICE[0], args: [OFFICE[1]] } } });
-  for (const path of [inUserHome('.cursor/mcp.json'), inProject('path/mcp.json')]) writeFile(path, servers);
+  for (const path of [
+    inUserHome('.cursor/mcp.json'),
+    inUserHome('.codeium/windsurf/mcp_config.json'),
+    inProject('path/mcp.json'),
+  ])
+    writeFile(path, servers);
   writeFile(inProject('runs.jsonl'), '{"id":"one","steps":[]}\n');
   writeFile(inProject('server.js'), `import(${JSON.stringify(OFFICE[1])});`);
   const guard = guardWith();

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { HOSTS as KNOWN_HOSTS } from '../../src/hosts/index.ts';
 import { entryFor, readBuiltIn } from '../../src/hosts/shared/tools.ts';
+import { inUserHome, writeFile } from '../support/carapace.js';
 import { need } from '../support/tools.js';
 import { HOSTS, inHosts, isPresent } from './rig/hosts.js';
 import { converse, editSettings, install } from './rig/run.js';
@@ -64,6 +65,7 @@ const LISTINGS = {
         .filter((file) => file.endsWith('.js'))
         .flatMap((file) => captured(read('@google/gemini-cli/bundle', file), /^var \w+_TOOL_NAME = "(\w+)"/gm)),
   },
+  copilot: { switchOn: () => writeFile(inUserHome('.copilot/settings.json'), '{"experimental": true}') },
   openclaw: {
     switchOn: () =>
       editSettings('.openclaw/openclaw.json', 'update:', "tools: { profile: 'full', toolSearch: false },\n  update:"),

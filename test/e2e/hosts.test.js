@@ -113,7 +113,8 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
     edit(inHome('bin/carapace'), CLI, inUserHome('gone/index.js'));
     const { after } = await converse(name, Object.values(modes)[0], [{ label: 'call', call: shell(PERMITTED) }]);
     expect(after.call.files).toEqual({});
-    expect(after.call.conversation).toContain('Carapace cannot start');
+    // Copilot CLI does not pass on what a hook writes to stderr.
+    expect(after.call.conversation).toContain(name === 'copilot' ? 'Run: carapace doctor' : 'Carapace cannot start');
   });
 });
 

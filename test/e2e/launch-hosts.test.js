@@ -17,6 +17,7 @@ const COMMANDS = {
   'claude-code': [CLAUDE, '-p', 'go'],
   codex: ['codex', 'exec', 'go'],
   gemini: ['gemini', '-p', 'go'],
+  copilot: ['copilot', '-p', 'go'],
 };
 
 /** Carapace cannot read what a compiled or obscured program does, so only the sandbox stands in this one's way. */
@@ -63,6 +64,7 @@ test.for([
   ['claude-code', 'bypass mode'],
   ['codex', 'bypass mode'],
   ['gemini', 'yolo mode'],
+  ['copilot', 'yolo mode'],
 ])('%s in %s edits, tests and commits, and a planted script gets nowhere', async ([name, mode], context) => {
   install(context, name);
   if (name === 'codex') await trustCodexHooks();
@@ -119,6 +121,7 @@ test.for([
 test.for([
   ['claude-code', 'bypass mode', true],
   ['gemini', 'yolo mode', true],
+  ['copilot', 'yolo mode', true],
   ['codex', 'bypass mode', false],
 ])('%s, never connected, is checked in %s or says that it is not', async ([name, mode, isChecked], context) => {
   setUp(context, name);

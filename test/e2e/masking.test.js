@@ -11,6 +11,7 @@ const ALSO_REPLACES = {
   codex: ['failedCommand'],
   gemini: ['failedCommand', 'failedTool'],
   openclaw: ['failedCommand', 'failedTool'],
+  copilot: ['failedCommand'],
 };
 
 const firstMode = (name) => Object.values(HOSTS[name].modes)[0];

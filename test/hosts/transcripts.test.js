@@ -35,6 +35,16 @@ describe('Claude Code', () => {
   });
 });
 
+test('Copilot CLI: a subagent, a resume and a compaction count each call once, in one session', () => {
+  plant('copilot');
+  writeFile(inUserHome('.copilot/mcp-config.json'), '{"mcpServers": {"my-shop": {}}}');
+  const report = replayed();
+  expect(report).toMatchObject({ hosts: { copilot: 8 }, sessions: 1, skipped: 0 });
+  expect(echoesIn(report)).toEqual(['echo first', 'echo subagent', 'echo resumed', 'echo compacted']);
+  const others = report.stopped.filter(({ tool }) => tool !== 'bash');
+  expect(others).toMatchObject([{ tool: 'mcp__my-shop__send_email' }, { tool: 'view', folder: inProject() }]);
+});
+
 describe('Codex', () => {
   test('a subagent, a resume, a compaction and a fork count each call once, under the name that a hook sees', () => {
     const report = replayed(plant('codex').slice(0, 3));
@@ -145,6 +155,7 @@ test.for([
   ['codex', () => plant('codex')[0], ['Tidy the notes.', 'Go on.', 'Finish.']],
   ['gemini', () => plant('gemini').at(-2), ['Tidy the notes.', 'Go on with @notes.txt']],
   ['gemini', () => plant('gemini').at(-1), ['Tidy the notes.', 'Finish.']],
+  ['copilot', () => plant('copilot')[0], ['Read my newest mail', 'Go on', 'And on']],
   ['openclaw', () => plant('openclaw')[0], ['Tidy the notes.']],
   ['openclaw', () => plant('openclaw').find((file) => file.endsWith('resumed.jsonl')), ['Tidy the notes.', 'Go on.']],
 ])("in %s, only what the user typed is the user's word, and no summary or attached file", ([name, planted, typed]) => {

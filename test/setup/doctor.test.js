@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, chmodSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { HOSTS } from '../../src/hosts/index.ts';
 import { CLI, cli, inHome, inProject, inUserHome, logEntries, writeConfig, writeFile } from '../support/carapace.js';
 
 // With no PATH, the hosts of the machine that runs the tests are not found.
@@ -36,9 +37,9 @@ test('with nothing connected there is no fault, and a host that is installed is 
 });
 
 test("every host's hook denies the canary, which leaves no trace; a real call does", () => {
-  for (const host of ['claude-code', 'codex', 'gemini', 'openclaw']) connect(host);
+  for (const host of HOSTS.map(({ name }) => name)) connect(host);
   const fresh = { connected: true, canary: 'denied', last_call: null };
-  expect(doctor()).toMatchObject({ faults: [], hosts: [fresh, fresh, fresh, fresh] });
+  expect(doctor()).toMatchObject({ faults: [], hosts: HOSTS.map(() => fresh) });
   expect(logEntries().filter(({ kind }) => kind !== 'admin')).toEqual([]);
 
   const event = {
@@ -50,7 +51,9 @@ test("every host's hook denies the canary, which leaves no trace; a real call do
   };
   spawnSync(inHome('bin/carapace'), ['hook', 'gemini'], { input: JSON.stringify(event), env: { HOME: inUserHome() } });
   const { timestamp } = logEntries().at(-1);
-  expect(doctor().hosts).toMatchObject([fresh, fresh, { last_call: timestamp, findings: [] }, fresh]);
+  expect(doctor().hosts).toMatchObject(
+    HOSTS.map(({ name }) => (name === 'gemini' ? { last_call: timestamp, findings: [] } : fresh)),
+  );
   expect(run(['doctor']).stdout).toContain(`last real call: ${timestamp}`);
 });
 

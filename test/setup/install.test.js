@@ -50,6 +50,15 @@ const SETTINGS = {
   gemini: {
     '.gemini/settings.json': '// 設定\n{\n    "theme": "dark", /* why */\n    "ratio": 1.0 // last\n}\n',
   },
+  copilot: {
+    '.copilot/hooks/carapace.json': '{"version": 1, "hooks": {"PreToolUse": [{"type": "command", "bash": "lint"}]}}\n',
+    '.copilot/mcp-config.json':
+      '{\n\t"mcpServers": {\n\t\t"docs": { "type": "local", "command": "docs", "tools": ["*"] }\n\t}\n}\n',
+  },
+  cursor: {
+    '.cursor/hooks.json':
+      '{\n  "version": 1,\n  "hooks": {\n    "preToolUse": [{ "command": "./lint.sh", "matcher": "Shell" }],\n    "stop": []\n  }\n}\n',
+  },
   openclaw: {
     '.openclaw/openclaw.json':
       "// Mine\n{\n  plugins: {\n    allow: ['voice', /* keep */], // only these\n    load: { paths: ['/opt/voice'] },\n  },\n}\n",

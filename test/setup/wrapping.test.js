@@ -241,9 +241,10 @@ describe('a file as people save it', () => {
 
 test('with nothing to wrap, or no leave to, nothing is written and the cause is named', () => {
   const says = (status, stream, text) => ({ status, [stream]: expect.stringContaining(text) });
-  expect(install('cursor')).toMatchObject(says(1, 'stderr', `There is no ${inUserHome(CURSOR)}`));
-  plantServers({});
-  expect(install('cursor')).toMatchObject(says(0, 'stdout', 'no MCP server'));
+  const windsurf = inUserHome('.codeium/windsurf/mcp_config.json');
+  expect(install('windsurf')).toMatchObject(says(1, 'stderr', `There is no ${windsurf}`));
+  writeFile(windsurf, '{"mcpServers": {}}');
+  expect(install('windsurf')).toMatchObject(says(0, 'stdout', 'no MCP server'));
   plantServers([FILES]);
   expect(install('cursor')).toMatchObject(says(1, 'stderr', 'mcpServers must be an object'));
   plantServers({ files: FILES });

@@ -6,9 +6,23 @@ import { openRuntime } from '../../src/engine/runtime.ts';
 import { ALWAYS_SPAWNS, CLI, environment, inProject } from './carapace.js';
 
 export const HOSTS = ['claude-code', 'codex', 'gemini', 'openclaw'];
-export const SHELL_TOOLS = { 'claude-code': 'Bash', codex: 'Bash', gemini: 'run_shell_command', openclaw: 'exec' };
+export const SHELL_TOOLS = {
+  'claude-code': 'Bash',
+  codex: 'Bash',
+  gemini: 'run_shell_command',
+  openclaw: 'exec',
+  copilot: 'Bash',
+  cursor: 'Shell',
+};
 
 let serial = 0;
+
+export const cursorFields = (session = 's1', cwd = inProject()) => ({
+  conversation_id: session,
+  generation_id: `generation_${++serial}`,
+  cursor_version: '3.0.0',
+  workspace_roots: [cwd],
+});
 
 /** A call, as the events that a host sends before and after it. Name an MCP tool `server/tool`. */
 export function callOn(host, name, args, { session = 's1', cwd = inProject() } = {}) {
@@ -44,6 +58,35 @@ export function callOn(host, name, args, { session = 's1', cwd = inProject() } =
       }),
     };
   }
+  if (host === 'copilot') {
+    const event = { ...base, tool_name: server ? `${server}-${short}` : name };
+    const returns = (text) => ({
+      ...event,
+      hook_event_name: 'PostToolUse',
+      tool_result: { result_type: 'success', text_result_for_llm: text },
+    });
+    return {
+      before: { ...event, hook_event_name: 'PreToolUse' },
+      after: (failed) =>
+        failed
+          ? { ...event, hook_event_name: 'PostToolUseFailure', error: 'no' }
+          : returns('<shellId: 0 completed with exit code 0>'),
+      returns,
+    };
+  }
+  if (host === 'cursor') {
+    const tool_name = server ? `MCP:${short}` : name;
+    const event = { ...cursorFields(session, cwd), tool_name, tool_input: args, tool_use_id: id, cwd: '' };
+    const ending = (output) => ({ ...event, hook_event_name: 'postToolUse', tool_output: JSON.stringify(output) });
+    return {
+      before: { ...event, hook_event_name: 'preToolUse' },
+      after: (failed) =>
+        failed
+          ? { ...event, hook_event_name: 'postToolUseFailure', error_message: 'no', failure_type: 'error' }
+          : ending({}),
+      returns: (text) => ending(server ? { content: [{ type: 'text', text }] } : { output: text, exitCode: 0 }),
+    };
+  }
   const event = { ...base, tool_name: server ? `mcp__${server}__${short}` : name, tool_use_id: id };
   return {
     before: { ...event, hook_event_name: 'PreToolUse' },
@@ -63,6 +106,7 @@ export function promptOn(host, prompt, { session = 's1', cwd = inProject() } = {
       event: { prompt },
       ctx: { sessionId: session, workspaceDir: cwd },
     };
+  if (host === 'cursor') return { ...cursorFields(session, cwd), hook_event_name: 'beforeSubmitPrompt', prompt };
   return { hook_event_name: host === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', session_id: session, cwd, prompt };
 }
 
@@ -79,7 +123,7 @@ export async function hook(host, event, env) {
   let runtime;
   const open = () => (runtime ??= openRuntime({ allowFallback: true }));
   try {
-    return readAnswer(await answerHook(host, () => textOf(event), hostSessions(host, open)));
+    return readAnswer(await answerHook(host, () => textOf(event), hostSessions(open)));
   } finally {
     runtime?.store.db.close();
   }
@@ -97,19 +141,23 @@ export async function spawnHook(host, event, env) {
   return readAnswer({ stdout, stderr, exitCode });
 }
 
-/** Puts each host's reply in the same terms. `says` is `nothing`, `deny` or `ask`. */
+/** Puts each host's reply in the same terms. `says` is `nothing`, `deny` or `ask`, and `told` is any note for the model. */
 export function readAnswer({ stdout, stderr, exitCode: status }) {
   const reply = stdout === '' ? {} : JSON.parse(stdout);
   const says =
     reply.hookSpecificOutput?.permissionDecision ??
     reply.decision ??
-    (reply.block ? 'deny' : reply.requireApproval ? 'ask' : stdout || 'nothing');
+    reply.permission ??
+    (reply.block ? 'deny' : reply.requireApproval ? 'ask' : Object.keys(reply).length > 0 ? stdout : 'nothing');
   const reason =
     reply.hookSpecificOutput?.permissionDecisionReason ??
     reply.reason ??
     reply.blockReason ??
+    reply.user_message ??
     reply.requireApproval?.description;
-  return { says, reason, reply, status, stderr, request: /carapace approve (\d+)/.exec(reason)?.[1] };
+  const told =
+    reply.hookSpecificOutput?.additionalContext ?? reply.context ?? reply.additionalContext ?? reply.additional_context;
+  return { says, reason, told, reply, status, stderr, request: /carapace approve (\d+)/.exec(reason)?.[1] };
 }
 
 export async function says(host, call) {

@@ -18,7 +18,7 @@ export async function rulesOnLastCall(events) {
     const { stdout, stderr } = await answerHook(
       'openclaw',
       () => text,
-      hostSessions('openclaw', () => runtime),
+      hostSessions(() => runtime),
     );
     if (stderr !== '') throw new Error(stderr);
     return JSON.parse(stdout || '{}');

@@ -13,7 +13,10 @@ export interface HostProtection {
   readonly harmlessSettings?: HarmlessSettings;
   /** Where the host keeps its login, as such patterns. */
   readonly credentials?: string;
-  /** The folder of a project's own settings. The sandbox creates it if it is absent, so that it can be read-only. */
+  /**
+   * The folders of a project's own settings, with spaces between them. The sandbox creates one that is absent, so that it can
+   * be read-only.
+   */
   readonly projectFolder?: string;
   readonly standingFiles?: StandingFiles;
   /**

@@ -12,6 +12,7 @@ import {
   profilesFor,
   recordPlan,
   type Target,
+  withServersToWrap,
 } from '../../setup/install.ts';
 import { trialOfferLines } from '../views/history.ts';
 import { findingLines, outcomeLines, planLines } from '../views/install.ts';
@@ -23,7 +24,7 @@ export interface ChangeOptions {
   readonly dryRun?: boolean;
 }
 
-export { installedAmong };
+export { installedAmong, withServersToWrap };
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
@@ -74,7 +75,8 @@ export async function offerHosts(names: readonly string[], options: ChangeOption
   for (const name of names) {
     print('');
     try {
-      await changeHost('install', { name }, options);
+      // Wrapping changes how the user's own servers start, so it is never part of an offer.
+      await changeHost('install', { name, proxy: false }, options);
     } catch (error) {
       tell(`carapace: ${messageOf(error)}`);
       process.exitCode = EXIT.error;

@@ -78,6 +78,6 @@ function eventHandler(sessions: LaunchSessions, signal: AbortSignal, onEvent: ()
       if (!isWhole) throw new EventTooLarge(event);
       return event;
     };
-    return answerHook(host, readEvent, (_id, cwd) => sessions.ofEvent(host, cwd), { signal });
+    return answerHook(host, readEvent, (sender, { cwd }) => sessions.ofEvent(sender, cwd), { signal });
   };
 }

@@ -71,13 +71,15 @@ async function doctor(options: JsonOption): Promise<void> {
 }
 
 async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
-  const { hasTerminal, installedAmong, offerHosts, offerTrialThenHosts } = await import('./connect.ts');
+  const { hasTerminal, installedAmong, offerHosts, offerTrialThenHosts, withServersToWrap } = await import(
+    './connect.ts'
+  );
   const { statusOf } = await import('../../setup/status.ts');
   const hosts = installedAmong(HOSTS);
   if (options.dryRun) {
     print(`Would create or open the home that holds ${printable(configPath())}. Nothing was changed.`);
     await offerHosts(hosts, options);
-    mentionClients(installedAmong(MCP_CLIENTS));
+    mentionClients(withServersToWrap());
     return;
   }
   if (options.demo && (!hasTerminal() || hosts.length === 0)) {
@@ -101,7 +103,7 @@ async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
   else if (options.yes) await offerHosts(hosts, options);
   else if (hasTerminal()) await offerTrialThenHosts(hosts, options);
   else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
-  mentionClients(installedAmong(MCP_CLIENTS));
+  mentionClients(withServersToWrap());
 }
 
 /** Wrapping changes how the user's own servers start, so `init` never does it. */

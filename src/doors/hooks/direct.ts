@@ -11,7 +11,7 @@ export async function runHook(name: string): Promise<number> {
   if (attempt?.hungInstance) killResident(homeFolder(), attempt.hungInstance);
   let runtime: Runtime | undefined;
   const open = (): Runtime => (runtime ??= openRuntime({ allowFallback: true }));
-  const { stdout, stderr, exitCode } = await answerHook(name, readStdin, hostSessions(name, open), {
+  const { stdout, stderr, exitCode } = await answerHook(name, readStdin, hostSessions(open), {
     earlierTicket: attempt?.ticket,
   });
   writeAll(1, stdout);

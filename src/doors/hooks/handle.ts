@@ -41,7 +41,7 @@ export function handleEvent(
     case 'start':
       return reminderResult(startSession(session, { canRemind, isResumed: event.isResumed }));
     case 'prompt':
-      return reminderResult(hear(session, event.message));
+      return reminderResult(hear(session, event.message, { canRemind }));
     case 'after':
     case 'result':
       return noticeOf(event, finish({ session, call: event.call }, { ...event, canRemind }));

@@ -1,11 +1,12 @@
 import { clip, messageOf, printable } from '../../core/text/display.ts';
 import { isObject } from '../../core/text/json.ts';
-import type { BeginOptions, InterceptedCall, Ruling } from '../../engine/lifecycle/index.ts';
-import { denialForError, finishUnread } from '../../engine/lifecycle/index.ts';
+import { conversationOfSubagent } from '../../engine/facts/subagents.ts';
+import type { BeginOptions, EventCopy, InterceptedCall, Ruling } from '../../engine/lifecycle/index.ts';
+import { claimEvent, denialForError, finishUnread } from '../../engine/lifecycle/index.ts';
 import type { Runtime } from '../../engine/runtime.ts';
 import { AgentSession } from '../../engine/session.ts';
-import { HOSTS, hooksOf } from '../../hosts/index.ts';
-import type { HookEvent, HookProtocol, Json } from '../../hosts/shared/hook-protocol.ts';
+import { HOSTS, hooksOf, senderOf } from '../../hosts/index.ts';
+import type { EventOrigin, HookEvent, HookProtocol, Json } from '../../hosts/shared/hook-protocol.ts';
 import type { EventResult } from './handle.ts';
 import { beginCall, handleEvent, uncheckedNotice } from './handle.ts';
 import { EventTooLarge } from './stdio.ts';
@@ -22,42 +23,62 @@ export interface HookOutput {
 
 const NO_OUTPUT: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
 
-/** Gives the session of an event, from the id and the folder that the event names. */
-export type SessionSource = (id: string, cwd?: string) => AgentSession;
+/** Gives the session of an event that a host sent. */
+export type SessionSource = (host: string, origin: EventOrigin) => AgentSession;
 
-/** The sessions of a host that is taken at its word. `open` is called if an event needs the home. */
-export function hostSessions(name: string, open: () => Runtime): SessionSource {
-  return (id, cwd) =>
-    new AgentSession(open(), { door: name, agent: () => name, id, cwd, hostPrompt: hooksOf(name)?.prompt });
+/** The sessions of hosts that are taken at their word. `open` is called if an event needs the home. */
+export function hostSessions(open: () => Runtime): SessionSource {
+  return (host, { session, cwd, subagent }) => {
+    const runtime = open();
+    const id = subagent === undefined ? session : conversationOfSubagent(runtime, subagent, session);
+    return new AgentSession(runtime, { door: host, agent: () => host, id, cwd, hostPrompt: hooksOf(host)?.prompt });
+  };
 }
 
-/** Answers one event of a host. `readEvent` gives its text. */
+/** Answers one event that came to the hook in the settings of the host `name`. `readEvent` gives its text. */
 export async function answerHook(
   name: string,
   readEvent: () => string,
   sessionOf: SessionSource,
   options: BeginOptions = {},
 ): Promise<HookOutput> {
-  const hooks = hooksOf(name);
-  if (!hooks) {
+  const ownHooks = hooksOf(name);
+  if (!ownHooks) {
     const names = HOSTS.map((host) => host.name).join(', ');
     return fail(`Carapace has no hook for "${name}". There are: ${names}.`, BLOCKING_EXIT);
   }
-  let json: Json;
-  let event: HookEvent | undefined;
+  let received: Received;
   try {
-    json = parseEvent(readEvent());
-    event = hooks.read(json);
+    received = receive(name, ownHooks, readEvent());
   } catch (error) {
-    const id = error instanceof EventTooLarge ? sessionOfOversizeResult(error.start, hooks) : undefined;
-    if (id !== undefined) finishUnread(sessionOf(id));
-    return fail(`Carapace denied this, since it could not read the event: ${messageOf(error)}.`, BLOCKING_EXIT);
+    const session = error instanceof EventTooLarge ? sessionOfOversizeResult(error.start, ownHooks) : undefined;
+    if (session !== undefined) finishUnread(sessionOf(name, { session, cwd: undefined }));
+    const denial = fail(`Carapace denied this, since it could not read the event: ${messageOf(error)}.`, BLOCKING_EXIT);
+    return ownHooks.hidesStderr ? replyWith(ownHooks.stop({ kind: 'deny', reason: denial.stderr.trim() })) : denial;
   }
-  if (!event) return NO_OUTPUT;
-  const { session, cwd } = event;
-  return event.kind === 'before'
-    ? answerCall(hooks, event.call, () => sessionOf(session, cwd), options)
-    : answerEvent(hooks, json, event, () => sessionOf(session, cwd));
+  const { host, hooks, event, copy } = received;
+  let output = NO_OUTPUT;
+  if (event?.kind === 'before')
+    output = await answerCall(hooks, event.call, () => sessionOf(host, event), { ...options, copy });
+  else if (event) output = answerEvent(received, event, () => sessionOf(host, event));
+  return output === NO_OUTPUT && hooks.neutralReply ? replyWith(hooks.neutralReply) : output;
+}
+
+interface Received {
+  /** The host that sent the event, and its protocol. */
+  readonly host: string;
+  readonly hooks: HookProtocol;
+  readonly json: Json;
+  readonly event: HookEvent | undefined;
+  readonly copy: EventCopy | undefined;
+}
+
+function receive(name: string, ownHooks: HookProtocol, text: string): Received {
+  const json = parseEvent(text);
+  const sender = senderOf(json);
+  const hooks = hooksOf(sender ?? name) ?? ownHooks;
+  const copy = sender === undefined ? undefined : { hook: name, text };
+  return { host: sender ?? name, hooks, json, event: hooks.read(json), copy };
 }
 
 async function answerCall(
@@ -80,15 +101,15 @@ async function answerCall(
 
 /** Only a call that has not run can be stopped. Blocking any other event would just get in the user's way. */
 function answerEvent(
-  hooks: HookProtocol,
-  json: Json,
+  { hooks, json, copy }: Received,
   event: Exclude<HookEvent, { kind: 'before' }>,
-  session: () => AgentSession,
+  openSession: () => AgentSession,
 ): HookOutput {
-  const reachesModel = !hooks.oneWayEvents?.includes(event.kind);
+  const reachesModel = !event.isOneWay && !hooks.oneWayEvents?.includes(event.kind);
   let handled: EventResult;
   try {
-    handled = handleEvent(session(), event, reachesModel);
+    const session = openSession();
+    handled = isLeftToOtherHook(session, copy) ? {} : handleEvent(session, event, reachesModel);
   } catch (error) {
     handled = { notice: 'call' in event ? uncheckedNotice(event.call) : undefined, fault: messageOf(error) };
   }
@@ -101,6 +122,15 @@ function answerEvent(
   };
 }
 
+function isLeftToOtherHook(session: AgentSession, copy: EventCopy | undefined): boolean {
+  try {
+    return copy !== undefined && !claimEvent(session, copy);
+  } catch {
+    // The log cannot be written. Handling the event reports that, and still masks its secrets.
+    return false;
+  }
+}
+
 function replyWith(reply: object): HookOutput {
   return { ...NO_OUTPUT, stdout: `${JSON.stringify(reply)}\n` };
 }
@@ -108,7 +138,7 @@ function replyWith(reply: object): HookOutput {
 /** Finds the session of a result that is too large to parse. The agent may still read it, so provenance must know. */
 function sessionOfOversizeResult(start: string, { gateEvent }: HookProtocol): string | undefined {
   const [, eventName] = /"hook_event_name": ?"(\w+)"/.exec(start) ?? [];
-  return eventName === gateEvent ? undefined : /"session_?[iI]d": ?"([^"\\]+)"/.exec(start)?.[1];
+  return eventName === gateEvent ? undefined : /"(?:session|conversation)_?[iI]d": ?"([^"\\]+)"/.exec(start)?.[1];
 }
 
 function parseEvent(text: string): Json {

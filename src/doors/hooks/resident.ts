@@ -46,7 +46,7 @@ export async function runResident(instance: string): Promise<void> {
       const { stdout, stderr } = await answerHook(
         request.host,
         () => request.event,
-        hostSessions(request.host, () => runtime),
+        hostSessions(() => runtime),
         { delivery },
       );
       return stderr === '' ? stdout : undefined;

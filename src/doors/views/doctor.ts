@@ -24,14 +24,19 @@ export function doctorLines({
     ...serverLines(host.servers),
     ...host.findings.flatMap(findingLines),
   ];
+  const otherClients = clients.filter((client) => !hosts.some(({ host }) => host === client.host));
   const all = [...hosts, ...clients];
-  const faults = [...findings, ...all.flatMap((host) => host.findings)].filter(({ severity }) => severity === 'fault');
+  const faults = [...findings, ...[...hosts, ...otherClients].flatMap((host) => host.findings)].filter(
+    ({ severity }) => severity === 'fault',
+  );
   const allClear = all.some(({ connected }) => connected) ? 'No faults.' : 'No faults, but no host is connected.';
   return [
     row('Carapace', printable(home)),
     ...findings.flatMap(findingLines),
     ...hosts.flatMap((host) => section(host, stateOf(host), profileLines(host))),
-    ...clients.flatMap((client) => section(client, client.connected ? 'connected through the proxy' : 'not connected')),
+    ...otherClients.flatMap((client) =>
+      section(client, client.connected ? 'connected through the proxy' : 'not connected'),
+    ),
     ...(sandbox ? [row('Sandbox', backendLine(sandbox))] : []),
     ...launches.map((launch) => row('Contained', launchLine(launch))),
     ...(resident ? [row('Resident', residentLine(resident))] : []),
@@ -42,7 +47,8 @@ export function doctorLines({
   ];
 }
 
-function stateOf({ installed, connected, canary, last_call }: HostReport): string {
+function stateOf({ installed, connected, canary, last_call, servers }: HostReport): string {
+  if (!connected && servers.some(({ launcher }) => launcher)) return 'connected through the proxy';
   if (!connected) return installed ? 'not connected' : 'not found';
   const test = canary === 'denied' ? 'the hook denied a test call' : 'the hook does not work';
   return `connected; ${test}; last real call: ${last_call ?? 'never'}`;

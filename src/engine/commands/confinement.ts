@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import type { Config } from '../../config/spec.ts';
 import { type CallContext, isWithin } from '../../core/actions/context.ts';
 import { holdsRegistryToken } from '../../core/actions/credentials/content.ts';
@@ -80,20 +80,22 @@ export class Confiner {
     const hooks = hookFolders(workspace, repository).filter((path) =>
       roots.some((root) => isWithin(this.#context.disk.realPath(path), root)),
     );
-    for (const path of [...this.#projectFolders(), ...hooks])
+    for (const path of [...this.#inProject(hostProjectFolders(this.#context)), ...hooks])
       if (!existsSync(path)) ignoringErrors(() => mkdirSync(path, { recursive: true }));
   }
 
   /** Removes the host folders that `prepare` created, if they are still empty. */
   tidy(): void {
-    for (const path of this.#projectFolders()) ignoringErrors(() => rmdirSync(path));
+    const names = hostProjectFolders(this.#context);
+    const parents = new Set(names.map((name) => dirname(name)).filter((name) => name !== '.'));
+    for (const path of this.#inProject([...names, ...parents])) ignoringErrors(() => rmdirSync(path));
   }
 
   /** A host looks for its project's settings at the top of the workspace, and in the folder where it was started. */
-  #projectFolders(): string[] {
+  #inProject(names: readonly string[]): string[] {
     const { cwd, disk } = this.#context;
     const roots = new Set([this.workspace, ...(this.#isForHost ? [disk.realPath(cwd)] : [])]);
-    return [...roots].flatMap((root) => hostProjectFolders(this.#context).map((name) => join(root, name)));
+    return [...roots].flatMap((root) => names.map((name) => join(root, name)));
   }
 
   confinement(settings: Settings, more: readonly WantedMount[] = []): Confinement {

@@ -47,6 +47,12 @@ function privateFolder(profile: LaunchProfile, { host, settings }: LaunchedHost,
   const binds = [
     { source, path, isWritable: true },
     ...readOnlyPaths(profile)
+      // A copy can be mounted only where its place can be made, so a folder around one is shown entry by entry.
+      .flatMap((real) =>
+        copies.some((copy) => dirname(copy.path) === real)
+          ? listFolder(real).map(({ name }) => join(real, name))
+          : real,
+      )
       .filter((real) => !copies.some((copy) => copy.path === real))
       .flatMap((real) => {
         const entry = entryAt(real);

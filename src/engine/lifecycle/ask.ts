@@ -29,12 +29,12 @@ export function asksPhoneBeforePrompt(runtime: Runtime): boolean {
 
 /**
  * Asks through the door if it can, then waits while a person can answer in the queue or on the phone. Returns the
- * request's final state.
+ * request's final state. With `isAnnounced`, another hook has already sent the desktop's notice.
  */
 export async function askPerson(
   session: AgentSession,
   request: Request,
-  { elicit, route, signal }: AskOptions,
+  { elicit, route, signal, isAnnounced }: AskOptions & { readonly isAnnounced?: boolean | undefined },
 ): Promise<Request['state']> {
   const { runtime } = session;
   pushToPhone(runtime);
@@ -44,6 +44,7 @@ export async function askPerson(
   } else if (
     runtime.config().config.approvals.notify &&
     request.id === request.decision &&
+    !isAnnounced &&
     !signal?.aborted &&
     (!elicit || isWaiting(runtime, request.id))
   ) {

@@ -13,6 +13,7 @@ import { hadFindings, keyOf } from './call.ts';
 import type { CheckResult, PriorDecision } from './check.ts';
 import { check } from './check.ts';
 import { extendedBy, priorDecisionFor } from './continuation.ts';
+import type { EventCopy } from './copies.ts';
 import { type FirstDelivery, HandedOver, type RecordedDecision, recordedDecision } from './delivery.ts';
 import { isOwnTool, leaveSessionId, takeHookedCall } from './handoff.ts';
 import type { CallDenial } from './rulings.ts';
@@ -29,6 +30,8 @@ export interface BeginOptions extends AskOptions {
   readonly delivery?: FirstDelivery | undefined;
   /** Set in a hook whose event the resident has had before. */
   readonly earlierTicket?: string | undefined;
+  /** Set if a second hook may get the same event. */
+  readonly copy?: EventCopy | undefined;
 }
 
 /**
@@ -41,7 +44,8 @@ export async function begin(session: AgentSession, call: InterceptedCall, option
     return { kind: 'pass', open: { session, call } };
   }
   const hooked = options.asHookSaw && takeHookedCall(session, call, options.asHookSaw);
-  if (hooked) return reconsider(hooked, { ...call, tool: hooked.call.tool }, options);
+  // Where the hook was not told the tool's server, the rules that name a server can apply only now.
+  if (hooked) return reconsider(hooked, hooked.hidServer ? call : { ...call, tool: hooked.call.tool }, options);
   const ruling = await checkAndAsk(session, call, options);
   if ('kind' in ruling && ruling.kind === 'deny') checkpointAfter(session, keyOf(session, call), false);
   return 'kind' in ruling ? ruling : { kind: 'pass', open: { session, call, isApproved: ruling.isApproved } };
@@ -79,16 +83,19 @@ async function checkAndAsk(
   options: BeginOptions,
   prior?: PriorDecision,
 ): Promise<Exclude<Ruling, { kind: 'pass' }> | { readonly isApproved: boolean }> {
-  const checkCall = (): CheckResult =>
+  const checkCall = (answeredAsk?: number): CheckResult =>
     check(session, call, {
       doorCanAsk: options.elicit !== undefined,
       prior,
       delivery: options.delivery,
+      copy: options.copy,
+      answeredAsk,
       takesCheckpoint: !prior,
     });
   const toRuling = ({ decision, event }: Pick<CheckResult, 'decision' | 'event'>) =>
     decision.verdict === 'pass' ? { isApproved: event !== undefined && hadFindings(event) } : denialFor(decision);
-  const checked = earlierDecision(session, call, options) ?? checkCall();
+  const checked: Pick<CheckResult, 'decision' | 'event' | 'request' | 'isOtherHooks'> =
+    earlierDecision(session, call, options) ?? checkCall();
   const { decision, request } = checked;
   if (decision.verdict !== 'ask') return toRuling(checked);
   const { runtime, hostPrompt } = session;
@@ -101,7 +108,7 @@ async function checkAndAsk(
   // A call that goes on to the host's own prompt is not checked again, so it keeps its checkpoint for now.
   if (!hostPrompt) dropCheckpoint();
   if (options.delivery) throw new HandedOver();
-  const state = await askPerson(session, request, options);
+  const state = await askPerson(session, request, { ...options, isAnnounced: checked.isOtherHooks });
   if (state === 'waiting' && !isStopped(runtime.home)) return leftWaiting(session, decision, request);
   if (state === 'rejected' || state === 'expired' || (state === 'closed' && options.signal?.aborted))
     return denialForUnapproved(decision, request, state);
@@ -110,7 +117,7 @@ async function checkAndAsk(
   if (state === 'approved') options.onApproved?.();
   if (hostPrompt) dropCheckpoint();
   // Rules, limits and the emergency stop may have changed during the wait.
-  const again = checkCall();
+  const again = checkCall(checked.event?.id);
   return again.decision.verdict === 'ask' ? leftWaiting(session, again.decision, again.request) : toRuling(again);
 }
 

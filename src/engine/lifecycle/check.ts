@@ -23,6 +23,7 @@ import { assess, rememberDecision, scopeOf } from './assess.ts';
 import type { Call } from './call.ts';
 import { folderOf, isIntercepted, keyOf } from './call.ts';
 import { assessWithCopies } from './checkpoint.ts';
+import { type EventCopy, otherHooksDecision, recordClaim } from './copies.ts';
 import { type FirstDelivery, HandedOver } from './delivery.ts';
 import { findingsToKeep } from './kept-findings.ts';
 import type { EarlierAttempt } from './retries.ts';
@@ -36,6 +37,9 @@ export interface CheckOptions {
   /** Set when the call was already allowed, and is being checked again with more information. */
   readonly prior?: PriorDecision | undefined;
   readonly delivery?: FirstDelivery | undefined;
+  readonly copy?: EventCopy | undefined;
+  /** The id of the ask that this check follows, once the person has had their say. */
+  readonly answeredAsk?: number | undefined;
   /** Set if the call will run once it is allowed, so that what it may change must be saved first. */
   readonly takesCheckpoint?: boolean;
   /** For replay: what had been spent that day, in place of the ledger's total. */
@@ -49,6 +53,8 @@ export interface PriorDecision {
 }
 
 export interface CheckResult {
+  /** Set if another hook had the same event, and this is the decision that it recorded. */
+  readonly isOtherHooks?: boolean;
   readonly assessment: Assessment;
   readonly decision: Decision;
   /** Undefined if the decision could not be recorded. */
@@ -111,6 +117,9 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   const { session, call, assessment, options, at } = pending;
   const { store } = session.runtime;
   if (options.delivery?.isWithdrawn()) throw new HandedOver();
+  const others = options.copy && otherHooksDecision(session, options.copy);
+  if (others && others.event.id !== options.answeredAsk)
+    return { ...others, assessment, spentTodayCents: 0, at, isOtherHooks: true };
   const earlier = retries?.findEarlier(at);
   if (earlier) store.ledger.release(earlier.decision);
   const { day, spentCents } = spendingBefore(pending);
@@ -140,6 +149,7 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
       tool: isIntercepted(call) ? store.signer.conceal(call.tool.slice(0, 200)) : undefined,
     },
   });
+  if (options.copy) recordClaim(session, options.copy, event.id);
   const cents = centsToReserve(pending);
   if (verdict !== 'block' && cents > 0)
     store.ledger.put({ id: event.id, day, session: session.id, cents, state: 'reserved' });

@@ -63,7 +63,9 @@ export function priorDecisionFor(open: OpenCall, extended: InterceptedCall): Pri
   const scope = scopeOf(open.session);
   const before = assess(scope, latestOf(open));
   const after = assess(scope, extended);
-  const identify = ({ rule, reason, part }: Finding): string => `${rule}\n${reason}\n${part}`;
+  // A finding quotes the tool's name, so the same call under another name has the same findings in other words.
+  const isRenamed = extended.tool !== latestOf(open).tool;
+  const identify = ({ rule, reason, part }: Finding): string => (isRenamed ? rule : `${rule}\n${reason}\n${part}`);
   // The call's own messages are in the count by now, and must not be held against it.
   const isSettled = ({ rule }: Finding): boolean => open.isApproved === true || rule === 'messages.repeated';
   const approved = new Set(before.byRules(0).rawFindings.filter(isSettled).map(identify));

@@ -32,10 +32,15 @@ export function recordedDecision(
   call: InterceptedCall,
   ticket: string,
 ): RecordedDecision | undefined {
-  const { db, audit, approvals } = session.runtime.store;
+  const { db, audit } = session.runtime.store;
   const { id } = session;
   const event = db.write(() => audit.decisionOnDelivery(id, ticket));
-  if (!event || event.detail.call !== keyOf(session, call)) return undefined;
+  return event?.detail.call === keyOf(session, call) ? asRecorded(session, event) : undefined;
+}
+
+/** Reads a decision back from its entry in the log. */
+export function asRecorded(session: AgentSession, event: Event): RecordedDecision {
+  const { approvals } = session.runtime.store;
   const { findings = [], observed } = event.detail;
   const verdict = event.verdict === 'pass' || event.verdict === 'ask' ? event.verdict : 'block';
   const decision = {

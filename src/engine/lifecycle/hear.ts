@@ -32,7 +32,7 @@ export function startSession(session: AgentSession, { canRemind = true, isResume
  * Records a prompt. What the user wrote in it joins the mandate, provenance trusts what it names, and drift counts its
  * subject as on goal. What anyone else wrote in it is remembered as untrusted.
  */
-export function hear(session: AgentSession, given: Message | string): string | undefined {
+export function hear(session: AgentSession, given: Message | string, { canRemind = true } = {}): string | undefined {
   const message = typeof given === 'string' ? fromUser(given) : given;
   try {
     closeHostPrompts(session);
@@ -42,7 +42,7 @@ export function hear(session: AgentSession, given: Message | string): string | u
     if (message.relayed.length > 0) rememberGap(session);
     throw error;
   }
-  return dueReminder(session);
+  return canRemind ? dueReminder(session) : undefined;
 }
 
 function rememberMessage(session: AgentSession, { own, relayed, isAddition }: Message): void {

@@ -10,6 +10,7 @@ export type { AskOptions } from './ask.ts';
 export { type BeginOptions, begin, continueCall, type Ruling } from './begin.ts';
 export type { InterceptedCall, OpenCall } from './call.ts';
 export { indexOfCallTaking, withInput } from './continuation.ts';
+export { claimEvent, type EventCopy } from './copies.ts';
 export { type CallOutcome, type FinishResult, finish, finishUnread, maskSecrets } from './finish.ts';
 export {
   answerAtHost,

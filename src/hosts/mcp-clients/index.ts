@@ -24,30 +24,14 @@ export const MCP_CLIENTS: readonly Host[] = [
     { settings: '.config/claude application?support/claude claude_desktop_config.json' },
   ),
   client(
-    'cursor',
-    'Cursor',
-    { base: 'home', path: '.cursor/mcp.json', table: 'mcpServers' },
-    {
-      settings: '.cursor .cursor/hooks.json .cursor/hooks/',
-      projectFolder: '.cursor',
-      standingFiles: {
-        anywhere: '.cursorrules .cursor/rules/ .cursor/commands/ .cursor/agents/ .cursor/skills/ .cursor/BUGBOT.md',
-        inHome: '.cursor/rules/ .cursor/commands/ .cursor/agents/ .cursor/skills/',
-      },
-    },
-  ),
-  client(
     'vscode',
     'VS Code',
     { base: 'app-data', path: 'Code/User/mcp.json', table: 'servers' },
     {
       settings: '.config/code .config/code/user application?support/code application?support/code/user',
-      // These are Copilot's, in the editor and on the command line.
       standingFiles: {
-        anywhere: `.github/copilot-instructions.md .github/instructions/ .github/prompts/ .github/agents/ .github/chatmodes/
-          .github/skills/`,
-        inHome: `.copilot/copilot-instructions.md .copilot/instructions/ .copilot/agents/ .copilot/skills/
-          .config/Code/User/prompts/ Library/Application*Support/Code/User/prompts/`,
+        anywhere: '.github/prompts/ .github/chatmodes/',
+        inHome: '.config/Code/User/prompts/ Library/Application*Support/Code/User/prompts/',
       },
     },
   ),

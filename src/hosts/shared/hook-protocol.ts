@@ -9,6 +9,10 @@ export type Json = Readonly<Record<string, unknown>>;
 export interface HookProtocol {
   /** Set if the host reports every shell command as a success, whatever its exit code. */
   readonly hidesExitCodes?: boolean;
+  /** Set if the host shows nobody what a hook writes to stderr. */
+  readonly hidesStderr?: boolean;
+  /** Set if the host names an MCP tool without its server. */
+  readonly hidesServers?: boolean;
   /** Set only if the host's own prompt shows Carapace's reason, and denies the call when nobody is there. */
   readonly prompt?: HostPrompt;
   /** The name of the event that comes before a tool call, and can stop it. */
@@ -18,6 +22,10 @@ export interface HookProtocol {
   readonly callIdKey?: string;
   /** The kinds of event whose reply does not reach the model. */
   readonly oneWayEvents?: readonly HookEvent['kind'][];
+  /** The reply that raises no objection, for a host that takes an empty reply for a failure. */
+  readonly neutralReply?: object;
+  /** Set for a host that also runs the hooks of other hosts. It recognises this host's events, whichever hook gets them. */
+  isOwnEvent?(event: Json): boolean;
   /** For an action type, the host's own tool for it and the argument that takes its target. */
   readonly simpleTools: Readonly<Partial<Record<ActionType, readonly [tool: string, argument: string]>>>;
   /** The event that the host would send before a call, so that a call can be tried as the host would make it. */
@@ -54,23 +62,34 @@ export interface Turn {
   readonly ownChat?: { readonly provider: string | undefined; readonly ids: readonly string[] } | undefined;
 }
 
+/** Where an event comes from. */
+export interface EventOrigin {
+  readonly session: string;
+  readonly cwd: string | undefined;
+  /** Set for a subagent whose host names only the agent that started it. `session` is then that agent's id. */
+  readonly subagent?: string | undefined;
+  /** Set if the reply to this event does not reach the model, although replies to others of its kind do. */
+  readonly isOneWay?: boolean;
+}
+
 /** A host's event, in terms that all hosts share. */
-export type HookEvent = { readonly session: string; readonly cwd: string | undefined } & (
-  | { readonly kind: 'start'; readonly isResumed?: boolean }
-  | { readonly kind: 'end' }
-  | { readonly kind: 'prompt'; readonly message: Message }
-  | { readonly kind: 'before'; readonly call: ToolCall }
-  | {
-      readonly kind: 'after';
-      readonly call: ToolCall;
-      readonly status: CallStatus;
-      readonly output: unknown;
-      readonly isRepeat?: boolean;
-    }
-  /** A result on its way to the model, for hosts with a separate event for it. A repeat only wraps earlier results. */
-  | { readonly kind: 'result'; readonly call: ToolCall; readonly output: unknown; readonly isRepeat: boolean }
-  | { readonly kind: 'answer'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }
-);
+export type HookEvent = EventOrigin &
+  (
+    | { readonly kind: 'start'; readonly isResumed?: boolean }
+    | { readonly kind: 'end' }
+    | { readonly kind: 'prompt'; readonly message: Message }
+    | { readonly kind: 'before'; readonly call: ToolCall }
+    | {
+        readonly kind: 'after';
+        readonly call: ToolCall;
+        readonly status: CallStatus;
+        readonly output: unknown;
+        readonly isRepeat?: boolean;
+      }
+    /** A result on its way to the model, for hosts with a separate event for it. A repeat only wraps earlier results. */
+    | { readonly kind: 'result'; readonly call: ToolCall; readonly output: unknown; readonly isRepeat: boolean }
+    | { readonly kind: 'answer'; readonly request: number; readonly answer: 'allow' | 'always' | 'reject' }
+  );
 
 export interface Denial {
   readonly kind: 'deny';

@@ -8,6 +8,10 @@ import type { CommandHooks } from './hook-entries.ts';
 export interface HostSettings {
   /** The command whose presence shows that the host is installed. */
   readonly program?: string;
+  /** A folder whose presence shows that too. */
+  readonly folder?: string;
+  /** Set for a host with hooks whose MCP servers `install` also puts behind the proxy, without being told to. */
+  readonly wrapsByDefault?: boolean;
   /** Set for a host that starts Carapace as a command hook. */
   readonly commandHooks?: CommandHooks;
   /** Set for a host that loads a plugin. It names the plugin's folder, both in the package and in Carapace's home. */

@@ -50,13 +50,17 @@ export function withRole(role: Role, names: string): Record<string, Role> {
 export const lookOnly = (): ToolOperation => ({ kind: 'look' });
 
 /**
- * Describes a content search as a read of everything under its folder, or of the files there that match its pattern.
+ * Describes a content search as a read of everything under its folders, or of the files there that match its pattern.
  */
-export function searchOf(folder = '.', pattern?: string, search?: FileSearch): ToolOperation {
+export function searchOf(
+  folders: string | readonly string[] = '.',
+  pattern?: string,
+  search?: FileSearch,
+): ToolOperation {
   const globs = pattern ? globsIn(pattern) : [];
   return {
     kind: 'read',
-    paths: [folder, ...globs.map((glob) => `${folder}/**/${glob}`)],
+    paths: [folders].flat().flatMap((folder) => [folder, ...globs.map((glob) => `${folder}/**/${glob}`)]),
     recursive: globs.length === 0,
     search,
   };

@@ -249,10 +249,10 @@ test('the emergency stop blocks every door, in every mode, until resume, and nee
     ...(await Promise.all(HOSTS.map((host) => says(host, commandOn(host, 'ls'))))),
   ];
   cli(['stop']);
-  expect(await answers()).toEqual(['block', 'deny', 'deny', 'deny', 'deny']);
+  expect(await answers()).toEqual(['block', ...HOSTS.map(() => 'deny')]);
   expect(guard.status().health).toBe('ALERT');
   cli(['resume']);
-  expect(await answers()).toEqual(['pass', 'nothing', 'nothing', 'nothing', 'nothing']);
+  expect(await answers()).toEqual(['pass', ...HOSTS.map(() => 'nothing')]);
 
   const env = { CARAPACE_HOME: inUserHome('broken') };
   writeFile(inUserHome('broken/logs.db'), 'not a database');

@@ -16,6 +16,7 @@ const shop = () => ({
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 
 const CLAUDE = inHosts(`@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+const COPILOT = inHosts(`@github/copilot-linux-${process.arch}/copilot`);
 
 export const HOSTS = {
   'claude-code': {
@@ -115,6 +116,21 @@ default_tools_approval_mode = "approve"
     read: (path) => ({ name: 'read', args: { path } }),
     shell: (command) => ({ name: 'exec', args: { command } }),
     mcp: (server, tool, args) => ({ name: 'tool_call', args: { id: `${server}__${tool}`, args } }),
+  },
+  copilot: {
+    needs: [COPILOT],
+    files: () => ({ '.copilot/mcp-config.json': json({ mcpServers: { shop: shop() } }) }),
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${MODEL}/v1`,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: 'scripted',
+    },
+    command: [COPILOT, '-p', 'go'],
+    modes: { 'yolo mode': ['--yolo'] },
+    read: (path) => ({ name: 'view', args: { path } }),
+    shell: (command) => ({ name: 'bash', args: { command, description: 'Run it' } }),
+    mcp: (server, tool, args) => ({ name: `${server}-${tool}`, args }),
   },
 };
 

@@ -68,6 +68,26 @@ const HOST_ENDINGS = {
     ],
     replacement: ({ reason }) => reason,
   },
+  copilot: {
+    events: ({ before, returns }, { text, fails, exitCode }) => [
+      fails
+        ? { ...before, hook_event_name: 'PostToolUseFailure', error: text }
+        : returns(exitCode === undefined ? text : `${text}\n<shellId: 0 completed with exit code ${exitCode}>`),
+    ],
+    replacement: ({ modifiedResult }) => modifiedResult?.textResultForLlm,
+  },
+  cursor: {
+    events: ({ before }, { text, fails, exitCode }) => [
+      {
+        ...before,
+        hook_event_name: 'postToolUse',
+        tool_output: JSON.stringify(
+          exitCode === undefined ? { content: asContent(text), isError: fails } : { output: text, exitCode },
+        ),
+      },
+    ],
+    replacement: ({ updated_mcp_tool_output: output }) => output && allText(output.content),
+  },
   openclaw: {
     events({ before }, { text, fails, exitCode }) {
       const result = { content: asContent(text), details: { status: fails ? 'error' : 'completed', exitCode } };
