@@ -46,30 +46,35 @@ export function grep(call: ProgramCall): string {
     filters.length > 0 && recursive
       ? roots.flatMap((root) => [root, ...filters.map((filter) => `${root}/**/${filter}`)])
       : roots;
-  const search = searchOf(call, options, paths);
+  const matches = matchesOf(call, options, paths);
   const isWhole = seesHidden && filters.length === 0;
-  const searched = isGrep && isWhole ? [...paths, ...envFilesFound(call, options, roots, search)] : paths;
+  const searched = isGrep && isWhole ? [...paths, ...envFilesFound(call, options, roots, matches)] : paths;
   const input =
     paths.length > 0
       ? searched.map((path) => readTraced(call, path, { recursive: isWhole })).join('')
       : (call.stdin ?? '');
   if (input.includes(ENVIRONMENT) && /secret|token|password|key/i.test(options.operands[0] ?? '')) return SECRET;
   const output = paths.length > 0 ? derivedFrom(input) : filteredOutput(input, !options.has('-o --only-matching'));
-  return withFilter(call, input, output, search);
+  return withFilter(call, input, output, showsContext(call, options) ? undefined : matches);
 }
 
-/** Undefined for a search that shows more than what matches, or whose patterns are not known. */
-function searchOf({ program, args }: ProgramCall, options: Options, paths: readonly string[]): Filter | undefined {
+/** Whether the search also prints lines around those that match. */
+function showsContext({ args }: ProgramCall, options: Options): boolean {
+  return (
+    options.has('-A -B -C --context --after-context --before-context --passthru') ||
+    args.some((arg) => /^-[a-zA-Z]*\d+$/.test(arg) && !arg.includes('m'))
+  );
+}
+
+/** The matching lines that a search prints. Undefined if its patterns are not known, or it does not go line by line. */
+function matchesOf({ program }: ProgramCall, options: Options, paths: readonly string[]): Filter | undefined {
   const patterns = options.has('-e --regexp') ? options.all('-e --regexp') : options.operands.slice(0, 1);
   const isGrep = program.endsWith('grep');
-  const showsMore =
-    options.has(
-      '-A -B -C -f -z -U --context --after-context --before-context --file --null-data --multiline --passthru --replace --json',
-    ) ||
-    args.some((arg) => /^-[a-zA-Z]*\d+$/.test(arg) && !arg.includes('m')) ||
+  const cannotBeFollowed =
+    options.has('-f -z -U --file --null-data --multiline --replace --json') ||
     (!isGrep && options.has('-r')) ||
     (options.has('-v --invert-match') && options.has('-w -x --word-regexp --line-regexp'));
-  if (showsMore || !patterns.every(isKnown)) return undefined;
+  if (cannotBeFollowed || !patterns.every(isKnown)) return undefined;
   const isFixed = program === 'fgrep' || options.has('-F --fixed-strings');
   const isExtended = !isGrep || program === 'egrep' || options.has('-E -P --extended-regexp --perl-regexp');
   const namesFiles =
