@@ -1,7 +1,8 @@
 import type { Node } from 'jsonc-parser';
 import { isUnencrypted } from '../core/text/loopback.ts';
 import { basicAuthorization, type ExportSettings } from './export-endpoint.ts';
-import { childOf, type Field, mapOf, type ReadContext, readText, section, text } from './fields.ts';
+import { childOf, mapOf, type ReadContext, readText, section } from './fields.ts';
+import { objectOnly, privateText } from './private-fields.ts';
 import type { KeyPath } from './problem.ts';
 
 // No message here quotes a value, because an endpoint or a header may hold a key.
@@ -10,19 +11,6 @@ const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const OWN_HEADERS = /^(?:content-(?:type|length|encoding)|transfer-encoding|connection)$/i;
 const VARIABLE = /\$\{[\w:]+\}|(?:^| )\$[A-Z_][A-Z\d_]*$/;
 const NO_VARIABLES = 'variables are not filled in, so this is sent as it is written';
-
-/** Trimmed text that must be empty or pass a test. */
-function checkedText(description: string, isValid: (value: string) => boolean, expected: string): Field<string> {
-  return {
-    ...text(description),
-    read(node, path, base, context) {
-      const value = node.type === 'null' || node.type === 'string' ? String(node.value ?? '').trim() : undefined;
-      if (value === '' || (value !== undefined && isValid(value))) return value;
-      context.report('error', node, path, `expected ${expected}, or "" for none`);
-      return base;
-    },
-  };
-}
 
 function readHeader(node: Node, path: KeyPath, context: ReadContext): string | undefined {
   const name = String(node.parent?.children?.[0]?.value).trim();
@@ -40,32 +28,20 @@ function readHeader(node: Node, path: KeyPath, context: ReadContext): string | u
   return undefined;
 }
 
-/** Refuses text in place of an object, which the field itself would quote. */
-function objectOnly<Value>(field: Field<Value>, example: string): Field<Value> {
-  return {
-    ...field,
-    read(node, path, base, context) {
-      if (node.type !== 'string') return field.read(node, path, base, context);
-      context.report('error', node, path, `expected an object, such as ${example}, found text`);
-      return base;
-    },
-  };
-}
-
 const settings = section({
-  endpoint: checkedText(
+  endpoint: privateText(
     'The OTLP/HTTP endpoint that the log is sent to, with or without /v1/logs. Empty: off.',
-    (value) => /^https?:\/\/\S+$/i.test(value) && URL.canParse(value),
-    'an http or https URL, such as https://collector.example:4318',
+    'an http or https URL, such as https://collector.example:4318, or "" for none',
+    (value) => (/^https?:\/\/\S+$/i.test(value) && URL.canParse(value) ? value : undefined),
   ),
   headers: objectOnly(
     mapOf({ type: 'string' }, 'HTTP headers for that endpoint, such as a key.', readHeader),
     '{"Authorization": "Bearer KEY"}',
   ),
-  caFile: checkedText(
+  caFile: privateText(
     'A PEM file of the certificate authorities to trust for that endpoint, in place of the usual ones.',
-    (value) => /^~?\//.test(value),
-    'a path that starts with / or ~/',
+    'a path that starts with / or ~/, or "" for none',
+    (value) => (/^~?\//.test(value) ? value : undefined),
   ),
 });
 

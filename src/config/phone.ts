@@ -1,29 +1,12 @@
 import { isUnencrypted } from '../core/text/loopback.ts';
 import { choice, type Field, scalar, section, toNumber } from './fields.ts';
 import { HIDDEN } from './hide-secrets.ts';
+import { objectOnly, privateText } from './private-fields.ts';
 
 /** A topic of this many random letters cannot be guessed. */
 const MIN_TOPIC_LENGTH = 20;
 /** OpenClaw's plugin gives up on a hook after 90 seconds. */
 const MAX_PROMPT_AFTER_SECONDS = 80;
-
-/** Text that `convert` must accept. A fault never quotes it, because agents may read the config's faults. */
-function privateText(
-  description: string,
-  expected: string,
-  convert: (text: string) => string | undefined,
-): Field<string> {
-  return {
-    fallback: '',
-    schema: { description, type: 'string', default: '' },
-    read(node, path, base, context) {
-      const text = node.children ? undefined : String(node.value ?? '').trim();
-      const value = text && convert(text);
-      if (value === undefined) context.report('error', node, path, `expected ${expected}`);
-      return value ?? base;
-    },
-  };
-}
 
 /** The server's address with no slash at its end. Undefined if it is not a plain web address. */
 export function serverAddress(text: string): string | undefined {
@@ -52,7 +35,7 @@ const fields = section({
   promptAfterSeconds: scalar(
     60,
     {
-      description: 'How long Claude Code and OpenClaw wait for the phone before they show their own prompt.',
+      description: 'How long a host with a prompt of its own waits for the phone before it shows that prompt.',
       type: 'number',
       minimum: 0,
       maximum: MAX_PROMPT_AFTER_SECONDS,
@@ -67,7 +50,7 @@ export type Ntfy = (typeof fields)['fallback'];
 export const ntfy: Field<Ntfy> = {
   ...fields,
   read(node, path, base, context) {
-    const value = fields.read(node, path, base, context);
+    const value = objectOnly(fields, '{"server": "URL", "topic": "NAME"}').read(node, path, base, context);
     for (const warning of doubtsAbout(value)) context.report('warning', node, path, warning);
     return value;
   },
