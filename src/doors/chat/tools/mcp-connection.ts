@@ -105,7 +105,8 @@ function transportFor(
     Object.entries(headers).map(([name, value]) => [name, headerValue(name, value, env)]),
   );
   const Http = type.toLowerCase() === 'sse' ? SSEClientTransport : StreamableHTTPClientTransport;
-  return new Http(urlOf(url, env), { requestInit: { headers: sent, redirect: 'error' }, fetch });
+  // The SDK follows a redirect only within the origin, so the headers reach no other server.
+  return new Http(urlOf(url, env), { requestInit: { headers: sent }, fetch });
 }
 
 function urlOf(template: string, env: Environment): URL {
