@@ -24,7 +24,7 @@ import type { Store } from '../store/store.ts';
 import { readUntrustedFile } from '../store/untrusted-file.ts';
 import { recordAdmin } from './admin-log.ts';
 import { BUILD } from './build.ts';
-import { concealingSecrets } from './config-secrets.ts';
+import { concealSecrets } from './config-secrets.ts';
 import { exportNewEntries } from './export/start.ts';
 
 /** An open Carapace home, with its store, config and clock. Every door works through one. */
@@ -97,7 +97,7 @@ export function openRuntime({
   const own = watchConfigOf(home, replaceFile);
   const layers = layersOf(home, replaceFile, organisationFile);
   // The user's own secrets stay secret where the organisation's settings take their place.
-  const concealed = memoise((inForce: ConfigInForce) => concealingSecrets(() => inForce, store)());
+  const concealed = memoise((inForce: ConfigInForce) => concealSecrets(inForce, store));
   const read = (workspace?: string): ConfigInForce => concealed(layers.over(concealed(own()), workspace));
   const config = (): ConfigInForce => read();
   exportNewEntries(home, store, config);

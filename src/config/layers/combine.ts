@@ -31,7 +31,7 @@ export function withLayers(own: ConfigInForce, layers: readonly Layer[]): Config
   const rules: Rules = {
     readings: readings as unknown as Rules['readings'],
     layers: layers.flatMap((layer) => rulesOfLayer(layer, config)),
-    unusable: own.rules.unusable ?? (unusable && describeFault(unusable)),
+    unusable: own.rules.unusable ?? (unusable && describeLayerFault(unusable)),
   };
   const problems = [...own.problems, ...overriddenSettings(own.config, organisations)];
   return { ...own, config, rules, problems, layered: { own: own.config, layers } };
@@ -43,7 +43,7 @@ export function ownConfig({ config, layered }: ConfigInForce): Config {
 }
 
 /** Says where a layer is faulty. Agents read this, so it quotes nothing of a repository's file. */
-export function describeFault({ name, file, current }: Layer): string {
+export function describeLayerFault({ name, file, current }: Layer): string {
   const error = current?.problems.find(isError);
   const place = `${file}${error?.line === undefined ? '' : ` line ${error.line}`}`;
   const { key = '', message = '' } = error ?? {};

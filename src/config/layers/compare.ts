@@ -1,6 +1,6 @@
 import { DEFAULT_CURRENCY } from '../../core/text/currencies.ts';
 import type { Config } from '../spec.ts';
-import { identityOf, mergeOf, without } from './merges.ts';
+import { canonicalJson, mergeOf, without } from './merges.ts';
 import { type Settings, settingIn, type Version } from './version.ts';
 
 /** A setting of a layer, or the part of a list that the context is about. */
@@ -10,13 +10,13 @@ export interface Setting {
   readonly line: number;
 }
 
-export function currencyOf(settings: Settings): string {
+export function currencyOfLayer(settings: Settings): string {
   return (settings.get('security.spendingLimits.currency')?.value as string | undefined) ?? DEFAULT_CURRENCY;
 }
 
 /** Whether a setting is an amount that cannot be compared with one in this currency. */
 export function isForeignAmount(key: string, settings: Settings, currency: string): boolean {
-  return /^security\.spendingLimits\.(?!currency)/.test(key) && currencyOf(settings) !== currency;
+  return /^security\.spendingLimits\.(?!currency)/.test(key) && currencyOfLayer(settings) !== currency;
 }
 
 /** Whether a key is a list of allowed entries that the same file makes an allowlist of. */
@@ -38,7 +38,7 @@ export function loosenings(settings: Settings, config: Config): Setting[] {
     const { loosen, liftsOwnRules } = mergeOf(key);
     const current = liftsOwnRules ? [] : settingIn(config, key);
     const loosened = loosen?.(current, value) ?? current;
-    if (identityOf(loosened) === identityOf(current)) return [];
+    if (canonicalJson(loosened) === canonicalJson(current)) return [];
     return { key, line, value: Array.isArray(loosened) ? without(loosened, current as unknown[]) : value };
   });
 }
@@ -53,11 +53,11 @@ export function lostRestrictions(before: Version, after: Version | undefined): S
 }
 
 function lostBetween(before: Settings, after: Settings): Setting[] {
-  const hasOtherCurrency = currencyOf(before) !== currencyOf(after);
+  const hasOtherCurrency = currencyOfLayer(before) !== currencyOfLayer(after);
   return [...before].flatMap(([key, { value, line }]) => {
     const isDevalued =
       hasOtherCurrency &&
-      (key.includes('.spendingLimits.') || /"(?:amountOver|dailyOver|amount)"/.test(identityOf(value)));
+      (key.includes('.spendingLimits.') || /"(?:amountOver|dailyOver|amount)"/.test(canonicalJson(value)));
     const lost = mergeOf(key).lost?.(value, isDevalued ? undefined : after.get(key)?.value);
     if (lost !== undefined) return { key, value: lost, line };
     const list = key.replace(/mode$/, 'allowed');

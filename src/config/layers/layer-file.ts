@@ -5,7 +5,7 @@ import { hasReliableTimes, isSameFile, readConfigFile } from '../file.ts';
 import { lostRestrictions, type Setting } from './compare.ts';
 import { type FolderMark, folderMarkOf, isFolderNew } from './folder-mark.ts';
 import { type Layer, plainReading } from './layer.ts';
-import { type Acceptance, digestOf, type LayerRecords, NO_STANDING, type Standing } from './records.ts';
+import { type Acceptance, digestOfFile, type LayerRecords, NO_STANDING, type Standing } from './records.ts';
 import { MAX_REPOSITORY_BYTES, readVersion, TOO_LARGE, type Version } from './version.ts';
 
 /** An agent could otherwise make every later call slow. The oldest are kept, so it cannot push one out. */
@@ -59,9 +59,9 @@ export class LayerFile {
     const { accepted, seen } = name === 'repository' ? this.#records.standingOf(file) : NO_STANDING;
     const hasRules = content !== undefined || seen.length > 0;
     const folder = name === 'repository' && hasRules ? folderMarkOf(file) : undefined;
-    const digest = typeof content === 'object' ? digestOf(content) : '';
+    const digest = typeof content === 'object' ? digestOfFile(content) : '';
     const others = seen.filter((bytes) => typeof content !== 'object' || !bytes.equals(content));
-    const identity = JSON.stringify([digest || content, folder, accepted, others.map(digestOf)]);
+    const identity = JSON.stringify([digest || content, folder, accepted, others.map(digestOfFile)]);
     const layer =
       last?.identity === identity ? last.layer : this.#load(content, digest, { accepted, seen: others }, folder);
     // A failure to read may pass without any change to the file.
@@ -94,7 +94,7 @@ export class LayerFile {
     const { layer, content } = this.#last ?? {};
     const digest = layer?.digest ?? '';
     const { accepted, seen } = this.#records.standingOf(file);
-    const released = new Set([...(acceptanceOf(digest, accepted)?.released ?? []), ...seen.map(digestOf)]);
+    const released = new Set([...(acceptanceOf(digest, accepted)?.released ?? []), ...seen.map(digestOfFile)]);
     released.delete(digest);
     const acceptance = { digest, loosenings, released: [...released].slice(-MAX_ACCEPTED) };
     this.#records.saveStanding(file, {
@@ -130,7 +130,7 @@ export class LayerFile {
       digest,
       lastGood,
       earlier: earlier.map(({ version }) => version),
-      isEachAccepted: isTrusted && earlier.every(({ bytes }) => acceptanceOf(digestOf(bytes), standing.accepted)),
+      isEachAccepted: isTrusted && earlier.every(({ bytes }) => acceptanceOf(digestOfFile(bytes), standing.accepted)),
       isTrusted,
       accepted: acceptance?.loosenings ?? [],
     };
@@ -142,7 +142,7 @@ function acceptanceOf(digest: string, accepted: readonly Acceptance[]): Acceptan
 }
 
 function withoutReleased(seen: readonly Buffer[], acceptance: Acceptance | undefined): Buffer[] {
-  return seen.filter((bytes) => !acceptance?.released.includes(digestOf(bytes)));
+  return seen.filter((bytes) => !acceptance?.released.includes(digestOfFile(bytes)));
 }
 
 function restrictsMore(version: Version, other: Version | undefined): boolean {

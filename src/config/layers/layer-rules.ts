@@ -3,7 +3,7 @@ import type { LayerRules } from '../../core/policy/layers.ts';
 import type { CustomRule, ListSettings, ScopedRule, SecuritySettings } from '../../core/policy/settings.ts';
 import { withBothReadings } from '../contact-lists.ts';
 import type { Config } from '../spec.ts';
-import { currencyOf } from './compare.ts';
+import { currencyOfLayer } from './compare.ts';
 import type { Layer } from './layer.ts';
 import { mayBeSlow, type Settings } from './version.ts';
 
@@ -36,7 +36,7 @@ export function rulesOfLayer(layer: Layer, config: Config): LayerRules[] {
         firmRules: FIRM_RULES.flatMap(([key, isSet, idStart]) =>
           isOrganisation && settings.has(key) && isSet(settings.get(key)?.value) ? idStart : [],
         ),
-        hasForeignTotal: limitsDay && currencyOf(settings) !== config.security.spendingLimits.currency,
+        hasForeignTotal: limitsDay && currencyOfLayer(settings) !== config.security.spendingLimits.currency,
         mayBeSlow: !isOrganisation && mayBeSlow(settings),
         isEnforced: isOrganisation || config.security.mode !== 'observe',
       };
@@ -68,7 +68,7 @@ function securityOf(settings: Settings, isTrusted: boolean): SecuritySettings {
   return withBothReadings({
     mode: read<string>('mode', '') === 'strict' ? 'strict' : 'balanced',
     spendingLimits: {
-      currency: currencyOf(settings),
+      currency: currencyOfLayer(settings),
       perAction: read('spendingLimits.perAction', unlimited),
       daily: read('spendingLimits.daily', unlimited),
       warnAbove: read('spendingLimits.warnAbove', unlimited),

@@ -31,12 +31,12 @@ type List = readonly unknown[];
 type Rule = { readonly then: string };
 type Verdicts = Readonly<Record<string, string>>;
 
-export const identityOf = (value: unknown): string => JSON.stringify(value, inKeyOrder);
+export const canonicalJson = (value: unknown): string => JSON.stringify(value, inKeyOrder);
 
 /** The items that are not among the others. */
 export function without(items: List, others: List = []): List {
-  const known = new Set(others.map(identityOf));
-  return items.filter((item) => !known.has(identityOf(item)));
+  const known = new Set(others.map(canonicalJson));
+  return items.filter((item) => !known.has(canonicalJson(item)));
 }
 
 const union = (current: List, added: List): List => {

@@ -4,7 +4,7 @@ import type { Problem } from '../problem.ts';
 import { CONFIG, type Config } from '../spec.ts';
 import { isAllowlist } from './compare.ts';
 import { type Layer, readingsOf } from './layer.ts';
-import { identityOf, MERGES, without } from './merges.ts';
+import { canonicalJson, MERGES, without } from './merges.ts';
 import { restrictedBy } from './steps.ts';
 import { type Settings, settingIn } from './version.ts';
 
@@ -38,10 +38,10 @@ function overriddenPart(
 ): [what: string, cause?: string] | undefined {
   const value = settingIn(own, key);
   // A new config spells out every default, and the user has chosen none of them.
-  if (identityOf(value) === identityOf(settingIn(CONFIG.fallback, key))) return undefined;
+  if (canonicalJson(value) === canonicalJson(settingIn(CONFIG.fallback, key))) return undefined;
   const inForce = settingIn(restricted, key);
   if (!Array.isArray(value))
-    return identityOf(value) === identityOf(inForce) ? undefined : [key === 'export' ? 'it' : shown(value)];
+    return canonicalJson(value) === canonicalJson(inForce) ? undefined : [key === 'export' ? 'it' : shown(value)];
   const listAt = (name: string): unknown[] => (settings.get(name)?.value as unknown[] | undefined) ?? [];
   const blocked = key.replace(/allowed$/, 'blocked');
   const refused = key.endsWith('.allowed') ? without(value, without(value, listAt(blocked))) : [];

@@ -24,7 +24,7 @@ export interface Standing {
 
 export const NO_STANDING: Standing = { accepted: [], seen: [] };
 
-export function digestOf(bytes: Uint8Array): string {
+export function digestOfFile(bytes: Uint8Array): string {
   // Loading node:crypto would cost a hook more than hashing a small file does.
   return Buffer.from(hash(bytes)).toString('hex');
 }
@@ -89,6 +89,6 @@ export class LayerRecords {
   }
 
   #pathOf(file: string, ending: string): string {
-    return join(this.folder, `${digestOf(Buffer.from(file)).slice(0, 32)}.${ending}`);
+    return join(this.folder, `${digestOfFile(Buffer.from(file)).slice(0, 32)}.${ending}`);
   }
 }

@@ -2,9 +2,16 @@ import type { LayerName } from '../../core/policy/decision.ts';
 import { withoutSecrets } from '../hide-secrets.ts';
 import type { Problem } from '../problem.ts';
 import { CONFIG, type Config } from '../spec.ts';
-import { currencyOf, isAllowlist, isForeignAmount, loosenings, lostRestrictions, type Setting } from './compare.ts';
+import {
+  currencyOfLayer,
+  isAllowlist,
+  isForeignAmount,
+  loosenings,
+  lostRestrictions,
+  type Setting,
+} from './compare.ts';
 import { isUnusable, type Layer, plainReading } from './layer.ts';
-import { identityOf, mergeOf, without } from './merges.ts';
+import { canonicalJson, mergeOf, without } from './merges.ts';
 import { restrictionBy, trustedLoosenings } from './steps.ts';
 import { readVersion, type Settings, settingIn } from './version.ts';
 
@@ -70,7 +77,7 @@ export function problemsOfRepositoryFile(content: Buffer | string): Problem[] {
 function distinct(settings: readonly Setting[]): Setting[] {
   const known = new Set<string>();
   return settings.filter(({ key, value }) => {
-    const identity = identityOf([key, value]);
+    const identity = canonicalJson([key, value]);
     return !known.has(identity) && known.add(identity);
   });
 }
@@ -115,7 +122,7 @@ export function unreadSettings(settings: Settings): Setting[] {
 
 function chosenIn(settings: Settings): Setting[] {
   return [...settings].flatMap(([key, { value, line }]) =>
-    identityOf(value) === identityOf(settingIn(CONFIG.fallback, key)) ? [] : { key, value, line },
+    canonicalJson(value) === canonicalJson(settingIn(CONFIG.fallback, key)) ? [] : { key, value, line },
   );
 }
 
@@ -144,7 +151,7 @@ function currencyWarnings(layer: LayerName, settings: Settings, { security }: Co
     if (!isForeignAmount(key, settings, currency)) return [];
     const verdict = layer === 'organisation' ? 'is blocked' : 'asks';
     const effect = key.endsWith('.daily') ? `every payment ${verdict}` : 'both limits apply';
-    const message = `it is in ${currencyOf(settings)} and your limits are in ${currency}, so ${effect}`;
+    const message = `it is in ${currencyOfLayer(settings)} and your limits are in ${currency}, so ${effect}`;
     return [{ severity: 'warning', key, line, message }];
   });
 }

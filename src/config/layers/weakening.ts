@@ -1,7 +1,7 @@
 import type { Config } from '../spec.ts';
 import { loosenings, lostRestrictions, type Setting } from './compare.ts';
 import { plainReading } from './layer.ts';
-import { identityOf, mergeOf, without } from './merges.ts';
+import { canonicalJson, mergeOf, without } from './merges.ts';
 import { unreadSettings } from './report.ts';
 import { readVersion, type Settings, type Version } from './version.ts';
 
@@ -42,7 +42,7 @@ export function weakeningOf({ before, after, isTrusted, lastGood }: Edit, own: C
 /** Goals are left to the user's reading in `carapace trust`, since they lift no rule before that. */
 function isNewOpening({ key, value }: Setting, before: Settings): boolean {
   const earlier = before.get(key)?.value;
-  if (/^anchor\.(?!onDrift|projects)/.test(key) || identityOf(value) === identityOf(earlier)) return false;
+  if (/^anchor\.(?!onDrift|projects)/.test(key) || canonicalJson(value) === canonicalJson(earlier)) return false;
   if (Array.isArray(value)) return without(value, earlier as unknown[] | undefined).length > 0;
   const { tighten } = mergeOf(key);
   return earlier === undefined || tighten?.(earlier, value) !== value;

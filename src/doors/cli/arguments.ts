@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { shellQuote } from '../../core/text/shell-quote.ts';
+import { quoteIfNeeded } from '../../core/text/shell-quote.ts';
 
 const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
@@ -52,7 +52,5 @@ export function parseSeconds(text: string): number {
  * again.
  */
 export function asShellCommand(words: readonly string[]): string {
-  return words.length === 1
-    ? (words[0] ?? '')
-    : words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word))).join(' ');
+  return words.length === 1 ? (words[0] ?? '') : words.map(quoteIfNeeded).join(' ');
 }

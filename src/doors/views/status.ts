@@ -19,7 +19,9 @@ export function statusLines(
   home: string,
 ): string[] {
   const row = (label: string, value: string): string => `${label.padEnd(10)}${value}`;
-  const counts = `${session.total_actions} log entries, ${session.blocked_actions} blocked, ${session.unverified_tier1_actions} tier 1 unverified`;
+  const { total_actions: entries, blocked_actions: blocked, unverified_tier1_actions: unverified } = session;
+  const unchecked = unverified > 0 ? `, ${plural(unverified, 'risky action')} done without a check` : '';
+  const counts = `${entries} log ${entries === 1 ? 'entry' : 'entries'}, ${blocked} blocked${unchecked}`;
   return [
     row('Carapace', `${carapace_version} in ${printable(home)}`),
     row('Health', paintVerdict(health)),

@@ -1,6 +1,7 @@
 import { ProtobufLogsSerializer } from '@opentelemetry/otlp-transformer';
 import type { ExportSettings } from '../../config/export-endpoint.ts';
 import { messageOf } from '../../core/text/display.ts';
+import { retryAfterMs } from '../../core/text/retry-after.ts';
 import { post, type Response } from './post.ts';
 
 /** The receiver has the request, less the records that it says it has rejected. */
@@ -77,7 +78,7 @@ function readError({ status, headers, body }: Response): Failure {
     problem: `it answered ${status}`,
     fix: fixFor(status),
     said: /protobuf/i.test(headers['content-type'] ?? '') ? statusMessage(body) : body.toString(),
-    retryAfterMs: readRetryAfter(headers['retry-after']),
+    retryAfterMs: retryAfterMs(headers['retry-after'], Date.now()) || undefined,
   };
 }
 
@@ -96,11 +97,6 @@ function statusMessage(body: Buffer): string {
 }
 
 /** The header holds either seconds or a date. */
-function readRetryAfter(header = ''): number | undefined {
-  const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return ms > 0 ? ms : undefined;
-}
-
 function connectionFailure(error: unknown): Failure {
   // Node reports a name with several addresses as one error for each, under an error that has no message.
   const problem = messageOf(error instanceof AggregateError ? error.errors[0] : error).trim();

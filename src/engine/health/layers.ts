@@ -1,6 +1,6 @@
 import { existsSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describeFault } from '../../config/layers/combine.ts';
+import { describeLayerFault } from '../../config/layers/combine.ts';
 import { isUnusable, type Layer } from '../../config/layers/layer.ts';
 import { ORGANISATION_FILE } from '../../config/layers/layers.ts';
 import { isIgnored } from '../../config/problem.ts';
@@ -38,7 +38,7 @@ function faultCauses(layer: Layer): Cause[] {
   const [cause, effect] = isUnusable(layer)
     ? [alert, 'Until it is mended, every action but a read asks.']
     : [caution, 'Its last good restrictions stay in force.'];
-  const problem = `The ${layer.name}'s rules are faulty: ${describeFault(layer)}. ${effect}`;
+  const problem = `The ${layer.name}'s rules are faulty: ${describeLayerFault(layer)}. ${effect}`;
   return [cause('layer-faulty', 'Rules faulty', problem, SEE_LAYERS)];
 }
 

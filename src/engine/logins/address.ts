@@ -1,5 +1,5 @@
 import { isOnThisMachine } from '../../core/text/loopback.ts';
-import { shellQuote } from '../../core/text/shell-quote.ts';
+import { quoteIfNeeded } from '../../core/text/shell-quote.ts';
 
 /** Whether a secret may be sent to this URL: by HTTPS, or by HTTP that does not leave the machine. */
 export function isSecure(url: URL): boolean {
@@ -17,6 +17,5 @@ export function shownAddress({ origin, pathname, search }: URL): string {
 }
 
 export function loginCommand(server: URL): string {
-  const address = shownAddress(server);
-  return `carapace login ${/^[\w@%+=:,./-]+$/.test(address) ? address : shellQuote(address)}`;
+  return `carapace login ${quoteIfNeeded(shownAddress(server))}`;
 }

@@ -5,7 +5,7 @@ import { Refusal } from '../../core/text/refusal.ts';
 export const OWN_CLIENT_ADVICE = 'Register a client with its provider, and give that to `carapace login --client-id`';
 
 /** Says why a step of OAuth failed. The SDK's messages are not used, because they quote responses, which may hold tokens. */
-export function causeOf(error: unknown): string {
+export function loginFailureOf(error: unknown): string {
   if (error instanceof Refusal) return error.message.replace(/\.$/, '');
   if (error instanceof OAuthError) return `the authorization server answered ${plainCode(error.code)}`;
   if (error instanceof IssuerMismatchError) return 'the answer names another authorization server than the one asked';

@@ -8,7 +8,7 @@ import { clip, messageOf } from '../../core/text/display.ts';
 import type { SavedLogin, Tokens } from '../../store/logins.ts';
 import type { Runtime } from '../runtime.ts';
 import { isSecure, loginCommand } from './address.ts';
-import { causeOf } from './causes.ts';
+import { loginFailureOf } from './causes.ts';
 import { discover } from './discovery.ts';
 import { LoginError, LoginNeeded, type Need } from './errors.ts';
 import { readWhole } from './oauth-fetch.ts';
@@ -136,7 +136,7 @@ export class Login {
     const renewal = renew(this.#runtime(), this.#server, stale);
     this.#renewals = Promise.allSettled([this.#renewals, renewal]).then(() => {});
     await renewal.catch((error) => {
-      throw new LoginError(`needs its login renewed, but ${causeOf(error)}`);
+      throw new LoginError(`needs its login renewed, but ${loginFailureOf(error)}`);
     });
     return this.#read();
   }
@@ -161,7 +161,7 @@ export class Login {
       return refusal;
     }
     const discovery = await discover(this.#server, resourceMetadataUrl).catch((error) => {
-      throw new LoginError(`${lack ?? this.#lack(saved)}, but ${causeOf(error)}`);
+      throw new LoginError(`${lack ?? this.#lack(saved)}, but ${loginFailureOf(error)}`);
     });
     if (!discovery) return refusal;
     throw new LoginNeeded(lack ?? this.#lack(saved), { discovery, scope, after: saved?.signedInAt });
@@ -186,7 +186,7 @@ function withToken(init: RequestInit, tokens: Tokens | undefined): RequestInit {
   if (!tokens) return init;
   const headers = new Headers(init.headers);
   headers.set('authorization', `Bearer ${tokens.access}`);
-  return { ...init, headers, redirect: init.redirect === 'error' ? 'error' : 'manual' };
+  return { ...init, headers, redirect: 'manual' };
 }
 
 /** Reads a refusal to its end, which frees its connection whether or not it is passed on. */

@@ -4,7 +4,7 @@ import { loginFiles, type SavedLogin } from '../../store/logins.ts';
 import { recordAdmin } from '../admin-log.ts';
 import type { Runtime } from '../runtime.ts';
 import { isSecure, shownAddress } from './address.ts';
-import { causeOf } from './causes.ts';
+import { loginFailureOf } from './causes.ts';
 import { discover } from './discovery.ts';
 import { LoginError } from './errors.ts';
 import { type SignInOptions, signIn } from './sign-in.ts';
@@ -29,7 +29,7 @@ export async function logIn(runtime: Runtime, server: URL, options: Omit<SignInO
     if (!discovery) throw new Refusal('it offers no OAuth login. Check the URL, or give the proxy a key with --header');
     await signIn(runtime, server, { ...options, discovery, scope });
   } catch (error) {
-    const failure = error instanceof LoginError ? error : new LoginError(causeOf(error));
+    const failure = error instanceof LoginError ? error : new LoginError(loginFailureOf(error));
     throw new Refusal(`Not signed in to ${shownAddress(server)}: ${failure.forUser()}`);
   }
 }

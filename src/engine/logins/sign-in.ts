@@ -7,7 +7,7 @@ import type { Runtime } from '../runtime.ts';
 import { addressOf, shownAddress } from './address.ts';
 import { authorize } from './authorization.ts';
 import { Callback } from './callback.ts';
-import { causeOf } from './causes.ts';
+import { loginFailureOf } from './causes.ts';
 import type { Discovery } from './discovery.ts';
 import { LoginError } from './errors.ts';
 import { conceal, fileOf, tokensFrom } from './tokens.ts';
@@ -47,7 +47,7 @@ export async function signIn(runtime: Runtime, server: URL, options: SignInOptio
     const description = `Signed in to ${shownAddress(server)}${saved.scope ? ` with the scope ${saved.scope}` : ''}`;
     runtime.store.db.write(() => recordAdmin(runtime, 'login', shownAddress(server), description));
   } catch (error) {
-    const failure = error instanceof LoginError ? error : new LoginError(causeOf(error));
+    const failure = error instanceof LoginError ? error : new LoginError(loginFailureOf(error));
     await callback.close('You are not signed in.', `The reason: ${failure.forUser()}`);
     throw failure;
   }

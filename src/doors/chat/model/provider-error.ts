@@ -1,4 +1,5 @@
 import { fieldsOf, isObject } from '../../../core/text/json.ts';
+import { retryAfterMs } from '../../../core/text/retry-after.ts';
 import type { Exchange } from './exchange.ts';
 
 /** What a provider said about a failure, in whichever shape it said it. None of it is redacted yet. */
@@ -73,14 +74,8 @@ function readError(error: Fields): ProviderError {
 
 /** `retry-after` holds either a number of seconds or a date. */
 function waitInHeaders(headers: Headers): number | undefined {
-  const isNumber = (text: string): boolean => /^\d+(?:\.\d+)?$/.test(text);
   const ms = headers.get('retry-after-ms') ?? '';
-  if (isNumber(ms)) return Number(ms);
-  const after = headers.get('retry-after') ?? '';
-  if (isNumber(after)) return Number(after) * 1000;
-  // Date.parse makes a date even of "-5".
-  const date = /[a-z]/i.test(after) ? Date.parse(after) : Number.NaN;
-  return Number.isNaN(date) ? undefined : Math.max(0, date - Date.now());
+  return /^\d+(?:\.\d+)?$/.test(ms) ? Number(ms) : retryAfterMs(headers.get('retry-after'), Date.now());
 }
 
 /** Reads a duration such as `17s`, `250ms` or `1m2.5s` as milliseconds. */

@@ -11,7 +11,7 @@ import { type Home, locateHome, readIfPresent } from '../../../store/home.ts';
 import { openScratchStore } from '../../../store/open.ts';
 import { Signer } from '../../../store/signer.ts';
 import { BUILD } from '../../build.ts';
-import { concealingSecrets } from '../../config-secrets.ts';
+import { concealSecrets } from '../../config-secrets.ts';
 import { layersOf, type Runtime, refuseStandIn, withoutEmergencies } from '../../runtime.ts';
 
 const MAX_REMEMBERED_WORKSPACES = 100;
@@ -29,11 +29,11 @@ export function openRehearsal(): Runtime {
   signer.alsoConceal(readIfPresent(home.secret)?.toString().trim() ?? '');
   const store = openScratchStore(signer);
   const layers = layersOf(home, writeNothing);
-  const own = concealingSecrets(() => ownConfigOf(home), store)();
+  const own = concealSecrets(ownConfigOf(home), store);
   const known = new Map<string | undefined, ConfigInForce>();
   const configIn = (workspace?: string): ConfigInForce => {
     if (known.size > MAX_REMEMBERED_WORKSPACES) known.clear();
-    const inForce = known.get(workspace) ?? concealingSecrets(() => enforced(layers.over(own, workspace)), store)();
+    const inForce = known.get(workspace) ?? concealSecrets(enforced(layers.over(own, workspace)), store);
     known.set(workspace, inForce);
     return inForce;
   };
