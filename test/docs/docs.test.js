@@ -21,7 +21,7 @@ test('the table of config keys is current', async () => {
         ? rowsOf(child, `${prefix}${name}.`)
         : [[`\`${prefix}${name}\``, `\`${JSON.stringify(child.fallback)}\``, child.schema.description]],
     );
-  const page = `# Config keys\n\nGenerated from \`src/config/spec.ts\`. See [Config](config.md) for the file itself.\n\n${table(['Key', 'Default', 'Meaning'], rowsOf(CONFIG, ''))}\n`;
+  const page = `# Config keys\n\nThis page lists every key of \`config.json\`, and is generated from \`src/config/spec.ts\`. [The config file](config.md)\nexplains how to change a key.\n\n${table(['Key', 'Default', 'Meaning'], rowsOf(CONFIG, ''))}\n`;
   await expect(page).toMatchFileSnapshot('../../docs/config-keys.md');
 });
 
@@ -55,6 +55,32 @@ test('every link leads to a file', () => {
   );
   expect(links.length).toBeGreaterThan(10);
   expect(links.filter((path) => !existsSync(path))).toEqual([]);
+});
+
+test('every link to a heading leads to one', () => {
+  const anchorsOf = (page) =>
+    [...readPage(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = PAGES.flatMap((page) =>
+    [...readPage(page).matchAll(/\]\(([^):#]*)#([^)]+)\)/g)].map(([, file, anchor]) => ({
+      page,
+      target: file ? join(dirname(page), file) : page,
+      anchor,
+    })),
+  );
+  expect(links.length).toBeGreaterThan(10);
+  expect(links.filter(({ target, anchor }) => !anchorsOf(target).includes(anchor))).toEqual([]);
+});
+
+test('the README leads to every page, at most through one other', () => {
+  const linksIn = (page) =>
+    [...readPage(page).matchAll(/\]\(([^):#]+\.md)/g)].map(([, link]) => join(dirname(page), link));
+  const reached = ['README.md', ...linksIn('README.md')].flatMap((page) => [page, ...linksIn(page)]);
+  expect(PAGES.filter((page) => !reached.includes(page))).toEqual([]);
 });
 
 test.for(['docs/architecture.md', 'docs/extending.md'])('every source path that %s names exists', (page) => {

@@ -8,7 +8,9 @@ const MODEL = `http://127.0.0.1:${PORT}`;
 const KEY = 'not-a-key';
 
 export const inHosts = (...path) => join(ROOT, 'test/e2e/hosts/node_modules', ...path);
-const NODE_24 = process.versions.node.startsWith('24.') ? process.execPath : join(ROOT, '.ci/cache/node24/bin/node');
+export const NODE_24 = process.versions.node.startsWith('24.')
+  ? process.execPath
+  : join(ROOT, '.ci/cache/node24/bin/node');
 const shop = () => ({
   command: process.execPath,
   args: [join(import.meta.dirname, 'shop-server.js'), inProject('paid.mark')],
