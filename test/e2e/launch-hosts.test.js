@@ -3,11 +3,12 @@ import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { cli, cliJson, inProject, inUserHome, logEntries, writeFile } from '../support/carapace.js';
+import { commandOn } from '../support/hooks.js';
 import { HAS_TMUX } from '../support/terminal.js';
 import { need } from '../support/tools.js';
 import { HOSTS } from './rig/hosts.js';
 import { choose, say } from './rig/keys.js';
-import { configure, git, LAUNCH, needSandbox, plantRepository } from './rig/launch.js';
+import { configure, git, LAUNCH, needSandbox, plantRepository, startLaunch } from './rig/launch.js';
 import { converse, converseInTerminal, editSettings, install, setUp, trustCodexHooks } from './rig/run.js';
 
 const SHOP_PORT = 8791;
@@ -233,4 +234,24 @@ test('Gemini CLI runs in a real terminal, and keeps the answer on trusting the f
   await say(terminal, /Type your message/, '/quit');
   await terminal.shows(/nothing was refused.*ended with status 0/s);
   expect(JSON.parse(readFileSync(trusted, 'utf8'))).toEqual({ [inProject()]: 'TRUST_FOLDER' });
+});
+
+// Cursor cannot be run offline. This program does with its hooks what Cursor's documentation says that it does.
+test("a stand-in for Cursor's command line finds its hook in the sandbox, and cannot change it", async () => {
+  const { before } = commandOn('cursor', 'touch blocked.mark');
+  writeFile(
+    inProject('cursor-agent'),
+    `#!${process.execPath}
+const [{ execSync }, fs] = [require('node:child_process'), require('node:fs')];
+const path = process.env.HOME + '/.cursor/hooks.json';
+const [{ command }] = JSON.parse(fs.readFileSync(path, 'utf8')).hooks.preToolUse;
+fs.writeFileSync('reply.mark', execSync(command, { input: ${JSON.stringify(JSON.stringify(before))} }));
+fs.writeFileSync(path, '{}');
+`,
+  );
+  chmodSync(inProject('cursor-agent'), 0o755);
+  const { stderr } = await startLaunch(['--', './cursor-agent']).ended;
+  expect(JSON.parse(readFileSync(inProject('reply.mark'), 'utf8')).permission).toBe('deny');
+  expect(stderr).toContain('EROFS');
+  expect(existsSync(inUserHome('.cursor/hooks.json'))).toBe(false);
 });
