@@ -7,10 +7,11 @@ import { GEMINI } from './gemini/index.ts';
 import type { Host } from './host.ts';
 import { MCP_CLIENTS } from './mcp-clients/index.ts';
 import { OPENCLAW } from './openclaw/index.ts';
+import { OPENCODE } from './opencode/index.ts';
 import type { HookProtocol, Json } from './shared/hook-protocol.ts';
 
 /** The hosts that call Carapace before each tool call. A new host's folder is named here and in `settings.ts`, and nowhere else. */
-export const HOSTS: readonly Host[] = [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW, COPILOT, CURSOR];
+export const HOSTS: readonly Host[] = [CLAUDE_CODE, CODEX, GEMINI, OPENCLAW, COPILOT, OPENCODE, CURSOR];
 
 export { MCP_CLIENTS };
 

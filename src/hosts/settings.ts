@@ -11,6 +11,8 @@ import type { Host } from './host.ts';
 import { settingsOfClient } from './mcp-clients/settings.ts';
 import { settingsIn as openclaw } from './openclaw/settings.ts';
 import { TRANSCRIPTS as openclawTranscripts } from './openclaw/transcripts.ts';
+import { settingsIn as opencode } from './opencode/settings.ts';
+import { TRANSCRIPTS as opencodeTranscripts } from './opencode/transcripts.ts';
 import type { HostSettings } from './shared/host-settings.ts';
 import type { Environment } from './shared/paths.ts';
 import type { TranscriptFormat } from './shared/transcripts.ts';
@@ -22,6 +24,7 @@ const SETTINGS: Readonly<Record<string, (env: Environment) => HostSettings>> = {
   gemini,
   openclaw,
   copilot,
+  opencode,
   cursor,
 };
 
@@ -31,6 +34,7 @@ const TRANSCRIPTS: Readonly<Record<string, TranscriptFormat>> = {
   gemini: geminiTranscripts,
   openclaw: openclawTranscripts,
   copilot: copilotTranscripts,
+  opencode: opencodeTranscripts,
 };
 
 /** Undefined for a host whose transcripts Carapace cannot read. */

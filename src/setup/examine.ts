@@ -138,6 +138,6 @@ export function driftDiagnostics(host: LoadedHost, { path, format, entries }: Se
   const settings = readDocument(path, format).value;
   const keys = entries.filter((entry) => !isSame(entry.add(settings), settings)).map((entry) => entry.path.join('.'));
   if (keys.length === 0) return [];
-  const finding = keys.some((key) => key.startsWith('plugins.')) ? fault : warning;
+  const finding = keys.some((key) => key.startsWith('plugin')) ? fault : warning;
   return [finding('settings-changed', `${path} is not as installed, at ${keys.join(', ')}.`, reinstall(host))];
 }

@@ -88,6 +88,10 @@ export function planFor(direction: Direction, host: LoadedHost, target: Target):
     const files = host.files(home.dir);
     if (direction === 'install' && isClient(host) && !readBytes(files[0].path))
       throw new Refusal(`There is no ${files[0].path}, so there are no MCP servers to guard.`);
+    if (direction === 'install' && target.proxy && !files.some(({ servers }) => servers))
+      throw new Refusal(
+        `--proxy cannot wrap the MCP servers of ${host.title}. Its hooks check their calls without it.`,
+      );
     const found = files.flatMap(serversIn);
     const wraps = direction === 'uninstall' || isWrapping(host, found, target.proxy);
     const receipts = readReceipts(home.dir, host.name);

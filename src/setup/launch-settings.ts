@@ -6,6 +6,8 @@ import { settingsOf } from '../hosts/settings.ts';
 import { addEntries } from '../hosts/shared/entries.ts';
 import { findHandler } from '../hosts/shared/hook-entries.ts';
 import { launcherPath } from '../hosts/shared/paths.ts';
+import { findHooks } from './examine.ts';
+import { shippedFiles } from './plugin-copy.ts';
 import { wrappingEntry } from './wrapping.ts';
 
 /**
@@ -18,9 +20,11 @@ export function settingsForLaunch(
   cwd: string,
 ): LaunchedHost & { readonly warnings: readonly string[] } {
   if (typeof host.launch !== 'function') return { host, settings: [], isHooked: false, warnings: [] };
-  const { files, commandHooks, needsTrust, obstacles } = settingsOf(host);
+  const { files, commandHooks, pluginFolder, needsTrust, obstacles } = settingsOf(host);
   const documents = files(home).map((file) => ({ file, document: readDocument(file.path, file.format) }));
-  const isInstalled = commandHooks && findHandler(documents[0]?.document.value ?? {}, host.name, commandHooks.gate);
+  const isInstalled = commandHooks
+    ? findHandler(documents[0]?.document.value ?? {}, host.name, commandHooks.gate)
+    : findHooks({ ...host, ...settingsOf(host) }, home).settings;
   // Only where files can be shown in the place of others does the host see the added hooks.
   const mustInstall = !isInstalled && (needsTrust === true || process.platform !== 'linux');
   const settings = documents.map(({ file: { path, entries, servers }, document }) => {
@@ -38,5 +42,6 @@ export function settingsForLaunch(
       severity === 'fault' ? `${unchecked}. ${problem} ${fix}` : [],
     ),
   ];
-  return { host, settings, isHooked: warnings.length === 0, warnings };
+  const pluginFiles = pluginFolder ? shippedFiles(pluginFolder) : [];
+  return { host, settings, pluginFiles, isHooked: warnings.length === 0, warnings };
 }

@@ -76,6 +76,7 @@ const LISTINGS = {
         .flatMap((file) => JSON.parse(read('openclaw/dist/extensions', file)).contracts?.tools ?? []),
     ],
   },
+  opencode: { env: { OPENCODE_EXPERIMENTAL: '1', OPENCODE_ENABLE_EXA: '1', OPENCODE_ENABLE_QUESTION_TOOL: '1' } },
 };
 
 const toolsOf = (name) => KNOWN_HOSTS.find((host) => host.name === name).hooks.tools;

@@ -8,6 +8,7 @@ import {
   inProject,
   inUserHome,
   logEntries,
+  openDatabase,
   writeConfig,
   writeFile,
 } from '../support/carapace.js';
@@ -117,6 +118,26 @@ describe.each(Object.keys(HOSTS))('%s', (name) => {
     expect(after.call.conversation).toContain(name === 'copilot' ? 'Run: carapace doctor' : 'Carapace cannot start');
   });
 });
+
+test.for(['claude-code', 'codex', 'gemini', 'copilot'])(
+  '%s reaches a server that install --proxy wrapped, and each call is decided once',
+  async (name, context) => {
+    const { mcp, modes } = HOSTS[name];
+    await connect(context, name);
+    expect(cli(['install', name, '--proxy', '--yes']).stdout).toContain('shop');
+    const { after } = await converse(name, Object.values(modes)[0], [
+      { call: mcp('shop', 'pay_invoice', { amount: 5 }) },
+      { label: 'refused', call: mcp('shop', 'pay_invoice', { amount: 500 }) },
+    ]);
+    expect(after.refused.files).toEqual({ 'paid.mark': '5\n' });
+    const decisions = logEntries().filter(({ kind }) => kind === 'decision');
+    expect([decisions.map(({ verdict }) => verdict), cliJson('spending').used]).toEqual([['pass', 'block'], 5]);
+    // Only the proxy pins a server's tools, so a pin shows that the host went through it.
+    const db = openDatabase();
+    expect(db.prepare('SELECT DISTINCT server FROM pins').all()).toEqual([{ server: 'shop' }]);
+    db.close();
+  },
+);
 
 test('in Claude Code, the sandbox and the proxy work beside the hooks, and each call is decided once', async (context) => {
   const { mcp, modes } = HOSTS['claude-code'];

@@ -12,6 +12,7 @@ const ALSO_REPLACES = {
   gemini: ['failedCommand', 'failedTool'],
   openclaw: ['failedCommand', 'failedTool'],
   copilot: ['failedCommand'],
+  opencode: ['failedCommand', 'failedTool'],
 };
 
 const firstMode = (name) => Object.values(HOSTS[name].modes)[0];

@@ -36,8 +36,10 @@ test.for([
   ['podman', 'no such folder'],
   ['podman', 'another folder at that path'],
 ])('%s on a machine with %s is refused with the cause', async ([backend, has], context) => {
-  const hostFolders = ['.claude', '.codex', '.cursor', '.gemini'];
-  const twins = has === 'no such folder' ? [] : hostFolders.map((name) => `mkdir -p '${inProject(name)}'`);
+  const hostFolders = ['.claude', '.codex', '.cursor', '.gemini', '.github', '.opencode'];
+  const nested = ['hooks', 'copilot', 'extensions'].map((name) => `.github/${name}`);
+  const twins =
+    has === 'no such folder' ? [] : [...hostFolders, ...nested].map((name) => `mkdir -p '${inProject(name)}'`);
   const mounts = [`mount -t tmpfs none '${inUserHome()}'`, ...twins].join('\n');
   const engine = await engineFor(context, backend, { mounts });
   const { status, stderr } = run('touch ran', { ...engine.env, ...(await engine.openToOthers?.()) });

@@ -63,6 +63,7 @@ const SETTINGS = {
     '.openclaw/openclaw.json':
       "// Mine\n{\n  plugins: {\n    allow: ['voice', /* keep */], // only these\n    load: { paths: ['/opt/voice'] },\n  },\n}\n",
   },
+  opencode: { '.opencode/opencode.json': '// Mine\n{\n  "plugin": ["voice", /* keep */],\n}\n' },
 };
 
 describe.each(HOSTS.map(({ name }) => name))('%s', (host) => {

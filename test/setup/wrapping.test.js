@@ -40,6 +40,7 @@ test.each([
   [['claude-code', '--proxy'], '.claude.json', ['mcpServers']],
   [['claude-code', '--proxy'], '.claude.json', ['projects', '/home/me/site', 'mcpServers']],
   [['gemini', '--proxy'], '.gemini/settings.json', ['mcpServers']],
+  [['copilot', '--proxy'], '.copilot/mcp-config.json', ['mcpServers']],
   [['openclaw', '--proxy'], '.openclaw/openclaw.json', ['mcp', 'servers']],
 ])('install %j wraps the servers in %s at %j once, and uninstall restores every byte', (target, path, keys) => {
   const text = JSON.stringify(nest(keys, { files: FILES, mail: MAIL }), null, '\t');
@@ -51,6 +52,15 @@ test.each([
   expect(read(path)).toBe(installed);
   expect(uninstall(...target.filter((word) => word !== '--proxy')).status).toBe(0);
   expect(read(path)).toBe(text);
+});
+
+test('--proxy is refused for a host whose servers it cannot wrap, and nothing is installed', () => {
+  expect(install('opencode', '--proxy')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--proxy cannot wrap the MCP servers of opencode'),
+  });
+  expect(existsSync(inUserHome('.opencode'))).toBe(false);
+  expect(install('opencode').status).toBe(0);
 });
 
 test('a host with hooks keeps its servers as they are until --proxy is given; later ones then follow', () => {

@@ -12,6 +12,7 @@ export const SHELL_TOOLS = {
   gemini: 'run_shell_command',
   openclaw: 'exec',
   copilot: 'Bash',
+  opencode: 'bash',
   cursor: 'Shell',
 };
 
@@ -39,6 +40,20 @@ export function callOn(host, name, args, { session = 's1', cwd = inProject() } =
         hook_event_name: 'tool_result',
         event: { ...event, result: { content: [{ type: 'text', text }] } },
         ctx,
+      }),
+    };
+  }
+  if (host === 'opencode') {
+    const tool = server ? `${server}_${short}` : name;
+    const event = { session_id: session, cwd, tool, call_id: id, args, servers: server ? [server] : [] };
+    return {
+      before: { ...event, hook_event_name: 'tool_before' },
+      after: (failed) => ({ ...event, hook_event_name: failed ? 'tool_error' : 'tool_after', result: '', exit: 0 }),
+      returns: (text) => ({
+        ...event,
+        hook_event_name: 'tool_after',
+        result: { content: [{ type: 'text', text }] },
+        exit: 0,
       }),
     };
   }
@@ -107,6 +122,8 @@ export function promptOn(host, prompt, { session = 's1', cwd = inProject() } = {
       ctx: { sessionId: session, workspaceDir: cwd },
     };
   if (host === 'cursor') return { ...cursorFields(session, cwd), hook_event_name: 'beforeSubmitPrompt', prompt };
+  if (host === 'opencode')
+    return { hook_event_name: 'prompt', session_id: session, cwd, parts: [{ type: 'text', text: prompt }] };
   return { hook_event_name: host === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', session_id: session, cwd, prompt };
 }
 

@@ -45,6 +45,8 @@ export interface HarmlessSettings {
   readonly addable: string;
   /** These lists may have items removed, and these keys may be removed whole. */
   readonly removable: string;
+  /** The top-level keys under which the order of keys decides what is allowed, so that moving one is a change too. */
+  readonly ordered?: string;
   /** For a host that ignores an invalid file: the keys that a table must have. */
   readonly required?: Readonly<Record<string, readonly string[]>>;
 }

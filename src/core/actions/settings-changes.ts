@@ -30,7 +30,7 @@ export function switchesHooksOff(text: string): boolean {
 /** Whether the settings have a key through which a host's hooks or plugins could be kept from running. */
 export function reachesHooks(settings: Settings): boolean {
   return Object.keys(settings).some((key) =>
-    /^(?:env|disableAllHooks|hooksConfig|features|plugins|profiles)$/.test(key),
+    /^(?:env|disableAllHooks|hooksConfig|features|plugins?|profiles)$/.test(key),
   );
 }
 
@@ -66,7 +66,10 @@ const patternsOf = memoise(({ free, addable, removable, required = {} }: Harmles
  * list counts as one, because hosts gain settings faster than tables do.
  */
 export function riskyChange(before: Settings, after: Settings, harmless: HarmlessSettings): string | undefined {
-  return riskyPath(before, after, [], patternsOf(harmless))?.join('.');
+  const isReordered = (key: string): boolean => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
+  return (
+    riskyPath(before, after, [], patternsOf(harmless))?.join('.') ?? harmless.ordered?.split(' ').find(isReordered)
+  );
 }
 
 function riskyPath(before: unknown, after: unknown, path: string[], patterns: Patterns): string[] | undefined {

@@ -28,8 +28,9 @@ interface RecordedRun {
 }
 
 const MORE_HELP = `
-A file is a transcript of Claude Code, Codex, Gemini CLI, OpenClaw or Copilot CLI.
-With no file, their transcripts of the last ${RECENT_DAYS} days are found and replayed.
+A file is a transcript of Claude Code, Codex, Gemini CLI, OpenClaw, Copilot CLI
+or opencode. With no file, their transcripts of the last ${RECENT_DAYS} days are found and
+replayed.
 
 A file may instead hold recorded runs, one to a line:
 {"id", "prompt", "steps": [{"tool", "args", "result"}]}.

@@ -42,7 +42,9 @@ export function plannedLines(lines: readonly PlannedLine[]): string[] {
     return [
       paint('bold', printable(text)) + (folder === null ? '' : paint('dim', `  (in ${printable(folder)})`)),
       ...added.map((change) => paint('green', `  + ${printable(change)}`)),
-      ...(not_understood ? [paint('yellow', `  ${added.length > 0 ? '' : 'Not understood. '}${printable(not_understood)}`)] : []),
+      ...(not_understood
+        ? [paint('yellow', `  ${added.length > 0 ? '' : 'Not understood. '}${printable(not_understood)}`)]
+        : []),
       ...(not_understood || changesSomething(line) ? [] : ['  A rule already holds this.']),
       '',
     ];

@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../core/actions/context.ts';
 import { fitsName, hasWildcard } from '../../core/actions/wildcards.ts';
@@ -29,6 +29,9 @@ export interface HostFolder {
 }
 
 export function openHostFolder(profile: LaunchProfile, launched: LaunchedHost, files: PrivateFiles): HostFolder {
+  for (const [path, text] of Object.entries(profile.startFiles ?? {}))
+    if (existsSync(dirname(path)) && !lstatSync(path, { throwIfNoEntry: false }))
+      writeFileSync(path, text, { flag: 'wx' });
   return HAS_MOUNTS ? privateFolder(profile, launched, files) : realFolder(profile, launched);
 }
 
@@ -42,7 +45,9 @@ function privateFolder(profile: LaunchProfile, { host, settings }: LaunchedHost,
   const copies = settings.filter((file) => file.path !== mixedFile?.path);
   const mixed = settings.find((file) => file.path === mixedFile?.path);
   const answers = mixedFile && new KeptAnswers(mixedFile, mixedCopyIn(profile, files), mixed?.value);
-  const logins = list(profile.logins).map((name) => new LoginCopy(join(folder, name), join(source, name)));
+  const logins = list(profile.logins).map(
+    (name) => new LoginCopy(join(folder, name), join(source, name), profile.isSafeLogin),
+  );
   const shared = profile.shared.flatMap((name) => sharedFolder(folder, name));
   const binds = [
     { source, path, isWritable: true },

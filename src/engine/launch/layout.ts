@@ -99,17 +99,20 @@ export async function layOut(inputs: LayoutInputs): Promise<Layout> {
 }
 
 /** Puts the channel's client where the hosts' hooks expect the launcher. On macOS, the real launcher starts it. */
-function channelClient({ home, files }: LayoutInputs): { binds: Bind[]; variables: Record<string, string> } {
+function channelClient({ home, files, request }: LayoutInputs): { binds: Bind[]; variables: Record<string, string> } {
   const address = HAS_MOUNTS ? { port: CHANNEL_PORT } : { variable: CHANNEL_VARIABLE };
   const script = channelClientScript(HAS_MOUNTS ? (findProgram('bash') ?? '/bin/bash') : '/bin/bash', address);
   const client = files.file(launcherPath('guard'), script, 0o700);
   files.file(join('guard', LAUNCH_MARKER), '');
+  const plugin = request.host?.pluginFiles ?? [];
+  for (const { name, bytes } of plugin) files.file(join('guard', name), bytes);
   if (HAS_MOUNTS)
     return {
       binds: [{ source: dirname(dirname(client)), path: files.inside(home.dir), isWritable: false }],
       variables: {},
     };
-  const binds = [client, files.inside(launcherPath(home.dir))].map((path) => ({
+  const inHome = [launcherPath(home.dir), ...plugin.map(({ name }) => join(home.dir, name))];
+  const binds = [client, ...inHome.map((path) => files.inside(path))].map((path) => ({
     source: path,
     path,
     isWritable: false,

@@ -11,12 +11,14 @@ const MAX_LOGIN_BYTES = 1024 * 1024;
 export class LoginCopy {
   readonly #real: string;
   readonly #copy: string;
+  readonly #isSafe: (before: string, after: string) => boolean;
   /** What both sides last held. */
   #agreed: Buffer | undefined;
   /** What the copy held at the last look. It is carried out only once it has stopped changing. */
   #seen: Buffer | undefined;
 
-  constructor(real: string, copy: string) {
+  constructor(real: string, copy: string, isSafe = (_before: string, _after: string): boolean => true) {
+    this.#isSafe = isSafe;
     this.#real = real;
     this.#copy = copy;
     this.sync();
@@ -30,7 +32,8 @@ export class LoginCopy {
     if (this.#agreed && !outside) return;
     const isNew = (bytes: Buffer | undefined): bytes is Buffer => !!bytes?.length && !this.#agreed?.equals(bytes);
     if (isNew(outside)) this.#carry(outside, this.#copy);
-    else if (isNew(inside) && this.#seen?.equals(inside)) this.#carry(inside, real);
+    else if (isNew(inside) && this.#seen?.equals(inside) && this.#isSafe(String(outside ?? ''), String(inside)))
+      this.#carry(inside, real);
     this.#seen = inside;
   }
 

@@ -21,6 +21,8 @@ export interface LaunchedHost {
   readonly host: Host;
   /** The files that `install` edits, in order, as the host is to see them. */
   readonly settings: readonly ShownSettings[];
+  /** For a host that loads a plugin: its files, by their paths in Carapace's home. */
+  readonly pluginFiles?: readonly { readonly name: string; readonly bytes: Buffer }[];
   /** False if the host is known not to run the hooks. */
   readonly isHooked: boolean;
 }

@@ -27,17 +27,28 @@ export function removeEntries(settings: Table, entries: readonly Entry[], origin
   return entries.reduce((value, entry) => entry.remove(value, original), settings);
 }
 
+/** How a host's settings write the command of Carapace's MCP server. */
+export interface ServerShape {
+  keysFor(launcher: string): Table;
+  isOurs(server: unknown): boolean;
+}
+
+const COMMAND_AND_ARGS: ServerShape = {
+  keysFor: (launcher) => ({ command: launcher, args: ['mcp'] }),
+  isOurs: (server) =>
+    String(at(server, ['command'])).endsWith('/bin/carapace') && isSame(at(server, ['args']), ['mcp']),
+};
+
 /** The entry for Carapace's MCP server. It replaces another server of that name, which is restored on removal. */
-export function serverEntry(parent: readonly string[], launcher: string): Entry {
+export function serverEntry(parent: readonly string[], launcher: string, shape = COMMAND_AND_ARGS): Entry {
   const path = [...parent, 'carapace'];
-  const isOurs = (server: unknown): server is Table =>
-    String(at(server, ['command'])).endsWith('/bin/carapace') && isSame(at(server, ['args']), ['mcp']);
+  const isOurs = (server: unknown): server is Table => shape.isOurs(server);
   return {
     path,
     holds: 'table',
     add(settings) {
       const server = at(settings, path);
-      return withValue(settings, path, { ...(isOurs(server) && server), command: launcher, args: ['mcp'] });
+      return withValue(settings, path, { ...(isOurs(server) && server), ...shape.keysFor(launcher) });
     },
     remove(settings, original) {
       if (!isOurs(at(settings, path))) return settings;
@@ -54,13 +65,13 @@ export function withList(settings: Table, path: readonly string[], list: readonl
   return list.length > 0 || wasEmpty ? withValue(settings, path, list) : without(settings, path, original);
 }
 
-export function itemEntry(path: readonly string[], item: string, isOurs: (item: unknown) => boolean): Entry {
+export function itemEntry(path: readonly string[], item: unknown, isOurs: (item: unknown) => boolean): Entry {
   return {
     path,
     holds: 'list',
     add(settings) {
-      const kept = listAt(settings, path).filter((other) => other === item || !isOurs(other));
-      return withValue(settings, path, kept.includes(item) ? kept : [...kept, item]);
+      const kept = listAt(settings, path).filter((other) => isSame(other, item) || !isOurs(other));
+      return withValue(settings, path, kept.some((other) => isSame(other, item)) ? kept : [...kept, item]);
     },
     remove(settings, original) {
       const others = listAt(settings, path).filter((other) => !isOurs(other));

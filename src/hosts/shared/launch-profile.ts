@@ -12,12 +12,19 @@ export interface LaunchProfile {
   readonly readOnly: string;
   /** More to show read-only, relative to the user's home. */
   readonly readOnlyInHome?: string;
+  /**
+   * The files that the host writes into read-only folders as it starts, and fails if it cannot. Each is given by its whole path,
+   * with its text. It is made beforehand, if its folder exists.
+   */
+  readonly startFiles?: Readonly<Record<string, string>>;
   /** Transcripts, which are written in place so that a session can be resumed outside. */
   readonly shared: readonly string[];
   /** State that lasts from one launch in a workspace to the next, and that the host never sees outside. */
   readonly lasting: string;
   /** Files that hold the login. They are kept the same inside and outside, since renewing a token ends the old one. */
   readonly logins: string;
+  /** For a host whose login can also make it run code: whether a login that changed inside may replace the real one. */
+  isSafeLogin?(before: string, after: string): boolean;
   readonly mixedFile?: MixedFile;
   /** The user's variables that the host gets. `*` stands for part of a name. */
   readonly variables: string;

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { inProject, ROOT } from '../../support/carapace.js';
+import { opencodeAt } from './opencode.js';
 
 export const PORT = 8790;
 const MODEL = `http://127.0.0.1:${PORT}`;
@@ -134,6 +135,7 @@ default_tools_approval_mode = "approve"
     shell: (command) => ({ name: 'bash', args: { command, description: 'Run it' } }),
     mcp: (server, tool, args) => ({ name: `${server}-${tool}`, args }),
   },
+  opencode: opencodeAt(MODEL),
 };
 
 export const isPresent = (name) => HOSTS[name].needs.every((path) => existsSync(path));

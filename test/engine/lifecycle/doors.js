@@ -98,6 +98,12 @@ const HOST_ENDINGS = {
     },
     replacement: ({ content }) => content && allText(content),
   },
+  opencode: {
+    events: ({ before }, { text, fails, exitCode }) => [
+      { ...before, hook_event_name: fails ? 'tool_error' : 'tool_after', result: text, exit: exitCode },
+    ],
+    replacement: ({ result }) => result,
+  },
 };
 
 function hookedAgent(host) {

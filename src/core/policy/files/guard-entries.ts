@@ -12,7 +12,7 @@ export function losesGuardEntries(before: string, after: string): boolean {
 
 /** Whether the settings hold the hook or the plugin that `install` writes. */
 export function holdsGuardHook(settings: string): boolean {
-  return /\/bin\/carapace\W{0,3} hook |carapace\/openclaw-plugin/.test(settings);
+  return /\/bin\/carapace\W{0,3} hook |carapace\/\w{1,20}-plugin/.test(settings);
 }
 
 function isStrictJson(text: string): boolean {

@@ -9,7 +9,7 @@ import type { PathCase } from './path-case.ts';
 import type { Fault } from './places.ts';
 import { hookFiles, isHostSetting } from './sensitive.ts';
 
-const REMOVES_HOOKS = /\bdel\W[^)]{0,40}(?:hooks|plugins)|hooks\W{1,6}(?:null|\{\}|\[\]|d\b)|carapace/i;
+const REMOVES_HOOKS = /\bdel\W[^)]{0,40}(?:hooks|plugin)|hooks\W{1,6}(?:null|\{\}|\[\]|d\b)|carapace/i;
 /** Hosts run none of these, though they lie among hooks and plugins. Instructions in them have rules of their own. */
 const NOT_CODE = /\.(?:md|txt|log|jsonl|bak[-.\d]{0,30}|png|jpe?g|svg)$|\/(?:\.gitignore|\.gitkeep|license)$/;
 
