@@ -25,6 +25,8 @@ test('every page fits, and has no accessibility fault, in light and dark, on a p
   await fillSampleMonth(inProject());
   writeFile(inUserHome('.zshrc'), 'export EDITOR=vi\n');
   const write = { file_path: inUserHome('.zshrc'), content: 'export EDITOR=nano\n' };
+  await says('copilot', commandOn('copilot', 'npm test', { session: 's3' }));
+  await says('opencode', commandOn('opencode', 'npm test', { session: 's4' }));
   await says('gemini', callOn('gemini', 'write_file', write, { session: 's2' }));
   await says('codex', commandOn('codex', 'git push --force origin 機能/決済'));
   const { page, go, shows, click } = await open(context, 'Overview');
