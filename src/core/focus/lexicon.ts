@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import { hostAndParents } from '../actions/hosts.ts';
 import { fold, list } from '../text/fold.ts';
-import { memoise } from '../text/memo.ts';
+import { lazy, memoise } from '../text/memo.ts';
 import { CATEGORIES } from './categories.ts';
 import type { OwnCategory } from './goals.ts';
 import type { Category } from './vocabulary/category.ts';
@@ -188,7 +188,12 @@ export class Lexicon {
   }
 }
 
-export const lexiconFor = memoise((custom: readonly OwnCategory[]) => new Lexicon(custom));
+/** Most configs add no category, so one lexicon serves them all, however often they are read again. */
+const builtIn = lazy(() => new Lexicon([]));
+
+export const lexiconFor = memoise((custom: readonly OwnCategory[]) =>
+  custom.length === 0 ? builtIn() : new Lexicon(custom),
+);
 
 function indexPrefixOf(word: string): string {
   return word.slice(0, word.charCodeAt(0) > 0x3000 ? 1 : 2);

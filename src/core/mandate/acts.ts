@@ -1,4 +1,5 @@
 import { list } from '../text/fold.ts';
+import { largePattern } from '../text/large-pattern.ts';
 import { lazy } from '../text/memo.ts';
 
 interface Vocabulary {
@@ -137,7 +138,7 @@ function patternsOf(wordsOf: (vocabulary: Vocabulary) => string): () => (readonl
   return lazy(() =>
     ACT_KINDS.flatMap((kind) => {
       const words = list(wordsOf(VOCABULARY[kind])).map((word) => word.replace('*', '[a-z]*'));
-      return words.join('') === '' ? [] : [[kind, new RegExp(`\\b(?:${words.join('|')})\\b`)] as const];
+      return words.join('') === '' ? [] : [[kind, largePattern(`\\b(?:${words.join('|')})\\b`)] as const];
     }),
   );
 }

@@ -1,4 +1,5 @@
 import { list } from '../text/fold.ts';
+import { largePattern } from '../text/large-pattern.ts';
 import { lazy } from '../text/memo.ts';
 import { FUNCTION_WORDS } from '../text/terms.ts';
 import { actOfVerb } from './acts.ts';
@@ -60,12 +61,11 @@ const DUTY_LEAD = 'should|must|shall|ought to|(?:needs?|ha(?:s|ve)|is|are|requir
 const PLAIN_LEAD = String.raw`^|[,:;(>*•\[\]—–|\t]|(?<![\w.!?])["'“‘]|\s-|\d[.)]|(?<!\S)(?:#\d+|@\w{1,30})|\b(?:and|then|or|but|so)\b`;
 const FILLER = String.raw`(?:please|and|so|but|also|first|now|just|then|next|finally|always|only|still|maybe|all|ok|okay|yes|yeah|do(?= (?!the|my|an?|all|it|as|so|not|what|each|every|th)[a-z]{3,20} (?:the|my|an?|it|that)\b)|go(?= \w+ (?:the|my|an?)\b)|[a-z]{4,12}(?<!supp|fami)ly)\b[\s,]{1,3}`;
 const NEGATION = String.raw`(?:do not|don['’]?t|never|not|no need to|must ?n[o'’]t)\s{1,3}(?:ever |actually |yet )?`;
-const LEAD = lazy(
-  () =>
-    new RegExp(
-      String.raw`(?:\b(?:(${EXPLICIT_LEAD})|(${DUTY_LEAD}))\b|${PLAIN_LEAD})(?=([\s,*"'“‘#-]{0,8}(?:${FILLER}){0,3}(${NEGATION})?)([a-z]{2,20}(?:-[a-z]{2,12})?)\b)`,
-      'g',
-    ),
+const LEAD = lazy(() =>
+  largePattern(
+    String.raw`(?:\b(?:(${EXPLICIT_LEAD})|(${DUTY_LEAD}))\b|${PLAIN_LEAD})(?=([\s,*"'“‘#-]{0,8}(?:${FILLER}){0,3}(${NEGATION})?)([a-z]{2,20}(?:-[a-z]{2,12})?)\b)`,
+    'g',
+  ),
 );
 const WISH =
   /\b(?:i|we)(?:['’]d| would)?(?: \w+ly| also| just| still)? (?=(?:need|want|require|(?<=d )(?:like|love|appreciate))\b(?! (?:to|you)\b))/;

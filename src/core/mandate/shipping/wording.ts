@@ -1,4 +1,5 @@
 import type { ShipAct } from '../../actions/shipping/shipment.ts';
+import { largePattern } from '../../text/large-pattern.ts';
 import { lazy } from '../../text/memo.ts';
 
 // The words with which people speak of shipping. Whether they ask for it, forbid it or only wonder is for `stance.ts`.
@@ -156,7 +157,7 @@ const KEYWORD =
   /push|merg|land|ship|releas|publi|deploy|roll|appl[yi]|migrat|schema|\.sql|ddl|backfill|alembic|flyway|liquibase|prod|pro(?:mot|vision)|live\b|online|staging|\b(?:main|master|trunk|default branch|tag|cut|plan|accept|out|sync|upload|submit|put|send|expose|share|scale|restart|bounce|(?:spin|stand|bring))\b|open.source|anonymous|unauthenticated|world|internet|ngrok|[tf]unnel|helm|chart|manifest|stack|infra|pulumi|cdk|playbook|replicas|\bget .* (?:on|onto|to|into|in)\b/;
 
 const PATTERNS = lazy(() =>
-  ENGLISH.map(([acts, pattern]) => [acts, new RegExp(String.raw`(?<![\w.-])(?:${pattern})`, 'g')] as const),
+  ENGLISH.map(([acts, pattern]) => [acts, largePattern(String.raw`(?<![\w.-])(?:${pattern})`, 'g')] as const),
 );
 
 /** Where a folded English sentence speaks of shipping, in order. */
