@@ -4,6 +4,7 @@ import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import ts from 'typescript';
+import { precompile, toCommonJs } from './precompile.mjs';
 import { root } from './root.mjs';
 import { swapIn } from './swap-build.mjs';
 
@@ -36,28 +37,34 @@ const shared = {
   logLevel: 'warning',
 };
 
+// Node starts sooner with less to read. Names are kept, for stack traces.
+const compact = { minifyWhitespace: true, minifySyntax: true, lineLimit: 160 };
+
 // All of them must have stopped writing before a failure removes the folder.
 const outcomes = await Promise.allSettled([
   build({
     ...shared,
-    entryPoints: { cli: 'src/doors/cli/main.ts', library: LIBRARY, 'native-keeper': 'src/sandbox/native-keeper.ts' },
+    ...compact,
+    entryPoints: { library: LIBRARY, 'native-keeper': 'src/sandbox/native-keeper.ts' },
     outExtension: { '.js': '.mjs' },
     splitting: true,
     format: 'esm',
-    // Node starts sooner with less to read. Names are kept, for stack traces.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 160,
     banner: { js: COMMONJS_SHIM },
   }),
   build({
     ...shared,
+    entryPoints: { cli: 'src/doors/cli/main.ts' },
+    outExtension: { '.js': '.cjs' },
+    splitting: true,
+    format: 'esm',
+    write: false,
+  }).then((result) => toCommonJs(result, compact)),
+  build({
+    ...shared,
+    ...compact,
     entryPoints: { hook: 'src/doors/hooks/main.ts' },
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 160,
     define: { ...define, 'import.meta.filename': '__filename' },
   }),
   build({
@@ -67,11 +74,16 @@ const outcomes = await Promise.allSettled([
     plugins: [
       {
         name: 'doors',
-        setup: (entry) =>
+        setup(entry) {
           entry.onResolve({ filter: /(cli|hooks)\/main\.ts$/ }, ({ path }) => ({
-            path: path.includes('cli') ? './cli.mjs' : './hook.cjs',
-            external: true,
-          })),
+            path: path.includes('cli') ? './cli.cjs' : './hook.cjs',
+            namespace: 'door',
+          }));
+          entry.onLoad({ filter: /./, namespace: 'door' }, ({ path }) => ({
+            contents: `module.exports = require('./src/load-bundle.ts').loadBundle(__dirname, '${path}');`,
+            resolveDir: root,
+          }));
+        },
       },
     ],
   }),
@@ -92,6 +104,7 @@ if (outcomes.some(({ status }) => status === 'rejected')) {
   process.exit(1);
 }
 
+await precompile(dist);
 // Node starts a CommonJS entry file several milliseconds sooner than a module.
 writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n');
 const RUNTIME_FILES = join(root, 'node_modules/@anthropic-ai/sandbox-runtime/vendor');

@@ -10,6 +10,7 @@ const sources = () => [
   'package.json',
   'package-lock.json',
   'scripts/build.mjs',
+  'scripts/precompile.mjs',
   'scripts/swap-build.mjs',
   ...['src', 'web'].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)),

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 /** `scripts/setup.mjs` takes the time of this file for that of the build, so it goes in last. */
 const LAST = 'THIRD-PARTY-NOTICES.txt';
 /** A chunk's name holds a hash of its content, so it can stand beside those of the last build. */
-const CHUNK = /-[A-Z\d]{8}\.mjs$/;
+const CHUNK = /-[A-Z\d]{8}\.[cm]js(?:\.v8-.+)?$/;
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());

@@ -1,4 +1,5 @@
 // The thread that cli-thread.js starts. It runs one command for each message, and answers with what the command wrote.
+import { createRequire } from 'node:module';
 import { workerData } from 'node:worker_threads';
 
 const { port, finished } = workerData;
@@ -25,7 +26,7 @@ process.on('uncaughtException', (error) => answer({ failure: error.stack }));
 process.on('exit', () => answer({ failure: 'It called process.exit, so it needs `spawnCli`.' }));
 
 port.on('message', async (args) => {
-  const { main } = await import('../../dist/cli.mjs');
+  const { main } = createRequire(import.meta.url)('../../dist/cli.cjs');
   const [stdout, stderr] = [capture(process.stdout), capture(process.stderr)];
   process.exitCode = undefined;
   // `audit verify` reports only the damage that was found since its process began.
