@@ -1,23 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
-
-const BUILT_ENTRY = join(import.meta.dirname, 'dist/index.js');
-
-/** Gives source that a test loads directly the version, stamp and folder of the build, so that both can share a home. */
-const identityOfBuild = {
-  name: 'identity-of-build',
-  transform(code, path) {
-    if (!path.endsWith('/src/engine/build.ts')) return undefined;
-    const { version } = JSON.parse(readFileSync(join(import.meta.dirname, 'package.json'), 'utf8'));
-    const [time] = /^\d+/.exec(readFileSync(join(BUILT_ENTRY, '../hook.cjs'), 'utf8').split(`${version}+`)[1]);
-    return code
-      .replaceAll('process.env.BUILT_VERSION', JSON.stringify(version))
-      .replaceAll('process.env.BUILT_STAMP', JSON.stringify(`${version}+${time}`))
-      .replaceAll('import.meta.filename', JSON.stringify(BUILT_ENTRY));
-  },
-};
+import { compiledSource } from './test/support/compiled-source.js';
+import { SlowFilesFirst } from './test/support/sequencer.js';
 
 const shared = {
   // The tests change HOME and the working directory, which only a process of their own can do.
@@ -26,7 +10,7 @@ const shared = {
   hookTimeout: 120_000,
   // No test measures speed, so on a busy machine a wait must not give up after the default second.
   expect: { poll: { timeout: 30_000 } },
-  server: { deps: { external: [/\/dist\//] } },
+  server: { deps: { external: [/\/dist\//, /\/node_modules\/\.cache\//] } },
 };
 
 const main = {
@@ -37,8 +21,8 @@ const main = {
   testTimeout: 120_000,
   // A worker loads the source once for all its files. Tests keep their state in a scratch home, and mock no module.
   isolate: false,
-  // By default one core is left for the runner, which is idle nearly all the time.
-  maxWorkers: availableParallelism(),
+  // A worker spends much of its time waiting for a process, a timer or the disk, and the runner is idle nearly all the time.
+  maxWorkers: availableParallelism() + 1,
 };
 
 const e2e = {
@@ -53,6 +37,7 @@ const e2e = {
 
 export default defineConfig({
   test: {
-    projects: [main, e2e].map((project) => ({ plugins: [identityOfBuild], test: { ...shared, ...project } })),
+    sequence: { sequencer: SlowFilesFirst },
+    projects: [main, e2e].map((project) => ({ plugins: [compiledSource], test: { ...shared, ...project } })),
   },
 });
