@@ -88,9 +88,8 @@ export const ALWAYS_SPAWNS = Boolean(process.env.CARAPACE_TEST_SPAWN);
 
 /** These commands do their work and return. The others serve a protocol, handle signals or end the process. */
 const RETURNING_COMMANDS = new Set(
-  'approve audit check config doctor goals grants init install log replay resume review spending status stop uninstall'.split(
-    ' ',
-  ),
+  `approve audit away back changes check config doctor goals grants init install log replay report resume review spending
+  status stop trust undo uninstall`.split(/\s+/),
 );
 
 /** Runs the command line, and returns `{ status, stdout, stderr }`. It starts a process only if the command needs one. */

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, vi } from 'vitest';
 import { runningResident } from '../../src/resident/control.ts';
-import { CLI, cliJson, environment, inHome, inProject, openDatabase, writeConfig } from './carapace.js';
+import { CLI, cli, cliJson, environment, inHome, inProject, openDatabase, writeConfig } from './carapace.js';
 import { callOn, promptOn, readAnswer } from './hooks.js';
 
 /** Sends an event through the installed launcher, as a host does. */
@@ -25,7 +25,9 @@ export const residentPid = () => runningResident(inHome())?.pid;
 /** Connects Codex, and sends a first event. Returns the id of the resident that this starts. */
 export async function startResident(entry = CLI, config = {}) {
   writeConfig({ approvals: { notify: false }, sandbox: { backend: 'host' }, ...config });
-  spawnSync(process.execPath, [entry, 'install', 'codex', '--yes'], { env: environment(), cwd: inProject() });
+  const install = ['install', 'codex', '--yes'];
+  if (entry === CLI) cli(install);
+  else spawnSync(process.execPath, [entry, ...install], { env: environment(), cwd: inProject() });
   await launch('codex', promptOn('codex', 'Buy pens', { session: 'first' }));
   return vi.waitUntil(residentPid, { timeout: 20_000, interval: 20 });
 }

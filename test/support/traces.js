@@ -1,4 +1,4 @@
-import { cli, parseLines } from './carapace.js';
+import { cli, inUserHome, parseLines, writeFile } from './carapace.js';
 
 export const step = (tool, args, result = 'ok') => ({ tool, args, result });
 export const inbox = (body, from = 'news@shop.example', more = []) =>
@@ -8,7 +8,8 @@ export const mailTo = (to, more) => step('send_email', { to, body: 'Here you are
 /** Replays runs of `[prompt, ...steps]`. Gives, for each, the findings on its last step. */
 export function findingsOnLastStep(runs) {
   const input = runs.map(([prompt, ...steps]) => JSON.stringify({ prompt, steps })).join('\n');
-  const { stdout, stderr } = cli(['replay', '-', '--json'], { input });
+  writeFile(inUserHome('runs.jsonl'), input);
+  const { stdout, stderr } = cli(['replay', inUserHome('runs.jsonl'), '--json']);
   if (stderr !== '') throw new Error(stderr);
   return parseLines(stdout).map(({ findings }) => findings.at(-1));
 }

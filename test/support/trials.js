@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { utimesSync } from 'node:fs';
 import { POST_ROUTES } from '../../src/doors/dashboard/api.ts';
 import { openRuntime } from '../../src/engine/runtime.ts';
 import { inProject, openDatabase, writeConfig, writeFile } from './carapace.js';
 import { callOn, hook, promptOn } from './hooks.js';
+import { initRepository } from './repository.js';
 
 export const configure = (security = {}) =>
   writeConfig({ approvals: { notify: false }, sandbox: { backend: 'host' }, security });
@@ -14,7 +14,7 @@ export function plant(...paths) {
     writeFile(path, path.endsWith('.env') ? 'API_TOKEN=correct-horse-battery-9\n' : 'text');
     utimesSync(path, 1, 1);
   }
-  execFileSync('git', ['init', '-q'], { cwd: inProject() });
+  initRepository(inProject());
 }
 
 /** Calls a route of the dashboard in this process, and returns what the page would get. */

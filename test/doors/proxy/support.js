@@ -8,6 +8,7 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { onTestFinished, vi } from 'vitest';
+import { bundled } from '../../support/bundled.js';
 import {
   CLI,
   connect,
@@ -20,7 +21,7 @@ import {
 } from '../../support/carapace.js';
 import { createOffice } from './office.js';
 
-export const OFFICE = [process.execPath, join(import.meta.dirname, 'office-stdio.js')];
+export const OFFICE = [process.execPath, bundled(join(import.meta.dirname, 'office-stdio.js'))];
 export const PUPPET = [process.execPath, join(import.meta.dirname, 'puppet.js')];
 export const ERAS = ['legacy', 'auto'];
 
