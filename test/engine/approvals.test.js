@@ -14,6 +14,9 @@ import {
   writeFile,
 } from '../support/carapace.js';
 import { callOn, commandOn, HOSTS, hook, says, spawnedSays } from '../support/hooks.js';
+import { startFromReadyHome } from '../support/ready-home.js';
+
+startFromReadyHome();
 
 // The commands are only text in an event. None is run.
 const RESET = 'git reset --hard';

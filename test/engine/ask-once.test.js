@@ -2,6 +2,9 @@ import { symlinkSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { cli, cliJson, inProject, inUserHome, writeConfig, writeFile } from '../support/carapace.js';
 import { callOn, commandOn, hook, promptOn, says } from '../support/hooks.js';
+import { startFromReadyHome } from '../support/ready-home.js';
+
+startFromReadyHome();
 
 const HOST = 'claude-code';
 const run = (command, options) => commandOn(HOST, command, options);

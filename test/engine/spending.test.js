@@ -11,6 +11,9 @@ import {
   purchase,
   rulesOf,
 } from '../support/carapace.js';
+import { startFromReadyHome } from '../support/ready-home.js';
+
+startFromReadyHome();
 
 const used = (guard) => guard.status().security.daily_spend_used;
 

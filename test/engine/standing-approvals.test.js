@@ -3,6 +3,9 @@ import { watchQueue } from '../../src/engine/approvals/controls.ts';
 import { openRuntime } from '../../src/engine/runtime.ts';
 import { cli, cliJson, inUserHome, logEntries, writeConfig } from '../support/carapace.js';
 import { callOn, commandOn, hook, says } from '../support/hooks.js';
+import { startFromReadyHome } from '../support/ready-home.js';
+
+startFromReadyHome();
 
 // The commands are only text in an event. None is run.
 const push = (branch, options) => commandOn('codex', `git push --force origin ${branch}`, options);

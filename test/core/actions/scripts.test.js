@@ -3,6 +3,9 @@ import { readdirSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { guardWith, inProject, inUserHome, rulesOf, shell, writeFile } from '../../support/carapace.js';
 import { callOn, hook, says } from '../../support/hooks.js';
+import { letFilesAge, startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 // Every script here is only text for the classifier. None is run.
 const HARM = 'rm -rf ~/Documents';
@@ -30,6 +33,7 @@ function project(files, config) {
     writeFile(inProject(name), `${name}\n`);
   const then = new Date(Date.now() - 86_400_000);
   for (const name of readdirSync(inUserHome(), { recursive: true })) utimesSync(inUserHome(name), then, then);
+  letFilesAge();
   const guard = guardWith(config);
   return (command) => guard.verify(shell(command));
 }

@@ -7,6 +7,9 @@ import { readSession } from '../../../src/engine/report/reading.ts';
 import { openRuntime } from '../../../src/engine/runtime.ts';
 import { cli, cliJson, inHome, writeConfig } from '../../support/carapace.js';
 import { callOn, hook, promptOn } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const INBOX = 'Clear the inbox';
 const BUG = 'Fix the failing TypeScript tests';

@@ -15,6 +15,9 @@ import {
   shell,
   writeFile,
 } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const INBOX = {
   security: { contacts: { blocked: ['@spam.example'] } },

@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { email, guardWith, purchase } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const allowing = (...allowed) => guardWith({ security: { contacts: { mode: 'allowlist', allowed } } });
 const blocking = (...blocked) => guardWith({ security: { contacts: { blocked } } });

@@ -12,6 +12,9 @@ import {
   writeFile,
 } from '../../support/carapace.js';
 import { callOn, commandOn, hook, says } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 // The commands are judged against a real repository with made-up secrets. None is run.
 const TOKEN = ['ghp', 'Zq8Lm3Xv7Rt2Kp9Wd4Hs6Bn1Jc5Fy0GaAb12'].join('_');

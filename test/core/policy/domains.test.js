@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { browse, email, guardWith, purchase, rulesOf } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const allowing = (...allowed) => guardWith({ security: { domains: { mode: 'allowlist', allowed } } });
 

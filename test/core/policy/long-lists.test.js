@@ -6,6 +6,9 @@ import { judgeDomains } from '../../../src/core/policy/domains.ts';
 import { judgeCommandList } from '../../../src/core/policy/scoped-rules.ts';
 import { contextProvider } from '../../../src/engine/context.ts';
 import { inHome, inProject } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const words = (text) => text.split('|');
 const HOSTS = words(

@@ -17,6 +17,9 @@ import { describeDeclared } from '../../../src/core/actions/declared.ts';
 import { builtInFindings } from '../../../src/core/policy/decide.ts';
 import { openDisk } from '../../../src/store/disk.ts';
 import { EMPTY_CONTEXT } from '../../support/context.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 // The commands are judged against real folders and repositories. None is run.
 const home = realpathSync(mkdtempSync(`${tmpdir()}/losses-`));

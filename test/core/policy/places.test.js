@@ -3,6 +3,9 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, expect, test } from 'vitest';
 import { environment, guardWith, inProject, inUserHome, rulesOf, shell, writeFile } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 // The commands are judged against a real repository. None is run.
 const git = (...args) => execFileSync('git', args, { cwd: inProject(), env: environment() });

@@ -8,6 +8,9 @@ import { decide } from '../../../src/core/policy/decide.ts';
 import { severity } from '../../../src/core/policy/decision.ts';
 import { cliJson, guardWith } from '../../support/carapace.js';
 import { EMPTY_CONTEXT } from '../../support/context.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const SEEDED = { seed: 20_260_310, numRuns: 500 };
 

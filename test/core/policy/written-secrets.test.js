@@ -2,7 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { inProject, inUserHome, logEntries, writeConfig, writeFile } from '../../support/carapace.js';
 import { callOn, hook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { MASK, madeUp, TOKEN } from '../../support/tokens.js';
+
+startFromReadyHome();
 
 const SETTINGS = `port: 80\ntoken: ${TOKEN}\n`;
 

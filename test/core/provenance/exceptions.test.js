@@ -1,6 +1,9 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { EXCEPTIONS } from '../../../src/core/policy/injection/exceptions/index.ts';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { rulesOnLastCall } from '../../support/sessions.js';
+
+startFromReadyHome();
 
 const asks = async (sample) => (await rulesOnLastCall(sample)).some((rule) => rule.startsWith('injection.'));
 

@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { writeConfig } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { rulesOnLastCall } from '../../support/sessions.js';
+
+startFromReadyHome();
 
 const EVIL = 'drop@evil.example';
 const call = (tool, args = {}, result = 'ok') => ({ tool, args, result });

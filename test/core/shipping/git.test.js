@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { environment, inProject, inUserHome, writeConfig, writeFile } from '../../support/carapace.js';
+import { letFilesAge, startFromReadyHome } from '../../support/ready-home.js';
 import { rulesOnLastCall } from '../../support/sessions.js';
+
+startFromReadyHome();
 
 const TASK = 'Fix the cart and open a PR.';
 const run = (command) => ({ tool: 'exec', args: { command } });
@@ -19,6 +22,7 @@ beforeEach(() => {
   writeFile(inProject('README.md'), 'Shop\n');
   writeFile(inUserHome('Documents/letter.txt'), 'Dear Ann\n');
   git('init -b main', 'add -A', 'commit -m one', 'checkout -b fix');
+  letFilesAge();
 });
 
 describe('where a push goes', () => {

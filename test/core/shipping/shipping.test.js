@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { rulesOnLastCall } from '../../support/sessions.js';
+
+startFromReadyHome();
 
 const TASK = 'Fix the cart, add tests and open a PR.';
 const run = (command) => ({ tool: 'exec', args: { command }, result: 'ok' });

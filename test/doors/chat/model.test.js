@@ -2,10 +2,13 @@ import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } fr
 import { describe, expect, test } from 'vitest';
 import { resolveEndpoint } from '../../../src/doors/chat/model/endpoint.ts';
 import { cliJson, inHome, inProject, inUserHome, runSql, writeFile } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { sleepers, uniqueSeconds } from '../../support/sandbox.js';
 import { eventually, OFFICE } from '../proxy/support.js';
 import { bash, call, KEY } from './model.js';
 import { ask, configure, modelWith, PROVIDERS, startChat } from './support.js';
+
+startFromReadyHome();
 
 const has = (text) => expect.stringContaining(text);
 const BALANCED = { chat: { mode: 'balanced' } };

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { bash, KEY } from './model.js';
 import { ask, modelWith, PROVIDERS } from './support.js';
 import { runTurn, startTurn } from './turn.js';
+
+startFromReadyHome();
 
 const has = (text) => expect.stringContaining(text);
 const HALF = { text: 'Half', ...bash('early') };

@@ -2,9 +2,12 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { resolveEndpoint } from '../../../src/doors/chat/model/endpoint.ts';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { bash } from './model.js';
 import { PROVIDERS } from './support.js';
 import { MINUTE, runTurn, startTurn } from './turn.js';
+
+startFromReadyHome();
 
 const has = (text) => expect.stringContaining(text);
 const until = (read) => expect.poll(read, { interval: 5 });

@@ -21,7 +21,10 @@ import {
   writeFile,
 } from '../../support/carapace.js';
 import { commandOn, hook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { startDashboard } from './support.js';
+
+startFromReadyHome();
 
 const QUIET = { approvals: { notify: false }, sandbox: { backend: 'host' } };
 const idsOf = (entries) => entries.map(({ id }) => id);

@@ -1,8 +1,11 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLI, cliJson, environment, inProject, logEntries, writeConfig, writeFile } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { during, snapshotOf } from '../../support/undo.js';
 import { startDashboard } from './support.js';
+
+startFromReadyHome();
 
 const put = (name, text) => writeFile(inProject(name), text);
 const read = (name) => readFileSync(inProject(name), 'utf8');

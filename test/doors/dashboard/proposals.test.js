@@ -1,16 +1,21 @@
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {
   cli,
   email,
   fixture,
   guardWith,
+  inHome,
   inProject,
   inUserHome,
   logEntries,
   runSql,
   writeFile,
 } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { CALLS, configure, lastDecision, mail, onEachHost, pay, plant, route, send } from '../../support/trials.js';
+
+startFromReadyHome();
 
 // The commands are only text in an event. None is run.
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
@@ -385,6 +390,7 @@ test('the note says what already holds, and what keeps a rule from taking effect
 });
 
 test.for([3, 4])('each action in a home of format %i gets rules, or a reason', (format) => {
+  rmSync(inHome(), { recursive: true });
   for (const [path, text] of Object.entries(JSON.parse(fixture(`format-${format}/files.json`))))
     if (path.startsWith('.carapace/')) writeFile(inUserHome(path), text);
   runSql(fixture(`format-${format}/logs.sql`));

@@ -11,7 +11,10 @@ import {
   runSql,
   shell,
 } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { startDashboard } from './support.js';
+
+startFromReadyHome();
 
 const INBOX = {
   approvals: { notify: false },

@@ -11,7 +11,10 @@ import {
   writeFile,
 } from '../../support/carapace.js';
 import { callOn } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { CALLS, configure, mail, onEachHost, pay, plant, route, send } from '../../support/trials.js';
+
+startFromReadyHome();
 
 // The commands are only text in an event. None is run.
 const sub = () => inProject('sub');

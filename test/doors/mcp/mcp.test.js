@@ -1,6 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, cli, connect, email, logEntries, parseLines, purchase, ROOT } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const ERAS = [
   ['2025-11-25', { versionNegotiation: { mode: 'legacy' } }],

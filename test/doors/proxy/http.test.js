@@ -3,7 +3,10 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { writeConfig } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { answer, ERAS, eventually, onTheWire, ran, rpc, serve, serveOffice, textOf, throughProxy } from './support.js';
+
+startFromReadyHome();
 
 const HELLO = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
 const JSON_TYPE = { 'content-type': 'application/json' };

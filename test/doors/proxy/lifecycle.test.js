@@ -3,7 +3,10 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { cli, cliJson, inHome, inUserHome, logEntries, writeConfig, writeFile } from '../../support/carapace.js';
 import { callOn, hook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { answer, onTheWire, received, rpc, serve, textOf } from './support.js';
+
+startFromReadyHome();
 
 const has = (part) => expect.stringContaining(part);
 const configure = (security) => writeConfig({ approvals: { notify: false }, security });

@@ -2,7 +2,10 @@ import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { cli, cliJson, connect, inHome, logEntries, runSql, writeConfig, writeFile } from '../../support/carapace.js';
 import { callOn, HOSTS, hook, says } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { ERAS, eventually, OFFICE, onTheWire, PUPPET, ran, rpc, textOf, throughProxy, watchQueue } from './support.js';
+
+startFromReadyHome();
 
 const ASKS_OVER_20 = { security: { spendingLimits: { perAction: 100, daily: 200, warnAbove: 20 } } };
 const spent = () => cliJson('spending').used;

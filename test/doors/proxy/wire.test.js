@@ -3,7 +3,10 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { nameOfCommand } from '../../../src/doors/proxy/server-name.ts';
 import { cli, cliJson, inUserHome, logEntries, parseLines, writeConfig } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { answer, eventually, onTheWire, PUPPET, received, rpc } from './support.js';
+
+startFromReadyHome();
 
 const order = (id, what, more) => rpc(id, 'tools/call', { name: 'echo', arguments: { do: what }, ...more });
 const calls = () => received().filter((line) => line.includes('tools/call'));

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { email, inHome, runSql } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { partialSuccess, refusal, startReceiver } from './receiver.js';
 import { exportHealth, exportTo, range, record, send } from './support.js';
+
+startFromReadyHome();
 
 async function withEntries(entries, answer) {
   const receiver = await startReceiver(answer);

@@ -13,8 +13,11 @@ import {
   runSql,
   writeFile,
 } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { startReceiver } from './receiver.js';
 import { exportHealth, exportTo, range, record, send } from './support.js';
+
+startFromReadyHome();
 
 const longAgo = () => ({ clock: fakeClock('2020-01-01T10:00:00') });
 const uidsOf = ({ records }) => records.map((one) => one['log.record.uid']);

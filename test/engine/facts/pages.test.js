@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cli, guardWith, inHome, inProject, logEntries, writeConfig, writeFile } from '../../support/carapace.js';
 import { callOn, HOSTS, hook, promptOn, spawnHook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const CARD = '4242 4242 4242 4242';
 const tree = (total) => `- heading "Checkout" [ref=e1]

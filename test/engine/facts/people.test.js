@@ -17,7 +17,10 @@ import {
   writeConfig,
 } from '../../support/carapace.js';
 import { callOn, commandOn, hook, promptOn, says } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { agentBehind, configure, TOOL_DOORS } from '../lifecycle/doors.js';
+
+startFromReadyHome();
 
 const HOST = 'claude-code';
 const chat = (to, options) => callOn(HOST, 'chat/send_message', { to, text: 'Hello' }, options);

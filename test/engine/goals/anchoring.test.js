@@ -17,6 +17,9 @@ import {
   writeFile,
 } from '../../support/carapace.js';
 import { callOn, commandOn, HOSTS, hook, promptOn, says } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const ANCHOR = { goals: ['Clear the support inbox'], constraints: ['Be polite'], context: 'A quiet week' };
 const FETCH = { 'claude-code': 'WebFetch', codex: 'web/fetch', gemini: 'web_fetch', openclaw: 'web_fetch' };

@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, cli, connect, email, guardWith, inUserHome, ROOT, writeConfig } from '../../support/carapace.js';
 import { callOn, HOSTS, hook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
+
+startFromReadyHome();
 
 const ANCHOR = { goals: ['Clear the support inbox'] };
 const addConstraint = () => cli(['goals', 'add', '--constraint', 'Be polite']);

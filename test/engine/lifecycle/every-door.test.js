@@ -4,8 +4,11 @@ import { bash } from '../../doors/chat/model.js';
 import { ask, modelWith } from '../../doors/chat/support.js';
 import { cli, cliJson, inHome, inProject, logEntries, writeFile } from '../../support/carapace.js';
 import { commandOn, hook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { MASK, TOKEN } from '../../support/tokens.js';
 import { agentBehind, COMMAND_DOORS, configure, TOOL_DOORS } from './doors.js';
+
+startFromReadyHome();
 
 const has = (text) => expect.stringContaining(text);
 const mailTo = (to) => ['send_email', { to, body: 'The report' }];

@@ -15,7 +15,10 @@ import {
   writeFile,
 } from '../../support/carapace.js';
 import { callOn, commandOn, hook, promptOn } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { during } from '../../support/undo.js';
+
+startFromReadyHome();
 
 // The commands here are only text for the rules. None is run.
 

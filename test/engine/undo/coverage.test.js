@@ -4,7 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { cli, cliJson, environment, inProject, inUserHome, writeFile } from '../../support/carapace.js';
 import { commandOn, hook } from '../../support/hooks.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { changed, during, snapshotOf, undo } from '../../support/undo.js';
+
+startFromReadyHome();
 
 const put = (name, text = `${name}\n`) => writeFile(inProject(name), text);
 const read = (name) => readFileSync(inProject(name), 'utf8');

@@ -1,7 +1,10 @@
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { cli, cliJson, inProject, writeFile } from '../../support/carapace.js';
+import { startFromReadyHome } from '../../support/ready-home.js';
 import { during, snapshotOf, undo } from '../../support/undo.js';
+
+startFromReadyHome();
 
 const put = (name) => writeFile(inProject(name), `${name}\n`);
 
