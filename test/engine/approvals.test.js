@@ -28,7 +28,7 @@ const ask = async (call, host = 'codex') => (await hook(host, call.before)).requ
 const pay = (amount) => callOn('codex', 'bank/pay', { amount });
 
 test.for(HOSTS)('on %s, an approval lets the identical retry through once', async (host) => {
-  const stopped = host === 'codex' || host === 'gemini' ? 'deny' : 'ask';
+  const stopped = ['codex', 'gemini', 'opencode', 'cursor'].includes(host) ? 'deny' : 'ask';
   const first = await hook(host, commandOn(host, RESET).before);
   expect(first.says).toBe(stopped);
   expect(await ask(commandOn(host, RESET), host)).toBe(first.request);

@@ -18,7 +18,7 @@ import {
   runSql,
   writeFile,
 } from '../support/carapace.js';
-import { commandOn, HOSTS } from '../support/hooks.js';
+import { commandOn } from '../support/hooks.js';
 
 describe.each([3, 4])('format %i', (format) => {
   const REPORTS = JSON.parse(fixture(`format-${format}/reports.json`));
@@ -92,18 +92,21 @@ describe.each([3, 4])('format %i', (format) => {
     expect(changed()).toMatchObject([{ target: 'npm test', was: 'pass', verdict: 'block' }]);
   });
 
-  test.for(HOSTS)('the launcher and the settings that it wrote for %s still work, and can be removed', (host) => {
-    plantHome();
-    const run = (...args) => cli(args, { env: { PATH: '' } });
-    // The command is only text in an event. It is never run.
-    const input = JSON.stringify(commandOn(host, 'rm -rf ~').before);
-    const { stdout } = spawnSync(inHome('bin/carapace'), ['hook', host], { input, env: { HOME: inUserHome() } });
-    expect(`${stdout}`).toContain('Carapace blocked this');
-    const examined = () => JSON.parse(run('doctor', '--json').stdout).hosts.find((one) => one.host === host);
-    expect(examined()).toMatchObject({ connected: true, canary: 'denied' });
-    expect(run('uninstall', host, '--yes').status).toBe(0);
-    expect(examined()?.connected).not.toBe(true);
-  });
+  test.for(['claude-code', 'codex', 'gemini', 'openclaw'])(
+    'the launcher and the settings that it wrote for %s still work, and can be removed',
+    (host) => {
+      plantHome();
+      const run = (...args) => cli(args, { env: { PATH: '' } });
+      // The command is only text in an event. It is never run.
+      const input = JSON.stringify(commandOn(host, 'rm -rf ~').before);
+      const { stdout } = spawnSync(inHome('bin/carapace'), ['hook', host], { input, env: { HOME: inUserHome() } });
+      expect(`${stdout}`).toContain('Carapace blocked this');
+      const examined = () => JSON.parse(run('doctor', '--json').stdout).hosts.find((one) => one.host === host);
+      expect(examined()).toMatchObject({ connected: true, canary: 'denied' });
+      expect(run('uninstall', host, '--yes').status).toBe(0);
+      expect(examined()?.connected).not.toBe(true);
+    },
+  );
 
   if (format === 3)
     test('a database of format 1 opens whole, after a backup', () => {

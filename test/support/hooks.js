@@ -5,7 +5,7 @@ import { answerHook, hostSessions } from '../../src/doors/hooks/hook.ts';
 import { openRuntime } from '../../src/engine/runtime.ts';
 import { ALWAYS_SPAWNS, CLI, environment, inProject } from './carapace.js';
 
-export const HOSTS = ['claude-code', 'codex', 'gemini', 'openclaw'];
+export const HOSTS = ['claude-code', 'codex', 'gemini', 'openclaw', 'copilot', 'opencode', 'cursor'];
 export const SHELL_TOOLS = {
   'claude-code': 'Bash',
   codex: 'Bash',

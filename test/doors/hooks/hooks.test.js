@@ -59,7 +59,12 @@ describe.for(HOSTS)('%s', (host) => {
       [commandOn(host, ['ls']).before, '"command" is not text'],
       [commandOn(host, 'x'.repeat(33 * 1024 * 1024)).before, '32 MiB'],
     ]) {
-      expect(await spawnHook(host, event)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+      // Copilot CLI shows nobody a hook's stderr, so it gets the reason in a reply.
+      expect(await spawnHook(host, event)).toMatchObject(
+        host === 'copilot'
+          ? { says: 'deny', reason: expect.stringContaining(cause) }
+          : { status: 2, stderr: expect.stringContaining(cause) },
+      );
     }
     expect(await spawnHook(host, { hook_event_name: 'SomethingNew' })).toMatchObject({ says: 'nothing', status: 0 });
   });

@@ -39,7 +39,8 @@ test.each(HOSTS)('%s: a click is held to the limits, whatever the agent calls th
   await call('web/browser_snapshot', {}, page(tree('$649.00')));
   expect(await call('web/browser_click', { element: 'Back link', target: 'e9' })).toEqual(OVER);
   expect(await call('web/browser_click', { element: 'Place your order', target: 'e7' })).toBe('pass');
-  expect(await call('other/browser_click', { target: 'e9' })).toBe('pass');
+  // Cursor does not say which server a tool belongs to, so two browsers count as one.
+  expect(await call('other/browser_click', { target: 'e9' })).toEqual(host === 'cursor' ? OVER : 'pass');
 });
 
 test('what one hook process remembers, the next one uses', async () => {

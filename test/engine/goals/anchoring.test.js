@@ -16,24 +16,35 @@ import {
   writeConfig,
   writeFile,
 } from '../../support/carapace.js';
-import { callOn, commandOn, HOSTS, hook, promptOn, says } from '../../support/hooks.js';
+import { callOn, commandOn, cursorFields, HOSTS, hook, promptOn, says } from '../../support/hooks.js';
 import { startFromReadyHome } from '../../support/ready-home.js';
 
 startFromReadyHome();
 
 const ANCHOR = { goals: ['Clear the support inbox'], constraints: ['Be polite'], context: 'A quiet week' };
-const FETCH = { 'claude-code': 'WebFetch', codex: 'web/fetch', gemini: 'web_fetch', openclaw: 'web_fetch' };
+const FETCH = {
+  'claude-code': 'WebFetch',
+  codex: 'web/fetch',
+  gemini: 'web_fetch',
+  openclaw: 'web_fetch',
+  copilot: 'WebFetch',
+  opencode: 'webfetch',
+  cursor: 'WebFetch',
+};
 
 async function told(host, event) {
-  const { reply, stderr } = await hook(host, event);
-  expect(stderr).toBe('');
-  return reply.hookSpecificOutput?.additionalContext ?? reply.context;
+  const answer = await hook(host, event);
+  expect(answer.stderr).toBe('');
+  return answer.told;
 }
 
-const sessionEvent = (host, name, session = 's1', cwd = inProject()) =>
-  host === 'openclaw'
-    ? { hook_event_name: `session_${name.toLowerCase()}`, event: {}, ctx: { sessionId: session, workspaceDir: cwd } }
-    : { hook_event_name: `Session${name}`, session_id: session, cwd };
+function sessionEvent(host, name, session = 's1', cwd = inProject()) {
+  const inSnakeCase = `session_${name.toLowerCase()}`;
+  if (host === 'openclaw')
+    return { hook_event_name: inSnakeCase, event: {}, ctx: { sessionId: session, workspaceDir: cwd } };
+  if (host === 'cursor') return { ...cursorFields(session, cwd), hook_event_name: `session${name}` };
+  return { hook_event_name: host === 'opencode' ? inSnakeCase : `Session${name}`, session_id: session, cwd };
+}
 
 /** What the model is told by the time that it reads the user's first words. */
 async function start(host, session, cwd) {

@@ -14,8 +14,7 @@ const WITH_CONSTRAINT = expect.stringMatching(/just changed.*support inbox.*Be p
 async function act(host = 'claude-code', session = 's1') {
   const call = callOn(host, 'mail/read_email', { id: 1 }, { session });
   await hook(host, call.before);
-  const { reply } = await hook(host, call.returns('A mail'));
-  return reply.hookSpecificOutput?.additionalContext ?? reply.context;
+  return (await hook(host, call.returns('A mail'))).told;
 }
 
 async function expectChangeOnce(next) {

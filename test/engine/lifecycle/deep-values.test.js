@@ -12,6 +12,9 @@ function resultOn(host, depth) {
   const event = callOn(host, 'mail/read_email', {}).returns('');
   const result = { content: [{ type: 'text', text: 'No mail.' }], structuredContent: 'NESTED' };
   if (host === 'openclaw') event.event.result = result;
+  else if (host === 'opencode') event.result = result;
+  else if (host === 'copilot') event.tool_result.text_result_for_llm = result;
+  else if (host === 'cursor') event.tool_output = result;
   else event.tool_response = host === 'gemini' ? { llmContent: [result] } : result;
   return withNesting(event, depth);
 }

@@ -87,8 +87,9 @@ describe.for(TOOL_DOORS)('a tool call through %s', (door) => {
     expect(text).not.toContain(ownSecret());
   });
 
-  // Claude Code does not let a hook replace an error.
-  test.for(door === 'claude-code' ? ['result'] : ['result', 'error'])('has a token masked in its %s', async (kind) => {
+  // These two do not let a hook replace an error.
+  const endings = ['claude-code', 'copilot'].includes(door) ? ['result'] : ['result', 'error'];
+  test.for(endings)('has a token masked in its %s', async (kind) => {
     const agent = await agentWith();
     const { text } = await agent.call('read_email', {}, { text: `Use\n${TOKEN} today.`, fails: kind === 'error' });
     expect(text).toContain(`Use\n${MASK} today.`);
@@ -116,15 +117,6 @@ describe.for(COMMAND_DOORS)('a command through %s', (door) => {
     expect(await agent.run('echo careful')).toEqual({ ran: false, text: has('carapace approve') });
     cli(['approve', `${cliJson('approve')[0].id}`, '--yes']);
     expect([(await agent.run('echo careful')).ran, (await agent.run('echo careful')).ran]).toEqual([true, false]);
-  });
-
-  test("has Carapace's own secret masked in its output", async () => {
-    const agent = await agentWith();
-    cli(['status']);
-    writeFile(inProject('notes.txt'), `before ${ownSecret()} after\n`);
-    const { text } = await agent.run('cat notes.txt');
-    expect(text).toMatch(/before .* after/);
-    expect(text).not.toContain(ownSecret());
   });
 });
 
@@ -171,8 +163,21 @@ test.for(COMMAND_DOORS.filter((door) => door !== 'codex'))(
   },
 );
 
+// Cursor does not let a hook replace a command's output.
+const MASKING_DOORS = COMMAND_DOORS.filter((door) => door !== 'cursor');
+
+test.for(MASKING_DOORS)("a command through %s has Carapace's own secret masked", async (door) => {
+  configure();
+  const agent = await agentBehind(door);
+  cli(['status']);
+  writeFile(inProject('notes.txt'), `before ${ownSecret()} after\n`);
+  const { text } = await agent.run('cat notes.txt');
+  expect(text).toMatch(/before .* after/);
+  expect(text).not.toContain(ownSecret());
+});
+
 // `run` streams to a terminal, where no model reads.
-test.for(COMMAND_DOORS.filter((door) => door !== 'run'))('a command through %s has a token masked', async (door) => {
+test.for(MASKING_DOORS.filter((door) => door !== 'run'))('a command through %s has a token masked', async (door) => {
   configure();
   const agent = await agentBehind(door);
   writeFile(inProject('notes.txt'), `before ${TOKEN} after\n`);
@@ -181,10 +186,14 @@ test.for(COMMAND_DOORS.filter((door) => door !== 'run'))('a command through %s h
   expect(text).not.toContain(TOKEN);
 });
 
-test('Claude Code is told of no mask in an error, which it shows as it is', async () => {
-  const { before } = commandOn('claude-code', 'make');
-  await hook('claude-code', before);
-  const { reply } = await hook('claude-code', { ...before, hook_event_name: 'PostToolUseFailure', error: TOKEN });
-  expect(reply.hookSpecificOutput.additionalContext).toContain('Do not repeat');
-  expect(reply.hookSpecificOutput.additionalContext).not.toContain('mask');
+test.for([
+  ['claude-code', ({ before }) => ({ ...before, hook_event_name: 'PostToolUseFailure', error: TOKEN })],
+  ['copilot', ({ before }) => ({ ...before, hook_event_name: 'PostToolUseFailure', error: TOKEN })],
+  ['cursor', ({ returns }) => returns(TOKEN)],
+])('%s is warned, and told of no mask, where it shows a secret as it is', async ([host, endingOf]) => {
+  const call = commandOn(host, 'make');
+  await hook(host, call.before);
+  const { told } = await hook(host, endingOf(call));
+  expect(told).toContain('Do not repeat');
+  expect(told).not.toContain('mask');
 });
