@@ -105,7 +105,7 @@ function answerEvent(
   event: Exclude<HookEvent, { kind: 'before' }>,
   openSession: () => AgentSession,
 ): HookOutput {
-  const reachesModel = !event.isOneWay && !hooks.oneWayEvents?.includes(event.kind);
+  const reachesModel = !event.isOneWay;
   let handled: EventResult;
   try {
     const session = openSession();

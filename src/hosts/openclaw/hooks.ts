@@ -22,7 +22,6 @@ export const HOOKS: HookProtocol = {
   tools: TOOLS,
   simpleTools: { shell_command: ['exec', 'command'], browse_new_domain: ['web_fetch', 'url'] },
   eventBefore: (toolName, params) => ({ hook_event_name: 'before_tool_call', event: { toolName, params }, ctx: {} }),
-  oneWayEvents: ['start', 'after'],
   read(message) {
     const name = textAt(message, 'hook_event_name');
     if (
@@ -36,7 +35,8 @@ export const HOOKS: HookProtocol = {
       session: maybeTextAt(context, 'sessionId', 'sessionKey') ?? 'openclaw',
       cwd: maybeTextAt(context, 'workspaceDir'),
     };
-    if (/^session|compaction/.test(name)) return { ...common, kind: name === 'session_end' ? 'end' : 'start' };
+    if (name === 'session_end') return { ...common, kind: 'end' };
+    if (/^session|compaction/.test(name)) return { ...common, kind: 'start', isOneWay: true };
     if (name === 'before_prompt_build') return { ...common, kind: 'prompt', message: messageOf(event, context) };
     if (name === 'approval_resolved') {
       // A time-out or a headless run leaves the request in the queue.
@@ -73,6 +73,7 @@ export const HOOKS: HookProtocol = {
       // A result that was shown has been remembered already. That of a failure is still needed for its cause.
       output: event.wasShown && !hasFailed ? undefined : (event.result ?? event.error),
       isRepeat: Boolean(event.wasShown),
+      isOneWay: true,
     };
   },
   stop(ruling) {

@@ -20,8 +20,6 @@ export interface HookProtocol {
   readonly tools: BuiltInTools;
   /** The key in an MCP request's `_meta` that repeats the hook's id for the call. Without one, calls are matched by name. */
   readonly callIdKey?: string;
-  /** The kinds of event whose reply does not reach the model. */
-  readonly oneWayEvents?: readonly HookEvent['kind'][];
   /** The reply that raises no objection, for a host that takes an empty reply for a failure. */
   readonly neutralReply?: object;
   /** Set for a host that also runs the hooks of other hosts. It recognises this host's events, whichever hook gets them. */
@@ -68,7 +66,7 @@ export interface EventOrigin {
   readonly cwd: string | undefined;
   /** Set for a subagent whose host names only the agent that started it. `session` is then that agent's id. */
   readonly subagent?: string | undefined;
-  /** Set if the reply to this event does not reach the model, although replies to others of its kind do. */
+  /** Set if the reply to this event does not reach the model. */
   readonly isOneWay?: boolean;
 }
 
