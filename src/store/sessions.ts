@@ -20,7 +20,9 @@ export type StoredPrompt = PromptSubject & { readonly afterEvent: number };
 /** The SQL condition for each count. The tier counts cover outcomes only. */
 const COUNTS = {
   total: "kind <> 'approval'",
-  actions: "kind IN ('decision', 'outcome') AND ref IS NULL",
+  // A retry is the same action as its first try, unless that was in another session.
+  actions: `kind IN ('decision', 'outcome') AND (ref IS NULL
+    OR kind = 'decision' AND session <> (SELECT session FROM events AS tried WHERE tried.id = events.ref))`,
   verified: 'verified = 1',
   blocked: "verdict = 'block'",
   unverifiedTier1: "kind = 'outcome' AND level = 'danger' AND verified = 0 AND verdict <> 'failure'",

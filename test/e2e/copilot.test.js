@@ -39,10 +39,9 @@ test('an ask reaches the person at its own prompt, also with --yolo, and their a
   // Keys are ignored for a moment after a dialog opens.
   await sleep(700);
   terminal.press('Escape');
-  await say(terminal, 'The script is over.', 'thanks');
-  await expect.poll(() => cliJson('approve')).toEqual([]);
-  await say(terminal, '/ commands', '/exit');
+  await say(terminal, 'The script is over.', '/exit');
   await terminal.shows('ended with status 0');
+  expect(cliJson('approve')).toEqual([]);
   expect(Object.keys(terminal.result().after.no.files)).toEqual(['yes.mark']);
   const answers = logEntries().filter(({ kind }) => kind === 'approval');
   expect(answers.map(({ verdict, approval }) => `${verdict} by ${approval}`)).toEqual([

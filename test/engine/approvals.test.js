@@ -98,6 +98,24 @@ test("each call at Claude Code's prompt holds its own money, and a no there free
   ]);
 });
 
+test.for([
+  ['claude-code', 'prompt_input_exit', 'other'],
+  ['copilot', 'user_exit', 'complete'],
+])('leaving %s is a no to what it asked, and the end of a headless run is not', async ([host, byUser, headless]) => {
+  for (const reason of [byUser, headless]) {
+    await hook(host, commandOn(host, `${RESET} ${reason}`, { session: reason }).before);
+    await hook(host, { hook_event_name: 'SessionEnd', session_id: reason, cwd: inProject(), reason });
+  }
+  expect(answers()).toEqual(['rejected by host']);
+  expect(cliJson('approve')).toMatchObject([{ target: `${RESET} ${headless}` }]);
+});
+
+test('a retry counts as a call in a later session, and not in the session that first tried it', async () => {
+  for (const session of ['first', 'first', 'later']) await says('codex', commandOn('codex', RESET, { session }));
+  const sessions = new Set(logEntries().map(({ session_id }) => session_id));
+  expect([...sessions].map((id) => cliJson('report', id).calls)).toEqual([1, 1]);
+});
+
 test('a request shows the folder that the command would run in', async () => {
   await hook('gemini', callOn('gemini', 'run_shell_command', { command: RESET, dir_path: '../other' }).before);
   expect(cli(['approve']).stdout).toContain(`in ${inUserHome('other')}\n`);

@@ -18,6 +18,11 @@ test.for([
   ['Write', { path: '~/.zshrc', file_text: 'x' }, { path: 'a.md', file_text: 'x' }],
   ['Edit', { path: '~/.zshrc', old_str: 'a', new_str: 'b' }, { path: 'a.md', old_str: 'a', new_str: 'b' }],
   ['Edit', patch('.git/hooks/pre-commit'), patch('a.md')],
+  [
+    'Write',
+    { path: '~/.copilot/session-state/s1/extensions/x/extension.mjs', file_text: 'x' },
+    { path: '~/.copilot/session-state/s1/plan.md', file_text: 'x' },
+  ],
   ['Edit', { command: 'view', path: '.env' }, { command: 'view', path: '~/.zshrc' }],
   [
     'Grep',
@@ -30,6 +35,16 @@ test.for([
     'ask',
     'nothing',
   ]);
+});
+
+test.for([
+  [{ command: 'view', path: 'a.md', old_str: 'a', new_str: 'b' }, 'deny'],
+  [{ command: 'create', path: 'a.md', file_text: 'x', old_str: 'a', new_str: '' }, 'deny'],
+  [{ path: 'a.md', input: patch('~/.zshrc') }, 'deny'],
+  [{ command: 'view', path: 'a.md', old_str: '', new_str: null }, 'nothing'],
+  [{ command: 'str_replace', path: 'a.md', old_str: 'a', new_str: 'b' }, 'nothing'],
+])('an edit is refused only if it could be run as either of two tools: %j', async ([args, expected]) => {
+  expect(await says('copilot', call('Edit', args))).toBe(expected);
 });
 
 test("an MCP tool's name is split at the end of its server's, whichever of them has hyphens", async () => {

@@ -32,6 +32,7 @@ describe('its tools', () => {
     ['Shell', { command: 'cat config.json', working_directory: '~/.docker' }, { command: 'cat config.json' }],
     ['Read', { file_path: '.env' }, { file_path: 'README.md' }],
     ['Grep', { pattern: '.', file_path: '~/.aws' }, { pattern: '', glob: '**/*', output_mode: 'files_with_matches' }],
+    ['Grep', { pattern: '.', path: 'src', target_directory: '~/.aws' }, { pattern: '.', target_directories: ['src'] }],
     ['Write', { file_path: '~/.zshrc', content: 'x' }, { file_path: 'notes.md', content: 'x' }],
     [
       'StrReplace',
@@ -57,6 +58,11 @@ describe('its tools', () => {
       user_message: reply.agent_message,
       agent_message: expect.stringContaining('carapace approve'),
     });
+  });
+
+  test('a call that names two different files is refused', async () => {
+    const statusOf = async (path) => (await hook('cursor', call('Read', { file_path: 'a.md', path }).before)).status;
+    expect([await statusOf('.env'), await statusOf('a.md')]).toEqual([2, 0]);
   });
 
   test('a deletion that names no file is refused', async () => {

@@ -40,11 +40,11 @@ describe('tools', () => {
     expect(call.operation).toEqual({ kind: 'look' });
   });
 
-  test('a search of a file is a search of its folder', () => {
+  test('a search of a file is a search of its folder too', () => {
     mkdirSync(inProject('src/deep'), { recursive: true });
     writeFile(inProject('src/a.ts'));
     const searched = (path) => callFor('grep', { pattern: 'x', path }).operation.paths;
-    expect(['src/a.ts', 'src/missing', 'src/deep'].flatMap(searched)).toEqual(['src', 'src', 'src/deep']);
+    expect(['src/a.ts', 'src/missing', 'src/deep'].flatMap(searched)).toEqual(['src', 'src/a.ts', 'src', 'src/deep']);
   });
 
   test('a batch is refused, and a tool that only has its name is not', () => {

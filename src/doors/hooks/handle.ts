@@ -49,7 +49,7 @@ export function handleEvent(
       answerAtHost(session, event.request, event.answer);
       return {};
     case 'end':
-      endSession(session);
+      endSession(session, event);
       return {};
   }
 }

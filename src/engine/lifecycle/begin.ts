@@ -45,7 +45,7 @@ export async function begin(session: AgentSession, call: InterceptedCall, option
   }
   const hooked = options.asHookSaw && takeHookedCall(session, call, options.asHookSaw);
   // Where the hook was not told the tool's server, the rules that name a server can apply only now.
-  if (hooked) return reconsider(hooked, hooked.hidServer ? call : { ...call, tool: hooked.call.tool }, options);
+  if (hooked) return reconsider(hooked, hooked.isServerUnknown ? call : { ...call, tool: hooked.call.tool }, options);
   const ruling = await checkAndAsk(session, call, options);
   if ('kind' in ruling && ruling.kind === 'deny') checkpointAfter(session, keyOf(session, call), false);
   return 'kind' in ruling ? ruling : { kind: 'pass', open: { session, call, isApproved: ruling.isApproved } };
@@ -94,7 +94,7 @@ async function checkAndAsk(
     });
   const toRuling = ({ decision, event }: Pick<CheckResult, 'decision' | 'event'>) =>
     decision.verdict === 'pass' ? { isApproved: event !== undefined && hadFindings(event) } : denialFor(decision);
-  const checked: Pick<CheckResult, 'decision' | 'event' | 'request' | 'isOtherHooks'> =
+  const checked: Pick<CheckResult, 'decision' | 'event' | 'request' | 'isFromOtherHook'> =
     earlierDecision(session, call, options) ?? checkCall();
   const { decision, request } = checked;
   if (decision.verdict !== 'ask') return toRuling(checked);
@@ -108,7 +108,7 @@ async function checkAndAsk(
   // A call that goes on to the host's own prompt is not checked again, so it keeps its checkpoint for now.
   if (!hostPrompt) dropCheckpoint();
   if (options.delivery) throw new HandedOver();
-  const state = await askPerson(session, request, { ...options, isAnnounced: checked.isOtherHooks });
+  const state = await askPerson(session, request, { ...options, isAnnounced: checked.isFromOtherHook });
   if (state === 'waiting' && !isStopped(runtime.home)) return leftWaiting(session, decision, request);
   if (state === 'rejected' || state === 'expired' || (state === 'closed' && options.signal?.aborted))
     return denialForUnapproved(decision, request, state);

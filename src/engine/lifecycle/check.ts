@@ -54,7 +54,7 @@ export interface PriorDecision {
 
 export interface CheckResult {
   /** Set if another hook had the same event, and this is the decision that it recorded. */
-  readonly isOtherHooks?: boolean;
+  readonly isFromOtherHook?: boolean;
   readonly assessment: Assessment;
   readonly decision: Decision;
   /** Undefined if the decision could not be recorded. */
@@ -119,7 +119,7 @@ function record(pending: PendingCheck, retries: Retries | undefined): CheckResul
   if (options.delivery?.isWithdrawn()) throw new HandedOver();
   const others = options.copy && otherHooksDecision(session, options.copy);
   if (others && others.event.id !== options.answeredAsk)
-    return { ...others, assessment, spentTodayCents: 0, at, isOtherHooks: true };
+    return { ...others, assessment, spentTodayCents: 0, at, isFromOtherHook: true };
   const earlier = retries?.findEarlier(at);
   if (earlier) store.ledger.release(earlier.decision);
   const { day, spentCents } = spendingBefore(pending);

@@ -43,7 +43,7 @@ export function takeHookedCall(
   session: AgentSession,
   call: InterceptedCall,
   { id, args }: Pick<InterceptedCall, 'id' | 'args'>,
-): (OpenCall & { readonly hidServer: boolean }) | undefined {
+): (OpenCall & { readonly isServerUnknown: boolean }) | undefined {
   const { audit, approvals } = session.runtime.store;
   const note = takeNote(session.runtime, ...addressOf(call, id, args));
   const decision = note === undefined ? undefined : audit.get(Number(note));
@@ -57,7 +57,7 @@ export function takeHookedCall(
     session: joinedSession(session, decision),
     call: { id: call.id, tool: decision.detail.tool ?? call.tool, shortName, server, args },
     isHooked: true,
-    hidServer: hooksOf(decision.door)?.hidesServers === true,
+    isServerUnknown: hooksOf(decision.door)?.hidesServers === true,
     isApproved: hadFindings(decision),
   };
 }

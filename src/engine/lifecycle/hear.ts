@@ -58,8 +58,8 @@ function rememberMessage(session: AgentSession, { own, relayed, isAddition }: Me
 }
 
 /**
- * A new prompt from the user means that none of the host's approval prompts is still open. If the host does not report
- * answers, a prompt whose call never ran was answered no. Requests that only waited in the queue are not affected.
+ * When the user sends a prompt or leaves the session, none of the host's approval prompts is still open. If the host does not
+ * report answers, a prompt whose call never ran was answered no. Requests that only waited in the queue are not affected.
  */
 function closeHostPrompts({ runtime, id, door, hostPrompt, containment }: AgentSession): void {
   const { db, approvals, ledger } = runtime.store;
@@ -105,7 +105,8 @@ export function resumeSession(session: AgentSession, past: { prompts: readonly s
 }
 
 /** Ends a conversation, which drops its session-wide approvals and saves its review. A contained one ends with its launch. */
-export function endSession(session: AgentSession): void {
+export function endSession(session: AgentSession, { isByUser = false } = {}): void {
+  if (isByUser) closeHostPrompts(session);
   abandonRunningCalls(session);
   if (session.containment) return;
   dropSessionApprovals(session);

@@ -45,7 +45,8 @@ export function denialForUnapproved(decision: Decision, request: Request, state:
       ? `It has not run. The user ${howToApprove(request)} ${decision.findings[0]?.next}`
       : `${state === 'rejected' ? 'The user rejected it.' : 'No approval came.'} Do not retry it or work around it.`;
   const cause = state === 'rejected' ? 'rejected' : 'unapproved';
-  return { kind: 'deny', reason: `Carapace asks: ${sentenceFor(decision)} ${ending}`, cause, request: request.id };
+  const reason = `Carapace asks: ${sentenceFor(decision)} ${ending}`;
+  return { kind: 'deny', reason, cause, request: request.id, waiting: state === 'waiting' ? request.id : undefined };
 }
 
 /** Denies a call that asks while the user is away. It has no request if the queue is full, or cannot be written. */
@@ -56,7 +57,7 @@ export function denialWhileAway(decision: Decision, request: Request | undefined
   const next =
     'Do not retry it, and do not look for another way to do it. Carry on with other work, and say at the end what is left undone.';
   const reason = `Carapace asks: ${sentenceFor(decision)} The user is away, so it has not run. ${queued} ${next}`;
-  return { kind: 'deny', reason, cause: 'unapproved', request: request?.id };
+  return { kind: 'deny', reason, cause: 'unapproved', request: request?.id, waiting: request?.id };
 }
 
 function howToApprove(request: Request): string {

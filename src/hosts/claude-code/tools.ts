@@ -29,7 +29,7 @@ export const TOOLS: BuiltInTools = {
       maybeTextAt(args, 'glob'),
       printedBy(
         args,
-        /^(?:files_with_matches|count)$/.test(String(args.output_mode)),
+        /^(?:files_with_matches|count)$/.test(String(args.output_mode ?? 'files_with_matches')),
         args['-i'] === true,
         '-A -B -C context multiline',
       ),

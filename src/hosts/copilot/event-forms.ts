@@ -1,3 +1,4 @@
+import { parseOrKeep } from '../../core/actions/tools/arguments.ts';
 import { isObject } from '../../core/text/json.ts';
 import { Refusal } from '../../core/text/refusal.ts';
 import type { Json } from '../shared/hook-protocol.ts';
@@ -35,10 +36,6 @@ export function withEventName(event: Json): Json {
 
 /** Older releases send the arguments as JSON text. Any other text is the input of a tool that takes free text. */
 function argumentsIn(given: unknown): unknown {
-  try {
-    const parsed: unknown = typeof given === 'string' ? JSON.parse(given) : given;
-    return isObject(parsed) ? parsed : given;
-  } catch {
-    return given;
-  }
+  const parsed = typeof given === 'string' ? parseOrKeep(given) : given;
+  return isObject(parsed) ? parsed : given;
 }

@@ -48,7 +48,7 @@ function read(event: Json): HookEvent | undefined {
   if (name === 'SessionStart') return { ...origin, kind: 'start', isResumed: event.source === 'resume' };
   // No event follows a compaction, so the goals are recited with the next prompt or result.
   if (name === 'PreCompact') return { ...origin, kind: 'start', isOneWay: true };
-  if (name === 'SessionEnd') return { ...origin, kind: 'end' };
+  if (name === 'SessionEnd') return { ...origin, kind: 'end', isByUser: event.reason === 'user_exit' };
   if (name === 'UserPromptSubmit')
     return { ...origin, kind: 'prompt', message: messageOf(maybeTextAt(event, 'prompt') ?? '') };
   const call = callOf(event, origin.cwd);

@@ -13,7 +13,7 @@ export const COPILOT: Host = {
     settings: `.copilot .copilot/hooks/ .copilot/settings.json .copilot/permissions-config.json .copilot/lsp-config.json
       .copilot/config.json .copilot/installed-plugins/ .copilot/extensions/ .copilot/pkg/ .cache/copilot/pkg/ caches/copilot/pkg/
       .github/hooks/ .github/extensions/ .github/copilot .github/copilot/settings.json .github/copilot/settings.local.json
-      .github/lsp.json`,
+      .github/lsp.json .copilot/session-state/*/extensions/`,
     harmlessSettings: HARMLESS_SETTINGS,
     // On a machine with no keychain, the first holds the login's token.
     credentials: '.copilot/config.json .copilot/mcp-oauth-config/ .copilot/mcp-secrets/',

@@ -1,4 +1,5 @@
 import type { ToolOperation } from '../../core/actions/tools/tool-call.ts';
+import { Refusal } from '../../core/text/refusal.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
 import { CHANGES, keptUnder, lookOnly, printedBy, READS, searchOf } from '../shared/tools.ts';
@@ -11,9 +12,17 @@ const create = (args: Json): ToolOperation => ({
   content: maybeTextAt(args, 'file_text'),
 });
 
-/** A hook is told of every tool that edits under one name, so the arguments say which of them it is. */
+/**
+ * A hook is told of every tool that edits under one name, so the arguments say which of them it is. Each tool ignores the
+ * arguments of the others, so a call that mixes them could be judged as one tool and run as another.
+ */
 function edit(args: Json): ToolOperation {
-  if (args.path === undefined) return { kind: 'patch', patch: textAt(args, 'input', 'patch') };
+  const isPatch = args.input || args.patch;
+  const isReplacement = args.old_str || args.new_str;
+  const isViewOrCreate = args.command === 'view' || args.command === 'create';
+  if (isPatch ? args.path : isReplacement && isViewOrCreate)
+    throw new Refusal('it mixes the arguments of two tools, so send only those that this tool takes');
+  if (isPatch || args.path === undefined) return { kind: 'patch', patch: textAt(args, 'input', 'patch') };
   if (args.command === 'view') return view(args);
   if (args.command === 'create') return create(args);
   const replacement = { before: maybeTextAt(args, 'old_str') ?? '', after: maybeTextAt(args, 'new_str') ?? '' };
@@ -21,7 +30,7 @@ function edit(args: Json): ToolOperation {
 }
 
 function grep(args: Json): ToolOperation {
-  const folders = [args.paths ?? args.path ?? []].flat().map(String);
+  const folders = [args.paths ?? [], args.path ?? []].flat().map(String);
   const printed = printedBy(args, args.output_mode !== 'content', args['-i'] === true, '-A -B -C multiline');
   return searchOf(folders.length > 0 ? folders : '.', maybeTextAt(args, 'glob'), printed);
 }

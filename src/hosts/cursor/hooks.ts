@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { parseOrKeep } from '../../core/actions/tools/arguments.ts';
 import type { CallStatus, ToolCall } from '../../core/actions/tools/tool-call.ts';
 import { fromUser } from '../../core/provenance/message.ts';
 import { fieldsOf } from '../../core/text/json.ts';
@@ -124,9 +125,5 @@ function outputOf(event: Json): unknown {
 
 /** Cursor sends results, and some arguments, as JSON inside a string. */
 function parsed(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return typeof value === 'string' ? parseOrKeep(value) : value;
 }

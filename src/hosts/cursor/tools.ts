@@ -1,3 +1,4 @@
+import { Refusal } from '../../core/text/refusal.ts';
 import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
 import { lookOnly, printedBy, searchOf, withRole } from '../shared/tools.ts';
@@ -6,7 +7,22 @@ import { lookOnly, printedBy, searchOf, withRole } from '../shared/tools.ts';
 // of the others differently, so each known spelling is read.
 
 const PATH_KEYS = ['file_path', 'path', 'target_file', 'target_notebook'];
-const pathIn = (args: Json): string => textAt(args, ...PATH_KEYS);
+const FOLDER_KEYS = ['target_directory', 'target_directories'];
+
+const pathsUnder = (keys: readonly string[], args: Json): string[] => [
+  ...new Set(keys.flatMap((key) => args[key] || []).map(String)),
+];
+
+/** It is not known which key Cursor prefers, so a call that gives them different files cannot be judged. */
+function pathIn(args: Json): string {
+  if (pathsUnder(PATH_KEYS, args).length > 1) throw new Refusal('it names more than one file');
+  return textAt(args, ...PATH_KEYS);
+}
+
+function searchedPaths(args: Json): string[] {
+  const paths = pathsUnder([...PATH_KEYS, ...FOLDER_KEYS], args);
+  return paths.length > 0 ? paths : ['.'];
+}
 
 export const TOOLS: BuiltInTools = {
   Shell: (args) => ({
@@ -19,7 +35,7 @@ export const TOOLS: BuiltInTools = {
   // A search for file names comes as this tool too.
   Grep: (args) =>
     searchOf(
-      maybeTextAt(args, ...PATH_KEYS) || '.',
+      searchedPaths(args),
       maybeTextAt(args, 'glob'),
       printedBy(
         args,

@@ -35,13 +35,10 @@ export const HOOKS: HookProtocol = {
       return { ...common, kind: 'result', call, output: event.result, isRepeat: event.is_repeat === true };
     return { ...common, kind: 'after', call, status: statusOf(event, call), output: event.result };
   },
-  stop({ reason }) {
-    const [approve] = reason.match(/(?<=can (?:run|answer with) `)carapace approve \d+(?=`)/g)?.slice(-1) ?? [];
-    return {
-      decision: 'deny',
-      reason,
-      toast: approve && `A call needs your approval. In another terminal, run: ${approve}`,
-    };
+  stop(ruling) {
+    const waiting = ruling.kind === 'deny' ? ruling.waiting : undefined;
+    const toast = waiting && `A call needs your approval. In another terminal, run: carapace approve ${waiting}`;
+    return { decision: 'deny', reason: ruling.reason, toast };
   },
   inform(event, notice) {
     // A script may parse the result. Its own result is marked, if it repeats what called for the mark.

@@ -1,8 +1,7 @@
 import type { Host } from '../host.ts';
+import { IS_ON } from '../shared/variables.ts';
 import { HARMLESS_SETTINGS } from './harmless-settings.ts';
 import { HOOKS } from './hooks.ts';
-
-const IS_ON = /^(?!(?:0|false|no|off)?$)/i;
 
 /** Gives each name in both kinds of folder from which opencode loads settings. */
 const inConfigFolders = (names: string): string => names.replace(/\S+/g, '.opencode/$& .config/opencode/$&');

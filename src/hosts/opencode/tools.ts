@@ -18,8 +18,7 @@ const REFERENCE = /(?<![\w`])@([^\s`,]+)/g;
 export const toolsIn = (place: Place): BuiltInTools => ({
   bash: (args) => ({ kind: 'run', command: textAt(args, 'command'), folder: maybeTextAt(args, 'workdir') }),
   'read lsp': (args) => ({ kind: 'read', paths: [textAt(args, 'filePath')] }),
-  grep: (args) =>
-    searchOf(searchedFolder(args, place), maybeTextAt(args, 'include'), printedBy(args, false, false, '')),
+  grep: (args) => searchOf(searchedPaths(args, place), maybeTextAt(args, 'include'), printedBy(args, false, false, '')),
   write: (args) => ({ kind: 'write', path: textAt(args, 'filePath'), content: textAt(args, 'content') }),
   edit: editOf,
   apply_patch: (args) => ({ kind: 'patch', patch: textAt(args, 'patchText') }),
@@ -48,13 +47,13 @@ function editOf(args: Json): ToolOperation {
   return { kind: 'edit', path, replacements: [{ before, after, everywhere: args.replaceAll === true }] };
 }
 
-/** Given a file, or a path that does not exist, opencode searches the whole folder around it. */
-function searchedFolder(args: Json, { cwd }: Place): string {
+/** Given a file, or a path that does not exist, opencode searches the whole folder around it, and so the file too. */
+function searchedPaths(args: Json, { cwd }: Place): string[] {
   const path = maybeTextAt(args, 'path') ?? '.';
   try {
-    return statSync(resolve(cwd, path)).isDirectory() ? path : dirname(path);
+    return statSync(resolve(cwd, path)).isDirectory() ? [path] : [dirname(path), path];
   } catch {
-    return dirname(path);
+    return [dirname(path)];
   }
 }
 

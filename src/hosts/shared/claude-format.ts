@@ -8,6 +8,9 @@ import { readBuiltIn } from './tools.ts';
 
 // Claude Code's format for hook events and replies, which other hosts have adopted.
 
+/** The reasons with which a session ends when a person types a command. A headless run ends with "other". */
+const WAYS_TO_LEAVE: readonly unknown[] = ['prompt_input_exit', 'clear', 'resume', 'logout'];
+
 /** Some hosts reject a reply that has any other key. */
 export function permissionReply(permissionDecision: 'ask' | 'deny', permissionDecisionReason: string): object {
   return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
@@ -27,7 +30,7 @@ export function readClaudeFormat(
   if (!/^(?:Session(?:Start|End)|UserPromptSubmit|PreToolUse|PostToolUse(?:Failure)?)$/.test(name)) return undefined;
   const common = { session: textAt(event, 'session_id'), cwd: maybeTextAt(event, 'cwd') };
   if (name === 'SessionStart') return { ...common, kind: 'start', isResumed: event.source === 'resume' };
-  if (name === 'SessionEnd') return { ...common, kind: 'end' };
+  if (name === 'SessionEnd') return { ...common, kind: 'end', isByUser: WAYS_TO_LEAVE.includes(event.reason) };
   if (name === 'UserPromptSubmit')
     return { ...common, kind: 'prompt', message: messageOf(maybeTextAt(event, 'prompt') ?? '') };
   const tool = textAt(event, 'tool_name');

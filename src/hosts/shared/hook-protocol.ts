@@ -74,7 +74,11 @@ export interface EventOrigin {
 export type HookEvent = EventOrigin &
   (
     | { readonly kind: 'start'; readonly isResumed?: boolean }
-    | { readonly kind: 'end' }
+    | {
+        readonly kind: 'end';
+        /** Whether a person left the session at the host's own screen, as opposed to a headless run coming to its end. */
+        readonly isByUser?: boolean;
+      }
     | { readonly kind: 'prompt'; readonly message: Message }
     | { readonly kind: 'before'; readonly call: ToolCall }
     | {
@@ -92,6 +96,8 @@ export type HookEvent = EventOrigin &
 export interface Denial {
   readonly kind: 'deny';
   readonly reason: string;
+  /** The id of the request that waits in the queue, if a yes to it would let the call through. */
+  readonly waiting?: number | undefined;
 }
 
 /** Tells the host to ask the person. */

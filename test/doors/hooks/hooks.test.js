@@ -93,7 +93,7 @@ const patch = (...lines) => ['*** Begin Patch', ...lines, '*** End Patch'].join(
 
 test.for([
   ['claude-code', 'Read', (file_path) => ({ file_path }), 'a.txt', '.env', 'ask'],
-  ['claude-code', 'Grep', (glob) => ({ pattern: 'KEY', glob }), '*.ts', '.env*', 'ask'],
+  ['claude-code', 'Grep', (glob) => ({ pattern: 'KEY', glob, output_mode: 'content' }), '*.ts', '.env*', 'ask'],
   ['claude-code', 'Write', (file_path) => ({ file_path, content: '{}' }), 'a.json', '~/.carapace/config.json', 'deny'],
   [
     'claude-code',
@@ -330,7 +330,9 @@ test.for([
   ['*.{pem,key}', 'ask'],
   ['*.{ts,tsx} *.md', 'nothing'],
 ])('a search of the files %s: %s', async ([glob, expected]) => {
-  expect(await says('claude-code', callOn('claude-code', 'Grep', { pattern: 'x', glob }))).toBe(expected);
+  expect(await says('claude-code', callOn('claude-code', 'Grep', { pattern: 'x', glob, output_mode: 'content' }))).toBe(
+    expected,
+  );
 });
 
 test('a command that is a list of words is read at any depth', async () => {

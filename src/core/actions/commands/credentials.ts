@@ -21,6 +21,7 @@ export const CREDENTIALS: CommandTable = {
       safer: 'Let the program that needs it fetch it, or only test that it is set.',
       forms: [
         'gh auth token',
+        'opencode db *account*|*token*',
         'gh auth status -t|--show-token',
         'git credential fill',
         'gcloud auth ... print-access-token|print-identity-token|print-refresh-token',

@@ -1,7 +1,7 @@
 import type { ActionDetails } from '../action.ts';
 import { type Action, isHarmless, levelOfEffects, totalSpend } from '../action.ts';
 import { type CallContext, resolveToolPath } from '../context.ts';
-import { withExposure } from '../credentials/search-tool.ts';
+import { envFilesShown, withExposure } from '../credentials/search-tool.ts';
 import type { Effect, FileDetail, FileEffect } from '../effect.ts';
 import { findHosts } from '../hosts.ts';
 import { effectsOfSkill } from '../scripts/skills.ts';
@@ -85,7 +85,10 @@ function describeOperation(
         effects: operation.paths
           .flatMap(pathVariants)
           .map((path) => file('read', path, { recursive: operation.recursive }))
-          .map((read) => withExposure(read, operation.search, context)),
+          .flatMap((read) => [
+            withExposure(read, operation.search, context),
+            ...envFilesShown(read, operation.search, context),
+          ]),
       };
     case 'write':
       return {
