@@ -185,6 +185,13 @@ describe('config set', () => {
     ]);
   });
 
+  test('says what a list lost when it was replaced, and nothing when it only grew', () => {
+    const set = (...sites) => cli(['config', 'set', 'security.domains.blocked', JSON.stringify(sites)]).stderr;
+    set('a.example');
+    expect(set('a.example', 'b.example')).not.toContain('no longer');
+    expect(set('b.example')).toContain('no longer holds ["a.example"]');
+  });
+
   test('adds a missing section, and takes bare text as a list of one', () => {
     writeConfig('{} // nothing yet');
     cli(['config', 'set', 'anchor.goals', 'Clear the inbox, then rest']);

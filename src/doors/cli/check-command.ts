@@ -12,6 +12,8 @@ interface CheckOptions extends JsonOption {
   readonly jsonl?: boolean;
 }
 
+const SHIPPING_NOTE = "This ships work. In an agent's session it can ask, unless your prompt requested it.";
+
 export function addCheckCommand(program: Command): void {
   const check = program
     .command('check')
@@ -37,8 +39,11 @@ export function addCheckCommand(program: Command): void {
 }
 
 function checkOne(runtime: Runtime, command: string, options: CheckOptions): void {
-  const decision = checkCommand(runtime, command, options.cwd);
-  report(options, decision, () => decisionLines(decision));
+  const { ships, ...decision } = checkCommand(runtime, command, options.cwd);
+  report(options, decision, () => [
+    ...decisionLines(decision),
+    ...(ships && decision.verdict === 'pass' ? [SHIPPING_NOTE] : []),
+  ]);
   process.exitCode = decision.verdict === 'pass' ? EXIT.ok : EXIT[decision.verdict];
 }
 
@@ -50,7 +55,8 @@ async function checkLines(runtime: Runtime, options: CheckOptions): Promise<void
       const { command, cwd } = read() as { command?: unknown; cwd?: unknown };
       if (typeof command !== 'string') throw new Error('"command" must be text');
       if (typeof cwd !== 'string' && cwd != null) throw new Error('"cwd" must be text');
-      decision = checkCommand(runtime, command, cwd ?? options.cwd);
+      const { verdict, level, findings, observed } = checkCommand(runtime, command, cwd ?? options.cwd);
+      decision = { verdict, level, findings, observed };
     } catch (error) {
       const reason = `line ${number}: ${messageOf(error)}`;
       decision = {

@@ -76,9 +76,9 @@ Examples:
     .action((key: string, value: string) =>
       withRuntime((runtime) => {
         const known = new Set(runtime.config().problems.map(({ message }) => message));
+        const earlier = getSetting(withoutLayers(runtime), key);
         const name = setSetting(runtime, key, value);
-        if (runtime.config().source === 'file')
-          tell(`${name} = ${JSON.stringify(getSetting(withoutLayers(runtime), name))}`);
+        if (runtime.config().source === 'file') tellChange(name, earlier, getSetting(withoutLayers(runtime), name));
         else tell(`${name} is saved, but other faults keep the file from applying. Run \`carapace config validate\`.`);
         // A change to one key can leave another without effect, as a lower limit does to the threshold for asking.
         for (const { key: about, message } of runtime.config().problems)
@@ -89,6 +89,15 @@ Examples:
           tell('This is recited to agents and graded, not enforced.');
       }),
     );
+}
+
+/** A list is replaced whole, which surprises someone who meant to add to it, so what it lost is shown too. */
+function tellChange(name: string, earlier: unknown, now: unknown): void {
+  tell(`${name} = ${JSON.stringify(now)}`);
+  if (!Array.isArray(earlier) || !Array.isArray(now)) return;
+  const kept = new Set(now.map((item) => JSON.stringify(item)));
+  const lost = earlier.filter((item) => !kept.has(JSON.stringify(item)));
+  if (lost.length > 0) tell(`This replaced the whole list, which no longer holds ${printableJson(lost)}.`);
 }
 
 async function validate(file: string | undefined, options: JsonOption): Promise<void> {

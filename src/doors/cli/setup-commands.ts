@@ -86,23 +86,28 @@ async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
     await demo();
     print('');
   }
+  const willAsk = hosts.length > 0 && !options.yes && hasTerminal();
   await withRuntime((runtime) => {
     if (repairHome(runtime).restoredConfig) tell('config.json was missing. The last good one is back in its place.');
-    print(...statusLines(statusOf(runtime, runtime.store.sessions.latestId()), runtime.home.dir));
-    const env = process.env.CARAPACE_HOME ? { CARAPACE_HOME: runtime.home.dir } : undefined;
+    // Before the questions, the status would only warn that no agent is connected yet.
+    if (willAsk) print(`Carapace found ${hosts.join(', ')}. It will ask before it changes an agent's settings.`);
+    else print(...statusLines(statusOf(runtime, runtime.store.sessions.latestId()), runtime.home.dir), '');
+  });
+  if (hosts.length === 0)
+    print(`No agent host was found. Connect one later: carapace install <${HOST_NAMES.join('|')}>`);
+  else if (options.yes) await offerHosts(hosts, options);
+  else if (willAsk) await offerTrialThenHosts(hosts, options);
+  else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
+  await withRuntime(({ home }) => {
+    const env = process.env.CARAPACE_HOME ? { CARAPACE_HOME: home.dir } : undefined;
     const server = { command: process.execPath, args: [CLI_ENTRY, 'mcp'], env };
     print(
       '',
       'For any other MCP client, add this to its settings:',
       `  ${JSON.stringify({ mcpServers: { carapace: server } })}`,
-      `Your rules and goals are in ${printable(runtime.home.config)}.`,
+      `Your rules and goals are in ${printable(home.config)}.`,
     );
   });
-  if (hosts.length === 0)
-    print(`No agent host was found. Connect one later: carapace install <${HOST_NAMES.join('|')}>`);
-  else if (options.yes) await offerHosts(hosts, options);
-  else if (hasTerminal()) await offerTrialThenHosts(hosts, options);
-  else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
   mentionClients(withServersToWrap());
 }
 

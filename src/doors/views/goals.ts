@@ -26,8 +26,8 @@ export function goalLines(
   return [
     ...(project === null ? [] : [`For ${printable(project)}`]),
     ...lines,
-    paint('dim', 'These are recited to agents and graded, not enforced.'),
-    paint('dim', '`carapace goals enforce` turns plain constraints and priorities into rules.'),
+    paint('dim', 'These are recited to agents and graded. Only a rule enforces one.'),
+    paint('dim', '`carapace goals enforce` shows which have a rule, and offers to add the missing ones.'),
   ];
 }
 

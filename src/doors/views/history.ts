@@ -117,7 +117,9 @@ function exampleText({ tool, part, calls }: Example): string {
   return `${figure(calls)}× ${tool}${part === '' || part === tool ? '' : `: ${part}`}`;
 }
 
-function notesOn({ skipped: { unreadable, unknown, compressed }, faults }: HistoryReport, most: number): string[] {
+function notesOn({ skipped, faults, groups, asked, blocked }: HistoryReport, most: number): string[] {
+  const { unreadable, unknown, compressed } = skipped;
+  const hasOverlap = groups.reduce((sum, { calls }) => sum + calls, 0) > asked + blocked;
   const skips = [
     unreadable > 0 && `${counted(unreadable, 'record')} that could not be read`,
     unknown > 0 && `${counted(unknown, 'record')} of an unknown kind`,
@@ -127,6 +129,7 @@ function notesOn({ skipped: { unreadable, unknown, compressed }, faults }: Histo
     ...faults.slice(0, most),
     ...(faults.length > most ? [`${counted(faults.length - most, 'more file')} could not be read.`] : []),
     ...(skips.length > 0 ? [`Skipped ${listed(skips)}.`] : []),
+    ...(hasOverlap ? ['A call that several rules stop is listed under each.'] : []),
     FILES_NOTE,
   ];
 }

@@ -174,7 +174,11 @@ test('a secret asks on its way out, and not when it stays on the machine', () =>
 
 describe('carapace check', () => {
   test('explains, exits by verdict, and records nothing', () => {
-    expect(cli(['check', '--', 'ls']).status).toBe(0);
+    expect(cli(['check', '--', 'ls'])).toMatchObject({ status: 0, stdout: expect.not.stringContaining('prompt') });
+    expect(cli(['check', '--', 'git push origin main'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('unless your prompt requested it'),
+    });
     expect(cli(['check', '--', 'git', 'commit', '-m', 'a; rm -rf ~']).status).toBe(0);
     expect(cli(['check', '--', 'git reset --hard'])).toMatchObject({
       status: 3,

@@ -186,7 +186,7 @@ describe('carapace goals', () => {
     writeConfig('// Mine\n{}');
     expect(cli(['goals']).stdout).toContain('No goals set');
     expect(cli(['goals', 'set', 'Pay invoices', '--constraint', 'Be exact', '--priority', 'Care']).stdout).toMatch(
-      /Pay invoices.*1\. Care.*finance.*not enforced/s,
+      /Pay invoices.*1\. Care.*finance.*Only a rule enforces/s,
     );
     expect(cli(['goals', 'add', '\u001b[2JFile taxes', '--category', 'emial'])).toMatchObject({
       stdout: expect.stringContaining('\\u{1b}[2JFile taxes'),
