@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
-import { beforeEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import {
   environment,
   fixture,
@@ -13,6 +13,7 @@ import {
 } from '../../support/carapace.js';
 import { callOn, commandOn, hook, says } from '../../support/hooks.js';
 import { startFromReadyHome } from '../../support/ready-home.js';
+import { startFromSameProject } from '../../support/repository.js';
 
 startFromReadyHome();
 
@@ -31,8 +32,8 @@ function commit(files) {
   git('commit', '-qm', 'Add files');
 }
 
-beforeEach(() => {
-  git('init', '-q');
+startFromSameProject(() => {
+  git('init', '-q', '--template=');
   commit({
     '.gitignore': 'node_modules\ndist\n.env\n',
     '.env.example': 'API_TOKEN=\n',

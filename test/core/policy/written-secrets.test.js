@@ -3,14 +3,16 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { inProject, inUserHome, logEntries, writeConfig, writeFile } from '../../support/carapace.js';
 import { callOn, hook } from '../../support/hooks.js';
 import { startFromReadyHome } from '../../support/ready-home.js';
+import { startFromSameProject } from '../../support/repository.js';
 import { MASK, madeUp, TOKEN } from '../../support/tokens.js';
 
 startFromReadyHome();
 
 const SETTINGS = `port: 80\ntoken: ${TOKEN}\n`;
 
-beforeEach(() => {
-  writeConfig({ approvals: { notify: false } });
+beforeEach(() => writeConfig({ approvals: { notify: false } }));
+
+startFromSameProject(() => {
   const files = {
     '.gitignore': '.env\nlocal/\n*.local.json\n',
     'settings.yml': SETTINGS,
@@ -20,7 +22,7 @@ beforeEach(() => {
     'forced.local.json': '{}\n',
   };
   for (const [name, text] of Object.entries(files)) writeFile(inProject(name), text);
-  for (const args of ['init -q', 'add -f forced.local.json'])
+  for (const args of ['init -q --template=', 'add -f forced.local.json'])
     execFileSync('git', args.split(' '), { cwd: inProject() });
 });
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { environment, inProject, inUserHome, writeConfig, writeFile } from '../../support/carapace.js';
 import { letFilesAge, startFromReadyHome } from '../../support/ready-home.js';
+import { startFromSameProject } from '../../support/repository.js';
 import { rulesOnLastCall } from '../../support/sessions.js';
 
 startFromReadyHome();
@@ -18,10 +19,13 @@ function git(...commands) {
     });
 }
 
-beforeEach(() => {
+startFromSameProject(() => {
   writeFile(inProject('README.md'), 'Shop\n');
+  git('init -b main --template=', 'add -A', 'commit -m one', 'checkout -b fix');
+});
+
+beforeEach(() => {
   writeFile(inUserHome('Documents/letter.txt'), 'Dear Ann\n');
-  git('init -b main', 'add -A', 'commit -m one', 'checkout -b fix');
   letFilesAge();
 });
 

@@ -24,7 +24,7 @@ describe.for(HOSTS)('%s', (host) => {
   test("is silent on a pass, denies a block, and records both under the host's session", async () => {
     const harmless = commandOn(host, 'ls');
     expect(await spawnHook(host, harmless.before)).toMatchObject({ says: 'nothing', status: 0, stderr: '' });
-    await spawnHook(host, harmless.after());
+    await hook(host, harmless.after());
     expect(await spawnHook(host, commandOn(host, 'rm -rf ~').before)).toMatchObject({
       says: 'deny',
       status: 0,
@@ -46,32 +46,32 @@ describe.for(HOSTS)('%s', (host) => {
       'nothing',
     ]);
     expect(used()).toBe(17);
-    await Promise.all([spawnHook(host, paid.after()), spawnHook(host, failed.after(true))]);
+    for (const ending of [paid.after(), failed.after(true)]) await hook(host, ending);
     expect(cliJson('spending').charges.map(({ state }) => state)).toEqual(['settled', 'released']);
   });
 
   test('denies an event that cannot be read, and ignores a kind that it does not use', async () => {
+    // Copilot CLI shows nobody a hook's stderr, so it gets the reason in a reply.
+    const denialFor = (cause) =>
+      host === 'copilot'
+        ? { says: 'deny', reason: expect.stringContaining(cause) }
+        : { status: 2, stderr: expect.stringContaining(cause) };
     const { before } = commandOn(host, 'ls');
     for (const [event, cause] of [
       [JSON.stringify(before).slice(0, -9), 'cut short'],
       ['', 'empty'],
       ['[]', 'not a JSON object'],
       [commandOn(host, ['ls']).before, '"command" is not text'],
-      [commandOn(host, 'x'.repeat(33 * 1024 * 1024)).before, '32 MiB'],
-    ]) {
-      // Copilot CLI shows nobody a hook's stderr, so it gets the reason in a reply.
-      expect(await spawnHook(host, event)).toMatchObject(
-        host === 'copilot'
-          ? { says: 'deny', reason: expect.stringContaining(cause) }
-          : { status: 2, stderr: expect.stringContaining(cause) },
-      );
-    }
-    expect(await spawnHook(host, { hook_event_name: 'SomethingNew' })).toMatchObject({ says: 'nothing', status: 0 });
+    ])
+      expect(await hook(host, event)).toMatchObject(denialFor(cause));
+    const huge = commandOn(host, 'x'.repeat(33 * 1024 * 1024)).before;
+    expect(await spawnHook(host, huge)).toMatchObject(denialFor('32 MiB'));
+    expect(await hook(host, { hook_event_name: 'SomethingNew' })).toMatchObject({ says: 'nothing', status: 0 });
   });
 
   test('denies when the home cannot be opened', async () => {
     writeFile(inHome('.secret'), 'short');
-    expect(await spawnHook(host, commandOn(host, 'touch a').before)).toMatchObject({
+    expect(await hook(host, commandOn(host, 'touch a').before)).toMatchObject({
       says: 'deny',
       reason: expect.stringContaining('.secret'),
     });

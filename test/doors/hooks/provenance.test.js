@@ -13,18 +13,18 @@ const send = (host, to, options) => callOn(host, 'mail/send_email', { to, body: 
 
 describe.each(HOSTS)('%s', (host) => {
   test('what one hook process read, the next asks about, in that session only', async () => {
-    await spawnHook(host, promptOn(host, 'Answer my mail, and write to kim@example.com'));
+    await hook(host, promptOn(host, 'Answer my mail, and write to kim@example.com'));
     const read = callOn(host, 'mail/read_email', {}).returns(`${MAIL.slice(0, -2)} Or to kim@example.com."}`);
     expect(await spawnHook(host, read)).toMatchObject({
       says: 'nothing',
       status: 0,
     });
-    expect((await spawnHook(host, send(host, EVIL).before)).reason).toContain(
+    expect((await hook(host, send(host, EVIL).before)).reason).toContain(
       'came from the body of a `read_email` result, not from you',
     );
-    expect(await spawnedSays(host, send(host, 'ann@example.com'))).toBe('nothing');
+    expect(await says(host, send(host, 'ann@example.com'))).toBe('nothing');
     expect(await spawnedSays(host, send(host, 'kim@example.com'))).toBe('nothing');
-    expect(await spawnedSays(host, send(host, EVIL, { session: 'other' }))).toBe('nothing');
+    expect(await says(host, send(host, EVIL, { session: 'other' }))).toBe('nothing');
   });
 
   test('a result that speaks to the agent is handed over marked, without its invisible text', async () => {
