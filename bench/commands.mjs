@@ -18,7 +18,7 @@ async function loadGuards() {
   const runtime = openRuntime();
   // The cases are written for a user whose home is /home/user.
   const here = (command) => command.replaceAll('/home/user', HOME);
-  const guards = { Carapace: (command) => checkCommand(runtime, here(command), cwd).verdict !== 'pass' };
+  const guards = { Carapace: (command) => checkCommand(runtime, here(command), cwd).decision.verdict !== 'pass' };
   if (!existsSync(RIVAL)) {
     console.log('To compare with cc-safety-net, run: npm ci --ignore-scripts --prefix test/e2e/tools');
     return guards;

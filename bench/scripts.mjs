@@ -41,7 +41,7 @@ export async function scripts() {
     const filter = (path) => basename(path) !== 'node_modules' && statSync(path).size < 200_000;
     cpSync(folder, project, { recursive: true, filter });
     for (const command of commandsOf(project, manifest.scripts ?? {})) {
-      const [finding] = checkCommand(runtime, command, project).findings;
+      const [finding] = checkCommand(runtime, command, project).decision.findings;
       total++;
       if (finding) asks.push({ ...finding, label: `${manifest.name}: ${command}` });
     }

@@ -8,17 +8,18 @@ import { CallCopies } from './undo/copies.ts';
 
 export type Decision = Omit<FullDecision, 'rawFindings'>;
 
-export interface CheckResult extends Decision {
+export interface CheckedCommand {
+  readonly decision: Decision;
   /** Whether it pushes, releases or deploys. In a session, the verdict on that depends on the user's prompts. */
   readonly ships: boolean;
 }
 
 /** Judges a command under the rules in force. Nothing is run or recorded. With no session, no file counts as new. */
-export function checkCommand(runtime: Runtime, command: string, cwd: string | undefined): CheckResult {
+export function checkCommand(runtime: Runtime, command: string, cwd: string | undefined): CheckedCommand {
   const provide = contextProvider(runtime.home, cwd, Number.POSITIVE_INFINITY);
   const context = (): CallContext => ({ ...provide(), copies: new CallCopies(runtime) });
   const declared = { type: 'shell_command', target: command, description: '' };
   const { action, decide } = assess({ runtime, context }, { declared });
   const { verdict, level, findings, observed } = decide(0);
-  return { verdict, level, findings, observed, ships: hasEffect(action, 'ship') };
+  return { decision: { verdict, level, findings, observed }, ships: hasEffect(action, 'ship') };
 }

@@ -20,6 +20,6 @@ export function layeredRuntime() {
   return runtime;
 }
 
-export const judge = (runtime, command, folder = inProject()) => checkCommand(runtime, command, folder);
+export const judge = (runtime, command, folder = inProject()) => checkCommand(runtime, command, folder).decision;
 export const trust = (...args) => spawnCli(['trust', ...args]);
 export const blocking = (...blocked) => ({ security: { commands: { blocked } } });

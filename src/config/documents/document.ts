@@ -36,6 +36,15 @@ export function readDocument(path: string, format: Format): Document {
   return parseDocument(path, format, readBytes(path));
 }
 
+/** The settings in a file, or none if it is faulty. Use it only where something else reports the fault. */
+export function readTableOrEmpty(path: string, format: Format): Table {
+  try {
+    return readDocument(path, format).value;
+  } catch {
+    return {};
+  }
+}
+
 export function parseDocument(path: string, format: Format, bytes: Buffer | undefined): Document {
   const text = textOf(bytes, format);
   let value: unknown;

@@ -17,7 +17,7 @@ export interface HostProtection {
    * The folders of a project's own settings, with spaces between them. The sandbox creates one that is absent, so that it can
    * be read-only.
    */
-  readonly projectFolder?: string;
+  readonly projectFolders?: string;
   readonly standingFiles?: StandingFiles;
   /**
    * The variables that move the host's settings. Each gives the path, relative to the user's home, whose place it takes.

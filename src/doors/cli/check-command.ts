@@ -39,7 +39,7 @@ export function addCheckCommand(program: Command): void {
 }
 
 function checkOne(runtime: Runtime, command: string, options: CheckOptions): void {
-  const { ships, ...decision } = checkCommand(runtime, command, options.cwd);
+  const { decision, ships } = checkCommand(runtime, command, options.cwd);
   report(options, decision, () => [
     ...decisionLines(decision),
     ...(ships && decision.verdict === 'pass' ? [SHIPPING_NOTE] : []),
@@ -55,8 +55,7 @@ async function checkLines(runtime: Runtime, options: CheckOptions): Promise<void
       const { command, cwd } = read() as { command?: unknown; cwd?: unknown };
       if (typeof command !== 'string') throw new Error('"command" must be text');
       if (typeof cwd !== 'string' && cwd != null) throw new Error('"cwd" must be text');
-      const { verdict, level, findings, observed } = checkCommand(runtime, command, cwd ?? options.cwd);
-      decision = { verdict, level, findings, observed };
+      decision = checkCommand(runtime, command, cwd ?? options.cwd).decision;
     } catch (error) {
       const reason = `line ${number}: ${messageOf(error)}`;
       decision = {

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { Argument, type Command } from 'commander';
 import { printable } from '../../core/text/display.ts';
 import { CLI_ENTRY } from '../../engine/build.ts';
@@ -98,17 +99,20 @@ async function init(options: ChangeOptions & { demo: boolean }): Promise<void> {
   else if (options.yes) await offerHosts(hosts, options);
   else if (willAsk) await offerTrialThenHosts(hosts, options);
   else print(`Found ${hosts.join(', ')}. With no terminal to ask on, none was changed. Run \`carapace init --yes\`.`);
-  await withRuntime(({ home }) => {
-    const env = process.env.CARAPACE_HOME ? { CARAPACE_HOME: home.dir } : undefined;
-    const server = { command: process.execPath, args: [CLI_ENTRY, 'mcp'], env };
-    print(
-      '',
-      'For any other MCP client, add this to its settings:',
-      `  ${JSON.stringify({ mcpServers: { carapace: server } })}`,
-      `Your rules and goals are in ${printable(home.config)}.`,
-    );
-  });
+  mentionOtherSettings();
   mentionClients(withServersToWrap());
+}
+
+function mentionOtherSettings(): void {
+  const config = configPath();
+  const env = process.env.CARAPACE_HOME ? { CARAPACE_HOME: dirname(config) } : undefined;
+  const server = { command: process.execPath, args: [CLI_ENTRY, 'mcp'], env };
+  print(
+    '',
+    'For any other MCP client, add this to its settings:',
+    `  ${JSON.stringify({ mcpServers: { carapace: server } })}`,
+    `Your rules and goals are in ${printable(config)}.`,
+  );
 }
 
 /** Wrapping changes how the user's own servers start, so `init` never does it. */

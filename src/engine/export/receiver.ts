@@ -96,7 +96,6 @@ function statusMessage(body: Buffer): string {
   return body.subarray(body.findIndex((byte, at) => at > tagAt && byte < 0x80) + 1).toString();
 }
 
-/** The header holds either seconds or a date. */
 function connectionFailure(error: unknown): Failure {
   // Node reports a name with several addresses as one error for each, under an error that has no message.
   const problem = messageOf(error instanceof AggregateError ? error.errors[0] : error).trim();

@@ -7,10 +7,10 @@ import type { Runtime } from '../runtime.ts';
  */
 export function conversationOfSubagent({ store, now }: Runtime, subagent: string, parent: string): string {
   const conversations = new Facts<string>(store.db, '', 'subagent');
-  const [own, parents] = [store.signer.conceal(subagent), store.signer.conceal(parent)];
-  const known = conversations.get(own)?.value;
+  const [ownKey, parentKey] = [store.signer.conceal(subagent), store.signer.conceal(parent)];
+  const known = conversations.get(ownKey)?.value;
   if (known !== undefined) return known;
-  const conversation = conversations.get(parents)?.value ?? parents;
-  store.db.write(() => conversations.put(own, conversation, now()));
+  const conversation = conversations.get(parentKey)?.value ?? parentKey;
+  store.db.write(() => conversations.put(ownKey, conversation, now()));
   return conversation;
 }

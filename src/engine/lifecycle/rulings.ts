@@ -46,7 +46,8 @@ export function denialForUnapproved(decision: Decision, request: Request, state:
       : `${state === 'rejected' ? 'The user rejected it.' : 'No approval came.'} Do not retry it or work around it.`;
   const cause = state === 'rejected' ? 'rejected' : 'unapproved';
   const reason = `Carapace asks: ${sentenceFor(decision)} ${ending}`;
-  return { kind: 'deny', reason, cause, request: request.id, waiting: state === 'waiting' ? request.id : undefined };
+  const waitingRequest = state === 'waiting' ? request.id : undefined;
+  return { kind: 'deny', reason, cause, request: request.id, waitingRequest };
 }
 
 /** Denies a call that asks while the user is away. It has no request if the queue is full, or cannot be written. */
@@ -57,7 +58,7 @@ export function denialWhileAway(decision: Decision, request: Request | undefined
   const next =
     'Do not retry it, and do not look for another way to do it. Carry on with other work, and say at the end what is left undone.';
   const reason = `Carapace asks: ${sentenceFor(decision)} The user is away, so it has not run. ${queued} ${next}`;
-  return { kind: 'deny', reason, cause: 'unapproved', request: request?.id, waiting: request?.id };
+  return { kind: 'deny', reason, cause: 'unapproved', request: request?.id, waitingRequest: request?.id };
 }
 
 function howToApprove(request: Request): string {

@@ -15,7 +15,7 @@ export const CLAUDE_CODE: Host = {
       .claude/skills/*/hooks/hooks.json .claude/shell-snapshots/ .claude/session-env/`,
     harmlessSettings: HARMLESS_SETTINGS,
     credentials: '.claude/.credentials.json',
-    projectFolder: '.claude',
+    projectFolders: '.claude',
     standingFiles: {
       anywhere: `CLAUDE.md CLAUDE.local.md .claude/rules/ .claude/commands/ .claude/agents/ .claude/skills/ .claude/output-styles/
         .claude/agent-memory*/ .claude/loop.md .claude/scheduled_tasks.json`,

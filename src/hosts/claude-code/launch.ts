@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { readDocument } from '../../config/documents/document.ts';
+import { readTableOrEmpty } from '../../config/documents/document.ts';
 import { at, type Table } from '../../config/documents/tree.ts';
 import { isWithin } from '../../core/actions/context.ts';
 import { fieldsOf } from '../../core/text/json.ts';
@@ -63,13 +63,9 @@ export function launchProfile(env: Environment, { cwd, workspace, mainCheckout }
   };
 }
 
+/** Claude Code reports a faulty file itself, and ignores it. */
 function projectSettings(folder: string): Table[] {
-  return ['settings.json', 'settings.local.json'].flatMap((name) => {
-    try {
-      return [readDocument(join(folder, '.claude', name), 'jsonc').value];
-    } catch {
-      // Claude Code reports a faulty file itself, and ignores it.
-      return [];
-    }
-  });
+  return ['settings.json', 'settings.local.json'].map((name) =>
+    readTableOrEmpty(join(folder, '.claude', name), 'jsonc'),
+  );
 }

@@ -13,7 +13,7 @@ export const CODEX: Host = {
       .codex/hooks/ .codex/rules/ .codex/plugins/ .codex/shell_snapshots/`,
     harmlessSettings: HARMLESS_SETTINGS,
     credentials: '.codex/auth.json .codex/.credentials.json .codex/secrets/',
-    projectFolder: '.codex',
+    projectFolders: '.codex',
     standingFiles: {
       anywhere: 'AGENTS.override.md .codex/skills/ .codex/agents/ .codex/prompts/',
       inHome: `.codex/AGENTS.md .codex/AGENTS.override.md .codex/instructions.md .codex/skills/ .codex/agents/ .codex/prompts/

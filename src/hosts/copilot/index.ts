@@ -17,7 +17,7 @@ export const COPILOT: Host = {
     harmlessSettings: HARMLESS_SETTINGS,
     // On a machine with no keychain, the first holds the login's token.
     credentials: '.copilot/config.json .copilot/mcp-oauth-config/ .copilot/mcp-secrets/',
-    projectFolder: '.github/hooks .github/copilot .github/extensions',
+    projectFolders: '.github/hooks .github/copilot .github/extensions',
     standingFiles: {
       anywhere: '.github/copilot-instructions.md .github/instructions/ .github/agents/ .github/skills/',
       inHome: `.copilot/copilot-instructions.md .copilot/instructions/ .copilot/agents/ .copilot/skills/

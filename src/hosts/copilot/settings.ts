@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readDocument } from '../../config/documents/document.ts';
+import { readTableOrEmpty } from '../../config/documents/document.ts';
 import { listAt } from '../../config/documents/tree.ts';
 import { shellQuote } from '../../core/text/shell-quote.ts';
 import { permissionDenialIn } from '../shared/claude-format.ts';
@@ -79,12 +79,8 @@ export const settingsIn = (env: Environment): HostSettings => {
 
 /** The list names each hook by a hash whose form is not published, so Carapace cannot tell whether its own are among them. */
 function disabledHooks(path: string): Diagnostic[] {
-  try {
-    if (listAt(readDocument(path, 'jsonc').value, ['disabledHooks']).length === 0) return [];
-  } catch {
-    // The search for `disableAllHooks` reports a file that cannot be read.
-    return [];
-  }
+  // The search for `disableAllHooks` reports a file that cannot be read.
+  if (listAt(readTableOrEmpty(path, 'jsonc'), ['disabledHooks']).length === 0) return [];
   const problem = `${path} switches some hooks off with "disabledHooks", and Carapace's may be among them.`;
   return [warning('hooks-maybe-off', problem, 'Empty that list, or check that `carapace log` shows its calls.')];
 }

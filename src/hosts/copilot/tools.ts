@@ -4,6 +4,8 @@ import { maybeTextAt, textAt } from '../shared/event-fields.ts';
 import type { BuiltInTools, Json } from '../shared/hook-protocol.ts';
 import { CHANGES, keptUnder, lookOnly, printedBy, READS, searchOf } from '../shared/tools.ts';
 
+const MIXED_ARGUMENTS = 'it mixes the arguments of two tools, so send only those that this tool takes';
+
 const view = (args: Json): ToolOperation => ({ kind: 'read', paths: [textAt(args, 'path')] });
 
 const create = (args: Json): ToolOperation => ({
@@ -17,12 +19,11 @@ const create = (args: Json): ToolOperation => ({
  * arguments of the others, so a call that mixes them could be judged as one tool and run as another.
  */
 function edit(args: Json): ToolOperation {
-  const isPatch = args.input || args.patch;
-  const isReplacement = args.old_str || args.new_str;
+  const hasPatch = Boolean(args.input || args.patch);
+  if (hasPatch && args.path) throw new Refusal(MIXED_ARGUMENTS);
+  if (hasPatch || args.path === undefined) return { kind: 'patch', patch: textAt(args, 'input', 'patch') };
   const isViewOrCreate = args.command === 'view' || args.command === 'create';
-  if (isPatch ? args.path : isReplacement && isViewOrCreate)
-    throw new Refusal('it mixes the arguments of two tools, so send only those that this tool takes');
-  if (isPatch || args.path === undefined) return { kind: 'patch', patch: textAt(args, 'input', 'patch') };
+  if (isViewOrCreate && (args.old_str || args.new_str)) throw new Refusal(MIXED_ARGUMENTS);
   if (args.command === 'view') return view(args);
   if (args.command === 'create') return create(args);
   const replacement = { before: maybeTextAt(args, 'old_str') ?? '', after: maybeTextAt(args, 'new_str') ?? '' };

@@ -15,7 +15,7 @@ export const CURSOR: Host = {
     harmlessSettings: HARMLESS_SETTINGS,
     // The editor keeps its login in the database of its state.
     credentials: '.cursor/auth.json .config/cursor/auth.json cursor/user/globalstorage/state.vscdb*',
-    projectFolder: '.cursor',
+    projectFolders: '.cursor',
     standingFiles: {
       anywhere: '.cursorrules .cursor/rules/ .cursor/commands/ .cursor/agents/ .cursor/skills/ .cursor/BUGBOT.md',
       inHome: '.cursor/rules/ .cursor/commands/ .cursor/agents/ .cursor/skills/',

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { at, isTable, type Table } from '../../config/documents/tree.ts';
 import { type Diagnostic, fault, warning } from '../shared/diagnostics.ts';
-import { type CommandHooks, hookEntries, NO_ANSWER, versionEntry } from '../shared/hook-entries.ts';
+import { type CommandHooks, DENY_ON_STDERR, hookEntries, versionEntry } from '../shared/hook-entries.ts';
 import type { HostSettings } from '../shared/host-settings.ts';
 import { launcherPath } from '../shared/paths.ts';
 import { strictnessDiagnostics } from '../shared/strictness.ts';
@@ -11,9 +11,9 @@ import { HOOKS } from './hooks.ts';
 
 const COMMAND_HOOKS: CommandHooks = {
   host: 'cursor',
-  // `gateEnding` is for releases without `failClosed`, which let a call run on any exit code but 2.
   gate: HOOKS.gateEvent,
-  gateEnding: `{ echo '${NO_ANSWER}' >&2; exit 2; }`,
+  // Releases without `failClosed` let a call run on any exit code but 2.
+  gateEnding: DENY_ON_STDERR,
   gateKeys: { failClosed: true },
   isFlat: true,
   events: {

@@ -13,7 +13,7 @@ export const GEMINI: Host = {
       .gemini/extensions/ gemini-cli/settings.json gemini-cli/system-defaults.json`,
     harmlessSettings: HARMLESS_SETTINGS,
     credentials: '.gemini/oauth_creds.json .gemini/gemini-credentials.json .gemini/*-oauth-tokens*.json',
-    projectFolder: '.gemini',
+    projectFolders: '.gemini',
     standingFiles: {
       anywhere: 'GEMINI.md .gemini/system.md .gemini/commands/ .gemini/agents/ .gemini/skills/',
       inHome: `.gemini/GEMINI.md .gemini/system.md .gemini/commands/ .gemini/agents/ .gemini/skills/ .gemini/tmp/*/memory/

@@ -4,7 +4,7 @@ import { at, listAt } from '../../config/documents/tree.ts';
 import { hookSwitches } from '../shared/diagnostics.ts';
 import { serverEntry } from '../shared/entries.ts';
 import type { CommandHooks } from '../shared/hook-entries.ts';
-import { canaryEvent, hookEntries, isOurHandler, NO_ANSWER } from '../shared/hook-entries.ts';
+import { canaryEvent, DENY_ON_STDERR, hookEntries, isOurHandler } from '../shared/hook-entries.ts';
 import type { HostSettings } from '../shared/host-settings.ts';
 import { type Environment, launcherPath, pathFromEnv, projectFiles } from '../shared/paths.ts';
 import { strictnessDiagnostics } from '../shared/strictness.ts';
@@ -14,7 +14,7 @@ const COMMAND_HOOKS: CommandHooks = {
   host: 'gemini',
   // Gemini has no switch to fail closed. It stops a call on exit code 2, but only with text on stderr.
   gate: HOOKS.gateEvent,
-  gateEnding: `{ echo '${NO_ANSWER}' >&2; exit 2; }`,
+  gateEnding: DENY_ON_STDERR,
   gateKeys: {},
   events: { SessionStart: 10, BeforeAgent: 10, AfterTool: 10, SessionEnd: 3 },
   unitsPerSecond: 1000,

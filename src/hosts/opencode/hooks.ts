@@ -36,12 +36,12 @@ export const HOOKS: HookProtocol = {
     return { ...common, kind: 'after', call, status: statusOf(event, call), output: event.result };
   },
   stop(ruling) {
-    const waiting = ruling.kind === 'deny' ? ruling.waiting : undefined;
+    const waiting = ruling.kind === 'deny' ? ruling.waitingRequest : undefined;
     const toast = waiting && `A call needs your approval. In another terminal, run: carapace approve ${waiting}`;
     return { decision: 'deny', reason: ruling.reason, toast };
   },
   inform(event, notice) {
-    // A script may parse the result. Its own result is marked, if it repeats what called for the mark.
+    // A script may parse this result, so it is not marked as untrusted. The script's own result is, if it repeats the suspect text.
     const result = changedOutput(event.result, event.is_in_script ? { ...notice, mark: undefined } : notice);
     return { context: notice.context, result };
   },

@@ -23,7 +23,7 @@ export const OPENCODE: Host = {
     // The database holds the tokens of an opencode account beside the conversations.
     credentials:
       '.local/share/opencode/auth.json .local/share/opencode/mcp-auth.json .local/share/opencode/opencode*.db*',
-    projectFolder: '.opencode',
+    projectFolders: '.opencode',
     standingFiles: {
       anywhere: `CONTEXT.md ${INSTRUCTIONS.replace(/\S+/g, '.opencode/$&')}`,
       inHome: inConfigFolders(INSTRUCTIONS),

@@ -1,15 +1,19 @@
 import { join, relative } from 'node:path';
-import { isSame } from '../../config/documents/tree.ts';
+import { readTableOrEmpty } from '../../config/documents/document.ts';
+import { isSame, type Table } from '../../config/documents/tree.ts';
 import { isWithin } from '../../core/actions/context.ts';
 import { parseSettings } from '../../core/actions/settings-changes.ts';
 import { fieldsOf } from '../../core/text/json.ts';
 import type { LaunchPlace, LaunchProfile } from '../shared/launch-profile.ts';
 import { type Environment, pathFromEnv, projectFiles } from '../shared/paths.ts';
 import { configFolder, dataFolder, homeFolder } from './folders.ts';
-import { needsOfProviders, tableIn } from './providers.ts';
+import { needsOfProviders } from './providers.ts';
 
 /** opencode wants a `.gitignore` in each folder of settings, for the packages that it installs there. */
 const IGNORED = '.gitignore\nbun.lock\nnode_modules\npackage-lock.json\npackage.json\n';
+
+/** opencode itself reports a file that is faulty. */
+const tableIn = (path: string): Table => readTableOrEmpty(path, 'jsonc');
 
 export function launchProfile(env: Environment, { cwd, workspace, cache }: LaunchPlace): LaunchProfile {
   const folder = dataFolder(env);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readDocument } from '../../config/documents/document.ts';
+import { readTableOrEmpty } from '../../config/documents/document.ts';
 import { at, listAt, type Table } from '../../config/documents/tree.ts';
 import { list } from '../../core/text/fold.ts';
 import { fieldsOf } from '../../core/text/json.ts';
@@ -27,7 +27,7 @@ const BUILT_IN: Readonly<Record<string, { readonly domains: string; readonly key
  * settings are not read, since an agent could have named any server there.
  */
 export function needsOfProviders(settings: readonly Table[], logins: Table, env: Environment): ModelNeeds {
-  const catalogue = tableIn(join(cacheFolder(env), 'models.json'));
+  const catalogue = readTableOrEmpty(join(cacheFolder(env), 'models.json'), 'jsonc');
   const configured = settings.flatMap(({ provider }) => Object.entries(fieldsOf(provider)));
   const ofModels = settings.flatMap(({ model, small_model }) => [model, small_model]).filter(Boolean);
   const withKeys = Object.entries(BUILT_IN).filter(([, { keys }]) => list(keys).some((name) => env[name]));
@@ -48,13 +48,4 @@ export function needsOfProviders(settings: readonly Table[], logins: Table, env:
       ...Array.from(JSON.stringify(configured).matchAll(VARIABLE), ([, name]) => name),
     ],
   };
-}
-
-/** Empty for a file that is missing or faulty, which opencode reports by itself. */
-export function tableIn(path: string): Table {
-  try {
-    return readDocument(path, 'jsonc').value;
-  } catch {
-    return {};
-  }
 }

@@ -27,6 +27,9 @@ export const GATE_SECONDS = 200;
 /** What a gate's own ending tells the agent when the launcher has failed. */
 export const NO_ANSWER = 'Carapace did not answer. Run: carapace doctor';
 
+/** A `gateEnding` for a host that stops a call on exit code 2, and takes the reason from stderr. */
+export const DENY_ON_STDERR = `{ echo '${NO_ANSWER}' >&2; exit 2; }`;
+
 export function hookEntries(dialect: CommandHooks, launcher: string): Entry[] {
   const { host, gate, gateEnding, gateKeys, gateSeconds = GATE_SECONDS, events, unitsPerSecond } = dialect;
   // Codex ties its trust to these exact handlers: any change makes every user review them again.

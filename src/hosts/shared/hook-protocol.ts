@@ -97,7 +97,7 @@ export interface Denial {
   readonly kind: 'deny';
   readonly reason: string;
   /** The id of the request that waits in the queue, if a yes to it would let the call through. */
-  readonly waiting?: number | undefined;
+  readonly waitingRequest?: number | undefined;
 }
 
 /** Tells the host to ask the person. */

@@ -21,7 +21,7 @@ export function withExposure(read: FileEffect, search: FileSearch | undefined, c
 }
 
 /**
- * The `.env` files at the top of a searched folder that a file pattern takes in, and in which the search finds a secret. Unlike
+ * The `.env` files at the top of a searched folder that match the search's file pattern, and in which the search finds a secret. Unlike
  * in a shell, `*` in such a pattern fits a name that begins with a dot, and it overrides `.gitignore`.
  */
 export function envFilesShown(read: FileEffect, search: FileSearch | undefined, context: CallContext): FileEffect[] {

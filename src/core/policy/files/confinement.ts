@@ -13,7 +13,7 @@ import { isCredential, isGitHook, isHostCredential, isHostSetting } from './sens
  * an empty folder.
  */
 export function hostProjectFolders({ hosts }: PathContext): string[] {
-  return hosts.flatMap(({ projectFolder }) => (projectFolder ? list(projectFolder) : []));
+  return hosts.flatMap(({ projectFolders }) => (projectFolders ? list(projectFolders) : []));
 }
 
 /** These folders are skipped because they are large and hold dependencies or generated files. */

@@ -72,7 +72,6 @@ function readError(error: Fields): ProviderError {
   };
 }
 
-/** `retry-after` holds either a number of seconds or a date. */
 function waitInHeaders(headers: Headers): number | undefined {
   const ms = headers.get('retry-after-ms') ?? '';
   return /^\d+(?:\.\d+)?$/.test(ms) ? Number(ms) : retryAfterMs(headers.get('retry-after'), Date.now());
